@@ -1,0 +1,60 @@
+package dev.bylaw;
+
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The engine's answer. Everything but the outcome is for logs and operators, not for the caller.
+ *
+ * @param policyId the policy that decided, if one did
+ * @param rule the deciding statement (its name, else its index from 0), rule or violation
+ * @param reason why the call was not simply allowed
+ * @param cause what made a condition undecided, or which simple command was denied, not granted or
+ *     unreadable; unlike the reason, it may quote the call
+ * @param warnings messages of the rules and violations that matched and only warn
+ * @param appliedRules ids of the tool rules that matched, in evaluation order
+ * @param verifyContext the deciding statement, if a statement decided
+ * @param retryAfter when a rate-limited call can next succeed, if that is known
+ */
+public record Decision(
+    Outcome outcome,
+    @Nullable String policyId,
+    @Nullable String rule,
+    @Nullable String reason,
+    @Nullable String cause,
+    List<String> warnings,
+    List<String> appliedRules,
+    @Nullable VerifyContext verifyContext,
+    @Nullable Duration retryAfter) {
+
+  /** Copies the lists. */
+  public Decision {
+    warnings = List.copyOf(warnings);
+    appliedRules = List.copyOf(appliedRules);
+  }
+
+  /** Returns a denial that no policy made, such as that of a malformed call. */
+  public static Decision denied(String reason) {
+    return new Decision(Outcome.DENY, null, null, reason, null, List.of(), List.of(), null, null);
+  }
+
+  /** Whether the call may run now. False while it needs approval. */
+  public boolean permitted() {
+    return outcome == Outcome.ALLOW;
+  }
+
+  /** Names what decided: {@code policy/statement}, a rule or violation id, or else the policy. */
+  public @Nullable String by() {
+    if (verifyContext != null) {
+      return policyId + "/" + rule;
+    }
+    return rule != null ? rule : policyId;
+  }
+
+  /** Converts to the five-field view, which must not be used to guard a call. */
+  public PolicyDecision toPolicyDecision() {
+    boolean pending = outcome == Outcome.REQUIRE_APPROVAL;
+    return new PolicyDecision(permitted() || pending, reason, warnings, pending, appliedRules);
+  }
+}

@@ -1,0 +1,23 @@
+package dev.bylaw.load;
+
+import dev.bylaw.model.Problem;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Policies could not be loaded. Holds every error that was found; none of the policies is used. */
+public final class PolicyLoadException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final transient List<Problem> problems;
+
+  /** Creates an exception for at least one error. */
+  public PolicyLoadException(List<Problem> problems) {
+    super(problems.stream().map(Problem::toString).collect(Collectors.joining("\n")));
+    this.problems = List.copyOf(problems);
+  }
+
+  /** The errors, by file and line. */
+  public List<Problem> problems() {
+    return problems;
+  }
+}

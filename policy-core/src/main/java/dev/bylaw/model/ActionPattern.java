@@ -1,0 +1,32 @@
+package dev.bylaw.model;
+
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * One alternative of a statement's action.
+ *
+ * @param methods the HTTP methods, {@code HEAD} included with {@code GET}; empty for any
+ * @param pattern a path pattern, which may hold {@code #{name}}; a name glob; {@code *}; or the
+ *     name of a custom type
+ */
+public record ActionPattern(Kind kind, Set<String> methods, String pattern) {
+
+  /** What an action covers. */
+  public enum Kind {
+    /** HTTP requests, by method and path. */
+    HTTP,
+    /** Named actions. */
+    NAMED,
+    /** Every request and named action. */
+    ANY,
+    /** Whatever an extension's matcher accepts. */
+    CUSTOM
+  }
+
+  /** Returns the action as a policy would spell it. */
+  @Override
+  public String toString() {
+    return methods.isEmpty() ? pattern : String.join(",", new TreeSet<>(methods)) + " " + pattern;
+  }
+}

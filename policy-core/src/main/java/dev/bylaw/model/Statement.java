@@ -1,0 +1,24 @@
+package dev.bylaw.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One allow or deny.
+ *
+ * @param name as written, or else the statement's index from 0
+ */
+public record Statement(
+    String name,
+    Effect effect,
+    List<ActionPattern> actions,
+    List<ActionPattern> except,
+    @Nullable ConditionSummary condition,
+    Position position) {
+
+  /** What a matching statement says. */
+  public enum Effect {
+    ALLOW,
+    DENY
+  }
+}

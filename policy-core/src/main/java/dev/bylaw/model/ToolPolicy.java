@@ -1,0 +1,80 @@
+package dev.bylaw.model;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.PatternMatchUtils;
+
+/**
+ * A policy of tool rules. It is global when it names neither agents nor channels.
+ *
+ * @param defaultAction as stated or implied; {@code INHERIT} when there is none
+ */
+public record ToolPolicy(
+    String id,
+    String version,
+    Set<String> agents,
+    Set<String> channels,
+    Default defaultAction,
+    Set<String> overrides,
+    List<Rule> rules,
+    List<Violation> violations,
+    Position position) {
+
+  /** What a call gets that no rule grants, from the weakest statement to the strictest. */
+  public enum Default {
+    INHERIT,
+    ALLOW,
+    REQUIRE_APPROVAL,
+    DENY
+  }
+
+  /** What a matching rule does. */
+  public enum RuleAction {
+    ALLOW,
+    DENY,
+    REQUIRE_APPROVAL,
+    WARN
+  }
+
+  /** Whether a violation warns or denies. */
+  public enum Severity {
+    WARNING,
+    CRITICAL
+  }
+
+  /**
+   * One rule.
+   *
+   * @param toolNames lower-case globs; empty when the rule is for every tool
+   * @param readsCommand whether it has a {@code command} or {@code commandPattern}
+   * @param match the whole {@code match}, in YAML's flow style
+   */
+  public record Rule(
+      String id,
+      RuleAction action,
+      String reason,
+      int priority,
+      List<String> toolNames,
+      boolean readsCommand,
+      String match,
+      @Nullable ConditionSummary condition,
+      Position position) {
+
+    /** Whether {@code toolName} names the tool. A bare {@code *} covers it, but names none. */
+    public boolean names(String toolName) {
+      String folded = toolName.toLowerCase(Locale.ROOT);
+      return toolNames.stream()
+          .anyMatch(glob -> !glob.equals("*") && PatternMatchUtils.simpleMatch(glob, folded));
+    }
+  }
+
+  /** One violation. */
+  public record Violation(
+      String id,
+      Severity severity,
+      String message,
+      ConditionSummary condition,
+      Position position) {}
+}

@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.bylaw</groupId>
+    <artifactId>bylaw-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>sample-app</artifactId>
+  <description>A multi-tenant order service with a support agent's tools</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.bylaw</groupId>
+      <artifactId>policy-spring-boot-starter</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-webmvc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-webmvc-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
