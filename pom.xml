@@ -23,6 +23,8 @@
     <spring-boot.version>4.2.0</spring-boot.version>
     <spring-ai.version>2.0.2</spring-ai.version>
     <bucket4j.version>8.16.1</bucket4j.version>
+    <!-- Lets one command from the root build the modules and run only the sample. -->
+    <spring-boot.run.skip>true</spring-boot.run.skip>
     <!-- Tests are short-lived, so the optimising compiler costs more than it gains. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated.*</errorprone.options>

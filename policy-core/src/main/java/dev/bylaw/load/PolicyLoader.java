@@ -11,6 +11,7 @@ import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.ResourcePatternResolver;
 
 /** Collects sources and settings, and loads them into an engine. */
+@SuppressWarnings("DoNotCallSuggester")
 public final class PolicyLoader {
 
   /** Adds a policy file's text. */

@@ -7,6 +7,7 @@ import org.springframework.core.io.Resource;
  *
  * @param name shown in errors; the text is JSON if it ends in {@code .json}, and YAML otherwise
  */
+@SuppressWarnings("DoNotCallSuggester")
 public record PolicySource(String name, String text) {
 
   public static PolicySource read(Resource resource) {

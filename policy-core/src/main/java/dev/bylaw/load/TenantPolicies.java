@@ -4,6 +4,7 @@ import dev.bylaw.model.Policy;
 import java.util.List;
 
 /** The compiled stored policies of one tenant; see {@link LoadedPolicies#compile}. */
+@SuppressWarnings("DoNotCallSuggester")
 public final class TenantPolicies {
   private TenantPolicies() {}
 
