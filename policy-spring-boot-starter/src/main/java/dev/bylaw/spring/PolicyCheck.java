@@ -1,0 +1,62 @@
+package dev.bylaw.spring;
+
+import dev.bylaw.RiskLevel;
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Inherited;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Asks the policies before a bean's method runs, and throws {@link PolicyDeniedException} if they
+ * refuse.
+ *
+ * <pre>{@code
+ * @PolicyCheck(action = "order:refund", resource = "#order")
+ * void refund(Order order)
+ *
+ * @PolicyCheck(tool = "exec", command = "#command", risk = RiskLevel.MEDIUM)
+ * String exec(String command)
+ * }</pre>
+ *
+ * <p>Statements decide an {@link #action}, and tool policies a {@link #tool}. With both, both must
+ * allow. With neither, the method is a tool, whose parameters are {@code arguments.*}.
+ *
+ * <p>On a type it guards every method that has no annotation of its own. It is inherited from
+ * interfaces and superclasses, and works as a meta-annotation. As with all of Spring AOP, a call
+ * from within the same object is not intercepted.
+ */
+@Documented
+@Inherited
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.METHOD, ElementType.TYPE})
+public @interface PolicyCheck {
+
+  /** The named action, such as {@code order:refund}. */
+  String action() default "";
+
+  /**
+   * What the action's conditions read as {@code resource.*}: a SpEL expression over the parameters,
+   * such as {@code #order}. One that uses {@code #result} is decided after the call, inside its
+   * transaction.
+   */
+  String resource() default "";
+
+  /** The tool's name. Without an action, it defaults to the {@code @Tool} name or the method's. */
+  String tool() default "";
+
+  /**
+   * The command that the tool runs: a SpEL expression over the parameters, such as {@code #line}.
+   */
+  String command() default "";
+
+  /** The tool's risk, if it states one. The catalog may raise it. */
+  RiskLevel[] risk() default {};
+
+  /** The agent that calls the tool, whatever the scope or the resolver says. */
+  String agent() default "";
+
+  /** The channel of the tool's calls, whatever the scope or the resolver says. */
+  String channel() default "";
+}

@@ -1,0 +1,75 @@
+package dev.bylaw.spring.internal.enforce;
+
+import dev.bylaw.Decision;
+import dev.bylaw.ToolCall;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * The decision under which a thread is running guarded code. Admissions nest as the calls do.
+ *
+ * <p>That of a tool callback also holds a pass for the {@code @PolicyCheck} method behind it. Only
+ * the innermost admission is ever asked, its pass is good once, and only for an identical call by
+ * the same caller. So no nested, later or altered call can ride on it.
+ */
+public final class Admission implements AutoCloseable {
+  private static final ThreadLocal<@Nullable Admission> CURRENT = new ThreadLocal<>();
+
+  private final @Nullable Admission outer = CURRENT.get();
+  private final Decision decision;
+  private @Nullable Pass pass;
+
+  private record Pass(String tenantId, ToolCall call) {}
+
+  private Admission(Decision decision, @Nullable Pass pass) {
+    this.decision = decision;
+    this.pass = pass;
+  }
+
+  /** Starts running a method that the decision let through. */
+  public static Admission open(Decision decision) {
+    return enter(new Admission(decision, null));
+  }
+
+  static Admission openWithPass(Decision decision, Caller caller, ToolCall call) {
+    return enter(new Admission(decision, new Pass(caller.principal().tenantId(), call)));
+  }
+
+  /** Uses up the pass for this call and returns its decision; null if the call must be decided. */
+  public static @Nullable Decision redeem(Caller caller, ToolCall call) {
+    Admission current = CURRENT.get();
+    if (current == null || current.pass == null) {
+      return null;
+    }
+    Pass pass = current.pass;
+    current.pass = null;
+    boolean same = pass.tenantId().equals(caller.principal().tenantId()) && same(pass.call(), call);
+    return same ? current.decision : null;
+  }
+
+  static @Nullable Decision currentDecision() {
+    Admission current = CURRENT.get();
+    return current != null ? current.decision : null;
+  }
+
+  @Override
+  public void close() {
+    CURRENT.set(outer);
+  }
+
+  private static Admission enter(Admission admission) {
+    CURRENT.set(admission);
+    return admission;
+  }
+
+  /** Compares as JSON too, since the types of arguments need not define equality. */
+  private static boolean same(ToolCall first, ToolCall second) {
+    try {
+      JsonMapper json = JsonMapper.shared();
+      return first.equals(second) || json.valueToTree(first).equals(json.valueToTree(second));
+    } catch (JacksonException e) {
+      return false;
+    }
+  }
+}

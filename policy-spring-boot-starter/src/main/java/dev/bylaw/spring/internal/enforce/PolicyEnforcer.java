@@ -1,0 +1,192 @@
+package dev.bylaw.spring.internal.enforce;
+
+import dev.bylaw.Action;
+import dev.bylaw.Call;
+import dev.bylaw.Decision;
+import dev.bylaw.Outcome;
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.Reach;
+import dev.bylaw.ToolCall;
+import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.spring.PolicyResult;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.security.authentication.AuthenticationCredentialsNotFoundException;
+import org.springframework.security.authorization.AuthorizationEventPublisher;
+import org.springframework.security.core.Authentication;
+import org.springframework.util.function.SingletonSupplier;
+
+/**
+ * What every guard goes through: it decides a call, audits the decision, publishes Spring
+ * Security's authorization event, and refuses unless in audit mode.
+ */
+public final class PolicyEnforcer {
+  private final PolicyEngine engine;
+  private final Settings settings;
+  private final Auditor auditor;
+  private final AuthorizationEventPublisher events;
+  private final SingletonSupplier<Optional<ApprovalGate>> gate;
+
+  /**
+   * How decisions are enforced.
+   *
+   * @param auditOnly whether to refuse nothing
+   * @param exposeReasons whether a refusal tells the caller its rule and reason
+   */
+  public record Settings(boolean auditOnly, boolean exposeReasons) {}
+
+  /**
+   * Creates an enforcer that looks up the gate on first use, since the gate may need it in turn.
+   */
+  public PolicyEnforcer(
+      PolicyEngine engine,
+      Settings settings,
+      Auditor auditor,
+      AuthorizationEventPublisher events,
+      Supplier<Optional<ApprovalGate>> gate) {
+    this.engine = engine;
+    this.settings = settings;
+    this.auditor = auditor;
+    this.events = events;
+    this.gate = SingletonSupplier.of(gate);
+  }
+
+  /** How decisions are enforced. */
+  public Settings settings() {
+    return settings;
+  }
+
+  /**
+   * Decides a call, and returns if it may run.
+   *
+   * @throws PolicyDeniedException if it may not
+   */
+  public Decision enforce(Caller caller, Call call) {
+    if (call instanceof ToolCall tool && !settings.auditOnly() && gate.obtain().isPresent()) {
+      // A call that only gets queued takes no permit: it is charged when it is repeated and runs.
+      Decision preview = preview(caller, tool);
+      if (preview.outcome() == Outcome.REQUIRE_APPROVAL) {
+        return enforceApproval(caller, tool, preview);
+      }
+    }
+    return require(authorize(caller, call, call));
+  }
+
+  /** Like {@link #enforce}, but audit mode does not open it. For the starter's own endpoints. */
+  public Decision enforceAlways(Caller caller, Action action) {
+    Decision decision = decide(caller, action);
+    return require(report(caller, action, action, decision, decision.permitted(), null));
+  }
+
+  /**
+   * Decides, audits and publishes, and leaves the refusing to the guard.
+   *
+   * @param secured the object of the authorization event
+   */
+  public PolicyResult authorize(Caller caller, Call call, Object secured) {
+    Decision decision = decide(caller, call);
+    return report(caller, call, secured, decision, goesOn(decision), null);
+  }
+
+  /**
+   * Refuses a call that a guard cannot put to the engine, such as one with unreadable arguments.
+   */
+  public Decision deny(Caller caller, Call call, String reason) {
+    Decision decision = Decision.denied(reason);
+    return require(report(caller, call, call, decision, goesOn(decision), null));
+  }
+
+  /** Tells what the policies say, whatever the mode. Takes no permit and audits nothing. */
+  public Decision preview(Caller caller, Call call) {
+    String unknown = caller.unknownBecause();
+    return unknown != null ? Decision.denied(unknown) : engine.preview(caller.principal(), call);
+  }
+
+  /** Whether {@link #enforce} would return at once. Takes no permit and audits nothing. */
+  public boolean permits(Caller caller, Call call) {
+    return settings.auditOnly() || preview(caller, call).permitted();
+  }
+
+  /** Tells how far the caller gets with calls of this kind: all the way, in audit mode. */
+  public Reach reach(Caller caller, Call call) {
+    if (settings.auditOnly()) {
+      return Reach.ALWAYS;
+    }
+    return caller.unknownBecause() != null ? Reach.NEVER : engine.reach(caller.principal(), call);
+  }
+
+  /** Returns the exception for a refusal, with a message that the caller may see. */
+  public PolicyDeniedException refusal(Decision decision) {
+    String message =
+        switch (decision.outcome()) {
+          case RATE_LIMITED -> "Too many requests";
+          case REQUIRE_APPROVAL -> "Approval required";
+          case ALLOW, DENY -> "Access denied";
+        };
+    return new PolicyDeniedException(message + exposedReason(decision), decision);
+  }
+
+  /** Returns what to append to a refusal's message: nothing, unless reasons are exposed. */
+  public String exposedReason(Decision decision) {
+    if (!settings.exposeReasons()) {
+      return "";
+    }
+    return (decision.reason() != null ? ": " + decision.reason() : "")
+        + (decision.by() != null ? " (" + decision.by() + ")" : "");
+  }
+
+  private Decision enforceApproval(Caller caller, ToolCall call, Decision preview) {
+    String approvalId;
+    try {
+      approvalId = gate.obtain().orElseThrow().admit(caller, call, preview);
+    } catch (PolicyDeniedException e) {
+      Object awaited = e.getProperties().get(ApprovalGate.APPROVAL_ID);
+      report(
+          caller, call, call, e.getDecision(), false, awaited != null ? awaited.toString() : null);
+      throw e;
+    }
+    Decision decision = decide(caller, call);
+    boolean granted = decision.permitted() || decision.outcome() == Outcome.REQUIRE_APPROVAL;
+    return require(report(caller, call, call, decision, granted, approvalId));
+  }
+
+  /** The only place where a decision that counts is made, and so the place to observe it. */
+  private Decision decide(Caller caller, Call call) {
+    String unknown = caller.unknownBecause();
+    return unknown != null ? Decision.denied(unknown) : engine.decide(caller.principal(), call);
+  }
+
+  private boolean goesOn(Decision decision) {
+    return decision.permitted() || settings.auditOnly();
+  }
+
+  private PolicyResult report(
+      Caller caller,
+      Call call,
+      Object secured,
+      Decision decision,
+      boolean granted,
+      @Nullable String approvalId) {
+    PolicyResult result = new PolicyResult(decision, granted);
+    auditor.decided(caller.principal(), call, result, approvalId);
+    events.publishAuthorizationEvent(() -> authentication(caller), secured, result);
+    return result;
+  }
+
+  private Decision require(PolicyResult result) {
+    if (!result.isGranted()) {
+      throw refusal(result.getDecision());
+    }
+    return result.getDecision();
+  }
+
+  /** Throws when there is none, as the suppliers in Spring Security's own events do. */
+  private static Authentication authentication(Caller caller) {
+    Authentication authentication = caller.authentication();
+    if (authentication == null) {
+      throw new AuthenticationCredentialsNotFoundException("The caller has no Authentication");
+    }
+    return authentication;
+  }
+}
