@@ -1,13 +1,26 @@
 package dev.bylaw.internal.command;
 
+import dev.bylaw.internal.shell.Script;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A command line, split into the simple commands that it runs. */
+/**
+ * A command line, split into the simple commands that it runs.
+ *
+ * @param steps every simple command, wrappers and what they launch included. A line that cannot be
+ *     read whole still has the steps that were found, so that a deny can win.
+ * @param unreadable names the first simple command that cannot be read, and why
+ * @param tooDeep whether the line passed the limit on nesting
+ */
 public record CommandLine(List<Step> steps, @Nullable String unreadable, boolean tooDeep) {
 
-  /** Reads a line as bash. Never throws. */
+  /** Reads a line as bash, in linear time. Never throws. */
   public static CommandLine read(String text) {
-    return new CommandLine(List.of(new Step(text)), "the command is not parsed", false);
+    Script script = Script.parse(text);
+    Step[] steps = new Step[script.commands().size()];
+    for (int i = 0; i < steps.length; i++) {
+      steps[i] = new Step(script.commands().get(i));
+    }
+    return new CommandLine(List.of(steps), script.unreadable(), script.tooDeep());
   }
 }

@@ -1,36 +1,90 @@
 package dev.bylaw.internal.command;
 
+import dev.bylaw.internal.shell.SimpleCommand;
+import dev.bylaw.internal.shell.SimpleCommand.Variable;
+import dev.bylaw.internal.shell.Word;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One simple command of a line. */
+/** One simple command of a line, as rules see it. */
 public final class Step {
-  private final String text;
 
-  Step(String text) {
-    this.text = text;
+  private static final Set<String> HARMLESS_VARIABLES =
+      Set.of("LANG", "TZ", "TERM", "NO_COLOR", "CI");
+  private static final Set<String> SYSTEM_FOLDERS = Set.of("/bin/", "/usr/bin/", "/usr/local/bin/");
+
+  private final SimpleCommand command;
+  private @Nullable String text;
+
+  Step(SimpleCommand command) {
+    this.command = command;
   }
 
+  /** The unquoted words joined by spaces, without assignments and redirects. */
   public String text() {
-    return text;
+    String joined = text;
+    if (joined == null) {
+      joined = command.text();
+      text = joined;
+    }
+    return joined;
   }
 
+  /** One short line for messages, never empty. */
   public String display() {
-    return text;
+    return command.display();
   }
 
+  /** The program's last path part; null if it is computed or there is none. */
   public @Nullable String program() {
-    return null;
+    return command.program();
   }
 
+  /** Whether the step does anything that an allow-list must cover. */
   public boolean needsGrant() {
-    return true;
+    boolean idle = words().isEmpty() || (command.inert() && isSystemProgram());
+    return !idle || writesFile() || !grantable();
   }
 
+  /** False if no grant by command or pattern may cover the step. */
   public boolean grantable() {
-    return false;
+    for (Variable variable : command.variables()) {
+      if (!isHarmless(variable)) {
+        return false;
+      }
+    }
+    return !command.opaque();
   }
 
+  /** Whether a redirect of its own, or of what encloses or launches it, writes a file. */
   public boolean writesFile() {
-    return true;
+    return command.writesFile();
+  }
+
+  List<Word> words() {
+    return command.words();
+  }
+
+  /** Whether the program is named without a path, or in a folder of the system. */
+  boolean isSystemProgram() {
+    String path = words().get(0).text();
+    int folderEnd = path.lastIndexOf('/') + 1;
+    return folderEnd == 0 || SYSTEM_FOLDERS.contains(path.substring(0, folderEnd));
+  }
+
+  private static boolean isHarmless(Variable variable) {
+    String name = variable.name();
+    if (HARMLESS_VARIABLES.contains(name) || name.startsWith("LC_")) {
+      return true;
+    }
+    // Assigning a variable that is already exported changes the environment, and these often are.
+    boolean inherited = name.endsWith("_proxy") || name.startsWith("npm_config_");
+    return !variable.exported() && !inherited && name.chars().noneMatch(Character::isUpperCase);
+  }
+
+  @Override
+  public String toString() {
+    return display();
   }
 }

@@ -1,0 +1,118 @@
+package dev.bylaw.internal.shell;
+
+import dev.bylaw.internal.shell.Redirects.Output;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one simple command: assignments, then words, with redirects anywhere among them. */
+record CommandReader(Cursor in, Reading reading, WordReader words, Redirects redirects) {
+
+  /** Reads a command, or else returns the name of the function whose definition starts here. */
+  @Nullable Word read() {
+    int start = in.position;
+    List<Word> found = new ArrayList<>();
+    List<String> assigned = new ArrayList<>(0);
+    Output output = Output.NONE;
+    boolean afterBothStreams = false;
+    for (; ; in.skipBlanks()) {
+      Word descriptor = null;
+      if (in.atWord()) {
+        Word word = found.isEmpty() ? assignmentOrProgram(assigned) : words.read();
+        if (word == null) {
+          continue;
+        }
+        if (!redirects.isDescriptor(word)) {
+          if (afterBothStreams) {
+            reading.bashOnly("&>");
+          }
+          found.add(word);
+          continue;
+        }
+        descriptor = word;
+      } else if (!redirects.atOperator()) {
+        break;
+      }
+      afterBothStreams |= in.peek() == '&';
+      output = output.or(redirects.read(descriptor));
+    }
+    if (in.peek() == '(' && found.size() == 1 && assigned.isEmpty()) {
+      return found.get(0);
+    }
+    if (in.position == start) {
+      throw in.missing("a command");
+    }
+    add(
+        found.isEmpty() ? new SimpleCommand(in.since(start)) : new SimpleCommand(found),
+        assigned,
+        output);
+    return null;
+  }
+
+  private void add(SimpleCommand command, List<String> assigned, Output output) {
+    int first = reading.commands().size();
+    boolean runsProgram = !command.words().isEmpty();
+    for (String name : assigned) {
+      command.sets(name, runsProgram);
+    }
+    if (runsProgram) {
+      reading.launcher().run(command, true);
+    } else {
+      reading.add(command);
+    }
+    if (output != Output.NONE) {
+      reading.redirect(first, output);
+    }
+  }
+
+  /** Returns the next word, unless it is an assignment. */
+  private @Nullable Word assignmentOrProgram(List<String> assigned) {
+    int start = in.position;
+    if (!in.skipName() || (in.peek() != '[' && in.peek() != '=' && !in.at("+="))) {
+      in.position = start;
+      return words.read();
+    }
+    String name = in.since(start);
+    // Where an assignment may stand, brackets hold blanks and operators like quotes do.
+    String subscript = in.accept('[') ? words.subscript() : null;
+    if (!in.accept('=') && !in.accept("+=")) {
+      words.read();
+      return new Word(in.since(start)).with(Word.GLOB, 0);
+    }
+    if (subscript != null) {
+      reading.bashOnly(name + "[");
+      reading.variables().evaluate(subscript);
+    }
+    assigned.add(name);
+    reading.variables().holds(name, words.value());
+    return null;
+  }
+
+  /** Adds a reserved word that rules treat as a program. */
+  void keyword(String name) {
+    reading.add(new SimpleCommand(List.of(new Word(name))));
+  }
+
+  /** Reads the redirects after a compound command, whose commands start at the index. */
+  void redirectsOfCompound(int first, int start) {
+    Output output = Output.NONE;
+    for (in.skipBlanks(); ; in.skipBlanks()) {
+      Word descriptor = null;
+      if (Cursor.isDigit(in.peek()) || in.peek() == '{') {
+        descriptor = words.read();
+        if (!redirects.isDescriptor(descriptor)) {
+          throw in.missing(";");
+        }
+      } else if (!redirects.atOperator()) {
+        break;
+      }
+      output = output.or(redirects.read(descriptor));
+    }
+    if (output != Output.NONE) {
+      if (reading.commands().size() == first) {
+        reading.add(new SimpleCommand(in.since(start)));
+      }
+      reading.redirect(first, output);
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package dev.bylaw.internal.shell;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A program with its arguments. Whatever else has an effect is a command without words: a bare
+ * assignment or redirect, a loop's variable, or text that does not parse. A command no longer
+ * changes once {@link Script#parse} has returned.
+ */
+public final class SimpleCommand {
+
+  /**
+   * A variable that a command sets or unsets.
+   *
+   * @param exported whether the command also puts it in programs' environment
+   */
+  public record Variable(String name, boolean exported) {}
+
+  private static final int DISPLAY_LENGTH = 200;
+
+  private final List<Word> words;
+  private final String source;
+  private final @Nullable String program;
+  private List<Variable> variables = List.of();
+  private boolean writesFile;
+  private boolean opaque;
+  private boolean inert;
+
+  SimpleCommand(List<Word> words) {
+    this.words = words;
+    this.source = "";
+    this.program = programOf(words.get(0));
+  }
+
+  SimpleCommand(String source) {
+    this.words = List.of();
+    this.source = source;
+    this.program = null;
+  }
+
+  private static @Nullable String programOf(Word word) {
+    String name = word.lastPathPart();
+    // A lone tilde stands for a variable's value.
+    boolean tilde = name.startsWith("~") && name.length() == word.text().length();
+    return word.literal() && !tilde ? name : null;
+  }
+
+  /** The program as written, then its arguments. */
+  public List<Word> words() {
+    return words;
+  }
+
+  /** The program's last path part; null if it is computed or there is none. */
+  public @Nullable String program() {
+    return program;
+  }
+
+  public List<Variable> variables() {
+    return variables;
+  }
+
+  /** Whether a redirect of its own, or of what encloses or launches it, writes a file. */
+  public boolean writesFile() {
+    return writesFile;
+  }
+
+  /** Whether it may run any program or set any variable. */
+  public boolean opaque() {
+    return opaque;
+  }
+
+  /**
+   * Whether the standard program of this name would do nothing of its own: {@code true}, a plain
+   * test, or a shell that only runs commands which are listed too.
+   */
+  public boolean inert() {
+    return inert;
+  }
+
+  /** The unquoted words, joined by spaces. */
+  public String text() {
+    return Word.join(words);
+  }
+
+  /** One short line for messages, never empty. */
+  public String display() {
+    String full = (words.isEmpty() ? source : text()).strip();
+    StringBuilder line = new StringBuilder();
+    full.codePoints()
+        .limit(DISPLAY_LENGTH)
+        .forEach(c -> line.appendCodePoint(Character.isISOControl(c) ? ' ' : c));
+    if (line.length() < full.length()) {
+      line.append("...");
+    }
+    return full.isEmpty() ? "''" : line.toString();
+  }
+
+  void sets(String name, boolean exported) {
+    if (variables.isEmpty()) {
+      variables = new ArrayList<>(2);
+    }
+    variables.add(new Variable(name, exported));
+  }
+
+  void markWritesFile() {
+    writesFile = true;
+  }
+
+  void markOpaque() {
+    opaque = true;
+  }
+
+  void markInert(boolean inert) {
+    this.inert = inert;
+  }
+}

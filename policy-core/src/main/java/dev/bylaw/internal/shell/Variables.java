@@ -1,0 +1,218 @@
+package dev.bylaw.internal.shell;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows what a line puts in variables to where bash treats it as more than data.
+ *
+ * <p>Arithmetic evaluates a variable's value in turn, and runs the substitutions in its subscripts:
+ * {@code x='a[$(reboot)]'; echo $((x))} reboots. So arithmetic is readable only over numbers, and
+ * variables that the line sets to nothing else. Loops and functions reorder a line, so the check
+ * waits for its end.
+ */
+final class Variables {
+
+  /** Stands for all the positional parameters. */
+  static final String POSITIONAL = "@";
+
+  /** Stands for a variable whose name is computed. */
+  static final String ANY = "";
+
+  private record Value(String name, @Nullable Word word) {}
+
+  private record Doubt(Word word, Runnable consequence) {}
+
+  /** Substitutions that are common in arithmetic, and print only digits. */
+  private static final String COUNT =
+      "\\$\\((?:date \\+%s(?:%\\d?N)?|nproc|seq[ \\d]++|wc -[lcw] *+< *+[\\w./-]++)\\)";
+
+  private static final Set<String> TRUSTED = Set.of("date", "nproc", "seq", "wc", "pwd");
+  private static final Pattern NUMBER =
+      Pattern.compile("-?\\d*+|\\{\\d++\\.\\.\\d++(?:\\.\\.\\d++)?}|" + COUNT);
+  private static final Pattern NUMERIC_EXPANSION =
+      Pattern.compile("\\$[#?$!]|\\$\\{#\\w++(?:\\[[@*]])?}|" + COUNT);
+
+  /** A substitution, a quote, or expansions that could join into a name. */
+  private static final Pattern IRREGULAR =
+      Pattern.compile(
+          "[`'\\\\]|\\$\\((?!\\()|[\\w}]\\$|}\\w|\\$\\{(?!\\w++(?:\\[[\\w$ +-]++])?(?::-\\d++)?})");
+
+  private static final Pattern OPERAND = Pattern.compile("(\\$\\{?)?(\\w++|(?<=[${])[@*])");
+  private static final Pattern REFERENCE = Pattern.compile("\\$\\{?!?(\\w++|[@*])");
+  private static final Pattern OPTION_INSIDE = Pattern.compile("[{,\\s\"'+=/-]-");
+  private static final Pattern ASSIGNS = Pattern.compile("<<=|>>=|(?<![=!<>])=(?!=)|\\+\\+|--");
+
+  /** What bash itself fills with text from the line. */
+  private static final Pattern SET_BY_BASH =
+      Pattern.compile("_|BASH_\\w*+|REPLY|MAPFILE|OPTARG|FUNCNAME|(?:OLD)?PWD|DIRSTACK");
+
+  private final Reading reading;
+  private final List<Value> values = new ArrayList<>(0);
+  private final List<String> expressions = new ArrayList<>(0);
+  private final List<Doubt> doubts = new ArrayList<>(0);
+  private Set<String> functions = Set.of();
+  private Set<String> holdingFlags = Set.of();
+
+  Variables(Reading reading) {
+    this.reading = reading;
+  }
+
+  /** Notes a value that a variable may take; null stands for any text. */
+  void holds(String name, @Nullable Word value) {
+    values.add(new Value(name, value));
+    if (value != null && value.literal() && value.text().contains(" -")) {
+      holdingFlags = plus(holdingFlags, name);
+    }
+  }
+
+  /** Adds a command for an assignment that belongs to no simple command. */
+  void setBy(String source, String name) {
+    reading.add(new SimpleCommand(source)).sets(name, false);
+    holds(name, null);
+  }
+
+  void defineFunction(String name) {
+    functions = plus(functions, name);
+    holds(TRUSTED.contains(name) ? ANY : POSITIONAL, null);
+  }
+
+  private static Set<String> plus(Set<String> names, String name) {
+    Set<String> more = names.isEmpty() ? new HashSet<>() : names;
+    more.add(name);
+    return more;
+  }
+
+  /** Notes a word that bash evaluates as arithmetic after it has expanded it. */
+  void evaluate(Word word) {
+    if (word.literal()) {
+      reading.expansionsIn(word.text());
+    }
+    evaluate(word.text());
+  }
+
+  void evaluate(String expression) {
+    if (!expression.isEmpty()) {
+      expressions.add(expression);
+    }
+  }
+
+  /** Runs the consequence if the line itself can choose what the word expands to. */
+  void ifSteered(Word word, Runnable consequence) {
+    doubts.add(new Doubt(word, consequence));
+  }
+
+  /** After {@code x='a -f'}, the word {@code ./$x} holds a flag whatever its prefix. */
+  Word withHiddenFlags(Word word) {
+    boolean hides = word.has(Word.SPLITS) && refersTo(word, holdingFlags);
+    return hides ? word.with(Word.VARIABLE, 0) : word;
+  }
+
+  boolean anyHoldsFlags() {
+    return !holdingFlags.isEmpty();
+  }
+
+  void resolve() {
+    if (!functions.isEmpty()) {
+      for (SimpleCommand command : reading.commands()) {
+        if (command.inert() && functions.contains(command.words().get(0).text())) {
+          command.markInert(false);
+        }
+      }
+    }
+    if (expressions.isEmpty() && doubts.isEmpty()) {
+      return;
+    }
+    Set<String> holdingText = new HashSet<>();
+    for (Value value : values) {
+      Word word = value.word();
+      if (word == null || !(word.has(Word.NUMBER) || NUMBER.matcher(word.text()).matches())) {
+        holdingText.add(value.name());
+      }
+    }
+    for (Doubt doubt : doubts) {
+      if (isSteered(doubt.word(), holdingText)) {
+        doubt.consequence().run();
+      }
+    }
+    for (String expression : expressions) {
+      resolve(expression, holdingText);
+    }
+  }
+
+  private static boolean isSteered(Word word, Set<String> holdingText) {
+    String text = word.text();
+    if (word.has(Word.NUMBER)) {
+      return false;
+    }
+    boolean trusted =
+        text.equals("$(pwd)") || text.equals("`pwd`") || NUMBER.matcher(text).matches();
+    return word.has(Word.INPUT)
+        || (word.has(Word.SUBSTITUTION) && !trusted)
+        || (word.has(Word.VARIABLE | Word.BRACES) && suppliesOption(text))
+        || holdingText.contains(ANY)
+        || refersTo(word, holdingText);
+  }
+
+  /** Whether braces or a default value, as in <code>${x:--v}</code>, spell an option. */
+  private static boolean suppliesOption(String text) {
+    int brace = text.indexOf('{');
+    return brace >= 0 && (text.startsWith("-") || OPTION_INSIDE.matcher(text).find(brace));
+  }
+
+  private static boolean refersTo(Word word, Set<String> names) {
+    Matcher reference = REFERENCE.matcher(word.text());
+    while (reference.find()) {
+      String name = reference.group(1);
+      if (names.contains(Cursor.isName(name) ? name : POSITIONAL)
+          || name.equals("_")
+          || name.equals("BASH_REMATCH")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void resolve(String expression, Set<String> holdingText) {
+    String plain = NUMERIC_EXPANSION.matcher(expression.replace("\"", "")).replaceAll("0");
+    boolean readable = !IRREGULAR.matcher(plain).find() && !holdingText.contains(ANY);
+    SimpleCommand assignments = new SimpleCommand(expression);
+    for (String clause : plain.split(";", -1)) {
+      int assignedBefore = lastAssignment(clause);
+      for (Matcher operand = OPERAND.matcher(clause); operand.find(); ) {
+        String name = operand.group(2);
+        boolean expanded = operand.group(1) != null;
+        if (Cursor.isName(name)) {
+          readable &= !holdingText.contains(name) && !SET_BY_BASH.matcher(name).matches();
+          if (!expanded && operand.start() < assignedBefore) {
+            assignments.sets(name, false);
+          }
+        } else if (expanded) {
+          readable &= !holdingText.contains(POSITIONAL);
+        }
+      }
+    }
+    if (!readable) {
+      reading.opaque(expression, "is arithmetic on text, which can run commands");
+    } else if (!assignments.variables().isEmpty()) {
+      reading.add(assignments);
+    }
+  }
+
+  /** Any name before the index that this returns may be assigned. */
+  private static int lastAssignment(String clause) {
+    int last = 0;
+    for (Matcher operator = ASSIGNS.matcher(clause); operator.find(); ) {
+      if (!operator.group().endsWith("=")) {
+        return clause.length();
+      }
+      last = operator.start();
+    }
+    return last;
+  }
+}

@@ -1,0 +1,129 @@
+package dev.bylaw.internal.shell;
+
+import java.util.List;
+
+/** A word with its quotes removed. Expansions stay in the text as they were written. */
+public final class Word {
+
+  static final int QUOTED = 1;
+  static final int VARIABLE = 1 << 1;
+  static final int SUBSTITUTION = 1 << 2;
+  static final int BRACES = 1 << 3;
+  static final int GLOB = 1 << 4;
+
+  /** Holds a process substitution, which becomes the path of a pipe. */
+  static final int PIPE = 1 << 5;
+
+  /** Holds what {@code xargs} reads. */
+  static final int INPUT = 1 << 6;
+
+  /** Holds a path that {@code find} found. */
+  static final int FOUND = 1 << 7;
+
+  /** May become several words, or none. */
+  static final int SPLITS = 1 << 8;
+
+  /** Consists of expansions that yield numbers. */
+  static final int NUMBER = 1 << 9;
+
+  /** Has an {@code =} before any quote or expansion. */
+  static final int ASSIGNMENT = 1 << 10;
+
+  /** Holds an array such as {@code (a b)}. */
+  static final int ARRAY = 1 << 11;
+
+  /** Is one process substitution and nothing else. */
+  static final int ONLY_PIPE = 1 << 12;
+
+  static final int OPEN = VARIABLE | SUBSTITUTION | BRACES | INPUT;
+  static final int COMPUTED = OPEN | GLOB | PIPE | FOUND;
+
+  /** The arguments that {@code xargs} appends. */
+  static final Word APPENDED = new Word("", INPUT | SPLITS, 0);
+
+  private final String text;
+  private final int traits;
+  private final int prefixLength;
+
+  Word(String text) {
+    this(text, 0, text.length());
+  }
+
+  Word(String text, int traits, int prefixLength) {
+    this.text = text;
+    this.traits = traits;
+    this.prefixLength = prefixLength;
+  }
+
+  public String text() {
+    return text;
+  }
+
+  /** Whether the program receives exactly this text. */
+  public boolean literal() {
+    return !has(COMPUTED);
+  }
+
+  /** Whether a variable, a substitution, braces or input decide what follows the prefix. */
+  public boolean open() {
+    return has(OPEN);
+  }
+
+  /** Whether a wrapper puts something else in the place of part of the text. */
+  public boolean replaced() {
+    return has(INPUT | FOUND);
+  }
+
+  /** The length of the text before the word turns {@linkplain #open open}; else of all of it. */
+  public int prefixLength() {
+    return prefixLength;
+  }
+
+  /** Whether the word is open, and the given text starts with its literal prefix. */
+  public boolean couldBecome(String other) {
+    return open() && other.regionMatches(0, text, 0, prefixLength);
+  }
+
+  boolean has(int anyOf) {
+    return (traits & anyOf) != 0;
+  }
+
+  boolean is(String literal) {
+    return literal() && text.equals(literal);
+  }
+
+  /** Whether the word is unquoted and as given, as a reserved word or an operator must be. */
+  boolean isBare(String literal) {
+    return !has(QUOTED | COMPUTED) && text.equals(literal);
+  }
+
+  boolean couldBeOption() {
+    return open() && (prefixLength == 0 || text.startsWith("-"));
+  }
+
+  /** The rest of the word, from an index within its prefix. */
+  Word from(int index) {
+    return new Word(text.substring(index), traits, Math.max(0, prefixLength - index));
+  }
+
+  /** This word, with a further trait that starts at the index. */
+  Word with(int trait, int index) {
+    int prefix = (trait & OPEN) == 0 ? prefixLength : Math.min(prefixLength, index);
+    return has(trait) && prefix == prefixLength ? this : new Word(text, traits | trait, prefix);
+  }
+
+  String lastPathPart() {
+    return text.substring(text.lastIndexOf('/') + 1);
+  }
+
+  static String join(List<Word> words) {
+    StringBuilder joined = new StringBuilder(64);
+    for (int i = 0; i < words.size(); i++) {
+      Word word = words.get(i);
+      if (!word.equals(APPENDED)) {
+        joined.append(i == 0 ? "" : " ").append(word.text);
+      }
+    }
+    return joined.toString();
+  }
+}

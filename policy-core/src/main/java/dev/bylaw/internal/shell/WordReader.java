@@ -1,0 +1,139 @@
+package dev.bylaw.internal.shell;
+
+import static dev.bylaw.internal.shell.Cursor.END;
+
+/** Reads words, and the commands in their substitutions. */
+final class WordReader {
+
+  /** The characters that never need a second look. All beyond ASCII are such. */
+  private static final boolean[] PLAIN = new boolean[128];
+
+  static {
+    for (int c = 0; c < PLAIN.length; c++) {
+      PLAIN[c] = !Cursor.endsWord(c) && "\\'\"`$*?[{".indexOf(c) < 0;
+    }
+  }
+
+  private final Cursor in;
+  private final Reading reading;
+  private final Parser parser;
+  private final Expansions expansions;
+
+  WordReader(Cursor in, Reading reading, Parser parser) {
+    this.in = in;
+    this.reading = reading;
+    this.parser = parser;
+    this.expansions = new Expansions(in, reading, parser);
+  }
+
+  Word required() {
+    if (!in.atWord()) {
+      throw in.missing("a word");
+    }
+    return read();
+  }
+
+  /** Reads a word, which is empty if none starts here. */
+  Word read() {
+    String text = in.text;
+    int start = in.position;
+    int end = start;
+    while (end < text.length() && (text.charAt(end) >= PLAIN.length || PLAIN[text.charAt(end)])) {
+      end++;
+    }
+    int next = in.rawAt(end);
+    if (Cursor.endsWord(next) && next != '(' && in.rawAt(end + 1) != '\\' && !opensPipe(end)) {
+      in.position = end;
+      return new Word(text.substring(start, end));
+    }
+    return rest(new WordBuilder(), false);
+  }
+
+  private boolean opensPipe(int index) {
+    return (in.rawAt(index) == '<' || in.rawAt(index) == '>') && in.rawAt(index + 1) == '(';
+  }
+
+  /** Reads what follows the {@code =} of an assignment. */
+  Word value() {
+    if (in.peek() != '(') {
+      return read();
+    }
+    WordBuilder word = new WordBuilder();
+    array(word);
+    return rest(word, false);
+  }
+
+  /** Reads the right side of {@code =~}, in which parentheses and bars are ordinary. */
+  Word regex() {
+    return rest(new WordBuilder(), true);
+  }
+
+  /** Reads up to and over the bracket that closes a subscript, and returns what it holds. */
+  String subscript() {
+    return expansions.enclosed('[', ']', true);
+  }
+
+  /** Reads {@code ((...))}, unless what starts here is something else. */
+  boolean arithmetic() {
+    return expansions.arithmetic();
+  }
+
+  void expansionsToEnd() {
+    WordBuilder ignored = new WordBuilder();
+    while (in.peek() != END) {
+      expansions.quotedPiece(ignored, false);
+    }
+  }
+
+  private Word rest(WordBuilder word, boolean regex) {
+    while (true) {
+      int c = in.peek();
+      int start = in.position;
+      if (in.atProcessSubstitution()) {
+        expansions.process(word);
+      } else if (c == '(' && !regex && word.atAssignedValue()) {
+        array(word);
+      } else if (regex ? c == '(' : atExtendedGlob(c)) {
+        in.accept(c == '(' ? "(" : (char) c + "(");
+        expansions.enclosed('(', ')', false);
+        word.expansion(in.since(start), Word.GLOB | Word.SPLITS);
+      } else if (regex && c == '|') {
+        reading.bashOnly("[[");
+        word.bare(in.takeRaw('|'));
+      } else if (Cursor.endsWord(c)) {
+        return word.build();
+      } else {
+        expansions.barePiece(word);
+      }
+    }
+  }
+
+  private boolean atExtendedGlob(int c) {
+    if (c != '*' && c != '?' && c != '+' && c != '@' && c != '!') {
+      return false;
+    }
+    int start = in.position++;
+    // Empty parentheses after such a character define a function.
+    boolean found = in.accept('(') && in.peek() != ')';
+    in.position = start;
+    return found;
+  }
+
+  private void array(WordBuilder word) {
+    int start = in.position++;
+    reading.enter();
+    for (parser.skipLines(); !in.accept(')'); parser.skipLines()) {
+      if (!in.accept('[')) {
+        required();
+        continue;
+      }
+      String subscript = subscript();
+      if (in.at("=") || in.at("+=")) {
+        reading.variables().evaluate(subscript);
+      }
+      read();
+    }
+    reading.leave();
+    word.expansion(in.since(start), Word.ARRAY | Word.VARIABLE);
+  }
+}

@@ -1,0 +1,91 @@
+package dev.bylaw.internal.shell;
+
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Describes a program that launches the command in its arguments: a row of {@link Wrappers}. */
+final class Wrapper {
+
+  /** What an option does to the launch. */
+  enum Role {
+    /** No command is launched. */
+    IDLE,
+    /** The value is a string for a shell. */
+    SCRIPT,
+    /** The value is split into further arguments. */
+    SPLIT,
+    /** Without a command, a shell reads the input. */
+    SHELL,
+    /** The operands are a program and its arguments, whatever they are otherwise. */
+    DIRECT,
+    /** The value, or <code>{}</code>, marks where input goes. */
+    REPLACE,
+    /** Input may be appended even if there is such a mark. */
+    APPEND,
+    /** The value sets a variable in the command's environment. */
+    ENVIRONMENT
+  }
+
+  /** How the operands are treated. */
+  enum Trait {
+    /** {@code NAME=value} may precede the command. */
+    ASSIGNS,
+    /** Without a command, a shell reads the input. */
+    SHELL_BY_DEFAULT,
+    /** The operands are joined into a string for a shell. */
+    JOINS,
+    /** The operands are no command. */
+    NO_COMMAND,
+    /** Options may follow operands. */
+    PERMUTES,
+    /** The command receives further arguments from the input. */
+    READS_ARGUMENTS
+  }
+
+  private final Options options;
+  private final Map<String, Role> roles =
+      new HashMap<>(Map.of("help", Role.IDLE, "version", Role.IDLE));
+  private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
+  private int ownOperands;
+
+  Wrapper(String letters, String names) {
+    this.options = Options.of(letters, names);
+  }
+
+  Wrapper with(Role role, String... names) {
+    for (String name : names) {
+      roles.put(name, role);
+    }
+    return this;
+  }
+
+  Wrapper with(Trait trait) {
+    traits.add(trait);
+    return this;
+  }
+
+  /** States that one operand, such as a duration, precedes the command. */
+  Wrapper afterOperand() {
+    ownOperands = 1;
+    return this;
+  }
+
+  Options options() {
+    return options;
+  }
+
+  @Nullable Role role(String option) {
+    return roles.get(option);
+  }
+
+  boolean is(Trait trait) {
+    return traits.contains(trait);
+  }
+
+  int ownOperands() {
+    return ownOperands;
+  }
+}

@@ -1,0 +1,194 @@
+package dev.bylaw.internal.shell;
+
+import static dev.bylaw.internal.shell.Wrapper.Role.APPEND;
+import static dev.bylaw.internal.shell.Wrapper.Role.DIRECT;
+import static dev.bylaw.internal.shell.Wrapper.Role.ENVIRONMENT;
+import static dev.bylaw.internal.shell.Wrapper.Role.IDLE;
+import static dev.bylaw.internal.shell.Wrapper.Role.REPLACE;
+import static dev.bylaw.internal.shell.Wrapper.Role.SCRIPT;
+import static dev.bylaw.internal.shell.Wrapper.Role.SHELL;
+import static dev.bylaw.internal.shell.Wrapper.Role.SPLIT;
+import static dev.bylaw.internal.shell.Wrapper.Trait.ASSIGNS;
+import static dev.bylaw.internal.shell.Wrapper.Trait.JOINS;
+import static dev.bylaw.internal.shell.Wrapper.Trait.NO_COMMAND;
+import static dev.bylaw.internal.shell.Wrapper.Trait.PERMUTES;
+import static dev.bylaw.internal.shell.Wrapper.Trait.READS_ARGUMENTS;
+import static dev.bylaw.internal.shell.Wrapper.Trait.SHELL_BY_DEFAULT;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The table of wrappers, in the notation of {@link Options}. A row lists the options without a
+ * value too: one that is not listed might take the next word, so it makes the command unreadable.
+ */
+final class Wrappers {
+
+  private static final Map<String, Wrapper> TABLE = new HashMap<>();
+
+  static {
+    builtins();
+    users();
+    scheduling();
+    environments();
+    repeaters();
+    observers();
+  }
+
+  private Wrappers() {}
+
+  static @Nullable Wrapper named(String program) {
+    return TABLE.get(program);
+  }
+
+  private static Wrapper row(String programs, String letters, String names) {
+    Wrapper wrapper = new Wrapper(letters, names);
+    for (String program : programs.split(" ", -1)) {
+      TABLE.put(program, wrapper);
+    }
+    return wrapper;
+  }
+
+  private static void builtins() {
+    row("builtin", "", "");
+    row("command", "pvV", "").with(IDLE, "v", "V");
+    row("exec", "cla:", "");
+    row("jobs", "lnprsx", "").with(NO_COMMAND).with(DIRECT, "x");
+    row("busybox toybox", "", "list list-full install").with(IDLE, "list", "list-full", "install");
+  }
+
+  private static void users() {
+    row(
+            "sudo",
+            "Aa:BbC:c:D:Eeg:Hh:iKklNnPp:R:r:SsT:t:U:u:Vv",
+            "askpass auth-type= background bell close-from= login-class= chdir= preserve-env edit"
+                + " group= set-home host= login remove-timestamp reset-timestamp list no-update"
+                + " non-interactive preserve-groups prompt= chroot= role= stdin shell type="
+                + " command-timeout= other-user= user= validate")
+        .with(ASSIGNS)
+        .with(IDLE, "e", "edit", "l", "list", "V")
+        .with(SHELL, "i", "login", "s", "shell");
+    row("doas", "a:C:Lnsu:", "").with(IDLE, "C", "L").with(SHELL, "s");
+    row("pkexec", "u:", "user= keep-cwd disable-internal-agent").with(SHELL_BY_DEFAULT);
+    row("gosu su-exec", "", "").afterOperand();
+    row(
+            "su runuser",
+            "c:fg:G:lmpPs:u:w:hV",
+            "command= session-command= fast group= supp-group= login preserve-environment pty"
+                + " shell= user= whitelist-environment=")
+        .with(PERMUTES)
+        .with(NO_COMMAND)
+        .with(SHELL_BY_DEFAULT)
+        .with(SCRIPT, "c", "command", "session-command")
+        .with(DIRECT, "u", "user")
+        .with(IDLE, "h", "V");
+    row("sg", "", "").afterOperand().with(JOINS).with(SHELL_BY_DEFAULT);
+    row(
+            "setpriv",
+            "dhV",
+            "dump nnp no-new-privs ambient-caps= inh-caps= bounding-set= ruid= euid= rgid= egid="
+                + " reuid= regid= clear-groups keep-groups init-groups groups= securebits="
+                + " pdeathsig= selinux-label= apparmor-profile= reset-env")
+        .with(IDLE, "d", "dump");
+  }
+
+  private static void scheduling() {
+    row("nice gnice", "n:0123456789", "adjustment=");
+    row("nohup gnohup", "", "");
+    row("setsid", "cfwhV", "ctty fork wait");
+    row("ionice", "c:n:p:P:tu:hV", "class= classdata= pid= pgid= ignore uid=")
+        .with(IDLE, "p", "pid", "P", "pgid", "u", "uid");
+    row("timeout gtimeout", "fk:ps:v", "foreground kill-after= preserve-status signal= verbose")
+        .afterOperand();
+    row(
+            "flock",
+            "sexunw:E:oFhV",
+            "shared exclusive unlock nonblock nonblocking nb timeout= wait= conflict-exit-code="
+                + " close no-fork verbose")
+        .afterOperand();
+    row(
+            "chrt",
+            "abdD:fimoP:pRrT:vhV",
+            "all-tasks batch deadline fifo idle max other pid rr reset-on-fork sched-runtime="
+                + " sched-period= sched-deadline= verbose")
+        .afterOperand()
+        .with(IDLE, "p", "pid", "m", "max");
+    row("taskset", "apchV", "all-tasks pid cpu-list").afterOperand().with(IDLE, "p", "pid");
+    row(
+        "prlimit",
+        "c::d::e::f::i::l::m::n::q::r::s::t::u::v::x::y::p:o:hV",
+        "pid= output= noheadings raw verbose core data nice fsize sigpending memlock rss nofile"
+            + " msgqueue rtprio stack cpu nproc as locks rttime");
+  }
+
+  private static void environments() {
+    row(
+            "env genv",
+            "i0u:C:S:va:P:",
+            "ignore-environment null unset= chdir= split-string= argv0= block-signal"
+                + " default-signal ignore-signal list-signal-handling debug")
+        .with(ASSIGNS)
+        .with(SPLIT, "S", "split-string");
+    row("stdbuf gstdbuf", "i:o:e:", "input= output= error=");
+    row("chroot", "", "groups= userspec= skip-chdir").afterOperand().with(SHELL_BY_DEFAULT);
+    row(
+            "unshare",
+            "muinpUCTfrcR:w:S:G:hV",
+            "mount uts ipc net pid user cgroup time fork map-user= map-group= map-root-user"
+                + " map-current-user map-auto map-users= map-groups= kill-child mount-proc"
+                + " propagation= setgroups= keep-caps root= wd= setuid= setgid= monotonic="
+                + " boottime=")
+        .with(SHELL_BY_DEFAULT);
+    row(
+            "nsenter",
+            "at:m::u::i::n::p::C::U::T::S:G:r::w::W:FZhV",
+            "all target= mount uts ipc net pid cgroup user time setuid= setgid="
+                + " preserve-credentials root wd no-fork follow-context")
+        .with(SHELL_BY_DEFAULT);
+    row("fakeroot", "l:f:i:s:ub:hv", "lib= faked= unknown-is-real fd-base=").with(SHELL_BY_DEFAULT);
+  }
+
+  private static void repeaters() {
+    row(
+            "xargs gxargs",
+            "0a:d:E:e::I:i::J:L:l::n:oP:pR:rS:s:tx",
+            "null arg-file= delimiter= eof replace max-lines max-args= open-tty max-procs="
+                + " interactive process-slot-var= no-run-if-empty max-chars= show-limits verbose"
+                + " exit")
+        .with(READS_ARGUMENTS)
+        .with(REPLACE, "I", "i", "J", "replace")
+        .with(APPEND, "L", "l", "n", "max-lines", "max-args")
+        .with(ENVIRONMENT, "process-slot-var");
+    row("parallel", "0j:kmn:N:P:qrtuvX", "null jobs= keep-order max-args= bar eta progress tag")
+        .with(READS_ARGUMENTS)
+        .with(JOINS)
+        .with(SHELL_BY_DEFAULT);
+    row(
+            "watch",
+            "bcCd::egq:n:prtwxhv",
+            "beep color no-color differences errexit chgexit equexit= interval= precise no-rerun"
+                + " no-title no-wrap exec")
+        .with(JOINS)
+        .with(DIRECT, "x", "exec");
+  }
+
+  private static void observers() {
+    row("time gtime", "af:o:pqvlhV", "append format= output= portability quiet verbose");
+    row(
+            "script",
+            "aB:c:eE:fI:O:o:qm:T:t::hV",
+            "append command= echo= return flush force log-in= log-out= log-io= log-timing="
+                + " logging-format= output-limit= quiet timing")
+        .with(PERMUTES)
+        .with(NO_COMMAND)
+        .with(SHELL_BY_DEFAULT)
+        .with(SCRIPT, "c", "command")
+        .with(IDLE, "h", "V");
+    row(
+            "strace",
+            "a:Ab:cCdDe:E:fFhiI:kno:O:p:P:qrs:S:tTu:U:vVwxX:yYzZ",
+            "env= attach= user= output= trace= follow-forks summary summary-only")
+        .with(ENVIRONMENT, "E", "env");
+  }
+}
