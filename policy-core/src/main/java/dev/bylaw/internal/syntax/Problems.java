@@ -1,0 +1,88 @@
+package dev.bylaw.internal.syntax;
+
+import dev.bylaw.model.Position;
+import dev.bylaw.model.Problem;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the errors and warnings of one load, so that an author sees them all at once. */
+public final class Problems {
+  private static final int MOST = 1_000;
+  private static final Comparator<Problem> BY_PLACE =
+      Comparator.comparing(
+          Problem::position,
+          Comparator.comparing(Position::source)
+              .thenComparingInt(Position::line)
+              .thenComparingInt(Position::column));
+
+  private final Set<Problem> errors = new LinkedHashSet<>();
+  private final Set<Problem> warnings = new LinkedHashSet<>();
+  private int errorCount;
+
+  public void error(Position position, String message) {
+    errorCount++;
+    add(errors, position, message);
+  }
+
+  public void warn(Position position, String message) {
+    add(warnings, position, message);
+  }
+
+  private static void add(Set<Problem> problems, Position position, String message) {
+    if (problems.size() < MOST) {
+      problems.add(new Problem(position, message));
+    } else if (problems.size() == MOST) {
+      problems.add(new Problem(position, "more than 1,000 problems; the rest are not listed"));
+    }
+  }
+
+  /** Reads a value, or records why it could not be read and returns null. */
+  public <T> @Nullable T attempt(Supplier<@Nullable T> reader) {
+    try {
+      return reader.get();
+    } catch (InvalidInput e) {
+      e.problem().ifPresent(problem -> error(problem.position(), problem.message()));
+      return null;
+    }
+  }
+
+  /** Runs a step, and records why it failed if it does. */
+  public void run(Runnable step) {
+    attempt(
+        () -> {
+          step.run();
+          return true;
+        });
+  }
+
+  /** Reads each node, leaving out those that fail. */
+  public <T> List<T> each(List<Node> nodes, Function<Node, T> reader) {
+    List<T> values = new ArrayList<>(nodes.size());
+    for (Node node : nodes) {
+      T value = attempt(() -> reader.apply(node));
+      if (value != null) {
+        values.add(value);
+      }
+    }
+    return List.copyOf(values);
+  }
+
+  /** How many errors have been reported, to tell whether a step added one. */
+  public int errorCount() {
+    return errorCount;
+  }
+
+  public List<Problem> errors() {
+    return errors.stream().sorted(BY_PLACE).toList();
+  }
+
+  public List<Problem> warnings() {
+    return warnings.stream().sorted(BY_PLACE).toList();
+  }
+}

@@ -1,0 +1,70 @@
+package dev.bylaw.internal.syntax;
+
+import dev.bylaw.model.Position;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.util.List;
+import java.util.Locale;
+import org.springframework.core.io.Resource;
+import org.springframework.util.FileCopyUtils;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** A file's text, under the name that errors show. */
+public record SourceText(String name, String text) {
+  static final int MAX_SIZE = 64 << 20;
+
+  /** The deepest condition takes three levels of a file for each of its own 32. */
+  static final int MAX_DEPTH = 128;
+
+  static final String TOO_LARGE = "the file is larger than the limit of 64 MB";
+  static final String TOO_DEEP =
+      "the nesting is too deep; the limit is 32 levels in a condition, and 128 in a file";
+
+  /** Reads UTF-8, or UTF-16 with a byte order mark. */
+  public static SourceText read(Resource resource) {
+    String name = nameOf(resource);
+    Position whole = new Position(name, 0, 0);
+    try {
+      if (resource.isFile() && resource.contentLength() > MAX_SIZE) {
+        throw new InvalidInput(whole, TOO_LARGE);
+      }
+      byte[] bytes;
+      try (InputStream in = resource.getInputStream()) {
+        bytes = in.readNBytes(MAX_SIZE + 1);
+      }
+      if (bytes.length > MAX_SIZE) {
+        throw new InvalidInput(whole, TOO_LARGE);
+      }
+      return new SourceText(
+          name, FileCopyUtils.copyToString(new UnicodeReader(new ByteArrayInputStream(bytes))));
+    } catch (CharacterCodingException e) {
+      throw new InvalidInput(whole, "the file's encoding is not UTF-8; save it as UTF-8");
+    } catch (IOException e) {
+      throw new InvalidInput(whole, "the file cannot be read: " + e);
+    }
+  }
+
+  private static String nameOf(Resource resource) {
+    try {
+      return resource.isFile() ? resource.getFile().getPath() : resource.getURL().toString();
+    } catch (IOException e) {
+      return resource.getDescription();
+    }
+  }
+
+  /** Parses the text as JSON if its name says so, else as YAML. Empty documents are left out. */
+  public List<Node> documents() {
+    if (text.length() > MAX_SIZE) {
+      throw new InvalidInput(new Position(name, 0, 0), TOO_LARGE);
+    }
+    if (text.indexOf('\0') >= 0) {
+      throw new InvalidInput(
+          new Position(name, 0, 0),
+          "the file holds NUL bytes, as UTF-16 without a byte order mark does; save it as UTF-8");
+    }
+    boolean json = name.toLowerCase(Locale.ROOT).endsWith(".json");
+    return json ? JsonTree.parse(name, text, 1) : YamlTree.parse(name, text);
+  }
+}
