@@ -1,0 +1,207 @@
+package dev.bylaw.internal.path;
+
+import dev.bylaw.internal.syntax.Messages;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An action's path pattern, which means exactly what Spring's {@code PathPattern} means. The usual
+ * kinds of segment are matched here, in place and without allocating; the rest go to Spring.
+ *
+ * <p>A <em>broad</em> match is the one that a deny uses: it errs towards matching.
+ */
+public final class UrlPattern {
+  private static final int MAX_LENGTH = 1_000;
+  private static final String ANY_SEGMENT = "\u0001";
+
+  private final Segment[] segments;
+  private final List<String> holes;
+  private final PathOptions options;
+  private final @Nullable SpringPattern spring;
+
+  /** Throws IllegalArgumentException with a message for the author if the pattern is not valid. */
+  public UrlPattern(String text, PathOptions options) {
+    if (text.length() > MAX_LENGTH) {
+      throw new IllegalArgumentException(
+          "the pattern is longer than the limit of 1,000 characters");
+    }
+    SpringPattern parsed = new SpringPattern(text, options);
+    String shape = Template.parse(text).fill(i -> Segment.HOLE);
+    if (CanonicalPath.isAmbiguous(shape)) {
+      throw new IllegalArgumentException(
+          "the pattern "
+              + Messages.quote(text)
+              + " can never match, because paths with // or a . or .. segment are always denied");
+    }
+    Segment[] split =
+        Arrays.stream(shape.substring(1).split("/", -1)).map(Segment::of).toArray(Segment[]::new);
+    boolean aligned =
+        options.separator() == '/'
+            && !shape.contains("\\/")
+            && (split.length == 1 || split[0].kind() != Segment.Kind.REST);
+    boolean modelled =
+        aligned
+            && options.equals(PathOptions.DEFAULT)
+            && Arrays.stream(split).noneMatch(segment -> segment.kind() == Segment.Kind.OTHER);
+    this.segments = aligned ? split : new Segment[] {Segment.REST};
+    this.holes = parsed.holes();
+    this.options = options;
+    this.spring = modelled ? null : parsed;
+  }
+
+  /** The names in the pattern's {@code #{name}} holes. */
+  public List<String> holes() {
+    return holes;
+  }
+
+  public boolean ignoresCase() {
+    return !options.caseSensitive();
+  }
+
+  /** Whether a {@link PathTree} offers this pattern only for the paths that it matches. */
+  public boolean isExactInTree() {
+    return spring == null && holes.isEmpty();
+  }
+
+  public boolean captures(String variable) {
+    return spring != null
+        ? spring.variables().contains(variable)
+        : Arrays.stream(segments).anyMatch(segment -> captures(segment, variable));
+  }
+
+  private static boolean captures(Segment segment, String variable) {
+    return segment.kind() != Segment.Kind.LITERAL && segment.text().equals(variable);
+  }
+
+  /**
+   * Whether the pattern matches a request.
+   *
+   * @param raw the path as sent, which counts only when the options turn decoding off
+   * @param values the text of each hole; null for any text
+   */
+  public boolean matches(String canonical, String raw, @Nullable String[] values, boolean broad) {
+    return matchesExactly(canonical, raw, values, broad)
+        || (broad
+            && hasTrailingSlash(canonical)
+            && matchesExactly(withoutTrailingSlash(canonical), raw, values, true));
+  }
+
+  private boolean matchesExactly(
+      String path, String raw, @Nullable String[] values, boolean broad) {
+    if (spring == null) {
+      return matchesSegments(path, values);
+    }
+    // Handlers are found by the decoded path, so the raw one can only narrow what is allowed.
+    return spring.matches(CanonicalPath.encoded(path), true, values)
+        && (options.decode() || broad || spring.matches(raw, false, values));
+  }
+
+  private boolean matchesSegments(String path, @Nullable String[] values) {
+    int slash = 0;
+    int hole = 0;
+    for (int i = 0; i < segments.length; i++) {
+      Segment segment = segments[i];
+      if (segment.kind() == Segment.Kind.REST) {
+        return true;
+      }
+      if (slash == path.length()) {
+        return false;
+      }
+      int start = slash + 1;
+      slash = endOfSegment(path, start);
+      boolean matches =
+          switch (segment.kind()) {
+            case LITERAL -> isAt(segment.text(), path, start, slash);
+            case HOLE -> {
+              String value = values[hole++];
+              yield value == null
+                  ? slash > start
+                  : isAt(CanonicalPath.asSegment(value), path, start, slash);
+            }
+            case STAR -> slash > start || i == segments.length - 1;
+            default -> slash > start;
+          };
+      if (!matches) {
+        return false;
+      }
+    }
+    return slash == path.length();
+  }
+
+  /** The value of a captured variable, for a path that {@link #matches}. */
+  public @Nullable String variable(String name, String canonical, @Nullable String[] values) {
+    if (spring != null) {
+      String value = spring.variable(name, CanonicalPath.encoded(canonical), values);
+      return value != null || !hasTrailingSlash(canonical)
+          ? value
+          : spring.variable(name, CanonicalPath.encoded(withoutTrailingSlash(canonical)), values);
+    }
+    int slash = 0;
+    for (Segment segment : segments) {
+      boolean rest = segment.kind() == Segment.Kind.REST;
+      int end = rest ? canonical.length() : endOfSegment(canonical, slash + 1);
+      if (captures(segment, name)) {
+        return CanonicalPath.decoded(canonical.substring(rest ? slash : slash + 1, end));
+      }
+      slash = end;
+    }
+    return null;
+  }
+
+  /**
+   * Paths that stand for all that this pattern matches: an {@linkplain #isExactInTree exact}
+   * pattern that matches each of them matches them all.
+   */
+  public List<String> representatives() {
+    StringBuilder path = new StringBuilder();
+    for (Segment segment : segments) {
+      if (segment.kind() == Segment.Kind.REST) {
+        String deep = path + ("/" + ANY_SEGMENT).repeat(16);
+        return List.of(deep, path + "/" + ANY_SEGMENT, path.isEmpty() ? "/" : path.toString());
+      }
+      path.append('/')
+          .append(segment.kind() == Segment.Kind.LITERAL ? segment.text() : ANY_SEGMENT);
+    }
+    return List.of(path.toString());
+  }
+
+  /** The places in a {@link PathTree} that together cover every path that this may match. */
+  List<List<Segment>> routes(boolean broad) {
+    List<Segment> route = List.of(segments);
+    List<List<Segment>> routes = new ArrayList<>(List.of(route));
+    for (int i = 0; i < segments.length; i++) {
+      boolean last = i == segments.length - 1;
+      if (segments[i].mayBeEmpty() && (last || segments[i].kind() == Segment.Kind.OTHER)) {
+        routes.add(withTrailingSlash(route.subList(0, i)));
+      }
+    }
+    if (broad && segments[segments.length - 1].kind() != Segment.Kind.REST) {
+      routes.add(withTrailingSlash(route));
+    }
+    return routes;
+  }
+
+  private static List<Segment> withTrailingSlash(List<Segment> route) {
+    return Stream.concat(route.stream(), Stream.of(Segment.EMPTY)).toList();
+  }
+
+  private static boolean hasTrailingSlash(String path) {
+    return path.length() > 1 && path.charAt(path.length() - 1) == '/';
+  }
+
+  private static String withoutTrailingSlash(String path) {
+    return path.substring(0, path.length() - 1);
+  }
+
+  static int endOfSegment(String path, int start) {
+    int slash = path.indexOf('/', start);
+    return slash < 0 ? path.length() : slash;
+  }
+
+  static boolean isAt(String text, String path, int start, int end) {
+    return text.length() == end - start && path.startsWith(text, start);
+  }
+}
