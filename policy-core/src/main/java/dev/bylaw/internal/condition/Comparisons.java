@@ -1,0 +1,180 @@
+package dev.bylaw.internal.condition;
+
+import dev.bylaw.RiskLevel;
+import dev.bylaw.internal.condition.Operand.Literal;
+import dev.bylaw.internal.condition.Operand.Shape;
+import dev.bylaw.internal.condition.Operand.Unknown;
+import dev.bylaw.internal.path.CanonicalPath;
+import dev.bylaw.internal.syntax.Messages;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * Equality, membership and ordering. The factories throw IllegalArgumentException, with a message
+ * for the author, for operands that can never be compared.
+ *
+ * <p>Against a literal, an absent value reads as the empty string. Against anything else it is
+ * undecided, so that an absent owner never equals an absent id.
+ */
+public final class Comparisons {
+  private static final List<String> RISK_LEVELS =
+      Arrays.stream(RiskLevel.values()).map(RiskLevel::toString).toList();
+
+  /** The four orderings. */
+  public enum Order {
+    LESS,
+    AT_MOST,
+    AT_LEAST,
+    GREATER;
+
+    Truth of(int comparison) {
+      return Truth.of(
+          switch (this) {
+            case LESS -> comparison < 0;
+            case AT_MOST -> comparison <= 0;
+            case AT_LEAST -> comparison >= 0;
+            case GREATER -> comparison > 0;
+          });
+    }
+  }
+
+  private Comparisons() {}
+
+  public static Condition equal(Operand left, Operand right, boolean ignoreCase) {
+    if (left instanceof Literal && !(right instanceof Literal)) {
+      return equal(right, left, ignoreCase);
+    }
+    if (right instanceof Literal literal && literal.constant() == null) {
+      return new IsAbsent(left);
+    }
+    requireScalar(left);
+    requireScalar(right);
+    requireRiskLevel(left, right);
+    return new Equal(left, right, ignoreCase || ignoresCase(left) || ignoresCase(right));
+  }
+
+  /** Whether the value equals one of the items. */
+  public static Condition in(Operand value, List<Operand> items, boolean ignoreCase) {
+    requireScalar(value);
+    Condition any =
+        Logic.anyOf(items.stream().map(item -> equal(value, item, ignoreCase)).toList());
+    Set<String> texts = new HashSet<>();
+    boolean fold = ignoreCase || ignoresCase(value);
+    for (Operand item : items) {
+      if (!(item instanceof Literal literal && literal.constant() instanceof String text)) {
+        return any;
+      }
+      texts.add(fold ? CanonicalPath.foldCase(text) : text);
+    }
+    return new InTexts(value, texts, fold, any);
+  }
+
+  public static Condition order(Operand left, Order order, Operand right) {
+    requireScalar(left);
+    requireScalar(right);
+    requireRiskLevel(left, right);
+    requireRiskLevel(right, left);
+    boolean risks = left.shape() == Shape.RISK_LEVEL || right.shape() == Shape.RISK_LEVEL;
+    return risks ? new Ordered(rank(left), order, rank(right)) : new Ordered(left, order, right);
+  }
+
+  /** Whether the operand is a literal that can be neither ordered nor calculated with. */
+  public static boolean isNonNumericLiteral(Operand operand) {
+    return operand instanceof Literal literal && Values.number(literal.constant()) == null;
+  }
+
+  static boolean ignoresCase(Operand operand) {
+    return operand.shape() == Shape.TOOL_NAME || operand.shape() == Shape.RISK_LEVEL;
+  }
+
+  static void requireScalar(Operand operand) {
+    if (operand.shape() == Shape.LIST) {
+      throw new IllegalArgumentException(
+          operand + " is a list, which cannot be compared with a single value; use contains");
+    }
+  }
+
+  private static void requireRiskLevel(Operand name, Operand other) {
+    if (name.shape() == Shape.RISK_LEVEL && other instanceof Literal literal) {
+      String word = String.valueOf(literal.constant());
+      if (!RISK_LEVELS.contains(word.toLowerCase(Locale.ROOT))) {
+        throw new IllegalArgumentException(Messages.unknown("risk level", word, RISK_LEVELS));
+      }
+    }
+  }
+
+  /** A risk level as a number. Only the call's own level orders as low when it is absent. */
+  private static Operand rank(Operand operand) {
+    return frame -> {
+      Object value = operand.value(frame);
+      if (value == null && operand.shape() == Shape.RISK_LEVEL) {
+        return 0;
+      }
+      String text = Values.text(value);
+      int rank = text == null ? -1 : RISK_LEVELS.indexOf(text.toLowerCase(Locale.ROOT));
+      return rank >= 0 ? rank : frame.unknown(operand, value, "a risk level");
+    };
+  }
+
+  private record IsAbsent(Operand operand) implements Condition {
+    @Override
+    public Truth test(Frame frame) {
+      Object value = operand.value(frame);
+      return value == Unknown.UNDECIDED
+          ? Truth.UNDECIDED
+          : Truth.of(value == null || value == Unknown.MISSING);
+    }
+  }
+
+  /** If one side is a literal, it is the right one. */
+  record Equal(Operand left, Operand right, boolean ignoreCase) implements Condition {
+    @Override
+    public Truth test(Frame frame) {
+      Object a = left.value(frame);
+      Object b = right.value(frame);
+      if (a == null && right instanceof Literal) {
+        return Truth.of("".equals(b));
+      }
+      if (a == null || a instanceof Unknown) {
+        return frame.undecided(left, a, "known");
+      }
+      if (b == null || b instanceof Unknown) {
+        return frame.undecided(right, b, "known");
+      }
+      Truth truth = Values.equal(a, b, ignoreCase);
+      return truth == Truth.UNDECIDED
+          ? frame.undecided(left + " cannot be compared with " + right)
+          : truth;
+    }
+  }
+
+  /** One look-up for text, however long the list; other values are compared item by item. */
+  private record InTexts(Operand operand, Set<String> texts, boolean fold, Condition itemByItem)
+      implements Condition {
+    @Override
+    public Truth test(Frame frame) {
+      Object value = Objects.requireNonNullElse(operand.value(frame), "");
+      return value instanceof String text
+          ? Truth.of(texts.contains(fold ? CanonicalPath.foldCase(text) : text))
+          : itemByItem.test(frame);
+    }
+  }
+
+  private record Ordered(Operand left, Order order, Operand right) implements Condition {
+    @Override
+    public Truth test(Frame frame) {
+      Object a = left.value(frame);
+      Number x = Values.number(a);
+      if (x == null) {
+        return frame.undecided(left, a, "a number");
+      }
+      Object b = right.value(frame);
+      Number y = Values.number(b);
+      return y == null ? frame.undecided(right, b, "a number") : order.of(Values.compare(x, y));
+    }
+  }
+}

@@ -1,0 +1,184 @@
+package dev.bylaw.internal.condition;
+
+import dev.bylaw.Action;
+import dev.bylaw.Call;
+import dev.bylaw.PolicyExtension;
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.Request;
+import dev.bylaw.RiskLevel;
+import dev.bylaw.internal.path.CanonicalPath;
+import dev.bylaw.internal.regex.Regex;
+import dev.bylaw.internal.syntax.Messages;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** All that one decision knows and learns. It belongs to one thread, and is kept small. */
+public final class Frame implements PolicyExtension.Context {
+
+  /** How a frame treats limiters and the details of its call. */
+  public enum Mode {
+    /** Limiters are charged. */
+    DECIDE,
+    /** Limiters are only read. */
+    PREVIEW,
+    /** Limiters, the time and the details of the call are undecided. */
+    SURVEY,
+    /** The run at load, which leaves limiters alone. */
+    REHEARSE
+  }
+
+  /** The action that matched, from which path variables are read. */
+  public interface Variables {
+    @Nullable String variable(String name, Frame frame);
+  }
+
+  /** What the catalog makes of a tool call. The name is in lower case. */
+  public record Tool(String name, @Nullable Object command, @Nullable RiskLevel risk) {}
+
+  private final PolicyPrincipal principal;
+  private final Call call;
+  private final InstantSource clock;
+  private final Mode mode;
+  private @Nullable String path;
+  private @Nullable Tool tool;
+  private @Nullable Variables variables;
+  private @Nullable Instant now;
+  private @Nullable String cause;
+  private @Nullable RuntimeException failure;
+  private @Nullable Duration retryAfter;
+
+  public Frame(PolicyPrincipal principal, Call call, InstantSource clock, Mode mode) {
+    this.principal = principal;
+    this.call = call;
+    this.clock = clock;
+    this.mode = mode;
+  }
+
+  /** Evaluates a condition; an exception makes it undecided, and is kept as the failure. */
+  public Truth evaluate(Condition condition) {
+    try {
+      return condition.test(this);
+    } catch (RuntimeException e) {
+      if (failure == null) {
+        failure = e;
+      }
+      return undecided(describe(e));
+    }
+  }
+
+  /** What went wrong, on one line. */
+  public static String describe(RuntimeException e) {
+    boolean ours = e instanceof Regex.BudgetSpent || e instanceof Extensions.Failure;
+    return Messages.shorten(ours ? String.valueOf(e.getMessage()) : e.toString());
+  }
+
+  @Override
+  public PolicyPrincipal principal() {
+    return principal;
+  }
+
+  @Override
+  public Call call() {
+    return call;
+  }
+
+  /** Reads the clock at most once, so that a decision has one time. */
+  @Override
+  public Instant now() {
+    if (now == null) {
+      now = clock.instant();
+    }
+    return now;
+  }
+
+  public Mode mode() {
+    return mode;
+  }
+
+  /** The request that is being decided, or during which an action is checked. */
+  public @Nullable Request request() {
+    return call instanceof Action action ? action.request() : call instanceof Request r ? r : null;
+  }
+
+  /** The request's canonical path; null if there is no request, or its path is refused. */
+  public @Nullable String path() {
+    if (path == null) {
+      Request request = request();
+      path = request == null ? null : CanonicalPath.of(request.path());
+    }
+    return path;
+  }
+
+  public Tool tool() {
+    return Objects.requireNonNull(tool, "Only tool policies read the tool");
+  }
+
+  public void setTool(Tool tool) {
+    this.tool = tool;
+  }
+
+  @Nullable String variable(String name) {
+    return variables == null ? null : variables.variable(name, this);
+  }
+
+  public void setVariables(Variables variables) {
+    this.variables = variables;
+  }
+
+  /** Records why something is undecided, unless an earlier cause is still there. */
+  public Truth undecided(String why) {
+    if (cause == null) {
+      cause = why;
+    }
+    return Truth.UNDECIDED;
+  }
+
+  /** Records that an operand's value is not the kind that was needed. */
+  Truth undecided(Operand operand, @Nullable Object value, String needed) {
+    if (value == Operand.Unknown.UNDECIDED) {
+      return Truth.UNDECIDED;
+    }
+    String problem =
+        value == null
+            ? " is absent"
+            : value == Operand.Unknown.MISSING ? " does not exist" : " is not " + needed;
+    return undecided(operand + problem);
+  }
+
+  /** Like {@link #undecided(Operand, Object, String)}, for a node that yields a value. */
+  Object unknown(Operand operand, @Nullable Object value, String needed) {
+    undecided(operand, value, needed);
+    return Operand.Unknown.UNDECIDED;
+  }
+
+  Object unknown(Operand operand, @Nullable Object value) {
+    return unknown(operand, value, "known");
+  }
+
+  /** Returns the cause recorded since the last call, and forgets it. */
+  public @Nullable String takeCause() {
+    String taken = cause;
+    cause = null;
+    return taken;
+  }
+
+  /** The first exception that a condition threw. */
+  public @Nullable RuntimeException failure() {
+    return failure;
+  }
+
+  Truth limited(Duration wait) {
+    if (retryAfter == null || wait.compareTo(retryAfter) > 0) {
+      retryAfter = wait;
+    }
+    return Truth.LIMITED;
+  }
+
+  /** The longest wait of the limiters found exhausted. */
+  public @Nullable Duration retryAfter() {
+    return retryAfter;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.bylaw.internal.condition;
+
+import dev.bylaw.RateLimitStore;
+import dev.bylaw.internal.syntax.Digest;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rate limiter: true while its bucket has a permit.
+ *
+ * @param part the value that picks the bucket; null for one bucket in all
+ * @param period how long a caller whose part is undecided is told to wait
+ */
+public record Limiter(RateLimitStore.Buckets buckets, @Nullable Operand part, Duration period)
+    implements Condition {
+  /** Longer keys are replaced by a digest, so that a caller cannot choose a bucket's size. */
+  private static final int LONGEST_KEY = 64;
+
+  public Limiter {
+    if (part != null) {
+      Comparisons.requireScalar(part);
+    }
+  }
+
+  @Override
+  public Truth test(Frame frame) {
+    if (frame.mode() == Frame.Mode.SURVEY || frame.mode() == Frame.Mode.REHEARSE) {
+      return frame.mode() == Frame.Mode.SURVEY ? Truth.UNDECIDED : Truth.TRUE;
+    }
+    Duration wait = period;
+    try {
+      String key = key(frame);
+      if (key != null) {
+        wait = frame.mode() == Frame.Mode.DECIDE ? buckets.take(key) : buckets.peek(key);
+      }
+    } catch (RuntimeException e) {
+      // Were this merely undecided, a broader allow would let the call past the limit.
+      frame.undecided(Frame.describe(e));
+    }
+    return wait.isZero() ? Truth.TRUE : frame.limited(wait);
+  }
+
+  /** Callers without the value share one bucket. Null if the value is undecided. */
+  private @Nullable String key(Frame frame) {
+    Object value = part == null ? null : part.value(frame);
+    if (part == null || value == null) {
+      return "";
+    }
+    String key = Values.text(value);
+    if (key == null) {
+      frame.undecided(part, value, "a single value");
+      return null;
+    }
+    return key.length() <= LONGEST_KEY ? key : new Digest().add(key).hex(20);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.bylaw.internal.condition;
+
+import java.util.List;
+
+/** The connectives, in three-valued logic. */
+public final class Logic {
+  private Logic() {}
+
+  public static Condition not(Condition condition) {
+    return new Not(condition);
+  }
+
+  public static Condition allOf(List<Condition> conditions) {
+    return junction(conditions, Truth.FALSE);
+  }
+
+  public static Condition anyOf(List<Condition> conditions) {
+    return junction(conditions, Truth.TRUE);
+  }
+
+  private static Condition junction(List<Condition> conditions, Truth decisive) {
+    return conditions.size() == 1
+        ? conditions.get(0)
+        : new Junction(List.copyOf(conditions), decisive);
+  }
+
+  /** Reads a value as a condition. */
+  public static Condition asCondition(Operand operand) {
+    if (operand instanceof Result result) {
+      return result.condition();
+    }
+    return frame -> {
+      Object value = operand.value(frame);
+      return value instanceof Boolean flag
+          ? Truth.of(flag)
+          : frame.undecided(operand, value, "true or false");
+    };
+  }
+
+  /** Reads a condition as a value. */
+  public static Operand asOperand(Condition condition) {
+    return new Result(condition);
+  }
+
+  /** Whether the operand can ever be true or false. */
+  public static boolean mayBeBoolean(Operand operand) {
+    return operand instanceof Result
+        || operand.shape() == Operand.Shape.ANY
+        || (operand instanceof Operand.Literal literal && literal.constant() instanceof Boolean);
+  }
+
+  /**
+   * Whether {@code broad} surely holds wherever {@code narrow} does. It knows only a few laws, so
+   * false means "cannot tell".
+   */
+  public static boolean implies(Condition narrow, Condition broad) {
+    if (broad == Condition.ALWAYS || broad.equals(narrow)) {
+      return true;
+    }
+    if (broad instanceof Junction all && all.decisive() == Truth.FALSE) {
+      return all.parts().stream().allMatch(part -> implies(narrow, part));
+    }
+    if (narrow instanceof Junction junction) {
+      return junction.decisive() == Truth.FALSE
+          ? junction.parts().stream().anyMatch(part -> implies(part, broad))
+          : junction.parts().stream().allMatch(part -> implies(part, broad));
+    }
+    if (broad instanceof Junction any) {
+      return any.parts().stream().anyMatch(part -> implies(narrow, part));
+    }
+    return broad == PrincipalConditions.AUTHENTICATED && PrincipalConditions.needsSignIn(narrow);
+  }
+
+  private record Not(Condition condition) implements Condition {
+    @Override
+    public Truth test(Frame frame) {
+      return condition.test(frame).not();
+    }
+  }
+
+  /** {@code and}, which one false part decides, or {@code or}, which one true part decides. */
+  private record Junction(List<Condition> parts, Truth decisive) implements Condition {
+    @Override
+    public Truth test(Frame frame) {
+      Truth result = decisive.not();
+      for (int i = 0; i < parts.size(); i++) {
+        Truth truth = frame.evaluate(parts.get(i));
+        if (truth == decisive || truth == Truth.LIMITED) {
+          return truth;
+        }
+        if (truth == Truth.UNDECIDED) {
+          result = truth;
+        }
+      }
+      return result;
+    }
+  }
+
+  private record Result(Condition condition) implements Operand {
+    @Override
+    public Object value(Frame frame) {
+      Truth truth = condition.test(frame);
+      return truth == Truth.UNDECIDED ? Unknown.UNDECIDED : (Object) (truth == Truth.TRUE);
+    }
+
+    @Override
+    public Shape shape() {
+      return Shape.SCALAR;
+    }
+
+    @Override
+    public String toString() {
+      return "a comparison's result";
+    }
+  }
+}

@@ -1,0 +1,287 @@
+package dev.bylaw.internal.condition;
+
+import static dev.bylaw.internal.condition.Operand.Shape.ANY;
+import static dev.bylaw.internal.condition.Operand.Shape.LIST;
+import static dev.bylaw.internal.condition.Operand.Shape.SCALAR;
+
+import dev.bylaw.Action;
+import dev.bylaw.Request;
+import dev.bylaw.RiskLevel;
+import dev.bylaw.ToolCall;
+import dev.bylaw.internal.condition.Operand.Shape;
+import dev.bylaw.internal.condition.Operand.Unknown;
+import dev.bylaw.internal.path.CanonicalPath;
+import dev.bylaw.internal.syntax.Messages;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The names that conditions can read, resolved at load to the code that reads them. */
+public enum Names {
+  STATEMENT,
+  TOOL;
+
+  /** Builds the reader of a name from the keys that follow its fixed part. */
+  private record Definition(
+      Shape shape, boolean keyed, boolean detail, Function<List<String>, Operand> reader) {}
+
+  private static final Map<String, Definition> OF_STATEMENTS = statementNames();
+  private static final Map<String, Definition> OF_TOOLS = toolNames();
+
+  /**
+   * A resolved name. Two are equal if they are spelt alike.
+   *
+   * @param detail whether a survey, which knows only the kind of call, cannot know it
+   */
+  record Name(String text, Shape shape, boolean detail, Operand reader) implements Operand {
+    @Override
+    public @Nullable Object value(Frame frame) {
+      return detail && frame.mode() == Frame.Mode.SURVEY ? Unknown.UNDECIDED : reader.value(frame);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Name name && text.equals(name.text);
+    }
+
+    @Override
+    public int hashCode() {
+      return text.hashCode();
+    }
+
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
+
+  /** Resolves a name, or throws IllegalArgumentException with a message for its author. */
+  public Operand resolve(List<String> written) {
+    List<String> steps = withoutAliases(written);
+    Map<String, Definition> definitions = this == TOOL ? OF_TOOLS : OF_STATEMENTS;
+    for (int length = Math.min(3, steps.size()); length > 0; length--) {
+      Definition definition = definitions.get(String.join(".", steps.subList(0, length)));
+      List<String> keys = steps.subList(length, steps.size());
+      boolean wholeResource = steps.equals(List.of("resource"));
+      if (definition != null && (definition.keyed() != keys.isEmpty() || wholeResource)) {
+        return new Name(
+            String.join(".", steps),
+            definition.shape(),
+            definition.detail(),
+            definition.reader().apply(keys));
+      }
+    }
+    throw new IllegalArgumentException(unknown(steps, definitions));
+  }
+
+  private static List<String> withoutAliases(List<String> written) {
+    boolean prefixed =
+        written.size() > 1
+            && written.get(0).equals("context")
+            && Set.of("principal", "tenant", "tenantId").contains(written.get(1));
+    List<String> steps = prefixed ? written.subList(1, written.size()) : written;
+    return steps.equals(List.of("tenant", "tenantId")) ? List.of("tenantId") : steps;
+  }
+
+  private String unknown(List<String> steps, Map<String, Definition> definitions) {
+    String name = String.join(".", steps);
+    if (definitions.containsKey(name)) {
+      return Messages.quote(name) + " needs a key, as in " + name + ".name";
+    }
+    String root = steps.get(0);
+    Set<String> roots = rootsOf(definitions);
+    if (!roots.contains(root) && rootsOf(this == TOOL ? OF_STATEMENTS : OF_TOOLS).contains(root)) {
+      return Messages.quote(name)
+          + " cannot be read in "
+          + (this == TOOL ? "a tool policy" : "a statement")
+          + "; the names here start with: "
+          + String.join(", ", roots);
+    }
+    List<String> candidates = new ArrayList<>();
+    definitions.forEach(
+        (known, definition) -> {
+          int length = Math.min(steps.size(), known.split("\\.", -1).length);
+          String keys = String.join(".", steps.subList(length, steps.size()));
+          if (!roots.contains(root) || known.startsWith(root)) {
+            candidates.add(
+                definition.keyed() ? known + "." + (keys.isEmpty() ? "NAME" : keys) : known);
+          }
+        });
+    String hint =
+        steps.size() == 1 ? " (text needs 'quotes', and a key with a dash ['brackets'])" : "";
+    return Messages.unknown("name", name, candidates) + hint;
+  }
+
+  private static Set<String> rootsOf(Map<String, Definition> definitions) {
+    return definitions.keySet().stream()
+        .map(name -> name.split("\\.", -1)[0])
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  private static Map<String, Definition> commonNames() {
+    Map<String, Definition> names = new TreeMap<>();
+    names.put("tenantId", known(SCALAR, frame -> frame.principal().tenantId()));
+    names.put("principal.id", known(SCALAR, frame -> frame.principal().id()));
+    names.put("principal.roles", known(LIST, frame -> frame.principal().roles()));
+    names.put("principal.authorities", known(LIST, frame -> frame.principal().authorities()));
+    names.put("principal.authenticated", known(ANY, frame -> frame.principal().authenticated()));
+    names.put(
+        "principal.attributes",
+        new Definition(
+            ANY, true, false, keys -> lenient(frame -> frame.principal().attributes(), keys)));
+    return names;
+  }
+
+  private static Map<String, Definition> statementNames() {
+    Map<String, Definition> names = commonNames();
+    names.put(
+        "action",
+        known(SCALAR, frame -> frame.call() instanceof Action action ? action.name() : null));
+    names.put(
+        "resource",
+        keyed(
+            ANY,
+            keys ->
+                strict(
+                    frame -> frame.call() instanceof Action action ? action.resource() : null,
+                    keys)));
+    names.put(
+        "request.method",
+        known(SCALAR, ofRequest(request -> request.method().toUpperCase(Locale.ROOT))));
+    names.put("request.path", detail(SCALAR, Names::path));
+    names.put("request.remoteIp", detail(SCALAR, ofRequest(Request::remoteIp)));
+    names.put("request.path.var", keyed(SCALAR, keys -> variable(String.join(".", keys))));
+    names.put("request.header", keyed(SCALAR, keys -> single("header", Request::headers, keys)));
+    names.put(
+        "request.query", keyed(SCALAR, keys -> single("query parameter", Request::query, keys)));
+    names.put("request.cookie", keyed(SCALAR, keys -> single("cookie", Request::cookies, keys)));
+    names.put(
+        "request.attributes",
+        keyed(
+            ANY,
+            keys ->
+                lenient(
+                    ofRequest(request -> request.attribute(keys.get(0))),
+                    keys.subList(1, keys.size()))));
+    names.put("request.appId", detail(SCALAR, header("CoSec-App-Id")));
+    names.put("request.spaceId", detail(SCALAR, header("CoSec-Space-Id")));
+    names.put("request.deviceId", detail(SCALAR, header("CoSec-Device-Id")));
+    for (String name : List.of("origin", "referer")) {
+      names.put("request." + name, detail(SCALAR, header(name)));
+      names.put("request." + name + ".host", detail(SCALAR, hostOfHeader(name)));
+    }
+    return names;
+  }
+
+  private static Map<String, Definition> toolNames() {
+    Map<String, Definition> names = commonNames();
+    names.put("agentId", known(SCALAR, frame -> toolCall(frame).agentId()));
+    names.put("toolName", known(Shape.TOOL_NAME, frame -> frame.tool().name()));
+    names.put("sender.channelId", known(SCALAR, frame -> toolCall(frame).sender().channelId()));
+    names.put("sender.senderId", known(SCALAR, frame -> toolCall(frame).sender().senderId()));
+    names.put("command", detail(SCALAR, frame -> frame.tool().command()));
+    names.put("riskLevel", known(Shape.RISK_LEVEL, Names::risk));
+    names.put("arguments", keyed(ANY, keys -> strict(frame -> toolCall(frame).arguments(), keys)));
+    names.put("metadata", keyed(ANY, keys -> lenient(frame -> toolCall(frame).metadata(), keys)));
+    return names;
+  }
+
+  private static Definition known(Shape shape, Operand reader) {
+    return new Definition(shape, false, false, keys -> reader);
+  }
+
+  private static Definition detail(Shape shape, Operand reader) {
+    return new Definition(shape, false, true, keys -> reader);
+  }
+
+  private static Definition keyed(Shape shape, Function<List<String>, Operand> reader) {
+    return new Definition(shape, true, true, reader);
+  }
+
+  private static ToolCall toolCall(Frame frame) {
+    return (ToolCall) frame.call();
+  }
+
+  /** A survey knows only the least risk, which settles nothing unless it is the highest. */
+  private static @Nullable Object risk(Frame frame) {
+    RiskLevel risk = frame.tool().risk();
+    if (frame.mode() == Frame.Mode.SURVEY && risk != RiskLevel.CRITICAL) {
+      return Unknown.UNDECIDED;
+    }
+    return risk == null ? null : risk.toString();
+  }
+
+  private static @Nullable Object path(Frame frame) {
+    String path = frame.path();
+    if (path == null && frame.request() != null) {
+      frame.undecided("the request's path is ambiguous");
+      return Unknown.UNDECIDED;
+    }
+    return path == null ? null : CanonicalPath.decoded(path);
+  }
+
+  private static Operand variable(String name) {
+    return frame -> frame.variable(name);
+  }
+
+  private static Operand ofRequest(Function<Request, @Nullable Object> reader) {
+    return frame -> {
+      Request request = frame.request();
+      return request == null ? null : reader.apply(request);
+    };
+  }
+
+  private static Operand header(String name) {
+    return single("header", Request::headers, List.of(name));
+  }
+
+  /** A handler might read either of several values, so none of them is the one to judge. */
+  private static Operand single(
+      String kind, BiFunction<Request, String, List<String>> reader, List<String> keys) {
+    String key = String.join(".", keys);
+    return frame -> {
+      Request request = frame.request();
+      List<String> values = request == null ? List.of() : reader.apply(request, key);
+      if (values.size() > 1) {
+        frame.undecided("the " + kind + " " + key + " was sent with several values");
+        return Unknown.UNDECIDED;
+      }
+      return values.isEmpty() ? null : values.get(0);
+    };
+  }
+
+  private static Operand hostOfHeader(String name) {
+    Operand header = new Name("request." + name, SCALAR, true, header(name));
+    Operand host = Functions.host(header);
+    return frame -> header.value(frame) == null ? null : host.value(frame);
+  }
+
+  /** Follows keys from a root; a key that does not exist gives {@code MISSING}. */
+  private static Operand strict(Operand root, List<String> keys) {
+    Property[] properties = keys.stream().map(Property::new).toArray(Property[]::new);
+    return frame -> {
+      Object value = root.value(frame);
+      for (Property property : properties) {
+        value = property.of(value);
+      }
+      return value;
+    };
+  }
+
+  /** Follows keys from a root; a key that does not exist is merely absent. */
+  private static Operand lenient(Operand root, List<String> keys) {
+    Operand strict = strict(root, keys);
+    return frame -> {
+      Object value = strict.value(frame);
+      return value == Unknown.MISSING ? null : value;
+    };
+  }
+}

@@ -1,0 +1,125 @@
+package dev.bylaw.internal.language;
+
+import dev.bylaw.Call;
+import dev.bylaw.PolicyExtension;
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.RateLimitStore;
+import dev.bylaw.Request;
+import dev.bylaw.ToolCall;
+import dev.bylaw.internal.condition.Condition;
+import dev.bylaw.internal.condition.Extensions;
+import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.condition.Names;
+import dev.bylaw.internal.condition.Operand;
+import dev.bylaw.internal.syntax.Node;
+import dev.bylaw.internal.syntax.Problems;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * Reads the conditions of one load. Equal conditions become one object, which keeps large policy
+ * sets small and in the processor's cache.
+ */
+public final class ConditionReader {
+  private record Key(Names vocabulary, String text) {}
+
+  private static final Request MOCK_REQUEST =
+      Request.builder("POST", "/policies/test")
+          .remoteIp("127.0.0.1")
+          .header("Origin", "http://origin.invalid")
+          .header("Referer", "http://referer.invalid")
+          .build();
+  private static final ToolCall MOCK_TOOL_CALL =
+      ToolCall.of("default", "test", new ToolCall.Sender("test", "tester"));
+
+  private final Extensions extensions;
+  private final LimiterReader limiters;
+  private final InstantSource clock;
+  private final Problems problems;
+  private final Map<Key, CheckedCondition> shared = new HashMap<>();
+
+  /**
+   * Creates a reader.
+   *
+   * @param reserved the names of built-in action types, which extensions may not take either
+   */
+  public ConditionReader(
+      List<PolicyExtension> extensions,
+      Set<String> reserved,
+      RateLimitStore store,
+      InstantSource clock,
+      Problems problems) {
+    Set<String> builtIn = new HashSet<>(reserved);
+    builtIn.addAll(StructuredCompiler.TYPES.keySet());
+    builtIn.addAll(ExpressionCalls.FUNCTIONS);
+    this.extensions = new Extensions(extensions, builtIn);
+    this.limiters = new LimiterReader(store);
+    this.clock = clock;
+    this.problems = problems;
+  }
+
+  /** The keys that each built-in condition type takes. */
+  public static Map<String, List<String>> types() {
+    return StructuredCompiler.TYPES;
+  }
+
+  /**
+   * Reads a condition.
+   *
+   * @param owner text that stands for the rule that holds it, for as long as that is unchanged
+   */
+  public CheckedCondition read(Node node, Names vocabulary, Supplier<String> owner) {
+    String text = node instanceof Node.Scalar scalar ? scalar.value() : node.flow();
+    Key key = new Key(vocabulary, node instanceof Node.Scalar ? "=" + text : text);
+    CheckedCondition known = shared.get(key);
+    if (known != null) {
+      return known;
+    }
+    int errors = problems.errorCount();
+    Usage usage = new Usage(vocabulary);
+    Condition condition =
+        new StructuredCompiler(usage, extensions, limiters, owner, problems).compile(node);
+    CheckedCondition checked = usage.finish(condition, text);
+    if (problems.errorCount() == errors) {
+      rehearse(condition, vocabulary, node);
+      if (!checked.limited()) {
+        shared.put(key, checked);
+      }
+    }
+    return checked;
+  }
+
+  /** Resolves the name in a {@code #{name}} of a statement's action. */
+  public Operand hole(String name) {
+    return new Usage(Names.STATEMENT).name(name);
+  }
+
+  public Set<String> customActionTypes() {
+    return extensions.actionTypes();
+  }
+
+  public Condition customAction(String type, Node settings) {
+    Condition matcher = extensions.newAction(type, settings.mapping("'" + type + "'"));
+    rehearse(matcher, Names.STATEMENT, settings);
+    return matcher;
+  }
+
+  /** Runs a condition once, so that an extension that cannot cope fails now and not on a call. */
+  private void rehearse(Condition condition, Names vocabulary, Node node) {
+    Call call = vocabulary == Names.TOOL ? MOCK_TOOL_CALL : MOCK_REQUEST;
+    Frame frame = new Frame(PolicyPrincipal.anonymous(), call, clock, Frame.Mode.REHEARSE);
+    frame.setTool(new Frame.Tool(MOCK_TOOL_CALL.toolName(), null, null));
+    frame.evaluate(condition);
+    if (frame.failure() instanceof Extensions.Failure failure) {
+      throw node.error(
+          "when tried on a mock call by an anonymous caller, "
+              + failure.getMessage()
+              + "; it must cope with absent values");
+    }
+  }
+}

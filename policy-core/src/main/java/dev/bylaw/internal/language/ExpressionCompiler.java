@@ -1,0 +1,231 @@
+package dev.bylaw.internal.language;
+
+import dev.bylaw.internal.condition.Comparisons;
+import dev.bylaw.internal.condition.Comparisons.Order;
+import dev.bylaw.internal.condition.Condition;
+import dev.bylaw.internal.condition.Extensions;
+import dev.bylaw.internal.condition.Functions;
+import dev.bylaw.internal.condition.Functions.Arithmetic;
+import dev.bylaw.internal.condition.Logic;
+import dev.bylaw.internal.condition.Operand;
+import dev.bylaw.internal.condition.TextConditions;
+import dev.bylaw.internal.regex.Regex;
+import dev.bylaw.internal.syntax.Messages;
+import java.math.BigDecimal;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.expression.spel.SpelNode;
+import org.springframework.expression.spel.ast.CompoundExpression;
+import org.springframework.expression.spel.ast.Elvis;
+import org.springframework.expression.spel.ast.Indexer;
+import org.springframework.expression.spel.ast.InlineList;
+import org.springframework.expression.spel.ast.Literal;
+import org.springframework.expression.spel.ast.MethodReference;
+import org.springframework.expression.spel.ast.OpAnd;
+import org.springframework.expression.spel.ast.OpOr;
+import org.springframework.expression.spel.ast.Operator;
+import org.springframework.expression.spel.ast.OperatorNot;
+import org.springframework.expression.spel.ast.PropertyOrFieldReference;
+import org.springframework.expression.spel.ast.RealLiteral;
+import org.springframework.expression.spel.ast.Ternary;
+
+/**
+ * Turns SpEL's syntax tree into the condition tree. Only what is listed here exists: any other node
+ * is an IllegalArgumentException with a message for the author.
+ */
+final class ExpressionCompiler {
+  private final Usage usage;
+  private final ExpressionCalls calls;
+  private final Consumer<String> warnings;
+
+  ExpressionCompiler(Usage usage, Extensions extensions, Consumer<String> warnings) {
+    this.usage = usage;
+    this.calls = new ExpressionCalls(usage, extensions);
+    this.warnings = warnings;
+  }
+
+  Condition compile(String text) {
+    return condition(ExpressionParser.parse(text), 0);
+  }
+
+  private Condition condition(SpelNode node, int depth) {
+    Operand operand = operand(node, depth);
+    if (!Logic.mayBeBoolean(operand)) {
+      warnings.accept(
+          operand
+              + " is never true or false, so this is always undecided; compare it with something");
+    }
+    return Logic.asCondition(operand);
+  }
+
+  private Operand operand(SpelNode node, int depth) {
+    if (depth > StructuredCompiler.MAX_NESTING + 1) {
+      throw new IllegalArgumentException(StructuredCompiler.TOO_DEEP);
+    }
+    int next = depth + 1;
+    if (node instanceof Literal literal) {
+      return new Operand.Literal(constant(literal));
+    }
+    if (node instanceof PropertyOrFieldReference || node instanceof MethodReference) {
+      return chain(List.of(node), depth);
+    }
+    if (node instanceof CompoundExpression) {
+      return chain(children(node), depth);
+    }
+    if (node instanceof InlineList) {
+      return new Operand.ListOf(operands(node, next));
+    }
+    if (node instanceof OperatorNot) {
+      return Logic.asOperand(Logic.not(condition(node.getChild(0), next)));
+    }
+    if (node instanceof OpAnd || node instanceof OpOr) {
+      List<Condition> parts = terms(node).stream().map(term -> condition(term, next)).toList();
+      return Logic.asOperand(node instanceof OpAnd ? Logic.allOf(parts) : Logic.anyOf(parts));
+    }
+    if (node instanceof Elvis) {
+      return Functions.elvis(operand(node.getChild(0), next), operand(node.getChild(1), next));
+    }
+    if (node instanceof Ternary) {
+      return Functions.ternary(
+          condition(node.getChild(0), next),
+          operand(node.getChild(1), next),
+          operand(node.getChild(2), next));
+    }
+    if (node instanceof Operator operator) {
+      return operator(operator, operands(node, next));
+    }
+    throw unsupported(node);
+  }
+
+  /** A decimal is read from its text, since 0.1 as a double is not quite 0.1. */
+  private static @Nullable Object constant(Literal literal) {
+    String text = literal.getOriginalValue();
+    return literal instanceof RealLiteral && text != null
+        ? new BigDecimal(text.replaceFirst("[dD]$", ""))
+        : literal.getLiteralValue().getValue();
+  }
+
+  /** The terms of {@code a or b or c}, which is one level however long it is. */
+  private static List<SpelNode> terms(SpelNode junction) {
+    Deque<SpelNode> terms = new ArrayDeque<>();
+    SpelNode left = junction;
+    for (; left.getClass() == junction.getClass(); left = left.getChild(0)) {
+      terms.addFirst(left.getChild(1));
+    }
+    terms.addFirst(left);
+    return List.copyOf(terms);
+  }
+
+  private Operand operator(Operator node, List<Operand> operands) {
+    Operand left = operands.size() == 1 ? new Operand.Literal(0) : operands.get(0);
+    Operand right = operands.get(operands.size() - 1);
+    return switch (node.getOperatorName()) {
+      case "==" -> Logic.asOperand(Comparisons.equal(left, right, false));
+      case "!=" -> Logic.asOperand(Logic.not(Comparisons.equal(left, right, false)));
+      case "<" -> order(left, Order.LESS, right);
+      case "<=" -> order(left, Order.AT_MOST, right);
+      case ">=" -> order(left, Order.AT_LEAST, right);
+      case ">" -> order(left, Order.GREATER, right);
+      case "+" -> arithmetic(left, Arithmetic.ADD, right);
+      case "-" ->
+          operands.size() == 1 ? negative(right) : arithmetic(left, Arithmetic.SUBTRACT, right);
+      case "*" -> arithmetic(left, Arithmetic.MULTIPLY, right);
+      case "/" -> arithmetic(left, Arithmetic.DIVIDE, right);
+      case "%" -> arithmetic(left, Arithmetic.REMAINDER, right);
+      case "matches" ->
+          Logic.asOperand(
+              TextConditions.matches(
+                  left,
+                  ExpressionCalls.quoted(right, "matches"),
+                  false,
+                  Regex.DEFAULT_TIMEOUT_MILLIS));
+      default -> throw unsupported(node);
+    };
+  }
+
+  /** {@code -1} must be a literal, since literals have their own rule for absent values. */
+  private Operand negative(Operand operand) {
+    return operand instanceof Operand.Literal literal && literal.constant() instanceof Number number
+        ? new Operand.Literal(new BigDecimal(number.toString()).negate())
+        : arithmetic(new Operand.Literal(0), Arithmetic.SUBTRACT, operand);
+  }
+
+  private Operand order(Operand left, Order order, Operand right) {
+    if (left.shape() != Operand.Shape.RISK_LEVEL && right.shape() != Operand.Shape.RISK_LEVEL) {
+      warnUnlessNumeric(left, right);
+    }
+    return Logic.asOperand(Comparisons.order(left, order, right));
+  }
+
+  private Operand arithmetic(Operand left, Arithmetic operator, Operand right) {
+    warnUnlessNumeric(left, right);
+    return Functions.arithmetic(left, operator, right);
+  }
+
+  private void warnUnlessNumeric(Operand left, Operand right) {
+    Stream.of(left, right)
+        .filter(Comparisons::isNonNumericLiteral)
+        .forEach(
+            literal ->
+                warnings.accept(
+                    literal
+                        + " is not a number, so ordering or arithmetic with it is always undecided"));
+  }
+
+  /** A name, a function call or any other value, followed by method calls. */
+  private Operand chain(List<SpelNode> nodes, int depth) {
+    List<String> steps = new ArrayList<>();
+    for (SpelNode node : nodes) {
+      String step = step(node);
+      if (step == null) {
+        break;
+      }
+      steps.add(step);
+    }
+    Operand value;
+    if (steps.equals(List.of("authenticated"))) {
+      value = calls.function("isAuthenticated", List.of());
+    } else if (!steps.isEmpty()) {
+      value = usage.name(steps);
+    } else if (nodes.get(0) instanceof MethodReference function) {
+      value = calls.function(function.getName(), operands(function, depth + 1));
+    } else {
+      value = operand(nodes.get(0), depth + 1);
+    }
+    for (SpelNode node : nodes.subList(Math.max(1, steps.size()), nodes.size())) {
+      if (!(node instanceof MethodReference method)) {
+        throw unsupported(node);
+      }
+      value = ExpressionCalls.method(value, method.getName(), operands(method, depth + 1));
+    }
+    return value;
+  }
+
+  private static @Nullable String step(SpelNode node) {
+    if (node instanceof Indexer && node.getChild(0) instanceof Literal key) {
+      return String.valueOf(key.getLiteralValue().getValue());
+    }
+    return node instanceof PropertyOrFieldReference property ? property.getName() : null;
+  }
+
+  private List<Operand> operands(SpelNode node, int depth) {
+    return children(node).stream().map(child -> operand(child, depth)).toList();
+  }
+
+  private static List<SpelNode> children(SpelNode node) {
+    return IntStream.range(0, node.getChildCount()).mapToObj(node::getChild).toList();
+  }
+
+  private static IllegalArgumentException unsupported(SpelNode node) {
+    return new IllegalArgumentException(
+        Messages.quote(node.toStringAST())
+            + " is not part of the language, which has names, literals, lists, operators and a few"
+            + " functions; add your own with a PolicyExtension");
+  }
+}

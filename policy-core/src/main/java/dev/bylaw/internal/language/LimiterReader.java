@@ -1,0 +1,118 @@
+package dev.bylaw.internal.language;
+
+import dev.bylaw.RateLimitStore;
+import dev.bylaw.internal.condition.Condition;
+import dev.bylaw.internal.condition.Limiter;
+import dev.bylaw.internal.condition.Operand;
+import dev.bylaw.internal.syntax.Digest;
+import dev.bylaw.internal.syntax.Fields;
+import dev.bylaw.internal.syntax.InvalidInput;
+import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.internal.syntax.Node;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the four limiter types, and gives each limiter the id under which it is counted. */
+final class LimiterReader {
+  static final List<String> KEYS = List.of("permitsPerSecond", "permits", "per", "burst");
+  static final List<String> GROUPED_KEYS =
+      List.of("part", "permitsPerSecond", "permits", "per", "burst", "expireAfterAccessSecond");
+
+  private static final Pattern PERIOD = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|d)");
+  private static final Pattern RATE = Pattern.compile("\\d{0,9}(\\.\\d{1,9})?([eE]-?\\d)?");
+  private static final Duration LONGEST = Duration.ofDays(36_500);
+
+  private final RateLimitStore store;
+
+  /** Tells apart the limiters of one rule, and those of rules that are spelt alike. */
+  private final Map<String, Integer> limitersByOwner = new HashMap<>();
+
+  LimiterReader(RateLimitStore store) {
+    this.store = store;
+  }
+
+  Condition read(String type, Fields fields, @Nullable Operand part, String owner) {
+    if (type.startsWith("redis") && !store.shared()) {
+      fields.error(
+          "permits",
+          "'"
+              + type
+              + "' needs the shared store; set policy.rate-limit.store=redis,"
+              + " or use the limiter without 'redis' in its name");
+    }
+    if (part != null) {
+      // A bucket is forgotten once it is full again. Any earlier would reset its limit, and any
+      // later would change nothing, so this setting is only checked.
+      fields.optional("expireAfterAccessSecond", Node::positive);
+    }
+    boolean perSecond = fields.has("permitsPerSecond");
+    if (perSecond == fields.has("permits") || perSecond == fields.has("per")) {
+      throw new IllegalArgumentException(
+          "'" + type + "' needs either 'permitsPerSecond', or 'permits' and 'per'");
+    }
+    Integer burst = fields.optional("burst", Node::positive);
+    Duration per = fields.optional("per", LimiterReader::period);
+    BigDecimal rate =
+        InvalidInput.unlessReported(
+            fields.optional(perSecond ? "permitsPerSecond" : "permits", LimiterReader::rate));
+    // 0.25 a second is 25 in 100 seconds.
+    int scale = Math.max(0, rate.scale());
+    long permits = rate.movePointRight(scale).longValueExact();
+    Duration period =
+        (perSecond ? Duration.ofSeconds(1) : InvalidInput.unlessReported(per))
+            .multipliedBy(BigInteger.TEN.pow(scale).longValueExact());
+    long capacity = burst != null ? burst : Math.max(1, rate.longValue());
+    Duration each = period.dividedBy(permits);
+    if (each.isZero()
+        || period.compareTo(LONGEST) > 0
+        || each.compareTo(LONGEST.dividedBy(capacity)) > 0) {
+      throw new IllegalArgumentException(
+          "the rate is out of range: at most a permit a nanosecond, and a bucket must fill within 100 years");
+    }
+    String id =
+        new Digest().add(owner).add("#" + limitersByOwner.merge(owner, 1, Integer::sum)).hex(16);
+    return new Limiter(
+        store.buckets(new RateLimitStore.Limit(id, capacity, permits, period)), part, each);
+  }
+
+  private static BigDecimal rate(Node node) {
+    String text = node.text();
+    boolean numeric = RATE.matcher(text).matches() && text.matches("\\.?\\d.*");
+    BigDecimal rate = numeric ? new BigDecimal(text).stripTrailingZeros() : BigDecimal.ZERO;
+    if (rate.signum() <= 0 || rate.scale() > 9) {
+      throw node.error(
+          "expected a number of permits above zero, but found " + Messages.quote(text));
+    }
+    return rate;
+  }
+
+  private static Duration period(Node node) {
+    Matcher period = PERIOD.matcher(node.text().toLowerCase(Locale.ROOT));
+    long amount = period.matches() ? Long.parseLong(period.group(1)) : 0;
+    if (amount == 0) {
+      throw node.error(
+          "expected a period such as 500ms, 30s, 5m, 1h or 1d, but found "
+              + Messages.quote(node.text()));
+    }
+    Duration duration =
+        switch (period.group(2)) {
+          case "ms" -> Duration.ofMillis(amount);
+          case "s" -> Duration.ofSeconds(amount);
+          case "m" -> Duration.ofMinutes(amount);
+          case "h" -> Duration.ofHours(amount);
+          default -> Duration.ofDays(amount);
+        };
+    if (duration.compareTo(LONGEST) > 0) {
+      throw node.error("the period is longer than the limit of 100 years");
+    }
+    return duration;
+  }
+}

@@ -1,0 +1,85 @@
+package dev.bylaw.internal.language;
+
+import dev.bylaw.internal.condition.Condition;
+import dev.bylaw.internal.condition.Names;
+import dev.bylaw.internal.condition.Operand;
+import dev.bylaw.internal.condition.PrincipalConditions;
+import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.model.ConditionSummary;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Resolves the names of one condition, and notes what the condition turns out to use. */
+final class Usage {
+  private static final Pattern STEP =
+      Pattern.compile("\\G(?:(?:^|\\.)([^.\\[\\]\\s]+)|\\['([^']+)']|\\[\"([^\"]+)\"]|\\[(\\d+)])");
+
+  private final Names vocabulary;
+  private final Set<String> names = new HashSet<>();
+  private final Set<String> roles = new HashSet<>();
+  private int limiters;
+  private boolean extended;
+
+  Usage(Names vocabulary) {
+    this.vocabulary = vocabulary;
+  }
+
+  Operand name(List<String> steps) {
+    Operand name = vocabulary.resolve(steps);
+    names.add(name.toString());
+    return name;
+  }
+
+  /**
+   * Resolves a name as a {@code part} or a {@code #{name}} spells it, where keys may hold dashes.
+   */
+  Operand name(String text) {
+    List<String> steps = new ArrayList<>();
+    Matcher step = STEP.matcher(text);
+    int end = 0;
+    while (step.find()) {
+      IntStream.rangeClosed(1, 4)
+          .mapToObj(step::group)
+          .filter(Objects::nonNull)
+          .forEach(steps::add);
+      end = step.end();
+    }
+    if (steps.isEmpty() || end < text.length()) {
+      throw new IllegalArgumentException(
+          Messages.quote(text) + " is not a name; write one such as principal.id");
+    }
+    return name(steps);
+  }
+
+  Condition hasRole(Operand role) {
+    if (role instanceof Operand.Literal literal) {
+      roles.add(String.valueOf(literal.constant()));
+    }
+    return PrincipalConditions.hasRole(role);
+  }
+
+  void addLimiter() {
+    limiters++;
+  }
+
+  int limiters() {
+    return limiters;
+  }
+
+  void addExtension() {
+    extended = true;
+  }
+
+  CheckedCondition finish(Condition condition, String text) {
+    return new CheckedCondition(
+        condition,
+        new ConditionSummary(text, Set.copyOf(names), Set.copyOf(roles), limiters > 0),
+        limiters > 0 || extended);
+  }
+}
