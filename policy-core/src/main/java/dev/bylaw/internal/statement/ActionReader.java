@@ -1,0 +1,203 @@
+package dev.bylaw.internal.statement;
+
+import dev.bylaw.internal.condition.Operand;
+import dev.bylaw.internal.language.ConditionReader;
+import dev.bylaw.internal.path.PathOptions;
+import dev.bylaw.internal.path.UrlPattern;
+import dev.bylaw.internal.syntax.Fields;
+import dev.bylaw.internal.syntax.InvalidInput;
+import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.internal.syntax.Node;
+import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.model.ActionPattern;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+
+/** Reads an action, in any of its forms, into a flat list of targets. */
+final class ActionReader {
+  static final Map<String, List<String>> TYPES =
+      Map.of(
+          "path",
+          List.of("pattern", "method", "options"),
+          "all",
+          List.of("method"),
+          "composite",
+          List.of());
+
+  private static final Pattern ESCAPE = Pattern.compile("%\\p{XDigit}{2}");
+  private static final Pattern QUERY = Pattern.compile("\\?\\w+=");
+  private static final Pattern NAME = Pattern.compile("[^/\\s,#{}\\p{Z}\\p{C}]+");
+
+  private record Key(int methods, String pattern, PathOptions options, boolean broad) {}
+
+  private final ConditionReader conditions;
+  private final boolean ignorePathCase;
+  private final Problems problems;
+
+  // Tenants and statements repeat the same few actions, which are therefore shared.
+  private final Map<Key, Target> requests = new HashMap<>();
+  private final Map<String, Target> names = new HashMap<>();
+  private final Map<Integer, Set<String>> methodNames = new HashMap<>();
+
+  ActionReader(ConditionReader conditions, boolean ignorePathCase, Problems problems) {
+    this.conditions = conditions;
+    this.ignorePathCase = ignorePathCase;
+    this.problems = problems;
+  }
+
+  List<Target> read(Node node, boolean broad) {
+    if (node instanceof Node.Scalar) {
+      return List.of(node.checked(() -> shorthand(node, broad)));
+    }
+    if (node instanceof Node.Sequence list) {
+      if (list.values().isEmpty()) {
+        throw node.error("the list of actions is empty; add one");
+      }
+      return problems.each(list.values(), item -> read(item, broad)).stream()
+          .flatMap(List::stream)
+          .toList();
+    }
+    Node.Entry entry = Fields.soleEntry(node, "action");
+    String type = Fields.camelCase(entry.key());
+    return switch (type) {
+      case "composite" -> read(entry.value(), broad);
+      case "path" -> path(entry.value(), broad);
+      case "all" -> List.of(all(entry.value(), broad));
+      default -> List.of(custom(type, entry));
+    };
+  }
+
+  private Target shorthand(Node node, boolean broad) {
+    String text = node.word().strip();
+    int slash = text.indexOf('/');
+    if (slash == 0 || (slash > 0 && Character.isWhitespace(text.charAt(slash - 1)))) {
+      int methods = slash == 0 ? HttpMethods.ANY : HttpMethods.parse(text.substring(0, slash));
+      return http(node, new Key(methods, text.substring(slash), PathOptions.DEFAULT, broad));
+    }
+    if (text.equals("*")) {
+      return Target.Unindexed.ANY;
+    }
+    String quoted = Messages.quote(text);
+    if (slash > 0) {
+      throw node.error(
+          quoted + " is neither a path, which starts with /, nor a name, which has no /");
+    }
+    if (HttpMethods.isStandard(text.split("[,\\s]", 2)[0])) {
+      throw node.error(quoted + " is an HTTP method without a path; add one, as in 'DELETE /**'");
+    }
+    if (!NAME.matcher(text).matches()) {
+      throw node.error(
+          quoted
+              + " is no action's name, which has no space, comma or #{...}; list several as [a, b]");
+    }
+    return names.computeIfAbsent(
+        text,
+        name -> new Target.Named(new ActionPattern(ActionPattern.Kind.NAMED, Set.of(), name)));
+  }
+
+  private List<Target> path(Node node, boolean broad) {
+    Fields fields = new Fields(node, "a 'path' action", keysOf("path"), problems);
+    int methods = methods(fields);
+    PathOptions options =
+        fields.optional("options", value -> PathOptions.read(value, problems), PathOptions.DEFAULT);
+    fields.require("pattern");
+    return fields.list(
+        "pattern",
+        value -> value.checked(() -> http(value, new Key(methods, value.word(), options, broad))));
+  }
+
+  private Target all(Node node, boolean broad) {
+    int methods = methods(new Fields(node, "an 'all' action", keysOf("all"), problems));
+    return methods == HttpMethods.ANY
+        ? Target.Unindexed.ANY
+        : http(node, new Key(methods, "/**", PathOptions.DEFAULT, broad));
+  }
+
+  private static List<String> keysOf(String type) {
+    return TYPES.getOrDefault(type, List.of());
+  }
+
+  private static int methods(Fields fields) {
+    return fields
+        .list("method", node -> node.checked(() -> HttpMethods.parse(node.word())))
+        .stream()
+        .reduce((a, b) -> a | b)
+        .orElse(HttpMethods.ANY);
+  }
+
+  private Target custom(String type, Node.Entry entry) {
+    if (!conditions.customActionTypes().contains(type)) {
+      Set<String> known = new TreeSet<>(TYPES.keySet());
+      known.addAll(conditions.customActionTypes());
+      throw new InvalidInput(entry.position(), Messages.unknown("action type", entry.key(), known));
+    }
+    return new Target.Unindexed(
+        new ActionPattern(ActionPattern.Kind.CUSTOM, Set.of(), type),
+        conditions.customAction(type, entry.value()));
+  }
+
+  private Target http(Node node, Key key) {
+    Target known = requests.get(key);
+    if (known != null) {
+      return known;
+    }
+    checkSpelling(node, key);
+    UrlPattern pattern =
+        new UrlPattern(
+            key.pattern(), ignorePathCase ? key.options().ignoringCase() : key.options());
+    List<Operand> holes = pattern.holes().stream().map(this::hole).toList();
+    Set<String> methods = methodNames.computeIfAbsent(key.methods(), HttpMethods::namesOf);
+    Target target =
+        new Target.Http(
+            new ActionPattern(ActionPattern.Kind.HTTP, methods, key.pattern()),
+            key.methods(),
+            pattern,
+            List.copyOf(holes),
+            key.broad());
+    requests.put(key, target);
+    return target;
+  }
+
+  private void checkSpelling(Node node, Key key) {
+    String pattern = key.pattern();
+    if (!pattern.startsWith("/")) {
+      throw node.error("the pattern " + Messages.quote(pattern) + " must start with /");
+    }
+    if (pattern.contains(", /") || pattern.contains(",/")) {
+      problems.warn(
+          node.position(), Messages.quote(pattern) + " is one pattern; list several as [/a, /b]");
+    }
+    if (QUERY.matcher(pattern).find()) {
+      problems.warn(
+          node.position(),
+          Messages.quote(pattern) + " cannot match a query; test request.query.* in a condition");
+    }
+    if (ESCAPE.matcher(pattern).find()) {
+      String message =
+          Messages.quote(pattern)
+              + " is matched against the decoded path; write the character, not its % escape";
+      if (!key.options().decode()) {
+        throw node.error(message);
+      }
+      problems.warn(node.position(), message);
+    }
+  }
+
+  private Operand hole(String name) {
+    Operand value = conditions.hole(name);
+    String text = value.toString();
+    if (value.shape() == Operand.Shape.LIST
+        || text.startsWith("resource")
+        || text.startsWith("request.path.var.")) {
+      throw new IllegalArgumentException(
+          "#{"
+              + text
+              + "} cannot stand in a path, which needs a single value that is known before the path is matched");
+    }
+    return value;
+  }
+}

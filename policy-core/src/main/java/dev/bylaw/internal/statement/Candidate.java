@@ -1,0 +1,176 @@
+package dev.bylaw.internal.statement;
+
+import dev.bylaw.Decision;
+import dev.bylaw.Outcome;
+import dev.bylaw.VerifyContext;
+import dev.bylaw.internal.condition.Condition;
+import dev.bylaw.internal.language.CheckedCondition;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the index holds: one target of one statement, with all that deciding needs close at hand. A
+ * <em>gate</em> is a candidate without a statement, which stands for a policy condition that must
+ * be evaluated on every call.
+ *
+ * <p>Arrays of candidates are sorted in evaluation order: gates, denies, allows; within each,
+ * global policies first, then load order.
+ */
+final class Candidate {
+  static final Candidate[] NONE = {};
+
+  private static final int STAGE_SHIFT = 61;
+  private static final int ATTACHED_SHIFT = 60;
+  private static final int STORED_SHIFT = 58;
+
+  enum Stage {
+    GATE,
+    DENY,
+    ALLOW
+  }
+
+  private final long order;
+  final Stage stage;
+  final int methods;
+
+  /** Whether being offered by the index and having the right method proves that it covers. */
+  final boolean exact;
+
+  final boolean limited;
+  final Target target;
+  final @Nullable Condition except;
+  final Condition condition;
+
+  /** The policy's own condition, unless a gate evaluates that. */
+  final @Nullable Condition policyCondition;
+
+  /** Made once, and shared by all the targets of the statement, whose identity it thereby is. */
+  final Decision decision;
+
+  final CheckedPolicy policy;
+
+  private Candidate(
+      Stage stage,
+      long place,
+      CheckedPolicy policy,
+      Target target,
+      @Nullable CheckedStatement statement,
+      Decision decision) {
+    long attached = policy.isGlobal() ? 0 : 1;
+    long stageBits = stage == Stage.GATE ? 0 : stage == Stage.DENY ? 1 : 2;
+    this.order = stageBits << STAGE_SHIFT | attached << ATTACHED_SHIFT | place;
+    this.stage = stage;
+    this.policy = policy;
+    this.target = target;
+    this.decision = decision;
+    this.methods = target instanceof Target.Http http ? http.methods() : HttpMethods.ANY;
+    this.exact =
+        target instanceof Target.Http http
+            ? http.pattern().isExactInTree()
+            : target instanceof Target.Named named
+                ? !named.isGlob()
+                : target.equals(Target.Unindexed.ANY);
+    CheckedCondition own = statement == null ? policy.condition : statement.condition();
+    this.condition = own.condition();
+    this.limited = own.limited();
+    this.except = statement == null ? null : statement.except();
+    this.policyCondition = policy.condition.observable() ? null : policy.condition.condition();
+  }
+
+  /** Numbers the candidates of policies that are given to it in load order. */
+  static final class Factory {
+    private long next;
+
+    /** Policies of a later layer, which are compiled apart, come after all of an earlier one. */
+    Factory(int layer) {
+      next = (long) layer << STORED_SHIFT;
+    }
+
+    List<Candidate> of(CheckedPolicy policy) {
+      List<Candidate> candidates = new ArrayList<>();
+      if (policy.condition.observable()) {
+        Decision limited =
+            new Decision(
+                Outcome.RATE_LIMITED,
+                policy.description().id(),
+                null,
+                null,
+                null,
+                List.of(),
+                List.of(),
+                null,
+                null);
+        candidates.add(
+            new Candidate(Stage.GATE, next++, policy, Target.Unindexed.ANY, null, limited));
+      }
+      for (int i = 0; i < policy.statements.size(); i++) {
+        CheckedStatement statement = policy.statements.get(i);
+        Decision decision = decisionOf(policy, i);
+        for (Target target : statement.targets()) {
+          candidates.add(
+              new Candidate(
+                  statement.denies() ? Stage.DENY : Stage.ALLOW,
+                  next++,
+                  policy,
+                  target,
+                  statement,
+                  decision));
+        }
+      }
+      return candidates;
+    }
+
+    private static Decision decisionOf(CheckedPolicy policy, int index) {
+      CheckedStatement statement = policy.statements.get(index);
+      boolean denies = statement.denies();
+      VerifyContext context =
+          new VerifyContext(
+              policy.isGlobal() ? VerifyContext.Source.GLOBAL : VerifyContext.Source.PRINCIPAL,
+              policy.description(),
+              index,
+              statement.description(),
+              denies ? VerifyContext.Result.EXPLICIT_DENY : VerifyContext.Result.ALLOW);
+      return new Decision(
+          denies ? Outcome.DENY : Outcome.ALLOW,
+          policy.description().id(),
+          statement.description().name(),
+          denies ? "A statement denies this" : null,
+          null,
+          List.of(),
+          List.of(),
+          context,
+          null);
+    }
+  }
+
+  static Candidate[] sorted(Collection<Candidate> candidates) {
+    return candidates.isEmpty()
+        ? NONE
+        : candidates.stream()
+            .distinct()
+            .sorted(Comparator.comparingLong(c -> c.order))
+            .toArray(Candidate[]::new);
+  }
+
+  /** Merges sorted arrays, dropping repeats. When one is empty, as is usual, nothing is copied. */
+  static Candidate[] merge(Candidate[] a, Candidate[] b) {
+    return a.length == 0 ? b : b.length == 0 ? a : interleave(a, b);
+  }
+
+  private static Candidate[] interleave(Candidate[] a, Candidate[] b) {
+    Candidate[] merged = new Candidate[a.length + b.length];
+    int size = 0;
+    for (int i = 0, j = 0; i < a.length || j < b.length; ) {
+      Candidate next =
+          j == b.length || (i < a.length && a[i].order <= b[j].order) ? a[i++] : b[j++];
+      if (size == 0 || merged[size - 1] != next) {
+        merged[size++] = next;
+      }
+    }
+    return size == merged.length ? merged : Arrays.copyOf(merged, size);
+  }
+}

@@ -1,0 +1,23 @@
+package dev.bylaw.internal.statement;
+
+import dev.bylaw.internal.condition.Condition;
+import dev.bylaw.internal.language.CheckedCondition;
+import dev.bylaw.model.Statement;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement that is known to work.
+ *
+ * @param except whether one of its exceptions covers the call; null if it has none
+ */
+record CheckedStatement(
+    Statement description,
+    List<Target> targets,
+    @Nullable Condition except,
+    CheckedCondition condition) {
+
+  boolean denies() {
+    return description.effect() == Statement.Effect.DENY;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.bylaw.internal.statement;
+
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.internal.syntax.Maps;
+import dev.bylaw.model.Policy;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/** The policies of one tenant, or those of all tenants, indexed by whom they apply to. */
+public final class PolicyGroup {
+  private final List<CheckedPolicy> policies;
+  private final ActionIndex global;
+  private final boolean hasAttached;
+  private final Map<String, ActionIndex> byId;
+  private final Map<String, ActionIndex> byRole;
+  private final Map<String, ActionIndex> byPrincipal;
+
+  PolicyGroup(List<CheckedPolicy> policies, Map<CheckedPolicy, List<Candidate>> candidates) {
+    List<CheckedPolicy> forAll = new ArrayList<>();
+    Map<String, List<CheckedPolicy>> ids = new HashMap<>();
+    Map<String, List<CheckedPolicy>> roles = new HashMap<>();
+    Map<String, List<CheckedPolicy>> principals = new HashMap<>();
+    for (CheckedPolicy policy : policies) {
+      Policy description = policy.description();
+      if (policy.isGlobal()) {
+        forAll.add(policy);
+      } else {
+        attach(policy, Set.of(description.id()), ids);
+        attach(policy, description.attachedRoles(), roles);
+        attach(policy, description.attachedPrincipals(), principals);
+      }
+    }
+    // All who hold the same policies share one index of them.
+    Map<List<CheckedPolicy>, ActionIndex> built = new HashMap<>();
+    Function<List<CheckedPolicy>, ActionIndex> index =
+        held ->
+            built.computeIfAbsent(
+                held,
+                key ->
+                    new ActionIndex(
+                        key.stream().map(candidates::get).flatMap(List::stream).toList()));
+    this.policies = List.copyOf(policies);
+    this.global = index.apply(forAll);
+    this.hasAttached = !ids.isEmpty();
+    this.byId = Maps.mapValues(ids, index);
+    this.byRole = Maps.mapValues(roles, index);
+    this.byPrincipal = Maps.mapValues(principals, index);
+  }
+
+  private static void attach(
+      CheckedPolicy policy, Set<String> holders, Map<String, List<CheckedPolicy>> to) {
+    holders.forEach(holder -> to.computeIfAbsent(holder, key -> new ArrayList<>()).add(policy));
+  }
+
+  /** Indexes the stored policies of one tenant, or of the platform. */
+  public static PolicyGroup ofStored(String tenantId, List<CheckedPolicy> policies) {
+    int layer = tenantId.equals(PolicyPrincipal.PLATFORM_TENANT) ? 1 : 2;
+    return new PolicyGroup(policies, candidatesOf(policies, layer));
+  }
+
+  static Map<CheckedPolicy, List<Candidate>> candidatesOf(List<CheckedPolicy> policies, int layer) {
+    Candidate.Factory factory = new Candidate.Factory(layer);
+    Map<CheckedPolicy, List<Candidate>> candidates = new HashMap<>();
+    policies.forEach(policy -> candidates.put(policy, factory.of(policy)));
+    return candidates;
+  }
+
+  public List<CheckedPolicy> policies() {
+    return policies;
+  }
+
+  /** Merges in the candidates of the policies that apply to the principal. */
+  Candidate[] collect(PolicyPrincipal principal, String key, boolean isPath, Candidate[] soFar) {
+    Candidate[] found = global.collect(key, isPath, soFar);
+    if (!hasAttached) {
+      return found;
+    }
+    found = collect(byId, principal.policies(), key, isPath, found);
+    if (!byRole.isEmpty()) {
+      found = collect(byRole, principal.roles(), key, isPath, found);
+    }
+    String id = principal.id();
+    return id == null || byPrincipal.isEmpty()
+        ? found
+        : collect(byPrincipal, Set.of(id), key, isPath, found);
+  }
+
+  private static Candidate[] collect(
+      Map<String, ActionIndex> indexes,
+      Set<String> held,
+      String key,
+      boolean isPath,
+      Candidate[] soFar) {
+    Candidate[] found = soFar;
+    for (String holder : held) {
+      ActionIndex index = indexes.get(holder);
+      if (index != null) {
+        found = index.collect(key, isPath, found);
+      }
+    }
+    return found;
+  }
+}

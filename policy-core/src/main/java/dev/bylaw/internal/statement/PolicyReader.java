@@ -1,0 +1,200 @@
+package dev.bylaw.internal.statement;
+
+import static dev.bylaw.internal.syntax.InvalidInput.unlessReported;
+
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.internal.condition.Logic;
+import dev.bylaw.internal.condition.Names;
+import dev.bylaw.internal.language.CheckedCondition;
+import dev.bylaw.internal.language.ConditionReader;
+import dev.bylaw.internal.syntax.Fields;
+import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.internal.syntax.Node;
+import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.model.ActionPattern;
+import dev.bylaw.model.Policy;
+import dev.bylaw.model.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Reads and checks policies of statements. */
+public final class PolicyReader {
+  public static final List<String> POLICY_KEYS =
+      List.of(
+          "id",
+          "name",
+          "category",
+          "description",
+          "type",
+          "tenantId",
+          "attachTo",
+          "condition",
+          "statements");
+  public static final List<String> STATEMENT_KEYS =
+      List.of("name", "effect", "action", "except", "condition");
+  public static final List<String> ATTACHMENT_KEYS = List.of("roles", "principals");
+
+  /** The keys that each built-in action type takes. */
+  public static final Map<String, List<String>> ACTION_TYPES = ActionReader.TYPES;
+
+  private static final String PATH_VARIABLE = "request.path.var";
+
+  private record Attachment(Set<String> roles, Set<String> principals) {
+    static final Attachment NONE = new Attachment(Set.of(), Set.of());
+  }
+
+  private final ConditionReader conditions;
+  private final ActionReader actions;
+  private final Problems problems;
+
+  public PolicyReader(ConditionReader conditions, boolean ignorePathCase, Problems problems) {
+    this.conditions = conditions;
+    this.actions = new ActionReader(conditions, ignorePathCase, problems);
+    this.problems = problems;
+  }
+
+  public CheckedPolicy read(Node node) {
+    Fields fields = new Fields(node, "a policy", POLICY_KEYS, problems);
+    String id = fields.required("id", Node::word);
+    Policy.Type type =
+        fields.optional("type", value -> value.oneOf(Policy.Type.class, "policy type"));
+    String tenant = fields.optional("tenantId", Node::word, PolicyPrincipal.PLATFORM_TENANT);
+    Attachment attachment = fields.optional("attachTo", this::attachment, Attachment.NONE);
+    if (type == Policy.Type.CUSTOM && !fields.has("tenantId")) {
+      fields.error("type", "a custom policy needs a 'tenantId'; add one, or use 'type: system'");
+    }
+    if (fields.has("attachTo") && (type == Policy.Type.GLOBAL || !fields.has("type"))) {
+      fields.error(
+          "attachTo",
+          "a global policy applies to everyone, so it takes no 'attachTo'; add 'type: system'");
+    }
+
+    String owner = tenant.length() + ":" + tenant + id + ":";
+    CheckedCondition condition =
+        fields.optional(
+            "condition",
+            value -> conditions.read(value, Names.STATEMENT, () -> owner + value.flow()),
+            CheckedCondition.NONE);
+    List<CheckedStatement> statements = new ArrayList<>();
+    for (Node statement : fields.possiblyEmptyList("statements", Function.identity())) {
+      problems.run(() -> statements.add(statement(statement, statements.size(), owner)));
+    }
+    for (String name : condition.namesUnder(PATH_VARIABLE)) {
+      fields.error(
+          "condition",
+          "a policy's own condition has no action to capture " + name + "; move it to a statement");
+    }
+    checkResource(
+        fields, condition, statements.stream().flatMap(statement -> statement.targets().stream()));
+
+    Policy description =
+        new Policy(
+            unlessReported(id),
+            fields.optional("name", Node::text, ""),
+            fields.optional("category", Node::text, ""),
+            fields.optional("description", Node::text, ""),
+            Objects.requireNonNullElse(type, Policy.Type.GLOBAL),
+            tenant.equals(PolicyPrincipal.PLATFORM_TENANT) ? null : tenant,
+            attachment.roles(),
+            attachment.principals(),
+            condition.summary(),
+            statements.stream().map(CheckedStatement::description).toList(),
+            node.position());
+    return new CheckedPolicy(description, condition, List.copyOf(statements));
+  }
+
+  private Attachment attachment(Node node) {
+    Fields fields = new Fields(node, "'attachTo'", ATTACHMENT_KEYS, problems);
+    if (!fields.has("roles") && !fields.has("principals")) {
+      throw node.error("'attachTo' needs 'roles', 'principals' or both");
+    }
+    return new Attachment(fields.words("roles"), fields.words("principals"));
+  }
+
+  private CheckedStatement statement(Node node, int index, String owner) {
+    Fields fields = new Fields(node, "a statement", STATEMENT_KEYS, problems);
+    String name = fields.optional("name", Node::text, "");
+    Statement.Effect effect =
+        fields.optional(
+            "effect",
+            value -> value.oneOf(Statement.Effect.class, "effect"),
+            Statement.Effect.ALLOW);
+    boolean denies = effect == Statement.Effect.DENY;
+    fields.require("action");
+    List<Target> targets =
+        fields.optional("action", value -> actions.read(value, denies), List.of());
+    List<Target> except =
+        fields.optional("except", value -> actions.read(value, !denies), List.of());
+    CheckedCondition condition =
+        fields.optional(
+            "condition",
+            value -> conditions.read(value, Names.STATEMENT, () -> owner + node.flow()),
+            CheckedCondition.NONE);
+
+    if (denies && condition.limited()) {
+      fields.error(
+          "condition",
+          "a deny cannot hold a rate limiter; put it in an allow, which then refuses what exceeds it");
+    }
+    checkResource(fields, condition, targets.stream());
+    for (String variable : condition.namesUnder(PATH_VARIABLE)) {
+      checkCaptured(fields, variable.substring(PATH_VARIABLE.length() + 1), targets);
+    }
+    Statement description =
+        new Statement(
+            name.isEmpty() ? Integer.toString(index).intern() : name,
+            effect,
+            describe(targets),
+            describe(except),
+            condition.summary(),
+            node.position());
+    return new CheckedStatement(
+        description,
+        List.copyOf(targets),
+        except.isEmpty() ? null : Logic.anyOf(List.copyOf(except)),
+        condition);
+  }
+
+  private static List<ActionPattern> describe(List<Target> targets) {
+    return List.of(targets.stream().map(Target::description).toArray(ActionPattern[]::new));
+  }
+
+  private static void checkResource(
+      Fields fields, CheckedCondition condition, Stream<Target> targets) {
+    List<String> names = condition.namesUnder("resource");
+    if (!names.isEmpty()) {
+      targets
+          .filter(target -> target instanceof Target.Http || target.equals(Target.Unindexed.ANY))
+          .findFirst()
+          .ifPresent(
+              target ->
+                  fields.error(
+                      "condition",
+                      names.get(0)
+                          + " cannot be read, because "
+                          + Messages.quote(target.description().toString())
+                          + " covers HTTP requests, which have no resource; use a named action such as order:read"));
+    }
+  }
+
+  private static void checkCaptured(Fields fields, String variable, List<Target> targets) {
+    for (Target target : targets) {
+      if (!(target instanceof Target.Http http && http.pattern().captures(variable))) {
+        fields.error(
+            "condition",
+            "the action "
+                + Messages.quote(target.description().toString())
+                + " does not capture the path variable "
+                + Messages.quote(variable)
+                + "; every pattern of the statement needs {"
+                + variable
+                + "}");
+      }
+    }
+  }
+}

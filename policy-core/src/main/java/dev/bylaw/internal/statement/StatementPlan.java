@@ -1,0 +1,132 @@
+package dev.bylaw.internal.statement;
+
+import dev.bylaw.Action;
+import dev.bylaw.Decision;
+import dev.bylaw.Explanation;
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.Reach;
+import dev.bylaw.Request;
+import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.syntax.Maps;
+import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.model.Policy;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** All statements, indexed by tenant, then by whom they are attached to, then by action. */
+public final class StatementPlan {
+  private static final Decision AMBIGUOUS_PATH =
+      Decision.denied("The path has //, a . or .. segment, or a bad escape");
+
+  private final List<CheckedPolicy> configured;
+  private final @Nullable PolicyGroup everyTenant;
+  private final Map<String, PolicyGroup> byTenant;
+  private final Map<String, PolicyGroup> stored;
+  private final @Nullable PolicyGroup storedForEveryTenant;
+
+  private StatementPlan(
+      List<CheckedPolicy> configured,
+      @Nullable PolicyGroup everyTenant,
+      Map<String, PolicyGroup> byTenant,
+      Map<String, PolicyGroup> stored) {
+    this.configured = configured;
+    this.everyTenant = everyTenant;
+    this.byTenant = byTenant;
+    this.stored = stored;
+    this.storedForEveryTenant = stored.get(PolicyPrincipal.PLATFORM_TENANT);
+  }
+
+  /** Indexes policies that are given in load order. */
+  public static StatementPlan of(List<CheckedPolicy> policies) {
+    Map<CheckedPolicy, List<Candidate>> candidates = PolicyGroup.candidatesOf(policies, 0);
+    Map<String, List<CheckedPolicy>> tenants =
+        policies.stream()
+            .collect(
+                Collectors.groupingBy(
+                    policy -> tenantOf(policy.description()), HashMap::new, Collectors.toList()));
+    List<CheckedPolicy> shared = tenants.remove(PolicyPrincipal.PLATFORM_TENANT);
+    return new StatementPlan(
+        List.copyOf(policies),
+        shared == null ? null : new PolicyGroup(shared, candidates),
+        Maps.mapValues(tenants, own -> new PolicyGroup(own, candidates)),
+        Map.of());
+  }
+
+  public static String tenantOf(Policy policy) {
+    return Objects.requireNonNullElse(policy.tenantId(), PolicyPrincipal.PLATFORM_TENANT);
+  }
+
+  /** Returns a plan in which these groups replace their tenants' stored policies. */
+  public StatementPlan withStored(Map<String, PolicyGroup> changes) {
+    Map<String, PolicyGroup> next = new HashMap<>(stored);
+    changes.forEach(
+        (tenant, group) ->
+            next.compute(tenant, (key, old) -> group.policies().isEmpty() ? null : group));
+    return new StatementPlan(configured, everyTenant, byTenant, next);
+  }
+
+  public Decision decide(Frame frame) {
+    Candidate[] candidates = candidates(frame);
+    return candidates == null ? AMBIGUOUS_PATH : StatementEvaluator.decide(frame, candidates);
+  }
+
+  public Reach reach(Frame frame) {
+    Candidate[] candidates = candidates(frame);
+    return candidates == null ? Reach.NEVER : StatementEvaluator.reach(frame, candidates);
+  }
+
+  /** Tells what each statement that applies to the caller makes of the call. */
+  public List<Explanation.Step> explain(Frame frame) {
+    PolicyPrincipal principal = frame.principal();
+    if (frame.call() instanceof Request && frame.path() == null) {
+      return List.of();
+    }
+    Stream<CheckedPolicy> storedPolicies =
+        Stream.of(PolicyPrincipal.PLATFORM_TENANT, principal.tenantId())
+            .distinct()
+            .map(stored::get)
+            .filter(Objects::nonNull)
+            .flatMap(group -> group.policies().stream());
+    return StatementExplainer.explain(frame, Stream.concat(configured.stream(), storedPolicies));
+  }
+
+  /** Null if the request's path is refused. */
+  private Candidate @Nullable [] candidates(Frame frame) {
+    if (frame.call() instanceof Action action) {
+      return candidates(frame.principal(), action.name(), false);
+    }
+    String path = frame.path();
+    return path == null ? null : candidates(frame.principal(), path, true);
+  }
+
+  Candidate[] candidates(PolicyPrincipal principal, String key, boolean isPath) {
+    Candidate[] found = collect(everyTenant, principal, key, isPath, Candidate.NONE);
+    if (!byTenant.isEmpty()) {
+      found = collect(byTenant.get(principal.tenantId()), principal, key, isPath, found);
+    }
+    if (!stored.isEmpty()) {
+      found = collect(storedForEveryTenant, principal, key, isPath, found);
+      found = collect(stored.get(principal.tenantId()), principal, key, isPath, found);
+    }
+    return found;
+  }
+
+  private static Candidate[] collect(
+      @Nullable PolicyGroup group,
+      PolicyPrincipal principal,
+      String key,
+      boolean isPath,
+      Candidate[] found) {
+    return group == null ? found : group.collect(principal, key, isPath, found);
+  }
+
+  /** Warns of allows that a broader allow makes pointless. */
+  public void warnOfShadows(Problems problems) {
+    configured.forEach(policy -> ShadowedAllows.report(policy, this, problems));
+  }
+}

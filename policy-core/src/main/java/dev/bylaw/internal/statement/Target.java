@@ -1,0 +1,100 @@
+package dev.bylaw.internal.statement;
+
+import dev.bylaw.Action;
+import dev.bylaw.Request;
+import dev.bylaw.internal.condition.Condition;
+import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.condition.Operand;
+import dev.bylaw.internal.condition.TextConditions;
+import dev.bylaw.internal.condition.Truth;
+import dev.bylaw.internal.path.UrlPattern;
+import dev.bylaw.model.ActionPattern;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.PatternMatchUtils;
+
+/** One alternative of an action or an {@code except}: the calls that it covers. */
+sealed interface Target extends Condition, Frame.Variables {
+
+  ActionPattern description();
+
+  /** Whether the target covers the call being decided, which is a request or a named action. */
+  @Override
+  Truth test(Frame frame);
+
+  @Override
+  default @Nullable String variable(String name, Frame frame) {
+    return null;
+  }
+
+  /**
+   * Requests, by method and path.
+   *
+   * @param broad whether doubt counts as a match, as it does in a deny and in an allow's exception
+   */
+  record Http(
+      ActionPattern description,
+      int methods,
+      UrlPattern pattern,
+      List<Operand> holes,
+      boolean broad)
+      implements Target {
+
+    @Override
+    public Truth test(Frame frame) {
+      String path = frame.path();
+      if (!(frame.call() instanceof Request request)
+          || path == null
+          || (methods & HttpMethods.bitOf(request.method())) == 0) {
+        return Truth.FALSE;
+      }
+      if (!holes.isEmpty() && frame.mode() == Frame.Mode.SURVEY) {
+        boolean possible = pattern.matches(path, request.path(), new String[holes.size()], broad);
+        return possible ? Truth.UNDECIDED : Truth.FALSE;
+      }
+      @Nullable String[] values = TextConditions.holeValues(holes, frame);
+      for (String value : values) {
+        if (value == null && !broad) {
+          return Truth.FALSE;
+        }
+      }
+      return Truth.of(pattern.matches(path, request.path(), values, broad));
+    }
+
+    @Override
+    public @Nullable String variable(String name, Frame frame) {
+      String path = frame.path();
+      return path == null
+          ? null
+          : pattern.variable(name, path, TextConditions.holeValues(holes, frame));
+    }
+  }
+
+  /** Named actions, by a name in which {@code *} stands for any text. */
+  record Named(ActionPattern description) implements Target {
+    @Override
+    public Truth test(Frame frame) {
+      return Truth.of(frame.call() instanceof Action action && covers(action.name()));
+    }
+
+    boolean covers(String name) {
+      return PatternMatchUtils.simpleMatch(description.pattern(), name);
+    }
+
+    boolean isGlob() {
+      return description.pattern().contains("*");
+    }
+  }
+
+  /** Whatever a condition accepts: everything for {@code *}, or else an extension's choice. */
+  record Unindexed(ActionPattern description, Condition matcher) implements Target {
+    static final Unindexed ANY =
+        new Unindexed(new ActionPattern(ActionPattern.Kind.ANY, Set.of(), "*"), Condition.ALWAYS);
+
+    @Override
+    public Truth test(Frame frame) {
+      return matcher.test(frame);
+    }
+  }
+}
