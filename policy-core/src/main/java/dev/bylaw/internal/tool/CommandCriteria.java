@@ -1,0 +1,103 @@
+package dev.bylaw.internal.tool;
+
+import dev.bylaw.internal.command.CommandMatcher;
+import dev.bylaw.internal.command.Step;
+import dev.bylaw.internal.regex.Regex;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a rule's {@code match} says of commands.
+ *
+ * @param pattern in an allow rule, already anchored
+ * @param redirects whether a grant covers writing files
+ */
+record CommandCriteria(@Nullable Regex pattern, List<CommandMatcher> matchers, boolean redirects) {
+
+  /**
+   * Where a restriction found its command.
+   *
+   * @param step the simple command, or null if it is the text as a whole
+   * @param sure false if only an expansion could make it match
+   */
+  record Hit(@Nullable Step step, boolean sure) {}
+
+  /** Whether a rule that restricts covers any part of the command; null if it does not. */
+  @Nullable Hit restricts(Command command) {
+    Hit hit = matchers.isEmpty() ? null : byMatchers(command);
+    if (pattern == null || (hit == null && !matchers.isEmpty())) {
+      return hit;
+    }
+    Hit found = byPattern(pattern, command);
+    return found == null || hit == null ? found : hit;
+  }
+
+  private @Nullable Hit byMatchers(Command command) {
+    Hit doubt = null;
+    for (Step step : command.steps()) {
+      for (CommandMatcher matcher : matchers) {
+        CommandMatcher.Match match = matcher.restricts(step);
+        if (match == CommandMatcher.Match.YES) {
+          return new Hit(step, true);
+        }
+        if (match == CommandMatcher.Match.MAYBE && doubt == null) {
+          doubt = new Hit(step, false);
+        }
+      }
+    }
+    return doubt;
+  }
+
+  private static @Nullable Hit byPattern(Regex pattern, Command command) {
+    if (command.texts().isEmpty()) {
+      return null;
+    }
+    Regex.Search search = pattern.newSearch();
+    String raw = command.texts().get(0);
+    boolean rawSearched = false;
+    for (Step step : command.steps()) {
+      if (search.find(step.text())) {
+        return new Hit(step, true);
+      }
+      rawSearched |= step.text().equals(raw);
+    }
+    return !rawSearched && search.find(raw) ? new Hit(null, true) : null;
+  }
+
+  /** The parts of the command that an allow rule grants. */
+  BitSet grants(Command command) {
+    BitSet granted = new BitSet();
+    Regex.Search search = pattern == null ? null : pattern.newSearch();
+    if (!command.shell()) {
+      granted.set(
+          0,
+          command.parts() == 1
+              && matchers.isEmpty()
+              && search != null
+              && search.find(command.texts().get(0)));
+      return granted;
+    }
+    boolean harmless = command.needsNoGrant();
+    for (int part = 0; part < command.parts(); part++) {
+      Step step = command.steps().get(part);
+      if (harmless
+          || (step.grantable()
+              && (redirects || !step.writesFile())
+              && names(step)
+              && (search == null || search.find(step.text())))) {
+        granted.set(part);
+      }
+    }
+    return granted;
+  }
+
+  private boolean names(Step step) {
+    for (CommandMatcher matcher : matchers) {
+      if (matcher.grants(step)) {
+        return true;
+      }
+    }
+    return matchers.isEmpty();
+  }
+}

@@ -1,0 +1,201 @@
+package dev.bylaw.internal.tool;
+
+import dev.bylaw.Decision;
+import dev.bylaw.Outcome;
+import dev.bylaw.internal.command.Step;
+import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.model.ToolPolicy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the rules have found about one call so far, and the strictest result that it adds up to. */
+final class Findings {
+  private static final Decision PLAIN_ALLOW =
+      new Decision(Outcome.ALLOW, null, null, null, null, List.of(), List.of(), null, null);
+
+  /** One result, and who gave it. */
+  private record Result(
+      Outcome outcome,
+      @Nullable String policyId,
+      @Nullable String id,
+      @Nullable String reason,
+      @Nullable String cause) {}
+
+  private final Command command;
+  private List<String> warnings = List.of();
+  private List<String> applied = List.of();
+
+  /** The first of the strictest results that rules and violations gave. */
+  private @Nullable Result strictest;
+
+  private @Nullable Result doubt;
+  private @Nullable Grant grant;
+  private @Nullable CheckedRule firstGrant;
+  private @Nullable String undecidedAllow;
+
+  Findings(Command command) {
+    this.command = command;
+  }
+
+  boolean isFinal() {
+    return strictest != null && strictest.outcome() == Outcome.DENY;
+  }
+
+  /** Notes an allow rule. One whose limiter is exhausted still grants, so the caller hears why. */
+  void allow(
+      CheckedRule rule,
+      @Nullable BitSet parts,
+      boolean grants,
+      boolean limited,
+      @Nullable String cause) {
+    applied = with(applied, rule.id());
+    if (limited) {
+      add(
+          new Result(
+              Outcome.RATE_LIMITED,
+              rule.policyId(),
+              rule.id(),
+              "The rate limit is reached",
+              cause));
+    }
+    if (grants) {
+      if (grant == null) {
+        grant = new Grant();
+        firstGrant = rule;
+      }
+      grant.add(parts);
+    }
+  }
+
+  void undecidedAllow(CheckedRule rule, @Nullable String cause) {
+    if (undecidedAllow == null) {
+      undecidedAllow = rule.id() + " is undecided: " + cause;
+    }
+  }
+
+  void restrict(CheckedRule rule, @Nullable Step step, @Nullable String undecided) {
+    applied = with(applied, rule.id());
+    String reason = rule.description().reason();
+    if (rule.action() == ToolPolicy.RuleAction.WARN) {
+      warnings = with(warnings, reason);
+      return;
+    }
+    Outcome outcome =
+        rule.action() == ToolPolicy.RuleAction.DENY ? Outcome.DENY : Outcome.REQUIRE_APPROVAL;
+    String cause =
+        undecided != null || step == null ? undecided : "it runs " + Command.describe(step);
+    add(new Result(outcome, rule.policyId(), rule.id(), reason, cause));
+  }
+
+  /** Notes that an expansion could supply what a rule's command lacks. */
+  void doubt(CheckedRule rule, Step step) {
+    if (doubt == null) {
+      doubt =
+          unreadable(
+              rule, "an expansion in " + Command.describe(step) + " could make it match the rule");
+    }
+  }
+
+  void violate(CheckedToolPolicy.Violation violation, @Nullable String undecided) {
+    ToolPolicy.Violation description = violation.description();
+    if (description.severity() == ToolPolicy.Severity.WARNING) {
+      warnings = with(warnings, description.message());
+    } else {
+      add(
+          new Result(
+              Outcome.DENY,
+              violation.policyId(),
+              description.id(),
+              description.message(),
+              undecided));
+    }
+  }
+
+  void fail(String policyId, String id, RuntimeException failure) {
+    warnings = List.of();
+    applied = List.of();
+    String cause = Frame.describe(failure);
+    add(new Result(Outcome.DENY, policyId, id, "Policy evaluation error: " + cause, cause));
+  }
+
+  Decision conclude(Levels levels, @Nullable Duration retryAfter) {
+    boolean granted = grant != null && grant.covers(command);
+    if (!isFinal()) {
+      if (command.unreadable() != null) {
+        add(unreadable(null, command.unreadable()));
+      } else if (doubt != null) {
+        add(doubt);
+      }
+      if (!granted && levels.ungranted() != Outcome.ALLOW) {
+        String policyId = levels.all().get(levels.lastGranting()).statedBy;
+        add(
+            new Result(
+                levels.ungranted(), policyId, null, "No rule grants this call", whyUngranted()));
+      }
+    }
+    Result result = strictest;
+    if (result != null) {
+      Duration wait = result.outcome() == Outcome.RATE_LIMITED ? retryAfter : null;
+      return new Decision(
+          result.outcome(),
+          result.policyId(),
+          result.id(),
+          result.reason(),
+          result.cause(),
+          warnings,
+          applied,
+          null,
+          wait);
+    }
+    CheckedRule by = granted ? firstGrant : null;
+    return applied.isEmpty() && warnings.isEmpty()
+        ? PLAIN_ALLOW
+        : new Decision(
+            Outcome.ALLOW,
+            by == null ? null : by.policyId(),
+            by == null ? null : by.id(),
+            null,
+            null,
+            warnings,
+            applied,
+            null,
+            null);
+  }
+
+  private @Nullable String whyUngranted() {
+    int missing =
+        command.shell() ? (grant == null ? new Grant() : grant).firstMissing(command) : -1;
+    if (undecidedAllow != null || command.unreadable() != null) {
+      return undecidedAllow != null ? undecidedAllow : command.unreadable();
+    }
+    return missing < 0 ? null : Command.describe(command.steps().get(missing)) + " is not granted";
+  }
+
+  private static Result unreadable(@Nullable CheckedRule rule, String cause) {
+    return new Result(
+        Outcome.REQUIRE_APPROVAL,
+        rule == null ? null : rule.policyId(),
+        rule == null ? null : rule.id(),
+        "The command cannot be read",
+        cause);
+  }
+
+  private void add(Result result) {
+    if (strictest == null || result.outcome().compareTo(strictest.outcome()) > 0) {
+      strictest = result;
+    }
+  }
+
+  /** Most lists stay empty or get one item; a Decision takes those without a copy. */
+  private static List<String> with(List<String> list, String item) {
+    if (list.isEmpty()) {
+      return List.of(item);
+    }
+    List<String> growing = list.size() == 1 ? new ArrayList<>(list) : list;
+    growing.add(item);
+    return growing;
+  }
+}

@@ -1,0 +1,91 @@
+package dev.bylaw.internal.tool;
+
+import dev.bylaw.internal.command.Step;
+import dev.bylaw.internal.regex.Prefilter;
+import dev.bylaw.internal.regex.Regex;
+import dev.bylaw.internal.syntax.Maps;
+import dev.bylaw.model.ToolPolicy;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds which of some rules can match a call. Each rule is filed under one thing that the call must
+ * have: a program, a regex's literals, or a sender. It may offer too many, but never too few.
+ */
+final class RuleIndex {
+  private final BitSet always = new BitSet();
+  private final Map<String, int[]> bySender;
+  private final Map<String, int[]> byProgram;
+  private final @Nullable Prefilter byLiterals;
+
+  /** The allow rules on commands, any of which covers a line that needs no grant. */
+  private final BitSet grantingCommands = new BitSet();
+
+  private final List<CheckedRule> onCommands = new ArrayList<>();
+
+  /** Takes rules by their rank in their level. */
+  RuleIndex(Map<Integer, CheckedRule> rules) {
+    Map<String, List<Integer>> senders = new HashMap<>();
+    Map<String, List<Integer>> programs = new HashMap<>();
+    Map<Integer, Regex> patterns = new HashMap<>();
+    rules.forEach(
+        (rank, rule) -> {
+          CommandCriteria command = rule.command();
+          if (command == null) {
+            always.set(rank, rule.senders().isEmpty());
+            file(rank, rule.senders(), senders);
+            return;
+          }
+          onCommands.add(rule);
+          grantingCommands.set(rank, rule.action() == ToolPolicy.RuleAction.ALLOW);
+          command.matchers().forEach(matcher -> file(rank, matcher.programs(), programs));
+          if (command.matchers().isEmpty() && command.pattern() != null) {
+            patterns.put(rank, command.pattern());
+          }
+        });
+    bySender = Maps.mapValues(senders, RuleIndex::toArray);
+    byProgram = Maps.mapValues(programs, RuleIndex::toArray);
+    byLiterals = patterns.isEmpty() ? null : new Prefilter(patterns);
+  }
+
+  private static void file(int rank, Set<String> keys, Map<String, List<Integer>> index) {
+    keys.forEach(key -> index.computeIfAbsent(key, k -> new ArrayList<>()).add(rank));
+  }
+
+  private static int[] toArray(List<Integer> ranks) {
+    return ranks.stream().mapToInt(Integer::intValue).toArray();
+  }
+
+  /** The rules that have a {@code command} or {@code commandPattern}. */
+  List<CheckedRule> onCommands() {
+    return onCommands;
+  }
+
+  /** Sets the rank of every rule that might match. */
+  void addCandidates(String sender, Command command, BitSet candidates) {
+    candidates.or(always);
+    addAll(bySender.get(sender), candidates);
+    if (byLiterals != null && !command.texts().isEmpty()) {
+      byLiterals.addCandidates(command.texts(), candidates);
+    }
+    if (!byProgram.isEmpty()) {
+      for (Step step : command.steps()) {
+        addAll(step.program() == null ? null : byProgram.get(step.program()), candidates);
+      }
+    }
+    if (!grantingCommands.isEmpty() && command.needsNoGrant()) {
+      candidates.or(grantingCommands);
+    }
+  }
+
+  private static void addAll(int @Nullable [] ranks, BitSet candidates) {
+    for (int i = 0; ranks != null && i < ranks.length; i++) {
+      candidates.set(ranks[i]);
+    }
+  }
+}

@@ -1,0 +1,206 @@
+package dev.bylaw.internal.tool;
+
+import static dev.bylaw.internal.syntax.InvalidInput.unlessReported;
+
+import dev.bylaw.RiskLevel;
+import dev.bylaw.internal.command.CommandMatcher;
+import dev.bylaw.internal.condition.Names;
+import dev.bylaw.internal.language.CheckedCondition;
+import dev.bylaw.internal.language.ConditionReader;
+import dev.bylaw.internal.regex.Regex;
+import dev.bylaw.internal.syntax.Fields;
+import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.internal.syntax.Node;
+import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.model.ToolPolicy;
+import dev.bylaw.model.ToolPolicy.RuleAction;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and checks one rule of a tool policy, and tries it on its own examples. */
+public final class RuleReader {
+  public static final List<String> RULE_KEYS =
+      List.of("id", "match", "action", "reason", "priority", "examples");
+  public static final List<String> MATCH_KEYS =
+      List.of(
+          "toolName",
+          "commandPattern",
+          "command",
+          "redirects",
+          "senderIds",
+          "channelIds",
+          "riskLevel",
+          "condition");
+  public static final List<String> EXAMPLE_KEYS = List.of("matches", "misses");
+
+  static final String MISPLACED_LIMITER =
+      "a rate limiter belongs in an allow rule, which then refuses what exceeds it";
+
+  private final ConditionReader conditions;
+  private final Catalog catalog;
+  private final Problems problems;
+
+  RuleReader(ConditionReader conditions, Catalog catalog, Problems problems) {
+    this.conditions = conditions;
+    this.catalog = catalog;
+    this.problems = problems;
+  }
+
+  CheckedRule read(Node node, String policyId) {
+    int errors = problems.errorCount();
+    Fields fields = new Fields(node, "a rule", RULE_KEYS, problems);
+    String id = Objects.requireNonNullElse(fields.required("id", Node::word), "");
+    RuleAction written =
+        fields.required("action", value -> value.oneOf(RuleAction.class, "action"));
+    RuleAction action = Objects.requireNonNullElse(written, RuleAction.DENY);
+    String reason = fields.optional("reason", Node::text, "");
+    int priority = fields.optional("priority", Node::integer, 0);
+    Node.Mapping matchNode =
+        unlessReported(fields.required("match", value -> value.mapping("a rule's match")));
+
+    Fields match = new Fields(matchNode, "a rule's match", MATCH_KEYS, problems);
+    List<String> tools = match.list("toolName", ToolNames::read);
+    CommandCriteria command = command(match, action, tools);
+    CheckedCondition condition =
+        match.optional(
+            "condition",
+            value -> conditions.read(value, Names.TOOL, () -> id + matchNode.flow()),
+            CheckedCondition.NONE);
+    if (condition.limited() && written != null && written != RuleAction.ALLOW) {
+      match.error("condition", MISPLACED_LIMITER);
+    }
+    CheckedRule rule =
+        new CheckedRule(
+            policyId,
+            new ToolPolicy.Rule(
+                id,
+                action,
+                reason.isBlank() ? "Rule " + Messages.quote(id) + " matched" : reason,
+                priority,
+                tools,
+                command != null,
+                matchNode.flow(),
+                condition.summary(),
+                node.position()),
+            ToolNames.of(tools),
+            Set.copyOf(match.list("senderIds", ToolPolicyReader::exactName)),
+            Set.copyOf(match.list("channelIds", ToolPolicyReader::exactName)),
+            risks(match, action),
+            command,
+            condition,
+            !tools.isEmpty() && matchNode.entries().size() == 1);
+    if (problems.errorCount() == errors) {
+      fields.optional("examples", examples -> checkExamples(examples, rule));
+    }
+    return rule;
+  }
+
+  private static Set<RiskLevel> risks(Fields match, RuleAction action) {
+    Set<RiskLevel> risks = EnumSet.noneOf(RiskLevel.class);
+    for (RiskLevel risk :
+        match.list("riskLevel", value -> value.oneOf(RiskLevel.class, "risk level"))) {
+      risks.addAll(EnumSet.range(risk, CheckedRule.stops(action) ? RiskLevel.CRITICAL : risk));
+    }
+    return risks;
+  }
+
+  private @Nullable CommandCriteria command(Fields match, RuleAction action, List<String> tools) {
+    boolean allows = action == RuleAction.ALLOW;
+    Regex pattern =
+        match.optional("commandPattern", value -> value.checked(() -> pattern(value, allows)));
+    List<CommandMatcher> matchers = match.list("command", value -> matcher(value, allows));
+    boolean redirects = match.optional("redirects", Node::bool, false);
+    if (match.has("redirects") && !allows) {
+      match.error(
+          "redirects",
+          "'redirects' widens a grant, so only an allow rule takes it; match a redirect with 'commandPattern'");
+    }
+    for (String tool : tools) {
+      if (match.has("command") && catalog.of(tool).syntax() == Catalog.Syntax.TEXT) {
+        match.error(
+            "command",
+            "'command' reads shell commands, but the catalog says that those of "
+                + Messages.quote(tool)
+                + " are text; use 'commandPattern'");
+      }
+    }
+    return pattern == null && matchers.isEmpty()
+        ? null
+        : new CommandCriteria(pattern, matchers, redirects);
+  }
+
+  private static Regex pattern(Node node, boolean allows) {
+    if (node.word().indexOf('\b') >= 0) {
+      throw node.error(
+          "the regex holds a backspace: in double quotes, write \\\\b for a word boundary, or use single quotes");
+    }
+    Regex regex = Regex.compile(node.text(), false, Regex.DEFAULT_TIMEOUT_MILLIS);
+    return allows ? regex.wholeWordsFromStart() : regex;
+  }
+
+  private CommandMatcher matcher(Node node, boolean allows) {
+    CommandMatcher matcher = node.checked(() -> CommandMatcher.parse(node.word()));
+    String launcher = matcher.launcher();
+    if (allows && launcher != null) {
+      problems.warn(
+          node.position(),
+          Messages.quote(launcher)
+              + " can run other programs, so this grants whatever they can do");
+    }
+    return matcher;
+  }
+
+  private Node checkExamples(Node node, CheckedRule rule) {
+    Fields examples = new Fields(node, "'examples'", EXAMPLE_KEYS, problems);
+    CommandCriteria criteria = rule.command();
+    if (criteria == null) {
+      throw node.error(
+          "'examples' are commands, but the rule has no 'command' or 'commandPattern'");
+    }
+    if (!examples.has("matches") && !examples.has("misses")) {
+      throw node.error("'examples' needs 'matches', 'misses' or both");
+    }
+    List<String> tools = rule.description().toolNames();
+    Catalog.Syntax syntax =
+        tools.isEmpty() ? Catalog.Syntax.SHELL : catalog.of(tools.get(0)).syntax();
+    for (String key : EXAMPLE_KEYS) {
+      boolean wanted = key.equals("matches");
+      for (Node example : examples.list(key, Function.identity())) {
+        problems.run(
+            () -> {
+              if (matches(rule, criteria, Command.read(example.text(), syntax), example)
+                  != wanted) {
+                throw example.error(
+                    "rule "
+                        + Messages.quote(rule.id())
+                        + (wanted
+                            ? " does not match its example "
+                            : " matches what it should miss: ")
+                        + Messages.quote(example.text())
+                        + "; correct the rule or the example");
+              }
+            });
+      }
+    }
+    return node;
+  }
+
+  private static boolean matches(
+      CheckedRule rule, CommandCriteria criteria, Command command, Node example) {
+    try {
+      if (rule.action() == RuleAction.ALLOW) {
+        Grant grant = new Grant();
+        grant.add(criteria.grants(command));
+        return grant.covers(command);
+      }
+      CommandCriteria.Hit hit = criteria.restricts(command);
+      return hit != null && hit.sure();
+    } catch (Regex.BudgetSpent e) {
+      throw example.error("on this example, " + e.getMessage() + "; simplify it");
+    }
+  }
+}

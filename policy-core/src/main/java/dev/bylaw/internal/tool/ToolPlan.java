@@ -1,0 +1,131 @@
+package dev.bylaw.internal.tool;
+
+import dev.bylaw.Decision;
+import dev.bylaw.Explanation;
+import dev.bylaw.Reach;
+import dev.bylaw.ToolCall;
+import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.syntax.Maps;
+import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.internal.tool.CheckedToolPolicy.Tier;
+import dev.bylaw.model.ToolPolicy;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** All tool policies, indexed by agent and channel. */
+public final class ToolPlan {
+  private static final int MAX_COMMAND = 1 << 20;
+  private static final Decision INCOMPLETE =
+      Decision.denied("The call has no agent, tool or sender");
+  private static final Decision NO_POLICY = Decision.denied("No tool policy applies");
+  private static final Decision TOO_LONG =
+      Decision.denied("The command is longer than the limit of 1 MB");
+  private static final Decision TOO_DEEP =
+      Decision.denied("The command passes the limit of 32 levels of nesting");
+
+  private final Catalog catalog;
+  private final Map<String, Level> byAgent;
+  private final Map<String, Level> byChannel;
+  private final Levels globalOnly;
+
+  /** Takes policies in load order, and reports ids that are repeated or cannot be overridden. */
+  public ToolPlan(List<CheckedToolPolicy> policies, Catalog catalog, Problems problems) {
+    RuleIds.check(policies, problems);
+    this.catalog = catalog;
+    byAgent = levels(policies, ToolPolicy::agents);
+    byChannel = levels(policies, ToolPolicy::channels);
+    List<CheckedToolPolicy> global =
+        policies.stream().filter(policy -> policy.tier() == Tier.GLOBAL).toList();
+    globalOnly =
+        new Levels(global.isEmpty() ? List.of() : List.of(new Level(global)), !global.isEmpty());
+  }
+
+  private static Map<String, Level> levels(
+      List<CheckedToolPolicy> policies, Function<ToolPolicy, Set<String>> names) {
+    Map<String, List<CheckedToolPolicy>> byName = new HashMap<>();
+    for (CheckedToolPolicy policy : policies) {
+      names
+          .apply(policy.description())
+          .forEach(name -> byName.computeIfAbsent(name, key -> new ArrayList<>()).add(policy));
+    }
+    Map<List<CheckedToolPolicy>, Level> built = new HashMap<>();
+    return Maps.mapValues(byName, held -> built.computeIfAbsent(held, Level::new));
+  }
+
+  /**
+   * Decides a call.
+   *
+   * @param steps null, or where to note what each rule made of the call; then no index is used
+   */
+  public Decision decide(Frame frame, ToolCall call, @Nullable List<Explanation.Step> steps) {
+    if (isIncomplete(call)) {
+      return INCOMPLETE;
+    }
+    Levels levels = levelsFor(call);
+    if (levels.all().isEmpty()) {
+      return NO_POLICY;
+    }
+    String tool = ToolNames.fold(call.toolName());
+    Catalog.Facts facts = catalog.of(tool);
+    Object text =
+        call.command() != null ? call.command() : call.arguments().get(facts.commandArgument());
+    if (text instanceof String string && string.length() > MAX_COMMAND) {
+      return TOO_LONG;
+    }
+    frame.setTool(new Frame.Tool(tool, text, Catalog.higher(call.riskLevel(), facts.risk())));
+    Command command =
+        levels.readsCommandsOf(tool, text == null)
+            ? Command.read(text, facts.syntax())
+            : Command.UNREAD;
+    return command.tooDeep()
+        ? TOO_DEEP
+        : new ToolEvaluation(frame, call, levels, command, steps).decide();
+  }
+
+  public Reach reach(Frame frame, ToolCall call) {
+    Levels levels = isIncomplete(call) ? null : levelsFor(call);
+    if (levels == null || levels.all().isEmpty()) {
+      return Reach.NEVER;
+    }
+    String tool = ToolNames.fold(call.toolName());
+    frame.setTool(
+        new Frame.Tool(tool, null, Catalog.higher(call.riskLevel(), catalog.of(tool).risk())));
+    return new ToolSurvey(frame, call, levels).reach();
+  }
+
+  /** Also copes with nulls, since a guard that lacks a value must be denied and not crash. */
+  private static boolean isIncomplete(ToolCall call) {
+    ToolCall.Sender sender = call.sender();
+    return isBlank(call.agentId())
+        || isBlank(call.toolName())
+        || sender == null
+        || isBlank(sender.senderId())
+        || isBlank(sender.channelId());
+  }
+
+  private static boolean isBlank(@Nullable String text) {
+    return text == null || text.isBlank();
+  }
+
+  private Levels levelsFor(ToolCall call) {
+    Level agent = byAgent.get(call.agentId());
+    Level channel = byChannel.get(call.sender().channelId());
+    if (agent == null && channel == null) {
+      return globalOnly;
+    }
+    List<Level> levels = new ArrayList<>(3);
+    if (agent != null) {
+      levels.add(agent);
+    }
+    if (channel != null) {
+      levels.add(channel);
+    }
+    levels.addAll(globalOnly.all());
+    return new Levels(levels, globalOnly.hasGlobal());
+  }
+}

@@ -1,0 +1,106 @@
+package dev.bylaw.internal.tool;
+
+import static dev.bylaw.internal.syntax.InvalidInput.unlessReported;
+
+import dev.bylaw.internal.condition.Names;
+import dev.bylaw.internal.language.CheckedCondition;
+import dev.bylaw.internal.language.ConditionReader;
+import dev.bylaw.internal.syntax.Fields;
+import dev.bylaw.internal.syntax.Node;
+import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.model.ToolPolicy;
+import dev.bylaw.model.ToolPolicy.Default;
+import dev.bylaw.model.ToolPolicy.RuleAction;
+import dev.bylaw.model.ToolPolicy.Severity;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Reads and checks tool policies. */
+public final class ToolPolicyReader {
+  public static final List<String> POLICY_KEYS =
+      List.of("id", "version", "agents", "channels", "default", "overrides", "rules", "violations");
+  public static final List<String> VIOLATION_KEYS =
+      List.of("id", "condition", "severity", "message");
+
+  private final ConditionReader conditions;
+  private final RuleReader rules;
+  private final Problems problems;
+
+  public ToolPolicyReader(ConditionReader conditions, Catalog catalog, Problems problems) {
+    this.conditions = conditions;
+    this.rules = new RuleReader(conditions, catalog, problems);
+    this.problems = problems;
+  }
+
+  public CheckedToolPolicy read(Node node) {
+    Fields fields = new Fields(node, "a tool policy", POLICY_KEYS, problems);
+    String id = Objects.requireNonNullElse(fields.required("id", Node::word), "");
+    List<CheckedRule> checkedRules =
+        fields.possiblyEmptyList("rules", rule -> rules.read(rule, id));
+    List<CheckedToolPolicy.Violation> violations =
+        fields.possiblyEmptyList("violations", violation -> violation(violation, id));
+    List<Node> overrides =
+        fields.list("overrides", value -> new Node.Scalar(value.word(), false, value.position()));
+
+    boolean global = !fields.has("agents") && !fields.has("channels");
+    boolean grants = checkedRules.stream().anyMatch(rule -> rule.action() == RuleAction.ALLOW);
+    if (fields.has("agents") && fields.has("channels")) {
+      fields.error(
+          "channels",
+          "a tool policy has 'agents' or 'channels', not both; use 'channelIds' in its rules");
+    }
+    if (grants && !global && !fields.has("default")) {
+      fields.error(
+          "default",
+          "an agent or channel policy with allow rules needs a 'default': deny if they list"
+              + " all that may be called, or inherit if they add to broader policies");
+    }
+    ToolPolicy description =
+        new ToolPolicy(
+            id,
+            fields.optional("version", Node::text, ""),
+            Set.copyOf(fields.list("agents", ToolPolicyReader::exactName)),
+            Set.copyOf(fields.list("channels", ToolPolicyReader::exactName)),
+            fields.optional(
+                "default",
+                value -> value.oneOf(Default.class, "default"),
+                grants ? Default.DENY : Default.INHERIT),
+            overrides.stream().map(Node::text).collect(Collectors.toUnmodifiableSet()),
+            checkedRules.stream().map(CheckedRule::description).toList(),
+            violations.stream().map(CheckedToolPolicy.Violation::description).toList(),
+            node.position());
+    return new CheckedToolPolicy(description, checkedRules, violations, overrides);
+  }
+
+  /** A star would look like a glob and match nobody, which would silently drop a deny. */
+  static String exactName(Node node) {
+    if (node.word().equals("*")) {
+      throw node.error("'*' is no glob here; omit the key to mean all");
+    }
+    return node.text();
+  }
+
+  private CheckedToolPolicy.Violation violation(Node node, String policyId) {
+    Fields fields = new Fields(node, "a violation", VIOLATION_KEYS, problems);
+    String id = fields.required("id", Node::word);
+    Severity severity =
+        fields.required("severity", value -> value.oneOf(Severity.class, "severity"));
+    String message = fields.required("message", Node::word);
+    CheckedCondition condition =
+        unlessReported(
+            fields.required("condition", value -> conditions.read(value, Names.TOOL, node::flow)));
+    if (condition.limited()) {
+      fields.error("condition", RuleReader.MISPLACED_LIMITER);
+    }
+    ToolPolicy.Violation description =
+        new ToolPolicy.Violation(
+            unlessReported(id),
+            unlessReported(severity),
+            unlessReported(message),
+            Objects.requireNonNull(condition.summary()),
+            node.position());
+    return new CheckedToolPolicy.Violation(policyId, description, condition);
+  }
+}
