@@ -24,6 +24,11 @@ public interface PolicyEngine {
    */
   Reach reach(PolicyPrincipal principal, Call call);
 
+  /** The argument that the catalog says holds a tool's command. */
+  default String commandArgument(String toolName) {
+    return "command";
+  }
+
   /** Describes the loaded policies. */
   PolicySet policies();
 }

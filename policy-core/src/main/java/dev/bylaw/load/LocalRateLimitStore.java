@@ -1,14 +1,27 @@
 package dev.bylaw.load;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.bylaw.RateLimitStore;
 import java.time.InstantSource;
 
-/** Keeps buckets in this JVM, in bounded memory. */
+/**
+ * Keeps buckets in this JVM, in bounded memory. A limiter's counts last for as long as some engine
+ * holds that limiter.
+ */
 public final class LocalRateLimitStore implements RateLimitStore {
-  public LocalRateLimitStore(InstantSource clock) {}
+  private final InstantSource clock;
+
+  private final Cache<Limit, LocalBuckets> limiters =
+      Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
+
+  /** Creates a store whose buckets refill by the given clock. */
+  public LocalRateLimitStore(InstantSource clock) {
+    this.clock = clock;
+  }
 
   @Override
   public Buckets buckets(Limit limit) {
-    throw new UnsupportedOperationException();
+    return limiters.get(limit, key -> new LocalBuckets(key, clock));
   }
 }

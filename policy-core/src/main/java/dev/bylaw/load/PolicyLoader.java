@@ -2,30 +2,77 @@ package dev.bylaw.load;
 
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.RateLimitStore;
+import dev.bylaw.internal.compile.ConfigurationDocument;
+import dev.bylaw.internal.compile.Engine;
+import dev.bylaw.internal.compile.Settings;
+import dev.bylaw.internal.compile.Sources;
+import dev.bylaw.internal.compile.StandInStore;
+import dev.bylaw.internal.syntax.Problems;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.ResourcePatternResolver;
 
-/** Collects sources and settings, and loads them into an engine. */
-@SuppressWarnings("DoNotCallSuggester")
+/**
+ * Collects sources and settings, and loads them into an engine:
+ *
+ * <pre>{@code
+ * PolicyEngine engine = new PolicyLoader().add(Path.of("policies")).load();
+ * }</pre>
+ *
+ * <p>The load order is configuration, then paths, then locations, then text and builders. Set a
+ * loader up on one thread; after that, any thread may load from it.
+ */
 public final class PolicyLoader {
+  private final Sources sources;
+  private final List<PolicyExtension> extensions = new ArrayList<>();
+  private InstantSource clock = InstantSource.system();
+  private RateLimitStore store = new LocalRateLimitStore(() -> clock.instant());
+  private boolean ignorePathCase;
+
+  /** Creates a loader without sources. */
+  public PolicyLoader() {
+    this(new Sources());
+  }
+
+  private PolicyLoader(Sources sources) {
+    this.sources = sources;
+  }
 
   /** Adds a policy file's text. */
   public PolicyLoader add(PolicySource source) {
+    sources.addText(source.toText());
     return this;
   }
 
-  /** Adds a file, or the YAML and JSON files under a folder. */
+  /**
+   * Adds a file, or the YAML and JSON files under a folder. An {@code application*.yml} is read as
+   * Spring would read it, together with the files under its {@code policy.locations}.
+   */
   public PolicyLoader add(Path path) {
+    sources.addPath(path);
+    return this;
+  }
+
+  /** Adds a policy built in Java, as it is now. */
+  public PolicyLoader add(PolicyBuilder policy) {
+    sources.addDocument(policy.toNode());
+    return this;
+  }
+
+  /** Adds a tool policy built in Java, as it is now. */
+  public PolicyLoader add(ToolPolicyBuilder policy) {
+    sources.addDocument(policy.toNode());
     return this;
   }
 
   /** Adds the files under locations such as {@code optional:classpath:policies/}. */
   public PolicyLoader locations(List<String> locations, ResourcePatternResolver resolver) {
+    sources.addLocations(locations, resolver);
     return this;
   }
 
@@ -34,46 +81,78 @@ public final class PolicyLoader {
    * (from 1). A policy replaces the one with the same id in configuration added earlier.
    */
   public PolicyLoader configuration(PolicySource yaml, int line) {
+    sources.addConfiguration(() -> ConfigurationDocument.at(yaml.toText(), line));
     return this;
   }
 
   /** The same for flat properties such as {@code policy.policies[0].id}. Others are ignored. */
   public PolicyLoader configuration(String name, Map<String, String> properties) {
+    ConfigurationDocument document = ConfigurationDocument.of(name, properties);
+    sources.addConfiguration(() -> document);
     return this;
   }
 
   /** Sets what resolves {@code ${...}} in configuration. It throws if it cannot. */
   public PolicyLoader placeholders(UnaryOperator<String> resolver) {
+    sources.setPlaceholders(resolver);
     return this;
   }
 
   /** Adds action types, condition types and functions. */
   public PolicyLoader extension(PolicyExtension extension) {
+    extensions.add(extension);
     return this;
   }
 
   /** Sets the clock; the system's by default. */
   public PolicyLoader clock(InstantSource clock) {
+    this.clock = clock;
     return this;
   }
 
   /** Sets where limiters count; by default in a {@link LocalRateLimitStore} of this loader. */
   public PolicyLoader rateLimitStore(RateLimitStore store) {
+    this.store = store;
     return this;
   }
 
   /** Makes every action's path ignore letter case, for a server that routes that way. */
   public PolicyLoader ignorePathCase(boolean ignore) {
+    this.ignorePathCase = ignore;
     return this;
   }
 
-  /** Lists the files that {@link #load} would read now. */
-  public List<Resource> files() {
-    throw new UnsupportedOperationException();
+  /**
+   * Returns a loader with the same sources and extensions, for trying the policies out. It has its
+   * own limiters, which run on the given clock and also stand in for the shared store.
+   */
+  public PolicyLoader sandbox(InstantSource clock) {
+    PolicyLoader copy =
+        new PolicyLoader(sources.copy()).clock(clock).ignorePathCase(ignorePathCase);
+    copy.extensions.addAll(extensions);
+    return copy.rateLimitStore(new StandInStore(new LocalRateLimitStore(clock)));
   }
 
-  /** Reads the files afresh and compiles everything. Call it again to reload. */
+  /** The extensions that have been added. */
+  public List<PolicyExtension> extensions() {
+    return List.copyOf(extensions);
+  }
+
+  /** Lists the files that {@link #load} would read now, leaving out locations that it cannot. */
+  public List<Resource> files() {
+    return sources.files(new Problems());
+  }
+
+  /**
+   * Reads the files afresh and compiles everything. Call it again to reload: limiters of unchanged
+   * rules keep their counts.
+   *
+   * @throws PolicyLoadException with every error found
+   */
   public LoadedPolicies load() {
-    throw new UnsupportedOperationException();
+    Problems problems = new Problems();
+    Settings settings = new Settings(extensions(), clock, store, ignorePathCase);
+    return new CompiledPolicies(
+        PolicyLoadException.unlessFailed(Engine.compile(sources, settings, problems), problems));
   }
 }

@@ -1,5 +1,7 @@
 package dev.bylaw.load;
 
+import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.internal.syntax.SourceText;
 import org.springframework.core.io.Resource;
 
 /**
@@ -7,10 +9,22 @@ import org.springframework.core.io.Resource;
  *
  * @param name shown in errors; the text is JSON if it ends in {@code .json}, and YAML otherwise
  */
-@SuppressWarnings("DoNotCallSuggester")
 public record PolicySource(String name, String text) {
 
+  /**
+   * Reads UTF-8, or UTF-16 with a byte order mark.
+   *
+   * @throws PolicyLoadException if the file cannot be read, or is larger than 64 MB
+   */
   public static PolicySource read(Resource resource) {
-    throw new UnsupportedOperationException();
+    Problems problems = new Problems();
+    SourceText source =
+        PolicyLoadException.unlessFailed(
+            problems.attempt(() -> SourceText.read(resource)), problems);
+    return new PolicySource(source.name(), source.text());
+  }
+
+  SourceText toText() {
+    return new SourceText(name, text);
   }
 }

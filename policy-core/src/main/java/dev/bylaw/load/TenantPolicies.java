@@ -1,18 +1,31 @@
 package dev.bylaw.load;
 
+import dev.bylaw.internal.statement.CheckedPolicy;
+import dev.bylaw.internal.statement.PolicyGroup;
 import dev.bylaw.model.Policy;
 import java.util.List;
 
 /** The compiled stored policies of one tenant; see {@link LoadedPolicies#compile}. */
-@SuppressWarnings("DoNotCallSuggester")
 public final class TenantPolicies {
-  private TenantPolicies() {}
+  private final String tenantId;
+  private final PolicyGroup group;
 
-  public String tenantId() {
-    throw new UnsupportedOperationException();
+  TenantPolicies(String tenantId, PolicyGroup group) {
+    this.tenantId = tenantId;
+    this.group = group;
   }
 
+  /** The tenant that they belong to. */
+  public String tenantId() {
+    return tenantId;
+  }
+
+  /** Describes the policies, in the order of their sources. */
   public List<Policy> policies() {
-    throw new UnsupportedOperationException();
+    return group.policies().stream().map(CheckedPolicy::description).toList();
+  }
+
+  PolicyGroup group() {
+    return group;
   }
 }

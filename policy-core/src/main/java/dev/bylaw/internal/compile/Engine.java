@@ -1,0 +1,209 @@
+package dev.bylaw.internal.compile;
+
+import dev.bylaw.Call;
+import dev.bylaw.Decision;
+import dev.bylaw.Explanation;
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.Reach;
+import dev.bylaw.ToolCall;
+import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.language.ConditionReader;
+import dev.bylaw.internal.statement.CheckedPolicy;
+import dev.bylaw.internal.statement.PolicyGroup;
+import dev.bylaw.internal.statement.PolicyReader;
+import dev.bylaw.internal.statement.StatementPlan;
+import dev.bylaw.internal.syntax.Digest;
+import dev.bylaw.internal.syntax.InvalidInput;
+import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.internal.syntax.SourceText;
+import dev.bylaw.internal.tool.Catalog;
+import dev.bylaw.internal.tool.CheckedToolPolicy;
+import dev.bylaw.internal.tool.ToolPlan;
+import dev.bylaw.internal.tool.ToolPolicyReader;
+import dev.bylaw.model.Policy;
+import dev.bylaw.model.PolicySet;
+import dev.bylaw.model.Position;
+import dev.bylaw.model.ToolPolicy;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The engine: one immutable version of the policies, as two plans. */
+public final class Engine implements PolicyEngine {
+  private final Settings settings;
+  private final InstantSource clock;
+  private final StatementPlan statements;
+  private final ToolPlan tools;
+  private final Catalog catalog;
+  private final PolicySet description;
+  private final Set<String> configuredIds;
+
+  private Engine(
+      Settings settings,
+      StatementPlan statements,
+      ToolPlan tools,
+      Catalog catalog,
+      PolicySet description,
+      Set<String> configuredIds) {
+    this.settings = settings;
+    this.clock = settings.clock();
+    this.statements = statements;
+    this.tools = tools;
+    this.catalog = catalog;
+    this.description = description;
+    this.configuredIds = configuredIds;
+  }
+
+  /** Compiles everything, or returns null once every error is among the problems. */
+  public static @Nullable Engine compile(Sources sources, Settings settings, Problems problems) {
+    Documents documents = sources.read(problems);
+    ConditionReader conditions = settings.newConditionReader(problems);
+    PolicyReader policyReader = new PolicyReader(conditions, settings.ignorePathCase(), problems);
+    Catalog catalog = new Catalog(documents.catalog, problems);
+    ToolPolicyReader toolReader = new ToolPolicyReader(conditions, catalog, problems);
+
+    List<CheckedPolicy> policies = problems.each(documents.policies, policyReader::read);
+    List<CheckedToolPolicy> toolPolicies = problems.each(documents.toolPolicies, toolReader::read);
+    problems.each(documents.unusedPolicies, policyReader::read);
+    problems.each(documents.unusedToolPolicies, toolReader::read);
+    List<Policy> described = policies.stream().map(CheckedPolicy::description).toList();
+    List<ToolPolicy> describedTools =
+        toolPolicies.stream().map(CheckedToolPolicy::description).toList();
+    Set<String> ids = uniqueIds(described, Policy::id, Policy::position, problems);
+    uniqueIds(describedTools, ToolPolicy::id, ToolPolicy::position, problems);
+    ToolPlan tools = new ToolPlan(toolPolicies, catalog, problems);
+    if (problems.errorCount() > 0) {
+      return null;
+    }
+
+    StatementPlan statements = StatementPlan.of(policies);
+    statements.warnOfShadows(problems);
+    Digest version = new Digest();
+    Stream.of(documents.policies, documents.toolPolicies, documents.catalog)
+        .forEach(nodes -> nodes.forEach(node -> version.add(node.flow())));
+    PolicySet description =
+        new PolicySet(version.hex(6), described, describedTools, problems.warnings());
+    return new Engine(settings, statements, tools, catalog, description, ids);
+  }
+
+  private static <T> Set<String> uniqueIds(
+      List<T> policies, Function<T, String> id, Function<T, Position> position, Problems problems) {
+    Map<String, T> seen = new HashMap<>();
+    for (T policy : policies) {
+      T first = seen.putIfAbsent(id.apply(policy), policy);
+      if (first != null && !id.apply(policy).isEmpty()) {
+        problems.error(
+            position.apply(policy),
+            "the policy id "
+                + Messages.quote(id.apply(policy))
+                + " is repeated; it is first used at "
+                + position.apply(first));
+      }
+    }
+    return seen.keySet();
+  }
+
+  /**
+   * Compiles a tenant's stored policies, or returns null once every error is among the problems.
+   */
+  public @Nullable PolicyGroup compileStored(
+      String tenantId, List<SourceText> sources, Problems problems) {
+    PolicyReader reader =
+        new PolicyReader(
+            settings.newConditionReader(problems), settings.ignorePathCase(), problems);
+    List<CheckedPolicy> policies = new ArrayList<>();
+    sources.forEach(
+        source -> problems.run(() -> policies.add(readStored(tenantId, source, reader, problems))));
+    uniqueIds(
+        policies.stream().map(CheckedPolicy::description).toList(),
+        Policy::id,
+        Policy::position,
+        problems);
+    return problems.errorCount() > 0 ? null : PolicyGroup.ofStored(tenantId, policies);
+  }
+
+  private CheckedPolicy readStored(
+      String tenantId, SourceText source, PolicyReader reader, Problems problems) {
+    Documents documents = new Documents(problems);
+    documents.addFile(source);
+    if (documents.policies.size() != 1
+        || !documents.toolPolicies.isEmpty()
+        || !documents.catalog.isEmpty()) {
+      throw new InvalidInput(
+          new Position(source.name(), 1, 1), "a stored policy is exactly one policy of statements");
+    }
+    CheckedPolicy checked = reader.read(documents.policies.get(0));
+    Policy policy = checked.description();
+    if (!StatementPlan.tenantOf(policy).equals(tenantId)) {
+      problems.error(
+          policy.position(),
+          "the policy's 'tenantId' must be that of its owner, " + Messages.quote(tenantId));
+    }
+    if (configuredIds.contains(policy.id())) {
+      problems.error(
+          policy.position(),
+          "the id "
+              + Messages.quote(policy.id())
+              + " is that of a configured policy; choose another");
+    }
+    return checked;
+  }
+
+  /** Returns an engine in which these groups replace their tenants' stored policies. */
+  public Engine withStored(Map<String, PolicyGroup> changes) {
+    return new Engine(
+        settings, statements.withStored(changes), tools, catalog, description, configuredIds);
+  }
+
+  @Override
+  public Decision decide(PolicyPrincipal principal, Call call) {
+    return decide(new Frame(principal, call, clock, Frame.Mode.DECIDE));
+  }
+
+  private Decision decide(Frame frame) {
+    return frame.call() instanceof ToolCall tool
+        ? tools.decide(frame, tool, null)
+        : statements.decide(frame);
+  }
+
+  @Override
+  public Decision preview(PolicyPrincipal principal, Call call) {
+    return decide(new Frame(principal, call, clock, Frame.Mode.PREVIEW));
+  }
+
+  @Override
+  public Explanation explain(PolicyPrincipal principal, Call call) {
+    Frame frame = new Frame(principal, call, clock, Frame.Mode.PREVIEW);
+    List<Explanation.Step> steps = new ArrayList<>();
+    if (call instanceof ToolCall tool) {
+      tools.decide(frame, tool, steps);
+    } else {
+      steps.addAll(statements.explain(frame));
+    }
+    return new Explanation(preview(principal, call), List.copyOf(steps));
+  }
+
+  @Override
+  public Reach reach(PolicyPrincipal principal, Call call) {
+    Frame frame = new Frame(principal, call, clock, Frame.Mode.SURVEY);
+    return call instanceof ToolCall tool ? tools.reach(frame, tool) : statements.reach(frame);
+  }
+
+  @Override
+  public String commandArgument(String toolName) {
+    return catalog.commandArgument(toolName);
+  }
+
+  @Override
+  public PolicySet policies() {
+    return description;
+  }
+}

@@ -1,0 +1,132 @@
+package dev.bylaw.internal.compile;
+
+import dev.bylaw.internal.syntax.InvalidInput;
+import dev.bylaw.internal.syntax.Node;
+import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.internal.syntax.SourceText;
+import dev.bylaw.model.Position;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.springframework.core.io.Resource;
+import org.springframework.core.io.support.ResourcePatternResolver;
+
+/** Where policies come from. Files are read afresh each time, configuration first. */
+public final class Sources {
+  private final List<Supplier<ConfigurationDocument>> configuration = new ArrayList<>();
+  private final List<Path> paths = new ArrayList<>();
+  private final List<Function<Problems, List<Resource>>> locations = new ArrayList<>();
+  private final List<Consumer<Documents>> inMemory = new ArrayList<>();
+  private UnaryOperator<String> placeholders = UnaryOperator.identity();
+
+  public Sources copy() {
+    Sources copy = new Sources();
+    copy.configuration.addAll(configuration);
+    copy.paths.addAll(paths);
+    copy.locations.addAll(locations);
+    copy.inMemory.addAll(inMemory);
+    copy.placeholders = placeholders;
+    return copy;
+  }
+
+  public void addConfiguration(Supplier<ConfigurationDocument> document) {
+    configuration.add(document);
+  }
+
+  public void addPath(Path path) {
+    paths.add(path);
+  }
+
+  public void addLocations(List<String> names, ResourcePatternResolver resolver) {
+    List<String> copy = List.copyOf(names);
+    locations.add(problems -> Locations.resolve(copy, resolver, problems));
+  }
+
+  public void addText(SourceText text) {
+    inMemory.add(documents -> documents.addFile(text));
+  }
+
+  public void addDocument(Node document) {
+    inMemory.add(documents -> documents.add(document));
+  }
+
+  public void setPlaceholders(UnaryOperator<String> placeholders) {
+    this.placeholders = placeholders;
+  }
+
+  /** The files under the paths and locations. */
+  public List<Resource> files(Problems problems) {
+    List<Resource> files = new ArrayList<>();
+    paths.forEach(path -> problems.run(() -> files.addAll(under(path))));
+    locations.forEach(location -> files.addAll(location.apply(problems)));
+    return files;
+  }
+
+  public Documents read(Problems problems) {
+    Documents documents = new Documents(problems);
+    for (Supplier<ConfigurationDocument> document : configuration) {
+      problems.run(() -> documents.addConfiguration(document.get(), placeholders, true));
+    }
+    ApplicationFiles application = new ApplicationFiles();
+    Map<Object, SourceText> texts = new LinkedHashMap<>();
+    for (Path path : paths) {
+      for (Resource file :
+          Objects.requireNonNullElse(problems.attempt(() -> under(path)), List.<Resource>of())) {
+        problems.run(
+            () -> {
+              SourceText text = SourceText.read(file);
+              if (!application.offer(Path.of(text.name()), text, !Files.isDirectory(path))) {
+                texts.putIfAbsent(identityOf(file), text);
+              }
+            });
+      }
+    }
+    List<Resource> located = new ArrayList<>();
+    problems.run(() -> located.addAll(application.addTo(documents, problems)));
+    locations.forEach(location -> located.addAll(location.apply(problems)));
+    located.forEach(
+        file ->
+            problems.run(
+                () -> texts.computeIfAbsent(identityOf(file), key -> SourceText.read(file))));
+    texts.values().forEach(text -> problems.run(() -> documents.addFile(text)));
+    inMemory.forEach(source -> problems.run(() -> source.accept(documents)));
+    return documents;
+  }
+
+  /** The file itself, or the YAML and JSON files under a folder; at least one. */
+  public static List<Resource> under(Path path) {
+    Position position = new Position(path.toString(), 0, 0);
+    try {
+      List<Resource> files = Files.exists(path) ? Locations.under(path) : List.of();
+      if (files.isEmpty()) {
+        throw new InvalidInput(
+            position,
+            Files.exists(path)
+                ? "the folder has no YAML or JSON file"
+                : "there is no such file or folder");
+      }
+      return files;
+    } catch (IOException | UncheckedIOException e) {
+      throw new InvalidInput(position, "the folder cannot be read: " + e);
+    }
+  }
+
+  /** A file that two locations reach is loaded once. */
+  private static Object identityOf(Resource file) {
+    try {
+      return file.isFile() ? file.getFile().toPath().toAbsolutePath().normalize() : file.getURI();
+    } catch (IOException e) {
+      return file;
+    }
+  }
+}
