@@ -6,11 +6,8 @@ import com.github.benmanes.caffeine.cache.Expiry;
 import com.github.benmanes.caffeine.cache.RemovalCause;
 import dev.bylaw.RateLimitStore;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.InstantSource;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Supplier;
@@ -30,7 +27,7 @@ final class LocalBuckets implements RateLimitStore.Buckets {
   private static final int MOST_KEYS = 100_000;
   private static final int SLOT_BITS = 16;
 
-  private final InstantSource clock;
+  private final SteadyClock clock;
   private final long interval;
 
   /** How far ahead a bucket's time may be while it still holds a permit. */
@@ -44,7 +41,7 @@ final class LocalBuckets implements RateLimitStore.Buckets {
       SingletonSupplier.of(this::newCache)::obtain;
   private volatile @Nullable AtomicLongArray evicted;
 
-  LocalBuckets(RateLimitStore.Limit limit, InstantSource clock) {
+  LocalBuckets(RateLimitStore.Limit limit, SteadyClock clock) {
     this.clock = clock;
     this.interval = limit.period().toNanos() / limit.permits();
     this.tolerance = interval * (limit.capacity() - 1);
@@ -120,7 +117,6 @@ final class LocalBuckets implements RateLimitStore.Buckets {
   }
 
   private long now() {
-    Instant now = clock.instant();
-    return TimeUnit.SECONDS.toNanos(now.getEpochSecond()) + now.getNano();
+    return clock.nanos();
   }
 }

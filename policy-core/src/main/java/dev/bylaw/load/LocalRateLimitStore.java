@@ -10,14 +10,14 @@ import java.time.InstantSource;
  * holds that limiter.
  */
 public final class LocalRateLimitStore implements RateLimitStore {
-  private final InstantSource clock;
+  private final SteadyClock clock;
 
   private final Cache<Limit, LocalBuckets> limiters =
       Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
 
   /** Creates a store whose buckets refill by the given clock. */
   public LocalRateLimitStore(InstantSource clock) {
-    this.clock = clock;
+    this.clock = new SteadyClock(clock);
   }
 
   @Override

@@ -58,6 +58,7 @@ public record ToolPolicy(
       int priority,
       List<String> toolNames,
       boolean readsCommand,
+      boolean hasExamples,
       String match,
       @Nullable ConditionSummary condition,
       Position position) {

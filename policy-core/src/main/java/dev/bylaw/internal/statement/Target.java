@@ -43,10 +43,11 @@ sealed interface Target extends Condition, Frame.Variables {
 
     @Override
     public Truth test(Frame frame) {
+      if (!(frame.call() instanceof Request request)) {
+        return Truth.FALSE;
+      }
       String path = frame.path();
-      if (!(frame.call() instanceof Request request)
-          || path == null
-          || (methods & HttpMethods.bitOf(request.method())) == 0) {
+      if (path == null || (methods & HttpMethods.bitOf(request.method())) == 0) {
         return Truth.FALSE;
       }
       if (!holes.isEmpty() && frame.mode() == Frame.Mode.SURVEY) {

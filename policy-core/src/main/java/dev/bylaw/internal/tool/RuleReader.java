@@ -83,6 +83,7 @@ public final class RuleReader {
                 priority,
                 tools,
                 command != null,
+                fields.has("examples"),
                 matchNode.flow(),
                 condition.summary(),
                 node.position()),

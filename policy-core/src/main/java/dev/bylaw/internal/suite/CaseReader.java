@@ -1,0 +1,193 @@
+package dev.bylaw.internal.suite;
+
+import static dev.bylaw.internal.syntax.InvalidInput.unlessReported;
+
+import dev.bylaw.Action;
+import dev.bylaw.Call;
+import dev.bylaw.Outcome;
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.Request;
+import dev.bylaw.RiskLevel;
+import dev.bylaw.ToolCall;
+import dev.bylaw.internal.syntax.Fields;
+import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.internal.syntax.Node;
+import dev.bylaw.internal.syntax.PlainValues;
+import dev.bylaw.internal.syntax.Problems;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a case: a call, who makes it, and what is expected. */
+public final class CaseReader {
+  public static final List<String> CASE_KEYS =
+      List.of(
+          "name",
+          "time",
+          "request",
+          "action",
+          "resource",
+          "tool",
+          "principal",
+          "expect",
+          "by",
+          "reason",
+          "warnings",
+          "appliedRules");
+  public static final List<String> REQUEST_KEYS =
+      List.of("method", "path", "remoteIp", "headers", "cookies", "attributes");
+  public static final List<String> TOOL_KEYS =
+      List.of("agentId", "toolName", "command", "sender", "riskLevel", "arguments", "metadata");
+  public static final List<String> SENDER_KEYS = List.of("channelId", "senderId");
+  public static final List<String> PRINCIPAL_KEYS =
+      List.of("id", "roles", "authorities", "tenantId", "policies", "attributes");
+
+  private static final String LOOPBACK = "127.0.0.1";
+
+  private final Problems problems;
+
+  public CaseReader(Problems problems) {
+    this.problems = problems;
+  }
+
+  /** Reads a case, which must have {@code expect} if it is to be a test. */
+  public Case read(Node node, boolean test) {
+    Fields fields = new Fields(node, "a case", CASE_KEYS, problems);
+    if (test) {
+      fields.require("expect");
+    }
+    PolicyPrincipal principal =
+        fields.optional("principal", this::principal, PolicyPrincipal.anonymous());
+    Case.Expectation expectation =
+        new Case.Expectation(
+            fields.optional("expect", value -> value.oneOf(Outcome.class, "outcome")),
+            fields.optional("by", Node::word),
+            fields.optional("reason", Node::text),
+            fields.has("warnings") ? fields.possiblyEmptyList("warnings", Node::text) : null,
+            fields.has("appliedRules")
+                ? fields.possiblyEmptyList("appliedRules", Node::text)
+                : null);
+    Instant time = fields.optional("time", CaseReader::instant);
+    Call call = call(node, fields, principal);
+    String name = fields.optional("name", Node::text, describe(call, principal));
+    return new Case(name, node.position(), principal, call, time, expectation);
+  }
+
+  private Call call(Node node, Fields fields, PolicyPrincipal principal) {
+    if (fields.has("tool") == (fields.has("request") || fields.has("action"))) {
+      throw node.error("a case has one call: 'request', 'action' or 'tool'");
+    }
+    if (fields.has("resource") && !fields.has("action")) {
+      fields.error("resource", "only an 'action' has a 'resource'");
+    }
+    if (fields.has("tool")) {
+      return unlessReported(fields.optional("tool", value -> tool(value, principal)));
+    }
+    Request request = fields.optional("request", this::request);
+    if (!fields.has("action")) {
+      return unlessReported(request);
+    }
+    Object resource =
+        fields.optional("resource", value -> Objects.requireNonNull(PlainValues.data(value)));
+    return new Action(unlessReported(fields.optional("action", Node::word)), resource, request);
+  }
+
+  private Request request(Node node) {
+    if (node instanceof Node.Scalar) {
+      String[] parts = node.text().strip().split("\\s+", 2);
+      if (parts.length < 2) {
+        throw node.error("a request is a method and a path, as in 'GET /orders'");
+      }
+      return Request.builder(parts[0], parts[1]).remoteIp(LOOPBACK).build();
+    }
+    Fields fields = new Fields(node, "a request", REQUEST_KEYS, problems);
+    Request.Builder request =
+        Request.builder(
+                fields.optional("method", Node::word, "GET"),
+                unlessReported(fields.required("path", Node::text)))
+            .remoteIp(fields.optional("remoteIp", Node::text, LOOPBACK));
+    eachValue(fields, "headers", request::header);
+    eachValue(fields, "cookies", request::cookie);
+    data(fields, "attributes")
+        .forEach(
+            (name, value) ->
+                Optional.ofNullable(value).ifPresent(present -> request.attribute(name, present)));
+    return request.build();
+  }
+
+  private static void eachValue(Fields fields, String key, BiConsumer<String, String> consumer) {
+    for (Node.Entry entry :
+        fields.optional(
+            key, node -> node.mapping("'" + key + "'").entries(), List.<Node.Entry>of())) {
+      entry.value().items().forEach(value -> consumer.accept(entry.key(), value.text()));
+    }
+  }
+
+  private ToolCall tool(Node node, PolicyPrincipal principal) {
+    Fields fields = new Fields(node, "a tool call", TOOL_KEYS, problems);
+    ToolCall.Sender usual =
+        new ToolCall.Sender("test", Objects.requireNonNullElse(principal.id(), "tester"));
+    return new ToolCall(
+        fields.optional("agentId", Node::text, "default"),
+        // Without a name, this is the call that the language says is denied.
+        fields.optional("toolName", Node::text, ""),
+        fields.optional("sender", value -> sender(value, usual), usual),
+        fields.optional(
+            "command", value -> value instanceof Node.Scalar ? value.text() : value.items()),
+        fields.optional("riskLevel", value -> value.oneOf(RiskLevel.class, "risk level")),
+        data(fields, "arguments"),
+        data(fields, "metadata"));
+  }
+
+  private ToolCall.Sender sender(Node node, ToolCall.Sender usual) {
+    Fields fields = new Fields(node, "a sender", SENDER_KEYS, problems);
+    return new ToolCall.Sender(
+        fields.optional("channelId", Node::text, usual.channelId()),
+        fields.optional("senderId", Node::text, usual.senderId()));
+  }
+
+  private PolicyPrincipal principal(Node node) {
+    Fields fields = new Fields(node, "a principal", PRINCIPAL_KEYS, problems);
+    return PolicyPrincipal.builder(fields.required("id", Node::text))
+        .tenantId(fields.optional("tenantId", Node::text))
+        .roles(fields.possiblyEmptyList("roles", Node::text))
+        .authorities(fields.possiblyEmptyList("authorities", Node::text))
+        .policies(fields.possiblyEmptyList("policies", Node::text))
+        .attributes(data(fields, "attributes"))
+        .build();
+  }
+
+  private static Map<String, @Nullable Object> data(Fields fields, String key) {
+    Map<String, @Nullable Object> data =
+        fields.optional(key, node -> PlainValues.data(node.mapping("'" + key + "'")));
+    return data == null ? Map.<String, @Nullable Object>of() : data;
+  }
+
+  private static Instant instant(Node node) {
+    try {
+      return Instant.parse(node.text());
+    } catch (DateTimeException e) {
+      throw node.error(
+          "expected an instant such as 2027-01-31T09:00:00Z, but found "
+              + Messages.quote(node.text()));
+    }
+  }
+
+  private static String describe(Call call, PolicyPrincipal principal) {
+    String what = call.toString();
+    if (call instanceof Action action) {
+      what = action.name();
+    } else if (call instanceof ToolCall tool) {
+      what =
+          tool.toolName()
+              + (tool.command() instanceof String command ? " " + Messages.quote(command) : "");
+    }
+    return Messages.shorten(what)
+        + (principal.id() == null ? "" : " as " + Messages.shorten(principal.id()));
+  }
+}

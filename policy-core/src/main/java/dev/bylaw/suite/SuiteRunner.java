@@ -1,0 +1,104 @@
+package dev.bylaw.suite;
+
+import dev.bylaw.Explanation;
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.PolicyExtension;
+import dev.bylaw.internal.compile.Engine;
+import dev.bylaw.internal.compile.Settings;
+import dev.bylaw.internal.compile.Sources;
+import dev.bylaw.internal.compile.StandInStore;
+import dev.bylaw.internal.suite.Case;
+import dev.bylaw.internal.suite.CaseClock;
+import dev.bylaw.internal.suite.Scenario;
+import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.load.LocalRateLimitStore;
+import dev.bylaw.load.PolicyLoadException;
+import dev.bylaw.load.PolicyLoader;
+import dev.bylaw.model.Problem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.Resource;
+
+/**
+ * Runs suites, and keeps track of what their cases reach. Each scenario gets freshly loaded
+ * policies, its own limiters, and a clock that only its cases move. Not thread-safe.
+ */
+public final class SuiteRunner {
+  private final @Nullable PolicyLoader policies;
+  private final Coverage coverage = new Coverage();
+
+  /** Creates a runner for scenarios that bring their own policies. */
+  public SuiteRunner() {
+    this.policies = null;
+  }
+
+  /**
+   * Creates a runner that tests the loader's policies wherever a scenario has neither {@code
+   * policy} nor {@code locations}. Other scenarios get the loader's extensions.
+   */
+  public SuiteRunner(PolicyLoader policies) {
+    this.policies = policies;
+  }
+
+  /**
+   * Runs every case of a suite. If a scenario's policies do not load, its cases fail with the
+   * errors.
+   *
+   * @throws PolicyLoadException if the suite itself is not valid
+   */
+  public List<CaseResult> run(Resource suite) {
+    Problems problems = new Problems();
+    List<Scenario> scenarios = problems.attempt(() -> Scenario.readAll(suite, problems));
+    if (scenarios == null || problems.errorCount() > 0) {
+      throw new PolicyLoadException(problems.errors());
+    }
+    return scenarios.stream().flatMap(scenario -> run(scenario).stream()).toList();
+  }
+
+  /** The statements, rules and violations that no case so far has matched, each at its place. */
+  public List<Problem> unreached() {
+    return coverage.unreached();
+  }
+
+  private List<CaseResult> run(Scenario scenario) {
+    CaseClock clock = CaseClock.stopped();
+    Function<Case, @Nullable String> check;
+    try {
+      PolicyEngine engine = load(scenario, clock);
+      Consumer<Explanation.Step> reached = coverage.watch(engine.policies());
+      check = test -> Scenario.check(test, engine, reached);
+    } catch (PolicyLoadException e) {
+      check = test -> "the policies do not load:\n" + e.getMessage();
+    }
+    List<CaseResult> results = new ArrayList<>();
+    for (Case test : scenario.cases()) {
+      clock.moveTo(test);
+      results.add(new CaseResult(scenario.name(), test.name(), test.position(), check.apply(test)));
+    }
+    return results;
+  }
+
+  private PolicyEngine load(Scenario scenario, CaseClock clock) {
+    Sources sources = scenario.sources();
+    if (sources == null) {
+      if (policies == null) {
+        throw new PolicyLoadException(
+            List.of(
+                new Problem(scenario.position(), "the scenario needs 'policy' or 'locations'")));
+      }
+      return policies.sandbox(clock).load();
+    }
+    List<PolicyExtension> extensions = policies == null ? List.of() : policies.extensions();
+    Settings settings =
+        new Settings(extensions, clock, new StandInStore(new LocalRateLimitStore(clock)), false);
+    Problems problems = new Problems();
+    PolicyEngine engine = Engine.compile(sources, settings, problems);
+    if (engine == null) {
+      throw new PolicyLoadException(problems.errors());
+    }
+    return engine;
+  }
+}
