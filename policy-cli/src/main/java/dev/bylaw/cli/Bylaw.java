@@ -1,0 +1,88 @@
+package dev.bylaw.cli;
+
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.load.PolicyLoadException;
+import dev.bylaw.load.PolicyLoader;
+import dev.bylaw.model.Position;
+import dev.bylaw.model.Problem;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point. */
+@Command(
+    name = "bylaw",
+    description = "Checks, tests and compares Bylaw policies.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT)
+public final class Bylaw {
+  static final int OK = 0;
+  static final int FINDINGS = 1;
+
+  private Bylaw() {}
+
+  /** Runs a command, and exits with its status. */
+  public static void main(String[] args) {
+    System.exit(run(args, System.in, System.out, System.err));
+  }
+
+  static int run(String[] args, InputStream in, OutputStream stdout, OutputStream stderr) {
+    PrintWriter out = new PrintWriter(stdout, false, StandardCharsets.UTF_8);
+    PrintWriter err = new PrintWriter(stderr, true, StandardCharsets.UTF_8);
+    CommandLine bylaw =
+        new CommandLine(new Bylaw())
+            .addSubcommand(new CheckCommand(out))
+            .addSubcommand(new TestCommand(out))
+            .addSubcommand(new DecideCommand(in, out, err))
+            .addSubcommand(new DiffCommand(in, out));
+    bylaw.getCommandSpec().version("bylaw " + Bylaw.class.getPackage().getImplementationVersion());
+    try {
+      return bylaw
+          .setOut(out)
+          .setErr(err)
+          .setExpandAtFiles(false)
+          .setExecutionExceptionHandler(
+              (failure, command, parsed) -> {
+                if (!(failure instanceof PolicyLoadException)) {
+                  throw failure;
+                }
+                err.println(failure.getMessage());
+                return FINDINGS;
+              })
+          .execute(args);
+    } finally {
+      out.flush();
+    }
+  }
+
+  /** Loads the policies under some paths, with limiters that run on the given clock. */
+  static PolicyEngine load(List<Path> paths, InstantSource clock) {
+    PolicyEngine engine = loaderOf(paths).sandbox(clock).load();
+    if (engine.policies().policies().isEmpty() && engine.policies().toolPolicies().isEmpty()) {
+      Position position = new Position(paths.get(0).toString(), 0, 0);
+      throw new PolicyLoadException(
+          List.of(
+              new Problem(
+                  position,
+                  "no policy was found; in an application.yml they stand under policy.policies and policy.tools")));
+    }
+    return engine;
+  }
+
+  static PolicyLoader loaderOf(List<Path> paths) {
+    PolicyLoader loader = new PolicyLoader();
+    paths.forEach(loader::add);
+    return loader;
+  }
+
+  static String count(long number, String one, String many) {
+    return number + " " + (number == 1 ? one : many);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.bylaw.cli;
+
+import dev.bylaw.Decision;
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.internal.compile.Sources;
+import dev.bylaw.internal.suite.Case;
+import dev.bylaw.internal.suite.CaseClock;
+import dev.bylaw.internal.suite.CaseReader;
+import dev.bylaw.internal.suite.Scenario;
+import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.model.Position;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import org.springframework.core.io.Resource;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "diff",
+    description =
+        "Lists the calls whose outcome changes between two versions of the policies, widenings first.")
+final class DiffCommand implements Callable<Integer> {
+  private static final Pattern SUITE = Pattern.compile("(?i).*\\.ya?ml");
+
+  private final InputStream in;
+  private final PrintWriter out;
+  private final Problems problems = new Problems();
+
+  @Parameters(index = "0", paramLabel = "OLD", description = "The policies as they were.")
+  private Path before = Path.of("");
+
+  @Parameters(index = "1", paramLabel = "NEW", description = "The policies as they would be.")
+  private Path after = Path.of("");
+
+  @Parameters(
+      index = "2..*",
+      paramLabel = "CALLS",
+      description =
+          "Suites or folders of them, audit logs, or files of JSON lines; standard input if none.")
+  private List<Path> inputs = new ArrayList<>();
+
+  DiffCommand(InputStream in, PrintWriter out) {
+    this.in = in;
+    this.out = out;
+  }
+
+  @Override
+  public Integer call() {
+    Changes changes = new Changes();
+    if (inputs.isEmpty()) {
+      replayLines(in, "stdin", changes);
+    }
+    inputs.forEach(input -> problems.run(() -> replay(input, changes)));
+    problems.errors().forEach(out::println);
+    return changes.print(out) && problems.errorCount() == 0 ? Bylaw.OK : Bylaw.FINDINGS;
+  }
+
+  private void replay(Path input, Changes changes) {
+    if (Files.isRegularFile(input) && !SUITE.matcher(input.toString()).matches()) {
+      try (InputStream lines = Files.newInputStream(input)) {
+        replayLines(lines, input.toString(), changes);
+      } catch (IOException e) {
+        problems.error(new Position(input.toString(), 0, 0), "the file cannot be read: " + e);
+      }
+      return;
+    }
+    for (Resource suite : Sources.under(input)) {
+      for (Scenario scenario : Scenario.readAll(suite, problems)) {
+        Replay replay = new Replay();
+        scenario.cases().forEach(call -> replay.compare(call, new Gaps(), changes));
+      }
+    }
+  }
+
+  private void replayLines(InputStream lines, String name, Changes changes) {
+    Replay replay = new Replay();
+    CaseReader reader = new CaseReader(problems);
+    Lines.each(
+        lines,
+        name,
+        out,
+        (line, number) ->
+            problems.run(
+                () -> {
+                  LoggedCall logged = LoggedCall.parse(name, line, number);
+                  if (logged == null) {
+                    changes.skip();
+                    return;
+                  }
+                  Case call = reader.read(logged.asCase(), false);
+                  Gaps gaps = new Gaps();
+                  replay.compare(logged.audited() ? gaps.watch(call) : call, gaps, changes);
+                }));
+  }
+
+  /** Both versions, freshly loaded, with limiters that the same calls drain. */
+  private final class Replay {
+    private final CaseClock clock = CaseClock.stopped();
+    private final PolicyEngine old = Bylaw.load(List.of(before), clock);
+    private final PolicyEngine changed = Bylaw.load(List.of(after), clock);
+
+    void compare(Case call, Gaps gaps, Changes changes) {
+      clock.moveTo(call);
+      Decision was = old.decide(call.principal(), call.call());
+      Decision is = changed.decide(call.principal(), call.call());
+      changes.add(call, was, is, gaps.read());
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.bylaw.cli;
+
+import dev.bylaw.internal.syntax.InvalidInput;
+import dev.bylaw.internal.syntax.JsonTree;
+import dev.bylaw.internal.syntax.Node;
+import dev.bylaw.load.PolicyLoadException;
+import dev.bylaw.model.Position;
+import dev.bylaw.model.Problem;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.charset.CharacterCodingException;
+import java.util.List;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** Reads input line by line, so that a log of any size takes no more memory than one line. */
+final class Lines {
+  /** Takes a line that is not blank, with its number from 1. */
+  interface Handler {
+    void accept(String line, int number);
+  }
+
+  private Lines() {}
+
+  /**
+   * Reads to the end, and flushes the output whenever it would wait, so a pipe gets its answers.
+   */
+  static void each(InputStream in, String name, PrintWriter out, Handler handler) {
+    int number = 0;
+    try {
+      BufferedReader reader = new BufferedReader(new UnicodeReader(in));
+      for (String line = reader.readLine(); line != null; line = reader.readLine()) {
+        number++;
+        if (!line.isBlank()) {
+          handler.accept(line, number);
+        }
+        if (in.available() == 0 && !reader.ready()) {
+          out.flush();
+        }
+      }
+    } catch (IOException e) {
+      String cause =
+          e instanceof CharacterCodingException ? "its encoding is not UTF-8" : e.toString();
+      throw new PolicyLoadException(
+          List.of(
+              new Problem(
+                  new Position(name, 0, 0), "cannot be read past line " + number + ": " + cause)));
+    }
+  }
+
+  /** Parses a line that holds one JSON value. */
+  static Node json(String name, String line, int number) {
+    List<Node> values = JsonTree.parse(name, line, number);
+    if (values.size() != 1) {
+      throw new InvalidInput(new Position(name, number, 1), "expected one JSON object a line");
+    }
+    return values.get(0);
+  }
+}
