@@ -39,6 +39,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/bylaw.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

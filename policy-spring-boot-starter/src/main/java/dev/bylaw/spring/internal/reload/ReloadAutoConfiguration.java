@@ -1,0 +1,6 @@
+package dev.bylaw.spring.internal.reload;
+
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+
+@AutoConfiguration
+public final class ReloadAutoConfiguration {}
