@@ -198,7 +198,7 @@ final class Variables {
       }
     }
     if (!readable) {
-      reading.opaque(expression, "is arithmetic on text, which can run commands");
+      reading.opaque(expression, "is text that bash evaluates, which can run commands");
     } else if (!assignments.variables().isEmpty()) {
       reading.add(assignments);
     }
