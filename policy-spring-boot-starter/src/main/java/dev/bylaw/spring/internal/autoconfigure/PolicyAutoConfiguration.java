@@ -1,6 +1,139 @@
 package dev.bylaw.spring.internal.autoconfigure;
 
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.spring.AuditSink;
+import dev.bylaw.spring.CallOriginResolver;
+import dev.bylaw.spring.PolicyGuard;
+import dev.bylaw.spring.PrincipalMapper;
+import dev.bylaw.spring.internal.audit.AuditFormat;
+import dev.bylaw.spring.internal.audit.AuditLog;
+import dev.bylaw.spring.internal.enforce.ApprovalGate;
+import dev.bylaw.spring.internal.enforce.Auditor;
+import dev.bylaw.spring.internal.enforce.Callers;
+import dev.bylaw.spring.internal.enforce.DecisionObserver;
+import dev.bylaw.spring.internal.enforce.DeclaredTools;
+import dev.bylaw.spring.internal.enforce.DefaultPolicyGuard;
+import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
+import dev.bylaw.spring.internal.enforce.PolicySetupException;
+import dev.bylaw.spring.internal.enforce.ToolEnforcer;
+import dev.bylaw.spring.internal.principal.AuthenticationPrincipalMapper;
+import dev.bylaw.spring.internal.web.ServletRequestView;
+import java.time.Clock;
+import java.util.Optional;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.security.access.hierarchicalroles.RoleHierarchy;
+import org.springframework.security.authorization.AuthorizationEventPublisher;
+import org.springframework.security.authorization.SpringAuthorizationEventPublisher;
+import org.springframework.security.config.core.GrantedAuthorityDefaults;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.security.core.context.SecurityContextHolderStrategy;
+import org.springframework.util.ClassUtils;
 
+/** Loads the policies, and sets up the guards that enforce them. */
 @AutoConfiguration
-public final class PolicyAutoConfiguration {}
+@EnableConfigurationProperties(PolicyProperties.class)
+// In this order: the engine's requirements are checked once the other two have seen every bean.
+@Import({MethodConfiguration.class, ServletConfiguration.class, EngineConfiguration.class})
+public final class PolicyAutoConfiguration {
+
+  @Bean
+  @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
+  static BeanFactoryPostProcessor policyWebFluxRefusal() {
+    return beans -> {
+      throw new PolicySetupException(
+          "WebFlux is not supported: the policies would not be enforced on this application's requests.",
+          "Use Spring MVC, or remove policy-spring-boot-starter.");
+    };
+  }
+
+  @Bean
+  @ConditionalOnMissingBean
+  PrincipalMapper policyPrincipalMapper(
+      PolicyProperties properties,
+      ObjectProvider<GrantedAuthorityDefaults> defaults,
+      ObjectProvider<RoleHierarchy> hierarchy) {
+    return new AuthenticationPrincipalMapper(
+        new AuthenticationPrincipalMapper.Settings(
+            rolePrefix(defaults),
+            hierarchy.getIfAvailable(),
+            properties.principal().tenantClaim(),
+            properties.principal().policiesClaim()));
+  }
+
+  @Bean
+  Callers policyCallers(
+      ObjectProvider<SecurityContextHolderStrategy> contexts,
+      PrincipalMapper mapper,
+      ObjectProvider<CallOriginResolver> resolver,
+      ApplicationContext context) {
+    boolean servlet = ClassUtils.isPresent("jakarta.servlet.Servlet", context.getClassLoader());
+    return new Callers(
+        contexts(contexts),
+        mapper,
+        resolver.getIfAvailable(),
+        () -> servlet ? ServletRequestView.current() : null);
+  }
+
+  @Bean
+  AuditFormat policyAuditFormat(PolicyProperties properties) {
+    return new AuditFormat(properties.audit().maskedKeys());
+  }
+
+  @Bean
+  @ConditionalOnMissingBean(name = "policyAuditLog")
+  AuditSink policyAuditLog(AuditFormat format) {
+    return new AuditLog(format);
+  }
+
+  @Bean
+  Auditor policyAuditor(ObjectProvider<AuditSink> sinks, ObjectProvider<Clock> clock) {
+    return new Auditor(() -> sinks.orderedStream().toList(), clock.getIfUnique(Clock::systemUTC));
+  }
+
+  @Bean
+  PolicyEnforcer policyEnforcer(
+      PolicyEngine engine,
+      PolicyProperties properties,
+      ObjectProvider<DecisionObserver> observer,
+      Auditor auditor,
+      ObjectProvider<AuthorizationEventPublisher> events,
+      ObjectProvider<ApprovalGate> gate,
+      ApplicationContext context) {
+    return new PolicyEnforcer(
+        engine,
+        new PolicyEnforcer.Settings(
+            properties.mode() == PolicyProperties.Mode.AUDIT, properties.exposeReasons()),
+        observer.getIfAvailable(() -> DecisionObserver.NONE),
+        auditor,
+        events.getIfAvailable(() -> new SpringAuthorizationEventPublisher(context)),
+        () -> Optional.ofNullable(gate.getIfAvailable()));
+  }
+
+  @Bean
+  ToolEnforcer policyToolEnforcer(PolicyEnforcer enforcer, Callers callers, DeclaredTools tools) {
+    return new ToolEnforcer(enforcer, callers, tools);
+  }
+
+  @Bean
+  @ConditionalOnMissingBean
+  PolicyGuard policyGuard(PolicyEnforcer enforcer, Callers callers) {
+    return new DefaultPolicyGuard(enforcer, callers);
+  }
+
+  static SecurityContextHolderStrategy contexts(
+      ObjectProvider<SecurityContextHolderStrategy> bean) {
+    return bean.getIfUnique(SecurityContextHolder::getContextHolderStrategy);
+  }
+
+  static String rolePrefix(ObjectProvider<GrantedAuthorityDefaults> defaults) {
+    return defaults.getIfAvailable(() -> new GrantedAuthorityDefaults("ROLE_")).getRolePrefix();
+  }
+}

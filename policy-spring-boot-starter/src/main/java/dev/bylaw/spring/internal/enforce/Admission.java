@@ -2,6 +2,7 @@ package dev.bylaw.spring.internal.enforce;
 
 import dev.bylaw.Decision;
 import dev.bylaw.ToolCall;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
@@ -17,18 +18,18 @@ public final class Admission implements AutoCloseable {
   private static final ThreadLocal<@Nullable Admission> CURRENT = new ThreadLocal<>();
 
   private final @Nullable Admission outer = CURRENT.get();
-  private final Decision decision;
+  private final @Nullable Decision decision;
   private @Nullable Pass pass;
 
   private record Pass(String tenantId, ToolCall call) {}
 
-  private Admission(Decision decision, @Nullable Pass pass) {
+  private Admission(@Nullable Decision decision, @Nullable Pass pass) {
     this.decision = decision;
     this.pass = pass;
   }
 
-  /** Starts running a method that the decision let through. */
-  public static Admission open(Decision decision) {
+  /** Starts running a method that the decision let through; null if it is yet to be made. */
+  public static Admission open(@Nullable Decision decision) {
     return enter(new Admission(decision, null));
   }
 
@@ -46,6 +47,21 @@ public final class Admission implements AutoCloseable {
     current.pass = null;
     boolean same = pass.tenantId().equals(caller.principal().tenantId()) && same(pass.call(), call);
     return same ? current.decision : null;
+  }
+
+  /** Moves this thread's admission, with its pass, to work that another thread will run. */
+  public static Runnable handOver(Runnable work) {
+    Admission current = CURRENT.get();
+    if (current == null) {
+      return work;
+    }
+    AtomicReference<@Nullable Pass> pass = new AtomicReference<>(current.pass);
+    current.pass = null;
+    return () -> {
+      try (Admission ignored = enter(new Admission(current.decision, pass.getAndSet(null)))) {
+        work.run();
+      }
+    };
   }
 
   static @Nullable Decision currentDecision() {

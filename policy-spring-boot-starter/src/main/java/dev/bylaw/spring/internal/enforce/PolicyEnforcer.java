@@ -24,6 +24,7 @@ import org.springframework.util.function.SingletonSupplier;
 public final class PolicyEnforcer {
   private final PolicyEngine engine;
   private final Settings settings;
+  private final DecisionObserver observer;
   private final Auditor auditor;
   private final AuthorizationEventPublisher events;
   private final SingletonSupplier<Optional<ApprovalGate>> gate;
@@ -42,11 +43,13 @@ public final class PolicyEnforcer {
   public PolicyEnforcer(
       PolicyEngine engine,
       Settings settings,
+      DecisionObserver observer,
       Auditor auditor,
       AuthorizationEventPublisher events,
       Supplier<Optional<ApprovalGate>> gate) {
     this.engine = engine;
     this.settings = settings;
+    this.observer = observer;
     this.auditor = auditor;
     this.events = events;
     this.gate = SingletonSupplier.of(gate);
@@ -73,6 +76,16 @@ public final class PolicyEnforcer {
     return require(authorize(caller, call, call));
   }
 
+  /**
+   * Refuses now an action that would be refused later, and is otherwise silent. It goes before a
+   * tool's check, so that nobody is asked to approve a call that cannot run.
+   */
+  public void refuseEarly(Caller caller, Action action) {
+    if (!permits(caller, action)) {
+      enforce(caller, action);
+    }
+  }
+
   /** Like {@link #enforce}, but audit mode does not open it. For the starter's own endpoints. */
   public Decision enforceAlways(Caller caller, Action action) {
     Decision decision = decide(caller, action);
@@ -93,7 +106,7 @@ public final class PolicyEnforcer {
    * Refuses a call that a guard cannot put to the engine, such as one with unreadable arguments.
    */
   public Decision deny(Caller caller, Call call, String reason) {
-    Decision decision = Decision.denied(reason);
+    Decision decision = observer.observe(call, () -> Decision.denied(reason));
     return require(report(caller, call, call, decision, goesOn(decision), null));
   }
 
@@ -143,7 +156,12 @@ public final class PolicyEnforcer {
     } catch (PolicyDeniedException e) {
       Object awaited = e.getProperties().get(ApprovalGate.APPROVAL_ID);
       report(
-          caller, call, call, e.getDecision(), false, awaited != null ? awaited.toString() : null);
+          caller,
+          call,
+          call,
+          observer.observe(call, e::getDecision),
+          false,
+          awaited != null ? awaited.toString() : null);
       throw e;
     }
     Decision decision = decide(caller, call);
@@ -151,10 +169,11 @@ public final class PolicyEnforcer {
     return require(report(caller, call, call, decision, granted, approvalId));
   }
 
-  /** The only place where a decision that counts is made, and so the place to observe it. */
   private Decision decide(Caller caller, Call call) {
     String unknown = caller.unknownBecause();
-    return unknown != null ? Decision.denied(unknown) : engine.decide(caller.principal(), call);
+    return observer.observe(
+        call,
+        () -> unknown != null ? Decision.denied(unknown) : engine.decide(caller.principal(), call));
   }
 
   private boolean goesOn(Decision decision) {

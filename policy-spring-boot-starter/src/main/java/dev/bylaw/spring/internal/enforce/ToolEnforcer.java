@@ -54,11 +54,7 @@ public final class ToolEnforcer {
     DeclaredTools.Declared declared = declaredTools.complete(sent);
     Action action = declared.action();
     if (action != null) {
-      // Nobody is asked to approve a call whose action is refused anyway.
-      Action current = callers.action(action.name(), action.resource());
-      if (!enforcer.permits(caller, current)) {
-        enforcer.enforce(caller, current);
-      }
+      enforcer.refuseEarly(caller, callers.action(action.name(), action.resource()));
     }
     return Admission.openWithPass(
         enforcer.enforce(caller, declared.call()), caller, declared.call());

@@ -1,0 +1,107 @@
+package dev.bylaw.spring.internal.autoconfigure;
+
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.PolicyExtension;
+import dev.bylaw.RateLimitStore;
+import dev.bylaw.load.PolicyLoadException;
+import dev.bylaw.load.PolicyLoader;
+import dev.bylaw.model.Policy;
+import dev.bylaw.model.PolicySet;
+import dev.bylaw.model.Problem;
+import dev.bylaw.spring.internal.config.ActivePolicies;
+import dev.bylaw.spring.internal.config.ConfiguredPolicies;
+import dev.bylaw.spring.internal.config.KnownSettings;
+import dev.bylaw.spring.internal.config.PolicyRequirement;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
+import org.springframework.security.config.core.GrantedAuthorityDefaults;
+
+/** The loader and the engine. */
+@Configuration(proxyBeanMethods = false)
+final class EngineConfiguration {
+  private static final Log log = LogFactory.getLog(EngineConfiguration.class);
+
+  @Bean
+  static BeanFactoryPostProcessor policySettingsCheck(ConfigurableEnvironment environment) {
+    return beans -> KnownSettings.check(environment);
+  }
+
+  @Bean
+  @ConditionalOnMissingBean
+  PolicyLoader policyLoader(
+      PolicyProperties properties,
+      ConfigurableApplicationContext context,
+      ObjectProvider<PolicyExtension> extensions,
+      ObjectProvider<RateLimitStore> store,
+      ObjectProvider<Clock> clock) {
+    PolicyLoader loader = new PolicyLoader();
+    ConfiguredPolicies.addTo(loader, context.getEnvironment());
+    // Not the context itself: in a web application it would take a plain path for the web root's.
+    loader.locations(
+        properties.locations(), new PathMatchingResourcePatternResolver(context.getClassLoader()));
+    extensions.orderedStream().forEach(loader::extension);
+    clock.ifUnique(loader::clock);
+    store.ifAvailable(loader::rateLimitStore);
+    return loader;
+  }
+
+  @Bean
+  @ConditionalOnMissingBean(PolicyEngine.class)
+  ActivePolicies policyEngine(PolicyLoader loader, PolicyProperties properties) {
+    ActivePolicies engine = new ActivePolicies(loader.load());
+    PolicySet loaded = engine.policies();
+
+    log.info(
+        "Loaded %d policies and %d tool policies, version %s"
+            .formatted(loaded.policies().size(), loaded.toolPolicies().size(), loaded.version()));
+    loaded.warnings().forEach(log::warn);
+    if (properties.mode() == PolicyProperties.Mode.AUDIT) {
+      log.warn("policy.mode is audit: calls are decided and logged, but none is refused");
+    }
+    return engine;
+  }
+
+  /** Runs once every bean is known, and before a server accepts a request. */
+  @Bean
+  SmartInitializingSingleton policyRequirementsCheck(
+      PolicyEngine engine, ObjectProvider<PolicyRequirement> requirements) {
+    return () -> requirements.orderedStream().forEach(requirement -> requirement.check(engine));
+  }
+
+  @Bean
+  PolicyRequirement policyRolesHaveNoPrefix(ObjectProvider<GrantedAuthorityDefaults> defaults) {
+    return engine ->
+        requireBareRoles(engine.policies(), PolicyAutoConfiguration.rolePrefix(defaults));
+  }
+
+  /** Attachments are looked up by the caller's bare roles, so a prefixed one would never apply. */
+  private static void requireBareRoles(PolicySet policies, String prefix) {
+    List<Problem> problems = new ArrayList<>();
+    for (Policy policy : policies.policies()) {
+      for (String role : policy.attachedRoles()) {
+        if (!prefix.isEmpty() && role.startsWith(prefix)) {
+          problems.add(
+              new Problem(
+                  policy.position(),
+                  "attachTo names the role '%s' with its prefix; write '%s'"
+                      .formatted(role, role.substring(prefix.length()))));
+        }
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw new PolicyLoadException(problems);
+    }
+  }
+}

@@ -1,0 +1,130 @@
+package dev.bylaw.spring.internal.config;
+
+import dev.bylaw.load.PolicyLoader;
+import dev.bylaw.load.PolicySource;
+import dev.bylaw.spring.internal.enforce.PolicySetupException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.env.OriginTrackedMapPropertySource;
+import org.springframework.boot.origin.TextResourceOrigin;
+import org.springframework.boot.support.SpringApplicationJsonEnvironmentPostProcessor;
+import org.springframework.core.env.CompositePropertySource;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.EnumerablePropertySource;
+import org.springframework.core.env.PropertySource;
+import org.springframework.core.io.Resource;
+
+/**
+ * Finds {@code policy.policies} and {@code policy.tools} in the environment.
+ *
+ * <p>Boot's binder cannot be trusted with policies: it drops a misspelt key inside a list, lets one
+ * source replace a whole list, and turns {@code 010} into 8. So a YAML source is read again from
+ * its file, and a flat one by its raw names. What neither way can rebuild fails the start.
+ */
+public final class ConfiguredPolicies {
+  private static final Pattern EXACT = Pattern.compile("policy\\.(policies|tools)([.\\[].*)?");
+
+  /** Narrow after {@code tools}, since Kubernetes sets variables such as POLICY_TOOLS_PORT. */
+  private static final Pattern RELAXED =
+      Pattern.compile("(?i)policy[._](policies|tools[._](policies|catalog))([._\\[].*)?");
+
+  private static final String REMEDY =
+      "Write the policy in application.yml or in a file under policy.locations, and use ${...}"
+          + " placeholders for the values that vary.";
+
+  private ConfiguredPolicies() {}
+
+  /** Adds the policies of every property source to the loader, lowest precedence first. */
+  public static void addTo(PolicyLoader loader, ConfigurableEnvironment environment) {
+    List<PropertySource<?>> sources = sources(environment);
+    for (int i = sources.size() - 1; i >= 0; i--) {
+      if (sources.get(i) instanceof EnumerablePropertySource<?> source) {
+        add(loader, source);
+      } else {
+        requireNoPolicies(sources.get(i));
+      }
+    }
+    loader.placeholders(environment::resolveRequiredPlaceholders);
+  }
+
+  /** Lists the environment's own sources, highest precedence first. */
+  static List<PropertySource<?>> sources(ConfigurableEnvironment environment) {
+    return environment.getPropertySources().stream()
+        .filter(
+            source -> !ConfigurationPropertySources.isAttachedConfigurationPropertySource(source))
+        .flatMap(ConfiguredPolicies::flatten)
+        .toList();
+  }
+
+  private static Stream<PropertySource<?>> flatten(PropertySource<?> source) {
+    return source instanceof CompositePropertySource composite
+        ? composite.getPropertySources().stream().flatMap(ConfiguredPolicies::flatten)
+        : Stream.of(source);
+  }
+
+  private static void add(PolicyLoader loader, EnumerablePropertySource<?> source) {
+    List<String> names = new ArrayList<>();
+    for (String name : source.getPropertyNames()) {
+      if (EXACT.matcher(name).matches()) {
+        names.add(name);
+      } else if (RELAXED.matcher(name).matches()) {
+        throw unfaithful(source, name, "its name does not keep the spelling of a policy's keys");
+      }
+    }
+    if (names.isEmpty()) {
+      return;
+    }
+    for (String name : names) {
+      if (source instanceof OriginTrackedMapPropertySource tracked
+          && tracked.getOrigin(name) instanceof TextResourceOrigin origin
+          && origin.getResource() != null
+          && origin.getLocation() != null
+          && !isProperties(origin.getResource())) {
+        loader.configuration(
+            PolicySource.read(origin.getResource()), origin.getLocation().getLine() + 1);
+        return;
+      }
+    }
+    Map<String, String> flat = new LinkedHashMap<>();
+    names.forEach(name -> flat.put(name, text(source, name)));
+    loader.configuration(source.getName(), flat);
+  }
+
+  private static boolean isProperties(Resource resource) {
+    return String.valueOf(resource.getFilename()).endsWith(".properties");
+  }
+
+  /** JSON keeps its numbers and booleans as they were written; YAML parsed elsewhere does not. */
+  private static String text(PropertySource<?> source, String name) {
+    Object value = source.getProperty(name);
+    boolean fromJson =
+        source
+            .getName()
+            .equals(SpringApplicationJsonEnvironmentPostProcessor.SPRING_APPLICATION_JSON_PROPERTY);
+    if (value instanceof CharSequence
+        || (fromJson && (value instanceof Number || value instanceof Boolean))) {
+      return value.toString();
+    }
+    throw unfaithful(source, name, "its value is no longer the text that was written");
+  }
+
+  private static void requireNoPolicies(PropertySource<?> source) {
+    for (String name : List.of("policy.policies[0].id", "policy.tools.policies[0].id")) {
+      if (source.containsProperty(name)) {
+        throw unfaithful(source, name, "that source cannot list its properties");
+      }
+    }
+  }
+
+  private static PolicySetupException unfaithful(
+      PropertySource<?> source, String name, String why) {
+    return new PolicySetupException(
+        "'%s' in %s cannot be read as part of a policy: %s.".formatted(name, source.getName(), why),
+        REMEDY);
+  }
+}

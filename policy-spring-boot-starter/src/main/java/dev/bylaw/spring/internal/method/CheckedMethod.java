@@ -1,0 +1,189 @@
+package dev.bylaw.spring.internal.method;
+
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.RiskLevel;
+import dev.bylaw.ToolCall;
+import dev.bylaw.model.ToolPolicy;
+import dev.bylaw.spring.PolicyCheck;
+import dev.bylaw.spring.internal.enforce.PolicySetupException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.expression.spel.support.StandardEvaluationContext;
+import org.springframework.util.ClassUtils;
+
+/** A method's {@link PolicyCheck}, resolved and validated once. It turns invocations into calls. */
+final class CheckedMethod {
+  static final String KEEP_NAMES = "Compile with -parameters, so that parameters keep their names.";
+
+  private static final List<String> TOOL_ANNOTATIONS =
+      List.of(
+          "org.springframework.ai.tool.annotation.Tool",
+          "org.springframework.ai.mcp.annotation.McpTool");
+
+  private final Method method;
+  private final MethodParameters parameters;
+  private final List<String> publishedNames;
+  private final @Nullable String action;
+  private final @Nullable MethodExpression resource;
+  private final boolean checksResult;
+  private final @Nullable String tool;
+  private final @Nullable MethodExpression command;
+  private final @Nullable RiskLevel risk;
+  private final String agent;
+  private final String channel;
+
+  CheckedMethod(Method method, CheckFinder.Found found, StandardEvaluationContext expressions) {
+    PolicyCheck check = found.check();
+    this.method = method;
+    this.parameters =
+        new MethodParameters(method, Objects.requireNonNullElse(found.method(), method));
+    this.publishedNames = publishedNames(method);
+    this.action = check.action().isEmpty() ? null : check.action();
+    this.resource = expression(check.resource(), method, parameters, expressions);
+    this.checksResult = resource != null && resource.readsResult();
+    this.command = expression(check.command(), method, parameters, expressions);
+    this.risk = Stream.of(check.risk()).max(Comparator.naturalOrder()).orElse(null);
+    this.agent = check.agent();
+    this.channel = check.channel();
+    // Stating anything that only a tool has makes the method one, so that nothing is ignored.
+    boolean isTool =
+        action == null || command != null || risk != null || !agent.isEmpty() || !channel.isEmpty();
+    String defaultName = publishedNames.isEmpty() ? method.getName() : publishedNames.get(0);
+    this.tool = !check.tool().isEmpty() ? check.tool() : isTool ? defaultName : null;
+    validate();
+  }
+
+  static PolicySetupException invalid(Method method, String problem, String remedy) {
+    return new PolicySetupException(
+        "@PolicyCheck on " + ClassUtils.getQualifiedMethodName(method) + " " + problem + ".",
+        remedy);
+  }
+
+  /** The names under which Spring AI or an MCP server offers the method. */
+  List<String> publishedNames() {
+    return publishedNames;
+  }
+
+  MethodParameters parameters() {
+    return parameters;
+  }
+
+  @Nullable String action() {
+    return action;
+  }
+
+  boolean isTool() {
+    return tool != null;
+  }
+
+  /** Whether the action is decided after the call. */
+  boolean checksResult() {
+    return checksResult;
+  }
+
+  @Nullable Object resource(@Nullable Object[] arguments, @Nullable Object result) {
+    return resource != null ? resource.evaluate(arguments, result) : null;
+  }
+
+  /** Lays the annotation's name, risk, agent and channel over a call. */
+  ToolCall outline(ToolCall call) {
+    return new ToolCall(
+        agent.isEmpty() ? call.agentId() : agent,
+        tool != null ? tool : call.toolName(),
+        channel.isEmpty() ? call.sender() : new ToolCall.Sender(channel, call.sender().senderId()),
+        call.command(),
+        risk != null ? risk : call.riskLevel(),
+        call.arguments(),
+        call.metadata());
+  }
+
+  /** Adds an invocation's arguments and command to an outline. */
+  ToolCall fill(ToolCall outline, @Nullable Object[] arguments) {
+    ToolCall call = outline.withArguments(parameters.arguments(arguments));
+    return command != null ? call.withCommand(command.evaluate(arguments, null)) : call;
+  }
+
+  /** Throws if a rule is meant for this tool, but could never see what it is about. */
+  void validate(PolicyEngine engine) {
+    if (tool == null) {
+      return;
+    }
+    String argument = engine.commandArgument(tool);
+    for (ToolPolicy policy : engine.policies().toolPolicies()) {
+      for (ToolPolicy.Rule rule : policy.rules()) {
+
+        if (rule.readsCommand()
+            && rule.names(tool)
+            && command == null
+            && !parameters.argumentNames().contains(argument)) {
+          throw invalid(
+              method,
+              "has no command, though rule '%s' judges the commands of tool '%s'"
+                  .formatted(rule.id(), tool),
+              "Set command = \"#parameter\", or name that parameter '" + argument + "'.");
+        }
+        if (!rule.names(tool) && publishedNames.stream().anyMatch(rule::names)) {
+          throw invalid(
+              method,
+              "is decided as tool '%s', so rule '%s' for %s would never apply"
+                  .formatted(tool, rule.id(), publishedNames),
+              "Use one name for the tool.");
+        }
+      }
+    }
+  }
+
+  private void validate() {
+    int unreachable = method.getModifiers() & (Modifier.PRIVATE | Modifier.STATIC | Modifier.FINAL);
+    if (unreachable != 0) {
+      String modifiers = Modifier.toString(unreachable);
+      throw invalid(
+          method,
+          "cannot be enforced, because no proxy sees calls of a " + modifiers + " method",
+          "Remove '" + modifiers + "', or call PolicyGuard in the method.");
+    }
+    if (resource != null && action == null) {
+      throw invalid(method, "has a resource but no action", "Name the action.");
+    }
+    if (tool != null && !parameters.areNamed()) {
+      throw invalid(method, "cannot name the tool's arguments", KEEP_NAMES);
+    }
+    if (command != null && command.readsResult()) {
+      throw invalid(method, "takes its command from #result", "Take it from a parameter.");
+    }
+    Class<?> returned = method.getReturnType();
+    if (checksResult
+        && (returned == void.class
+            || Future.class.isAssignableFrom(returned)
+            || CompletionStage.class.isAssignableFrom(returned))) {
+      throw invalid(
+          method,
+          "reads #result, but the method has none when it returns",
+          "Check a parameter, or call PolicyGuard in the method.");
+    }
+  }
+
+  private static @Nullable MethodExpression expression(
+      String text, Method method, MethodParameters parameters, StandardEvaluationContext shared) {
+    return text.isEmpty() ? null : new MethodExpression(text, method, parameters, shared);
+  }
+
+  private static List<String> publishedNames(Method method) {
+    MergedAnnotations annotations =
+        MergedAnnotations.from(method, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY);
+    return TOOL_ANNOTATIONS.stream()
+        .filter(annotations::isPresent)
+        .map(type -> annotations.get(type).getString("name"))
+        .map(name -> name.isBlank() ? method.getName() : name)
+        .distinct()
+        .toList();
+  }
+}

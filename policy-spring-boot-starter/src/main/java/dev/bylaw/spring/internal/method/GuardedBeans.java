@@ -1,0 +1,84 @@
+package dev.bylaw.spring.internal.method;
+
+import dev.bylaw.spring.internal.enforce.PolicySetupException;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.Advised;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+
+/**
+ * Sees to it that every {@code @PolicyCheck} on a bean is really enforced, and fails the start if
+ * one cannot be. It is not ordered, so it runs after the post-processors that add advice.
+ */
+public final class GuardedBeans
+    implements BeanFactoryPostProcessor, BeanPostProcessor, SmartInitializingSingleton {
+  private final ConfigurableListableBeanFactory beans;
+  private final CheckedMethods methods;
+  private final @Nullable PolicyCheckAspect aspect;
+
+  /** The objects that were handed to the factory ready-made, such as the mocks of a test. */
+  private Set<String> readyMade = Set.of();
+
+  /** Creates an instance; the aspect is null when the application has replaced it. */
+  public GuardedBeans(
+      ConfigurableListableBeanFactory beans,
+      CheckedMethods methods,
+      @Nullable PolicyCheckAspect aspect) {
+    this.beans = beans;
+    this.methods = methods;
+    this.aspect = aspect;
+  }
+
+  @Override
+  public void postProcessBeanFactory(ConfigurableListableBeanFactory factory) {
+    readyMade = Set.of(factory.getSingletonNames());
+  }
+
+  @Override
+  public Object postProcessAfterInitialization(Object bean, String name) {
+    arrange(bean);
+    return bean;
+  }
+
+  /** Covers beans that are lazy, that were created before the proxy creator, or in a cycle. */
+  @Override
+  public void afterSingletonsInstantiated() {
+    for (String name : beans.getBeanDefinitionNames()) {
+      Object bean = beans.getSingleton(name);
+      if (bean == null) {
+        Class<?> type =
+            beans.getBeanDefinition(name).isAbstract() ? null : beans.getType(name, false);
+        if (type != null) {
+          methods.declare(type);
+        }
+      } else if (aspect != null
+          && !arrange(bean)
+          && !readyMade.contains(name)
+          && !methods.in(bean.getClass()).isEmpty()) {
+        throw new PolicySetupException(
+            "Bean '"
+                + name
+                + "' has @PolicyCheck methods, but was created too early to be proxied.",
+            "Inject it lazily into the post-processors and advisors that need it.");
+      }
+    }
+  }
+
+  /** Returns whether the bean, or a proxy inside it, has the aspect. */
+  private boolean arrange(Object bean) {
+    if (aspect == null || !(bean instanceof Advised proxy)) {
+      return false;
+    }
+    Class<?> target = proxy.getTargetClass();
+    if (target != null && proxy.indexOf(aspect) >= 0) {
+      aspect.arrange(proxy, methods.in(target));
+      return true;
+    }
+    Object inner = AopProxyUtils.getSingletonTarget(bean);
+    return inner != null && arrange(inner);
+  }
+}

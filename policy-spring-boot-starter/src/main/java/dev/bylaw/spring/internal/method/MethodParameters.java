@@ -1,0 +1,114 @@
+package dev.bylaw.spring.internal.method;
+
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.DefaultParameterNameDiscoverer;
+import org.springframework.core.ParameterNameDiscoverer;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The parameters of a guarded method: their names, and which of them are a tool's arguments. */
+final class MethodParameters {
+  private static final ParameterNameDiscoverer NAMES = new DefaultParameterNameDiscoverer();
+
+  /** Types and annotations of the parameters that a framework supplies, rather than the caller. */
+  private static final List<String> SUPPLIED =
+      List.of(
+          "org.springframework.ai.chat.model.ToolContext",
+          "org.springframework.ai.mcp.annotation.context.",
+          "org.springframework.ai.mcp.annotation.McpMeta",
+          "org.springframework.ai.mcp.annotation.McpProgressToken",
+          "io.modelcontextprotocol.",
+          "jakarta.servlet.",
+          "java.security.Principal",
+          "org.springframework.security.",
+          "org.springframework.ui.",
+          "org.springframework.validation.BindingResult",
+          "org.springframework.validation.Errors");
+
+  private final Method method;
+  private final Map<String, Integer> variables = new LinkedHashMap<>();
+  private final Map<String, Integer> arguments = new LinkedHashMap<>();
+
+  /** An expression uses the annotated declaration's names, which an override may have changed. */
+  MethodParameters(Method method, Method annotated) {
+    this.method = method;
+    List<String> declared = names(annotated);
+    List<String> own = names(method).isEmpty() ? declared : names(method);
+    Parameter[] parameters = method.getParameters();
+    for (int i = 0; i < declared.size(); i++) {
+      variables.put(declared.get(i), i);
+    }
+    for (int i = 0; i < own.size(); i++) {
+      variables.putIfAbsent(own.get(i), i);
+      if (!isSupplied(parameters[i])) {
+        arguments.put(own.get(i), i);
+      }
+    }
+  }
+
+  /** Whether the class was compiled with the names of its parameters. */
+  boolean areNamed() {
+    return method.getParameterCount() == 0 || !variables.isEmpty();
+  }
+
+  /** The index of {@code #name} or {@code #p0}; negative if there is no such parameter. */
+  int indexOf(String variable) {
+    if (!variables.containsKey(variable) && variable.matches("[pa]\\d{1,3}")) {
+      int index = Integer.parseInt(variable.substring(1));
+      return index < method.getParameterCount() ? index : -1;
+    }
+    return variables.getOrDefault(variable, -1);
+  }
+
+  Set<String> variableNames() {
+    return variables.keySet();
+  }
+
+  Set<String> argumentNames() {
+    return arguments.keySet();
+  }
+
+  /** Returns an invocation's values as {@code arguments.*}. */
+  Map<String, @Nullable Object> arguments(@Nullable Object[] values) {
+    Map<String, @Nullable Object> named = new LinkedHashMap<>();
+    arguments.forEach((name, index) -> named.put(name, values[index]));
+    return Collections.unmodifiableMap(named);
+  }
+
+  /** Converts JSON arguments to the values that the method would be invoked with. */
+  @Nullable Object[] bind(Map<String, ? extends @Nullable Object> sent) {
+    JsonMapper json = JsonMapper.shared();
+    @Nullable Object[] values = new Object[method.getParameterCount()];
+    arguments.forEach(
+        (name, index) -> {
+          Object value = sent.get(name);
+          if (value != null) {
+            values[index] =
+                json.convertValue(
+                    value, json.constructType(method.getGenericParameterTypes()[index]));
+          }
+        });
+    return values;
+  }
+
+  private static List<String> names(Method method) {
+    @Nullable String[] names = NAMES.getParameterNames(method);
+    return names == null ? List.of() : Arrays.stream(names).map(String::valueOf).toList();
+  }
+
+  private static boolean isSupplied(Parameter parameter) {
+    return Stream.concat(
+            Stream.of(parameter.getType()),
+            Stream.of(parameter.getAnnotations()).map(Annotation::annotationType))
+        .anyMatch(type -> SUPPLIED.stream().anyMatch(type.getName()::startsWith));
+  }
+}

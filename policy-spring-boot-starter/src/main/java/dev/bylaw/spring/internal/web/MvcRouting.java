@@ -1,0 +1,116 @@
+package dev.bylaw.spring.internal.web;
+
+import jakarta.servlet.RequestDispatcher;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletRegistration;
+import jakarta.servlet.http.HttpServletMapping;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.util.function.SingletonSupplier;
+import org.springframework.web.servlet.DispatcherServlet;
+import org.springframework.web.servlet.HandlerExecutionChain;
+import org.springframework.web.servlet.HandlerMapping;
+import org.springframework.web.servlet.handler.AbstractHandlerMapping;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
+import org.springframework.web.servlet.resource.ResourceHttpRequestHandler;
+import org.springframework.web.util.ServletRequestPathUtils;
+import org.springframework.web.util.pattern.PathPatternParser;
+
+/** Asks Spring MVC. Its beans are looked up late, since their configuration may use the guards. */
+public final class MvcRouting implements Routing {
+  private final SingletonSupplier<List<HandlerMapping>> mappings;
+
+  /** Creates an instance for the application's handler mappings. */
+  public MvcRouting(BeanFactory beans) {
+    this.mappings =
+        SingletonSupplier.of(
+            () -> beans.getBeanProvider(HandlerMapping.class).orderedStream().toList());
+  }
+
+  @Override
+  public boolean ignoresCase() {
+    return mappings.obtain().stream()
+        .anyMatch(
+            mapping -> mapping instanceof RequestMappingHandlerMapping mvc && ignoresCase(mvc));
+  }
+
+  @SuppressWarnings("removal") // Applications can still route with a PathMatcher.
+  private static boolean ignoresCase(AbstractHandlerMapping mapping) {
+    PathPatternParser parser = mapping.getPatternParser();
+    return parser != null ? !parser.isCaseSensitive() : mapping.getPathMatcher().match("/a", "/A");
+  }
+
+  @Override
+  public boolean answersPreflight(HttpServletRequest request) {
+    String servlet = servletName(request);
+    if (servlet.isEmpty()) {
+      return true;
+    }
+    ServletContext context = request.getServletContext();
+    ServletRegistration registration = context.getServletRegistration(servlet);
+    return registration != null
+        && DispatcherServlet.class.getName().equals(registration.getClassName());
+  }
+
+  @Override
+  public boolean servesFile(HttpServletRequest request) {
+    String servlet = servletName(request);
+    if (!servlet.isEmpty() && !servlet.equals("dispatcherServlet")) {
+      return false;
+    }
+    HttpServletRequest probe = new Probe(request);
+    try {
+      ServletRequestPathUtils.parseAndCache(probe);
+      for (HandlerMapping mapping : mappings.obtain()) {
+        HandlerExecutionChain chain = mapping.getHandler(probe);
+        if (chain != null) {
+          return chain.getHandler() instanceof ResourceHttpRequestHandler;
+        }
+      }
+      return false;
+    } catch (Exception e) {
+      // A handler matched in part, as with a wrong method. That is no file, so it gets decided.
+      return false;
+    }
+  }
+
+  /** Empty under MockMvc, where the dispatcher is the only servlet. */
+  private static String servletName(HttpServletRequest request) {
+    HttpServletMapping mapping =
+        request.getAttribute(RequestDispatcher.INCLUDE_MAPPING)
+                instanceof HttpServletMapping included
+            ? included
+            : request.getHttpServletMapping();
+    return Objects.requireNonNullElse(mapping.getServletName(), "");
+  }
+
+  /** Keeps the attributes that a look-up sets away from the real request. */
+  private static final class Probe extends HttpServletRequestWrapper {
+    private final Map<String, @Nullable Object> attributes = new HashMap<>();
+
+    Probe(HttpServletRequest request) {
+      super(request);
+    }
+
+    @Override
+    public @Nullable Object getAttribute(String name) {
+      return attributes.containsKey(name) ? attributes.get(name) : super.getAttribute(name);
+    }
+
+    @Override
+    public void setAttribute(String name, @Nullable Object value) {
+      attributes.put(name, value);
+    }
+
+    @Override
+    public void removeAttribute(String name) {
+      attributes.put(name, null);
+    }
+  }
+}

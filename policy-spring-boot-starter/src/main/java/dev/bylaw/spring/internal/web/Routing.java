@@ -1,0 +1,22 @@
+package dev.bylaw.spring.internal.web;
+
+import jakarta.servlet.http.HttpServletRequest;
+
+/** What the application would do with a request. The defaults, for one without MVC, decide all. */
+public interface Routing {
+
+  /** Whether paths that differ in letter case reach the same handler. */
+  default boolean ignoresCase() {
+    return false;
+  }
+
+  /** Whether the request's servlet answers a CORS preflight without running a handler. */
+  default boolean answersPreflight(HttpServletRequest request) {
+    return false;
+  }
+
+  /** Whether the request would get a static file, and run no handler. */
+  default boolean servesFile(HttpServletRequest request) {
+    return false;
+  }
+}
