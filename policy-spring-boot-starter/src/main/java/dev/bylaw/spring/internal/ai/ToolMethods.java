@@ -1,0 +1,50 @@
+package dev.bylaw.spring.internal.ai;
+
+import dev.bylaw.spring.PolicyCheck;
+import dev.bylaw.spring.internal.toolcall.LibraryField;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.ai.tool.method.MethodToolCallback;
+import org.springframework.ai.tool.method.MethodToolCallbackProvider;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+
+/**
+ * Refuses {@code @Tool} methods whose {@code @PolicyCheck} would do nothing. Spring AI's own
+ * examples pass {@code new Tools()}, which would lose the annotation's risk, command and action.
+ */
+final class ToolMethods {
+  private static final LibraryField METHOD =
+      new LibraryField(MethodToolCallback.class, "toolMethod", Method.class);
+  private static final LibraryField TARGET =
+      new LibraryField(MethodToolCallback.class, "toolObject", Object.class);
+
+  private ToolMethods() {}
+
+  /** Checks a tool, a provider of tool methods or a list of either, and ignores anything else. */
+  static void requireChecksInForce(@Nullable Object tools) {
+    if (tools instanceof MethodToolCallback tool) {
+      check(tool);
+    } else if (tools instanceof MethodToolCallbackProvider provider) {
+      requireChecksInForce(List.of(provider.getToolCallbacks()));
+    } else if (tools instanceof List<?> list) {
+      list.forEach(ToolMethods::requireChecksInForce);
+    }
+  }
+
+  private static void check(MethodToolCallback tool) {
+    Method method = (Method) METHOD.get(tool);
+    Object target = Modifier.isStatic(method.getModifiers()) ? null : TARGET.get(tool);
+    Class<?> type = target != null ? target.getClass() : method.getDeclaringClass();
+    if (!AopUtils.isAopProxy(target)
+        && (AnnotatedElementUtils.hasAnnotation(method, PolicyCheck.class)
+            || AnnotatedElementUtils.hasAnnotation(type, PolicyCheck.class))) {
+      throw new IllegalStateException(
+          ("@PolicyCheck on %s.%s has no effect, because the tool object is not a Spring bean. Pass"
+                  + " the injected bean, instead of 'this' or an object made with 'new'.")
+              .formatted(type.getName(), method.getName()));
+    }
+  }
+}

@@ -1,0 +1,149 @@
+package dev.bylaw.spring.internal.toolcall;
+
+import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.spring.internal.enforce.Caller;
+import dev.bylaw.spring.internal.enforce.Callers;
+import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
+import dev.bylaw.spring.internal.enforce.ToolEnforcer;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.type.TypeReference;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Guards tools whose arguments arrive as JSON. The tool gets the arguments as they were sent, so
+ * any that it could read differently from the policies are refused.
+ */
+public final class JsonToolEnforcer {
+  private static final Log log = LogFactory.getLog(JsonToolEnforcer.class);
+  private static final TypeReference<Map<String, @Nullable Object>> OBJECT =
+      new TypeReference<>() {};
+  private static final JsonMapper JSON =
+      JsonMapper.builder()
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .build();
+
+  private final ToolEnforcer tools;
+  private final PolicyEnforcer enforcer;
+  private final Callers callers;
+
+  /** Creates an instance. */
+  public JsonToolEnforcer(ToolEnforcer tools, PolicyEnforcer enforcer, Callers callers) {
+    this.tools = tools;
+    this.enforcer = enforcer;
+    this.callers = callers;
+  }
+
+  /** Finds out who is calling. */
+  public Callers callers() {
+    return callers;
+  }
+
+  /** Whether the policies refuse nothing. */
+  public boolean auditOnly() {
+    return enforcer.settings().auditOnly();
+  }
+
+  /** Whether to show the tool to this caller. */
+  public boolean offers(Caller caller, String tool) {
+    boolean offered = tools.offers(caller, tool);
+    if (!offered && caller.unknownBecause() != null) {
+      // This is a fault of the set-up, and a tool that is never called leaves no audit record.
+      log.warn("Hiding the tool '" + tool + "'. " + caller.unknownBecause());
+    }
+    return offered;
+  }
+
+  /**
+   * Decides a call whose arguments are still text and, if it may run, runs it as the caller.
+   *
+   * @throws PolicyDeniedException if it is refused or awaits approval
+   */
+  public <T> T run(Caller caller, String tool, String schema, String input, Supplier<T> work) {
+    Map<String, @Nullable Object> arguments;
+    try {
+      arguments = parse(input);
+    } catch (InvalidArgumentsException e) {
+      return refuseArguments(caller, tool, Map.of(), e, work);
+    }
+    return run(caller, tool, JSON.readTree(schema), arguments, work);
+  }
+
+  /** The same for arguments that the tool will take from this very map. */
+  public <T> T run(
+      Caller caller,
+      String tool,
+      JsonNode schema,
+      Map<String, ? extends @Nullable Object> arguments,
+      Supplier<T> work) {
+    try {
+      new ArgumentSchema(schema).check(arguments);
+    } catch (InvalidArgumentsException e) {
+      return refuseArguments(caller, tool, arguments, e, work);
+    }
+    return tools.run(caller, caller.toolCall(tool, arguments), work);
+  }
+
+  /** Audits the call of a tool that does not exist, and returns its refusal. */
+  public PolicyDeniedException refuseUnknown(Caller caller, String tool) {
+    try {
+      return enforcer.refusal(
+          enforcer.deny(caller, caller.toolCall(tool, Map.of()), "The chat has no such tool"));
+    } catch (PolicyDeniedException e) {
+      return e;
+    }
+  }
+
+  /** Returns a refusal as a tool's result. It is JSON, as some models take nothing else. */
+  public static String describe(PolicyDeniedException refusal) {
+    Map<String, Object> result = new LinkedHashMap<>();
+    result.put("error", refusal.getMessage());
+    result.putAll(refusal.getProperties());
+    Duration retryAfter = refusal.getDecision().retryAfter();
+    if (retryAfter != null) {
+      result.put("retryAfterSeconds", retryAfter.plusSeconds(1).minusNanos(1).toSeconds());
+    }
+    return JSON.writeValueAsString(result);
+  }
+
+  private static Map<String, @Nullable Object> parse(String input) {
+    try {
+      Map<String, @Nullable Object> arguments =
+          JSON.readValue(input.isBlank() ? "{}" : input, OBJECT);
+      if (arguments != null) {
+        return arguments;
+      }
+    } catch (JacksonException | NumberFormatException e) {
+      log.trace("Could not read a tool's arguments", e);
+    }
+    throw new InvalidArgumentsException("expected one JSON object, with no key repeated");
+  }
+
+  /** Tells the caller what to correct, unless that would give away a tool hidden from them. */
+  private <T> T refuseArguments(
+      Caller caller,
+      String tool,
+      Map<String, ? extends @Nullable Object> arguments,
+      InvalidArgumentsException problem,
+      Supplier<T> work) {
+    String reason = String.valueOf(problem.getMessage());
+    try {
+      enforcer.deny(caller, caller.toolCall(tool, arguments), reason);
+    } catch (PolicyDeniedException e) {
+      throw tools.offers(caller, tool) ? new PolicyDeniedException(reason, e.getDecision()) : e;
+    }
+    // Only audit mode gets here.
+    return callers.runAs(caller, work);
+  }
+}

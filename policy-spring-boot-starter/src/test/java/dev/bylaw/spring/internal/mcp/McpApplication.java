@@ -1,0 +1,71 @@
+package dev.bylaw.spring.internal.mcp;
+
+import dev.bylaw.spring.PolicyCheck;
+import dev.bylaw.spring.internal.ai.ScriptedChatModel;
+import dev.bylaw.spring.internal.toolcall.ShopTools;
+import dev.bylaw.spring.internal.toolcall.ToolDecisions;
+import org.springframework.ai.mcp.annotation.McpTool;
+import org.springframework.ai.model.tool.ToolCallingManager;
+import org.springframework.ai.tool.ToolCallbackProvider;
+import org.springframework.ai.tool.method.MethodToolCallbackProvider;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.security.config.Customizer;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.core.userdetails.User;
+import org.springframework.security.core.userdetails.UserDetailsService;
+import org.springframework.security.web.SecurityFilterChain;
+import reactor.core.publisher.Mono;
+
+/** An MCP server with {@code @Tool} and {@code @McpTool} methods. A user's name is their role. */
+@EnableAutoConfiguration
+@Import({ShopTools.class, ToolDecisions.class, McpApplication.AnnotatedTools.class})
+class McpApplication {
+
+  @Bean
+  ToolCallbackProvider shop(ShopTools tools) {
+    return MethodToolCallbackProvider.builder().toolObjects(tools).build();
+  }
+
+  @Bean
+  ScriptedChatModel model(ToolCallingManager manager) {
+    return new ScriptedChatModel(manager);
+  }
+
+  @Bean
+  UserDetailsService users() {
+    return name -> User.withUsername(name).password("{noop}password").roles(name).build();
+  }
+
+  @Bean
+  SecurityFilterChain chain(HttpSecurity http) {
+    return http.httpBasic(Customizer.withDefaults()).csrf(csrf -> csrf.disable()).build();
+  }
+
+  /** A sync server takes the plain methods, and an async one those that return a Mono. */
+  static class AnnotatedTools {
+
+    @McpTool(name = "shell")
+    @PolicyCheck(tool = "exec", command = "#line")
+    public String shell(String line) {
+      return "ran " + line;
+    }
+
+    @McpTool(name = "reactiveShell")
+    @PolicyCheck(tool = "exec", command = "#line")
+    public Mono<String> reactiveShell(String line) {
+      return Mono.just("ran " + line);
+    }
+
+    @McpTool
+    public String secrets() {
+      return "secrets";
+    }
+
+    @McpTool
+    public Mono<String> reactiveSecrets() {
+      return Mono.just("secrets");
+    }
+  }
+}
