@@ -119,6 +119,13 @@
   </build>
 
   <profiles>
+    <!-- Not built by default, since it downloads the engines that it compares with. -->
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
     <!-- The formatter, Error Prone and NullAway. On unless -Dquick is given. -->
     <profile>
       <id>lint</id>

@@ -1,0 +1,140 @@
+package dev.bylaw.benchmarks;
+
+import dev.bylaw.Decision;
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.ToolCall;
+import dev.bylaw.internal.condition.Condition;
+import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.condition.Names;
+import dev.bylaw.internal.condition.Truth;
+import dev.bylaw.internal.language.ConditionReader;
+import dev.bylaw.internal.syntax.Node;
+import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.load.LocalRateLimitStore;
+import dev.bylaw.model.Position;
+import dev.cel.common.types.MapType;
+import dev.cel.common.types.SimpleType;
+import dev.cel.compiler.CelCompilerFactory;
+import dev.cel.runtime.CelEvaluationException;
+import dev.cel.runtime.CelRuntime;
+import dev.cel.runtime.CelRuntimeFactory;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Setup;
+import org.springframework.expression.EvaluationContext;
+import org.springframework.expression.Expression;
+import org.springframework.expression.spel.SpelCompilerMode;
+import org.springframework.expression.spel.SpelParserConfiguration;
+import org.springframework.expression.spel.standard.SpelExpressionParser;
+import org.springframework.expression.spel.support.SimpleEvaluationContext;
+import org.springframework.expression.spel.support.StandardEvaluationContext;
+
+/**
+ * A violation's two-term expression. SpEL and CEL only evaluate it; Bylaw is timed both on that and
+ * on the whole decision around it.
+ */
+@SuppressWarnings("NullAway.Init")
+public class ExpressionBenchmark extends Timed {
+  static final String EXPRESSION = "toolName == 'pay' && arguments['amount'] > 1000";
+  static final String POLICY =
+      "{id: p, violations: [{id: big, severity: critical, message: Too much, condition: \""
+          + EXPRESSION
+          + "\"}]}";
+
+  private final PolicyPrincipal caller = PolicyPrincipal.builder("user").build();
+  private final InstantSource clock = InstantSource.system();
+  private final ToolCall[] calls = calls();
+  private final List<Map<String, Object>> variables = new ArrayList<>();
+  private final EvaluationContext readOnly =
+      SimpleEvaluationContext.forReadOnlyDataBinding().build();
+  private final EvaluationContext unrestricted = new StandardEvaluationContext();
+  private PolicyEngine engine;
+  private Condition condition;
+  private Expression spel;
+  private Expression compiledSpel;
+  private CelRuntime.Program cel;
+
+  static ToolCall[] calls() {
+    Random random = new Random(5);
+    return IntStream.range(0, INPUTS)
+        .mapToObj(
+            i ->
+                ToolCall.of(
+                        "main",
+                        random.nextInt(10) < 7 ? "pay" : "search",
+                        new ToolCall.Sender("chat", "u" + i))
+                    .withArguments(Map.of("amount", (long) random.nextInt(1500))))
+        .toArray(ToolCall[]::new);
+  }
+
+  @Setup
+  public void prepare() throws Exception {
+    engine = load(POLICY);
+    condition =
+        new ConditionReader(
+                List.of(), Set.of(), new LocalRateLimitStore(clock), clock, new Problems())
+            .read(Node.of(EXPRESSION, new Position("", 0, 0)), Names.TOOL, () -> "")
+            .condition();
+    spel = new SpelExpressionParser().parseExpression(EXPRESSION);
+    compiledSpel =
+        new SpelExpressionParser(new SpelParserConfiguration(SpelCompilerMode.IMMEDIATE, null))
+            .parseExpression(EXPRESSION);
+    var compiler =
+        CelCompilerFactory.standardCelCompilerBuilder()
+            .addVar("toolName", SimpleType.STRING)
+            .addVar("arguments", MapType.create(SimpleType.STRING, SimpleType.INT))
+            .build();
+    cel =
+        CelRuntimeFactory.plannerRuntimeBuilder()
+            .build()
+            .createProgram(compiler.compile(EXPRESSION).getAst());
+    for (int i = 0; i < INPUTS; i++) {
+      variables.add(Map.of("toolName", calls[i].toolName(), "arguments", calls[i].arguments()));
+      boolean violated = !engine.decide(caller, calls[i]).permitted();
+      agree(evaluate(calls[i]) == Truth.TRUE, violated, i);
+      agree(Boolean.TRUE.equals(spel.getValue(readOnly, calls[i])), violated, i);
+      agree(Boolean.TRUE.equals(compiledSpel.getValue(unrestricted, calls[i])), violated, i);
+      agree(Boolean.TRUE.equals(cel.eval(variables.get(i))), violated, i);
+    }
+  }
+
+  private Truth evaluate(ToolCall call) {
+    Frame frame = new Frame(caller, call, clock, Frame.Mode.DECIDE);
+    frame.setTool(new Frame.Tool(call.toolName(), null, null));
+    return frame.evaluate(condition);
+  }
+
+  @Benchmark
+  public Truth expression() {
+    return evaluate(calls[next()]);
+  }
+
+  @Benchmark
+  public Decision decision() {
+    return engine.decide(caller, calls[next()]);
+  }
+
+  @Benchmark
+  public @Nullable Object spel() {
+    return spel.getValue(readOnly, calls[next()]);
+  }
+
+  /** Compiled to bytecode, which works only in a context where an expression can run any code. */
+  @Benchmark
+  public @Nullable Object compiledSpel() {
+    return compiledSpel.getValue(unrestricted, calls[next()]);
+  }
+
+  @Benchmark
+  public Object cel() throws CelEvaluationException {
+    return cel.eval(variables.get(next()));
+  }
+}

@@ -1,0 +1,153 @@
+package dev.bylaw.benchmarks;
+
+import dev.bylaw.benchmarks.RouteWorkload.Input;
+import jakarta.servlet.Filter;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Threads;
+import org.openjdk.jmh.annotations.Warmup;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.http.SessionCreationPolicy;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/**
+ * Tomcat on loopback behind {@code permitAll()}, with and without the starter and 1,000 statements.
+ * The handler, the sign-in and the client do next to nothing, so nothing dilutes the policies'
+ * cost.
+ */
+@Warmup(iterations = 8, time = 5)
+@Measurement(iterations = 5, time = 4)
+@Threads(2)
+@SuppressWarnings("NullAway.Init")
+public class ServerBenchmark extends Timed {
+  private static final RouteWorkload WORKLOAD = RouteWorkload.of(1000);
+  private static final List<Input> ALLOWED =
+      WORKLOAD.inputs().stream().filter(Input::allowed).toList();
+
+  @RestController
+  static class Application {
+    @RequestMapping("/**")
+    String handle() {
+      return "ok";
+    }
+
+    @Bean
+    SecurityFilterChain chain(HttpSecurity http) {
+      Map<String, Authentication> users =
+          WORKLOAD.inputs().stream()
+              .collect(Collectors.toMap(Input::user, ServletInputs::password));
+      Filter signIn =
+          (request, response, chain) -> {
+            SecurityContextHolder.getContext()
+                .setAuthentication(users.get(((HttpServletRequest) request).getHeader("X-User")));
+            chain.doFilter(request, response);
+          };
+      return http.authorizeHttpRequests(requests -> requests.anyRequest().permitAll())
+          .csrf(csrf -> csrf.disable())
+          .sessionManagement(
+              sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
+          .addFilterBefore(signIn, AnonymousAuthenticationFilter.class)
+          .build();
+    }
+  }
+
+  /** The server, which the client threads share. */
+  @State(Scope.Benchmark)
+  public static class Server {
+    @Param({"false", "true"})
+    public boolean guarded;
+
+    private ConfigurableApplicationContext context;
+
+    @Setup
+    public void start() {
+      context = Applications.withServer(guarded ? WORKLOAD.policy() : null, Application.class);
+    }
+
+    @TearDown
+    public void stop() {
+      context.close();
+    }
+
+    Socket connect() throws IOException {
+      Socket socket =
+          new Socket(
+              InetAddress.getLoopbackAddress(),
+              context.getEnvironment().getRequiredProperty("local.server.port", Integer.class));
+      socket.setTcpNoDelay(true);
+      socket.setSoTimeout(30_000);
+      return socket;
+    }
+  }
+
+  private final List<byte[]> requests = ALLOWED.stream().map(ServerBenchmark::bytes).toList();
+  private final byte[] buffer = new byte[4096];
+  private Socket socket;
+
+  private static byte[] bytes(Input input) {
+    return "%s %s HTTP/1.1\r\nHost: localhost\r\nX-User: %s\r\n\r\n"
+        .formatted(input.method(), input.path(), input.user())
+        .getBytes(StandardCharsets.US_ASCII);
+  }
+
+  @Setup
+  public void connect(Server server) throws IOException {
+    try (Socket probe = server.connect()) {
+      Input denied =
+          WORKLOAD.inputs().stream().filter(input -> !input.allowed()).findFirst().orElseThrow();
+      agree(isOk(probe, bytes(denied)), !server.guarded, 0);
+    }
+    socket = server.connect();
+  }
+
+  @TearDown
+  public void disconnect() throws IOException {
+    socket.close();
+  }
+
+  @Benchmark
+  public boolean request() throws IOException {
+    int i = next() % requests.size();
+    return agree(isOk(socket, requests.get(i)), true, i);
+  }
+
+  /** Sends a request, and if the status is 200, reads on to the end of the body. */
+  private boolean isOk(Socket connection, byte[] request) throws IOException {
+    connection.getOutputStream().write(request);
+    int size = 0;
+    do {
+      int read = connection.getInputStream().read(buffer, size, buffer.length - size);
+      if (read <= 0) {
+        throw new IOException("The response ended early");
+      }
+      size += read;
+      if (size > "HTTP/1.1 2".length() && buffer["HTTP/1.1 ".length()] != '2') {
+        return false;
+      }
+    } while (size < 3
+        || buffer[size - 3] != '\n'
+        || buffer[size - 2] != 'o'
+        || buffer[size - 1] != 'k');
+    return true;
+  }
+}
