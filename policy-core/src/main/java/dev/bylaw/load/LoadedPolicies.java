@@ -9,8 +9,9 @@ public interface LoadedPolicies extends PolicyEngine {
 
   /**
    * Checks and compiles all the stored policies of one tenant, as strictly as loading does. Each
-   * source holds one policy of statements, whose {@code tenantId} must be this tenant and whose id
-   * is no configured policy's. Placeholders are plain text.
+   * source holds one policy of statements, of up to 256 KB, whose {@code tenantId} must be this
+   * tenant. Placeholders are plain text. A stored policy never replaces a configured one: if their
+   * ids are the same, both apply.
    *
    * @throws PolicyLoadException with every error found
    */

@@ -9,8 +9,9 @@ import java.util.TreeSet;
  * @param methods the HTTP methods, {@code HEAD} included with {@code GET}; empty for any
  * @param pattern a path pattern, which may hold {@code #{name}}; a name glob; {@code *}; or the
  *     name of a custom type
+ * @param ignoresCase whether a path pattern ignores letter case
  */
-public record ActionPattern(Kind kind, Set<String> methods, String pattern) {
+public record ActionPattern(Kind kind, Set<String> methods, String pattern, boolean ignoresCase) {
 
   /** What an action covers. */
   public enum Kind {

@@ -52,8 +52,8 @@ public final class Documents {
   }
 
   /** Adds every document of a policy file. An empty one may have been cut short, so is refused. */
-  public void addFile(SourceText file) {
-    List<Node> documents = file.documents();
+  void addFile(SourceText file, SourceText.Limit limit) {
+    List<Node> documents = file.documents(limit);
     if (documents.isEmpty()) {
       throw new InvalidInput(
           new Position(file.name(), 1, 1), "the file is empty; add a policy, or remove the file");

@@ -31,7 +31,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,22 +43,19 @@ public final class Engine implements PolicyEngine {
   private final ToolPlan tools;
   private final Catalog catalog;
   private final PolicySet description;
-  private final Set<String> configuredIds;
 
   private Engine(
       Settings settings,
       StatementPlan statements,
       ToolPlan tools,
       Catalog catalog,
-      PolicySet description,
-      Set<String> configuredIds) {
+      PolicySet description) {
     this.settings = settings;
     this.clock = settings.clock();
     this.statements = statements;
     this.tools = tools;
     this.catalog = catalog;
     this.description = description;
-    this.configuredIds = configuredIds;
   }
 
   /** Compiles everything, or returns null once every error is among the problems. */
@@ -77,7 +73,7 @@ public final class Engine implements PolicyEngine {
     List<Policy> described = policies.stream().map(CheckedPolicy::description).toList();
     List<ToolPolicy> describedTools =
         toolPolicies.stream().map(CheckedToolPolicy::description).toList();
-    Set<String> ids = uniqueIds(described, Policy::id, Policy::position, problems);
+    uniqueIds(described, Policy::id, Policy::position, problems);
     uniqueIds(describedTools, ToolPolicy::id, ToolPolicy::position, problems);
     ToolPlan tools = new ToolPlan(toolPolicies, catalog, problems);
     if (problems.errorCount() > 0) {
@@ -91,10 +87,10 @@ public final class Engine implements PolicyEngine {
         .forEach(nodes -> nodes.forEach(node -> version.add(node.flow())));
     PolicySet description =
         new PolicySet(version.hex(6), described, describedTools, problems.warnings());
-    return new Engine(settings, statements, tools, catalog, description, ids);
+    return new Engine(settings, statements, tools, catalog, description);
   }
 
-  private static <T> Set<String> uniqueIds(
+  private static <T> void uniqueIds(
       List<T> policies, Function<T, String> id, Function<T, Position> position, Problems problems) {
     Map<String, T> seen = new HashMap<>();
     for (T policy : policies) {
@@ -108,7 +104,6 @@ public final class Engine implements PolicyEngine {
                 + position.apply(first));
       }
     }
-    return seen.keySet();
   }
 
   /**
@@ -133,7 +128,7 @@ public final class Engine implements PolicyEngine {
   private CheckedPolicy readStored(
       String tenantId, SourceText source, PolicyReader reader, Problems problems) {
     Documents documents = new Documents(problems);
-    documents.addFile(source);
+    documents.addFile(source, SourceText.Limit.STORED);
     if (documents.policies.size() != 1
         || !documents.toolPolicies.isEmpty()
         || !documents.catalog.isEmpty()) {
@@ -147,20 +142,13 @@ public final class Engine implements PolicyEngine {
           policy.position(),
           "the policy's 'tenantId' must be that of its owner, " + Messages.quote(tenantId));
     }
-    if (configuredIds.contains(policy.id())) {
-      problems.error(
-          policy.position(),
-          "the id "
-              + Messages.quote(policy.id())
-              + " is that of a configured policy; choose another");
-    }
+
     return checked;
   }
 
   /** Returns an engine in which these groups replace their tenants' stored policies. */
   public Engine withStored(Map<String, PolicyGroup> changes) {
-    return new Engine(
-        settings, statements.withStored(changes), tools, catalog, description, configuredIds);
+    return new Engine(settings, statements.withStored(changes), tools, catalog, description);
   }
 
   @Override

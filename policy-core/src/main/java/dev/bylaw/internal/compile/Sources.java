@@ -53,7 +53,7 @@ public final class Sources {
   }
 
   public void addText(SourceText text) {
-    inMemory.add(documents -> documents.addFile(text));
+    inMemory.add(documents -> documents.addFile(text, SourceText.Limit.FILE));
   }
 
   public void addDocument(Node document) {
@@ -98,7 +98,9 @@ public final class Sources {
         file ->
             problems.run(
                 () -> texts.computeIfAbsent(identityOf(file), key -> SourceText.read(file))));
-    texts.values().forEach(text -> problems.run(() -> documents.addFile(text)));
+    texts
+        .values()
+        .forEach(text -> problems.run(() -> documents.addFile(text, SourceText.Limit.FILE)));
     inMemory.forEach(source -> problems.run(() -> source.accept(documents)));
     return documents;
   }

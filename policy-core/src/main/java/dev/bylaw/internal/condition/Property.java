@@ -13,7 +13,7 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.StringUtils;
 
 /** One step into a value: a map's key, a list's index, a record's component or a bean's getter. */
-final class Property {
+public final class Property {
   private static final ClassValue<Map<String, Method>> GETTERS =
       new ClassValue<>() {
         @Override

@@ -96,7 +96,8 @@ final class ActionReader {
     }
     return names.computeIfAbsent(
         text,
-        name -> new Target.Named(new ActionPattern(ActionPattern.Kind.NAMED, Set.of(), name)));
+        name ->
+            new Target.Named(new ActionPattern(ActionPattern.Kind.NAMED, Set.of(), name, false)));
   }
 
   private List<Target> path(Node node, boolean broad) {
@@ -136,7 +137,7 @@ final class ActionReader {
       throw new InvalidInput(entry.position(), Messages.unknown("action type", entry.key(), known));
     }
     return new Target.Unindexed(
-        new ActionPattern(ActionPattern.Kind.CUSTOM, Set.of(), type),
+        new ActionPattern(ActionPattern.Kind.CUSTOM, Set.of(), type, false),
         conditions.customAction(type, entry.value()));
   }
 
@@ -153,7 +154,8 @@ final class ActionReader {
     Set<String> methods = methodNames.computeIfAbsent(key.methods(), HttpMethods::namesOf);
     Target target =
         new Target.Http(
-            new ActionPattern(ActionPattern.Kind.HTTP, methods, key.pattern()),
+            new ActionPattern(
+                ActionPattern.Kind.HTTP, methods, key.pattern(), pattern.ignoresCase()),
             key.methods(),
             pattern,
             List.copyOf(holes),

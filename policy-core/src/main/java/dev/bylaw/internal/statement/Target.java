@@ -91,7 +91,8 @@ sealed interface Target extends Condition, Frame.Variables {
   /** Whatever a condition accepts: everything for {@code *}, or else an extension's choice. */
   record Unindexed(ActionPattern description, Condition matcher) implements Target {
     static final Unindexed ANY =
-        new Unindexed(new ActionPattern(ActionPattern.Kind.ANY, Set.of(), "*"), Condition.ALWAYS);
+        new Unindexed(
+            new ActionPattern(ActionPattern.Kind.ANY, Set.of(), "*", false), Condition.ALWAYS);
 
     @Override
     public Truth test(Frame frame) {

@@ -40,7 +40,10 @@ public final class Fields {
   private void accept(Node.Entry entry) {
     String key = camelCase(entry.key());
     if (!known.contains(key)) {
-      problems.error(entry.position(), Messages.unknown("key of " + what, entry.key(), known));
+      problems.error(
+          entry.position(),
+          Messages.suggest(
+              what + " has no key " + Messages.quote(entry.key()), entry.key(), known));
       Optional.ofNullable(Messages.closest(entry.key(), known)).ifPresent(explained::add);
     } else if (entry.value() instanceof Node.Empty) {
       problems.error(entry.position(), noValue(entry.key()));

@@ -38,8 +38,12 @@ public final class Messages {
 
   /** Says that a word is unknown, and suggests the closest known one or else lists them. */
   public static String unknown(String what, String word, Collection<String> known) {
+    return suggest("unknown " + what + " " + quote(word), word, known);
+  }
+
+  /** Ends a message with the closest known word, or else with a list of them. */
+  public static String suggest(String start, String word, Collection<String> known) {
     String closest = closest(word, known);
-    String start = "unknown " + what + " " + quote(word);
     if (closest != null) {
       return start + "; did you mean " + quote(closest) + "?";
     }

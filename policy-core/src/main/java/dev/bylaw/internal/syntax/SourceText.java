@@ -13,12 +13,30 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** A file's text, under the name that errors show. */
 public record SourceText(String name, String text) {
-  static final int MAX_SIZE = 64 << 20;
+  /** How large a text may be, also once its aliases are expanded. */
+  public enum Limit {
+    FILE(64 << 20, "the file is larger than the limit of 64 MB"),
+    /** What tenants write is compiled on every instance, so it gets less. */
+    STORED(256 << 10, "the policy is larger than the limit of 256 KB");
+
+    private final int size;
+    private final String message;
+
+    Limit(int size, String message) {
+      this.size = size;
+      this.message = message;
+    }
+
+    void check(long actual, Position position, String when) {
+      if (actual > size) {
+        throw new InvalidInput(position, message + when);
+      }
+    }
+  }
 
   /** The deepest condition takes three levels of a file for each of its own 32. */
   static final int MAX_DEPTH = 128;
 
-  static final String TOO_LARGE = "the file is larger than the limit of 64 MB";
   static final String TOO_DEEP =
       "the nesting is too deep; the limit is 32 levels in a condition, and 128 in a file";
 
@@ -27,16 +45,12 @@ public record SourceText(String name, String text) {
     String name = nameOf(resource);
     Position whole = new Position(name, 0, 0);
     try {
-      if (resource.isFile() && resource.contentLength() > MAX_SIZE) {
-        throw new InvalidInput(whole, TOO_LARGE);
-      }
+      Limit.FILE.check(resource.isFile() ? resource.contentLength() : 0, whole, "");
       byte[] bytes;
       try (InputStream in = resource.getInputStream()) {
-        bytes = in.readNBytes(MAX_SIZE + 1);
+        bytes = in.readNBytes(Limit.FILE.size + 1);
       }
-      if (bytes.length > MAX_SIZE) {
-        throw new InvalidInput(whole, TOO_LARGE);
-      }
+      Limit.FILE.check(bytes.length, whole, "");
       return new SourceText(
           name, FileCopyUtils.copyToString(new UnicodeReader(new ByteArrayInputStream(bytes))));
     } catch (CharacterCodingException e) {
@@ -56,15 +70,17 @@ public record SourceText(String name, String text) {
 
   /** Parses the text as JSON if its name says so, else as YAML. Empty documents are left out. */
   public List<Node> documents() {
-    if (text.length() > MAX_SIZE) {
-      throw new InvalidInput(new Position(name, 0, 0), TOO_LARGE);
-    }
+    return documents(Limit.FILE);
+  }
+
+  public List<Node> documents(Limit limit) {
+    limit.check(text.length(), new Position(name, 0, 0), "");
     if (text.indexOf('\0') >= 0) {
       throw new InvalidInput(
           new Position(name, 0, 0),
           "the file holds NUL bytes, as UTF-16 without a byte order mark does; save it as UTF-8");
     }
     boolean json = name.toLowerCase(Locale.ROOT).endsWith(".json");
-    return json ? JsonTree.parse(name, text, 1) : YamlTree.parse(name, text);
+    return json ? JsonTree.parse(name, text, 1) : YamlTree.parse(name, text, limit);
   }
 }

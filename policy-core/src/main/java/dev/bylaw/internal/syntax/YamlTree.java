@@ -38,6 +38,7 @@ final class YamlTree {
   private record Anchor(Node node, long size, int height) {}
 
   private final String name;
+  private final SourceText.Limit limit;
   private final Parser parser;
   private final Map<String, Anchor> anchors = new HashMap<>();
 
@@ -47,15 +48,16 @@ final class YamlTree {
   private long size;
   private int deepest;
 
-  private YamlTree(String name, String text) {
+  private YamlTree(String name, String text, SourceText.Limit limit) {
+    this.limit = limit;
     this.name = name;
     LoaderOptions options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
     this.parser = new ParserImpl(new StreamReader(text), options);
   }
 
-  static List<Node> parse(String name, String text) {
-    YamlTree tree = new YamlTree(name, text);
+  static List<Node> parse(String name, String text, SourceText.Limit limit) {
+    YamlTree tree = new YamlTree(name, text, limit);
     tree.scanLines(text);
     try {
       return tree.documents();
@@ -150,9 +152,7 @@ final class YamlTree {
   private void grow(long characters, int depth, Position position) {
     size += characters;
     deepest = Math.max(deepest, depth);
-    if (size > SourceText.MAX_SIZE) {
-      throw new InvalidInput(position, SourceText.TOO_LARGE + " once its aliases are expanded");
-    }
+    limit.check(size, position, " once its aliases are expanded");
     if (depth > SourceText.MAX_DEPTH) {
       throw new InvalidInput(position, SourceText.TOO_DEEP);
     }

@@ -48,7 +48,11 @@ final class RuleIds {
     Place place = places.get(id.text());
     if (place == null && !id.text().equals("*")) {
       problems.error(
-          id.position(), Messages.unknown("id in 'overrides':", id.text(), places.keySet()));
+          id.position(),
+          Messages.suggest(
+              "'overrides' names the unknown id " + Messages.quote(id.text()),
+              id.text(),
+              places.keySet()));
     } else if ((place == null ? Tier.GLOBAL : place.tier()).compareTo(tier) <= 0) {
       problems.error(
           id.position(),
