@@ -91,7 +91,7 @@ public final class PolicyFilters {
       return null;
     } catch (ServletException | RuntimeException e) {
       PolicyDeniedException refusal = Refusals.behind(e);
-      // An include cannot set the status, so the dispatch around it answers.
+      // An include cannot set the status, and must not get a problem detail written into its page.
       if (refusal == null
           || response.isCommitted()
           || request.getDispatcherType() == DispatcherType.INCLUDE) {
