@@ -1,0 +1,77 @@
+spring.application.name: shop
+server.address: 127.0.0.1
+
+management:
+  endpoints.web.exposure.include: health, metrics, policies
+  endpoint.health:
+    show-details: when-authorized
+    roles: OPERATOR
+
+policy:
+  locations: [classpath:bylaw/shell-blocklist.yml, optional:file:policies/]
+  reload.enabled: true
+
+  policies:
+    - id: routes
+      statements:
+        - name: health
+          action: GET /actuator/health
+        - name: catalogue
+          action: GET /products
+          condition:
+            groupedRateLimiter: {part: request.remoteIp, permits: 10, per: 1m}
+        - name: orders
+          action: GET /orders/*
+          condition: authenticated
+        - name: support-desk
+          action: /support/**
+          condition: hasAnyRole('SUPPORT', 'MANAGER')
+        - name: operations
+          action: GET /actuator/**
+          condition: hasRole('OPERATOR')
+
+    - id: orders
+      statements:
+        - name: own-orders
+          action: order:read
+          condition: resource.customer == principal.id
+        - name: staff
+          action: [order:read, order:refund]
+          condition: hasAnyRole('SUPPORT', 'MANAGER')
+        - name: other-tenants
+          effect: deny
+          action: order:*
+          condition: resource.tenantId != tenantId
+
+    # Only this tenant has bought sales reports.
+    - id: acme-reports
+      tenantId: acme
+      statements:
+        - name: sales
+          action: GET /tenants/acme/sales
+          condition: hasRole('MANAGER')
+
+  tools:
+    policies:
+      - id: support-agent
+        default: deny
+        rules:
+          - id: order-tools
+            match:
+              toolName: [lookUpOrder, refund]
+              condition: hasAnyRole('SUPPORT', 'MANAGER')
+            action: allow
+          - id: notable-refund
+            match: {toolName: refund, condition: arguments.amount > 50}
+            action: warn
+            reason: Refunds over 50 are reviewed each week
+          - id: large-refund
+            match: {toolName: refund, condition: arguments.amount > 100}
+            action: require_approval
+            reason: Refunds over 100 need a manager
+          - id: diagnostics
+            match:
+              toolName: exec
+              command: [df, uptime, git status]
+              condition: hasAnyRole('SUPPORT', 'MANAGER')
+            action: allow
