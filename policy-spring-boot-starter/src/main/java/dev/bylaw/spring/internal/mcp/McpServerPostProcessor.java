@@ -111,7 +111,7 @@ final class McpServerPostProcessor implements BeanPostProcessor, SmartInitializi
     if (!(tools.get(server) instanceof GuardedTools)) {
       tools.set(server, new GuardedTools<>((List<S>) tools.get(server), guardTool));
       McpAsyncListFilter<Tool> own = (McpAsyncListFilter<Tool>) filter.get(server);
-      filter.set(server, McpAsyncListFilter.and(List.of(guard, own)));
+      filter.set(server, guard.guard(own));
       guardedTransports.add(transport.get(server));
     }
   }

@@ -4,7 +4,6 @@ import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.internal.enforce.Admission;
 import dev.bylaw.spring.internal.enforce.Caller;
 import dev.bylaw.spring.internal.toolcall.JsonToolEnforcer;
-import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.server.McpAsyncListFilter;
 import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
@@ -26,7 +25,7 @@ import tools.jackson.databind.json.JsonMapper;
  * sent this message, never whoever opened the session. On any other thread there is no caller, and
  * the tool is hidden and refused.
  */
-final class McpToolGuard implements McpAsyncListFilter<Tool> {
+final class McpToolGuard {
   private static final String CHANNEL = "mcp";
 
   private final Supplier<JsonToolEnforcer> enforcer;
@@ -36,9 +35,27 @@ final class McpToolGuard implements McpAsyncListFilter<Tool> {
     this.enforcer = enforcer;
   }
 
-  @Override
-  public Mono<Boolean> isVisible(McpTransportContext context, Tool tool) {
-    return Mono.fromSupplier(() -> enforcer.get().offers(currentCaller(), tool.name()));
+  /**
+   * Adds the policies to a server's own filter. That one may answer on another thread, from which
+   * the SDK goes on to the next tool, so the answer is passed on as the caller.
+   */
+  McpAsyncListFilter<Tool> guard(McpAsyncListFilter<Tool> own) {
+    return (context, tool) ->
+        Mono.create(
+            sink -> {
+              Caller caller = currentCaller();
+              if (!enforcer.get().offers(caller, tool.name())) {
+                sink.success(false);
+                return;
+              }
+              sink.onCancel(
+                  own.isVisible(context, tool)
+                      .defaultIfEmpty(false)
+                      .contextWrite(sink.contextView())
+                      .subscribe(
+                          visible -> asCaller(caller, () -> sink.success(visible)).run(),
+                          sink::error));
+            });
   }
 
   /** Guards a tool's handler, whose first parameter depends on the kind of server. */

@@ -57,7 +57,9 @@ class McpAutoConfigurationTests {
             context -> {
               PolicyScope job = PolicyScope.current().withSender("job");
               var list = (ListToolsResult) job.call(() -> transport.send("tools/list", Map.of()));
-              assertThat(list.tools()).extracting(Tool::name).containsExactly("whoami");
+              assertThat(list.tools())
+                  .extracting(Tool::name)
+                  .containsExactly("refund", "purge", "whoami");
               assertThat(job.call(() -> call("payroll"))).contains("Access denied");
               assertThat(job.call(() -> call("whoami"))).contains("job on boundedElastic");
               assertThat(call("whoami")).as("with no caller").contains("Access denied");
@@ -96,7 +98,7 @@ class McpAutoConfigurationTests {
   /** Unlike an auto-configured server, this one runs its tools on another thread. */
   private McpStatelessSyncServer handBuiltServer() {
     var server = McpServer.sync(transport);
-    for (String name : new String[] {"whoami", "payroll", "report"}) {
+    for (String name : new String[] {"report", "refund", "payroll", "purge", "whoami"}) {
       server.tools(
           McpToolUtils.toStatelessSyncToolSpecification(
               FunctionToolCallback.builder(
