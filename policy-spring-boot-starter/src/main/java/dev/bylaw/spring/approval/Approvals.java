@@ -1,0 +1,58 @@
+package dev.bylaw.spring.approval;
+
+import dev.bylaw.spring.approval.ApprovalRequest.Status;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and answers approval requests as the current caller, within that caller's tenant. The
+ * policies must allow the named action {@value #READ} or {@value #DECIDE} on the request, in audit
+ * mode too; a refusal is an {@code AccessDeniedException}.
+ */
+public interface Approvals {
+
+  /** The action of seeing a request. */
+  String READ = "approval:read";
+
+  /** The action of approving or rejecting a request. */
+  String DECIDE = "approval:decide";
+
+  /** The largest page. */
+  int MAX_PAGE_SIZE = 100;
+
+  /** The longest comment, in characters. */
+  int MAX_COMMENT_LENGTH = 2_000;
+
+  /**
+   * Lists the requests that the caller may read, newest first.
+   *
+   * @param page counts from 0
+   * @throws IllegalArgumentException if the page or its size is out of range
+   */
+  Page list(Status status, int page, int size);
+
+  /**
+   * Returns one request.
+   *
+   * @throws ApprovalNotFoundException if the caller's tenant has no such request
+   */
+  ApprovalRequest get(String id);
+
+  /** Whether the caller could approve the request now: which buttons to show. */
+  boolean canApprove(ApprovalRequest request);
+
+  /**
+   * Lets the next repeat of the call run, once. Nobody may approve their own call.
+   *
+   * @throws ApprovalNotFoundException if the caller's tenant has no such request
+   * @throws ApprovalNotPendingException if it has been answered or has expired
+   * @throws IllegalArgumentException if the comment is too long or holds a NUL character
+   */
+  ApprovalRequest approve(String id, @Nullable String comment);
+
+  /** Refuses the call. It throws as {@link #approve} does, but one may reject one's own call. */
+  ApprovalRequest reject(String id, @Nullable String comment);
+
+  /** Some of the requests. There is no total: counting would mean deciding on every request. */
+  record Page(List<ApprovalRequest> content, int page, int size, boolean hasNext) {}
+}

@@ -1,0 +1,44 @@
+package dev.bylaw.spring.internal.approval;
+
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.ToolCall;
+import dev.bylaw.spring.approval.ApprovalRequest.RequestedCall;
+import dev.bylaw.spring.internal.support.Digests;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call as an approval is bound to it.
+ *
+ * @param digest equal only for the same tool, command, arguments, sender, tenant, agent and channel
+ * @param sender a digest of the tenant and the sender, whose pending requests are bounded
+ * @param size about how many characters the call holds
+ */
+record BoundCall(String digest, String sender, String tenantId, int size, RequestedCall shown) {
+
+  /** Reads the call, or throws {@link CanonicalValue.UnreadableException}. */
+  static BoundCall of(PolicyPrincipal principal, ToolCall call) {
+    CanonicalValue command = CanonicalValue.of("command", call.command());
+    CanonicalValue arguments = CanonicalValue.of("arguments", call.arguments());
+    String senderId = call.sender().senderId();
+    String channelId = call.sender().channelId();
+    String sender = identity(principal.tenantId(), senderId);
+    String context = identity(call.agentId(), channelId, call.toolName());
+    @SuppressWarnings("unchecked") // A map is shown as a map with string keys.
+    var shown = (Map<String, @Nullable Object>) Objects.requireNonNull(arguments.shown());
+    String whole = sender + context + command.identity() + arguments.identity();
+    return new BoundCall(
+        Digests.sha256(whole),
+        Digests.sha256(sender),
+        principal.tenantId(),
+        whole.length(),
+        new RequestedCall(
+            call.toolName(), command.shown(), shown, senderId, call.agentId(), channelId));
+  }
+
+  private static String identity(String... names) {
+    return CanonicalValue.of("caller", List.of(names)).identity();
+  }
+}

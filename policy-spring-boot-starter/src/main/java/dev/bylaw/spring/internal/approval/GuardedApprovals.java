@@ -1,0 +1,170 @@
+package dev.bylaw.spring.internal.approval;
+
+import dev.bylaw.Action;
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.Reach;
+import dev.bylaw.spring.AuditRecord.ApprovalChanged.Step;
+import dev.bylaw.spring.approval.ApprovalNotFoundException;
+import dev.bylaw.spring.approval.ApprovalNotPendingException;
+import dev.bylaw.spring.approval.ApprovalRequest;
+import dev.bylaw.spring.approval.ApprovalRequest.Status;
+import dev.bylaw.spring.approval.Approvals;
+import dev.bylaw.spring.internal.enforce.Caller;
+import dev.bylaw.spring.internal.enforce.Callers;
+import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
+
+/** The approver's side of approvals. Every look-up is by the caller's own tenant. */
+final class GuardedApprovals implements Approvals {
+  private static final Pattern ID = Pattern.compile("[0-9a-f-]{36}");
+  private static final int BATCH = MAX_PAGE_SIZE + 1;
+
+  private final ApprovalStore store;
+  private final Duration expireAfter;
+  private final ApprovalSteps steps;
+  private final PolicyEngine engine;
+  private final PolicyEnforcer enforcer;
+  private final Callers callers;
+
+  GuardedApprovals(
+      ApprovalStore store,
+      Duration expireAfter,
+      ApprovalSteps steps,
+      PolicyEngine engine,
+      PolicyEnforcer enforcer,
+      Callers callers) {
+    this.store = store;
+    this.expireAfter = expireAfter;
+    this.steps = steps;
+    this.engine = engine;
+    this.enforcer = enforcer;
+    this.callers = callers;
+  }
+
+  /** Pages count only what the caller may read, so their edges tell nothing of the rest. */
+  @Override
+  public Page list(Status status, int page, int size) {
+    Caller caller = callerWhoMight(READ);
+    Assert.isTrue(page >= 0, "page must not be negative");
+    Assert.isTrue(size > 0 && size <= MAX_PAGE_SIZE, "size must be from 1 to " + MAX_PAGE_SIZE);
+    Instant now = steps.now();
+    long toSkip = (long) page * size;
+    List<ApprovalRequest> content = new ArrayList<>();
+    ApprovalRequest last = null;
+    List<ApprovalRequest> batch;
+    do {
+      batch = store.list(caller.principal().tenantId(), status, last, BATCH, now);
+      for (ApprovalRequest request : batch) {
+        last = request;
+        if (permits(caller, READ, request) && toSkip-- <= 0) {
+          if (content.size() == size) {
+            return new Page(List.copyOf(content), page, size, true);
+          }
+          content.add(request);
+        }
+      }
+    } while (batch.size() == BATCH);
+    return new Page(List.copyOf(content), page, size, false);
+  }
+
+  @Override
+  public ApprovalRequest get(String id) {
+    Caller caller = callerWhoMight(READ);
+    ApprovalRequest request = find(caller, id);
+    enforcer.enforceAlways(caller, callers.action(READ, request));
+    return request;
+  }
+
+  @Override
+  public boolean canApprove(ApprovalRequest request) {
+    Caller caller = callers.current();
+    return request.status() == Status.PENDING
+        && caller.principal().authenticated()
+        && caller.principal().tenantId().equals(request.tenantId())
+        && !isOwn(caller, request)
+        && permits(caller, DECIDE, request);
+  }
+
+  @Override
+  public ApprovalRequest approve(String id, @Nullable String comment) {
+    return answer(id, Status.APPROVED, comment);
+  }
+
+  @Override
+  public ApprovalRequest reject(String id, @Nullable String comment) {
+    return answer(id, Status.REJECTED, comment);
+  }
+
+  private ApprovalRequest answer(String id, Status answer, @Nullable String comment) {
+    Caller caller = callerWhoMight(DECIDE);
+    ApprovalRequest request = find(caller, id);
+    Action action = callers.action(DECIDE, request);
+    if (answer == Status.APPROVED && isOwn(caller, request)) {
+      refuse(caller, action, "Nobody approves their own call");
+    }
+    enforcer.enforceAlways(caller, action);
+    Assert.isTrue(
+        comment == null || (comment.length() <= MAX_COMMENT_LENGTH && comment.indexOf(0) < 0),
+        "A comment holds at most " + MAX_COMMENT_LENGTH + " characters, and no NUL");
+    Instant now = steps.now();
+    String by = Objects.requireNonNull(caller.principal().id());
+    ApprovalRequest answered =
+        Requests.answered(request, answer, by, comment, now, now.plus(expireAfter));
+    if (!store.answer(answered, now)) {
+      throw new ApprovalNotPendingException(find(caller, id).status());
+    }
+    Step step = answer == Status.APPROVED ? Step.APPROVED : Step.REJECTED;
+    steps.taken(step, caller.principal(), answered);
+    return answered;
+  }
+
+  /** Refuses whoever may do this to no request at all, before they can learn which ones exist. */
+  private Caller callerWhoMight(String name) {
+    Caller caller = callers.current();
+    Action action = callers.action(name, null);
+    if (!caller.principal().authenticated()) {
+      refuse(caller, action, "Approvals need a caller who has signed in");
+    }
+    if (engine.reach(caller.principal(), action) == Reach.NEVER) {
+      enforcer.enforceAlways(caller, action);
+    }
+    return caller;
+  }
+
+  private ApprovalRequest find(Caller caller, String id) {
+    if (!ID.matcher(id).matches()) {
+      throw new ApprovalNotFoundException();
+    }
+    return store
+        .find(caller.principal().tenantId(), id, steps.now())
+        .orElseThrow(ApprovalNotFoundException::new);
+  }
+
+  private boolean permits(Caller caller, String action, ApprovalRequest request) {
+    return enforcer.preview(caller, callers.action(action, request)).permitted();
+  }
+
+  private static boolean isOwn(Caller caller, ApprovalRequest request) {
+    return request.call().senderId().equals(caller.principal().id());
+  }
+
+  /** Audits and throws in every mode, as the enforcer does for a caller that it cannot trust. */
+  private void refuse(Caller caller, Action action, String reason) {
+    enforcer.enforceAlways(
+        new Caller(
+            caller.principal(),
+            caller.authentication(),
+            caller.agent(),
+            caller.channel(),
+            caller.scoped(),
+            Objects.requireNonNullElse(caller.unknownBecause(), reason)),
+        action);
+  }
+}

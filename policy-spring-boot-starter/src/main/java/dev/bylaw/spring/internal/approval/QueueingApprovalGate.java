@@ -1,0 +1,136 @@
+package dev.bylaw.spring.internal.approval;
+
+import dev.bylaw.Decision;
+import dev.bylaw.Outcome;
+import dev.bylaw.ToolCall;
+import dev.bylaw.spring.AuditRecord.ApprovalChanged.Step;
+import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.spring.approval.ApprovalRequest;
+import dev.bylaw.spring.approval.ApprovalRequest.Status;
+import dev.bylaw.spring.approval.ApprovalRequiredException;
+import dev.bylaw.spring.internal.approval.ApprovalStore.Queued;
+import dev.bylaw.spring.internal.enforce.ApprovalGate;
+import dev.bylaw.spring.internal.enforce.Caller;
+import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The caller's side of approvals. A call finds its open request or queues one, and collects the
+ * answer if there is one. Whoever loses a race starts over, so of many threads that repeat an
+ * approved call one runs, and the others find or queue one new request.
+ */
+final class QueueingApprovalGate implements ApprovalGate {
+  private static final Log log = LogFactory.getLog(QueueingApprovalGate.class);
+
+  /** A waiting call polls, since the answer may be given on another instance. */
+  private static final long POLL_NANOS = Duration.ofMillis(200).toNanos();
+
+  private static final int MAX_LOST_RACES = 100;
+
+  private final ApprovalStore store;
+  private final ApprovalProperties settings;
+  private final ApprovalSteps steps;
+  private final PolicyEnforcer enforcer;
+
+  QueueingApprovalGate(
+      ApprovalStore store,
+      ApprovalProperties settings,
+      ApprovalSteps steps,
+      PolicyEnforcer enforcer) {
+    this.store = store;
+    this.settings = settings;
+    this.steps = steps;
+    this.enforcer = enforcer;
+  }
+
+  @Override
+  public String admit(Caller caller, ToolCall call, Decision decision) {
+    try {
+      return admit(caller, call, BoundCall.of(caller.principal(), call), decision);
+    } catch (PolicyDeniedException refusal) {
+      throw refusal;
+    } catch (CanonicalValue.UnreadableException unreadable) {
+      throw refusal("The call cannot be put up for approval", unreadable.getMessage());
+    } catch (RuntimeException failure) {
+      log.error("A call that needs approval was refused, because approvals failed", failure);
+      throw refusal("Approvals are unavailable", failure.getClass().getName());
+    }
+  }
+
+  private String admit(Caller caller, ToolCall call, BoundCall bound, Decision decision) {
+    long deadline = System.nanoTime() + settings.maxWait().toNanos();
+    for (int lostRaces = 0; lostRaces < MAX_LOST_RACES; lostRaces++) {
+      Optional<ApprovalRequest> open =
+          store.findOpen(bound, steps.now()).or(() -> queue(caller, bound, decision));
+      if (open.isEmpty()) {
+        continue;
+      }
+      ApprovalRequest request = open.get();
+      if (request.status() == Status.PENDING) {
+        request = awaitAnswer(request, deadline, decision);
+        refuseIfNowForbidden(caller, call);
+      }
+      if (request.status() == Status.REJECTED) {
+        store.collect(request, steps.now());
+        throw refusal("Approval was rejected", request.id() + " by " + request.decidedBy());
+      }
+      if (request.status() == Status.APPROVED && store.collect(request, steps.now())) {
+        steps.taken(Step.USED, caller.principal(), Requests.collected(request));
+        return request.id();
+      }
+    }
+    throw new IllegalStateException("Lost " + MAX_LOST_RACES + " races for one approval request");
+  }
+
+  private Optional<ApprovalRequest> queue(Caller caller, BoundCall call, Decision decision) {
+    Instant now = steps.now();
+    ApprovalRequest request =
+        Requests.pending(call, decision.reason(), now, now.plus(settings.expireAfter()));
+    Queued queued = store.queue(call, request, settings.maxPending());
+    if (queued == Queued.FULL) {
+      throw refusal(
+          "Too many calls are waiting for approval",
+          "policy.approvals.max-pending is reached, or the store is full");
+    }
+    if (queued == Queued.RACED) {
+      return Optional.empty();
+    }
+    steps.taken(Step.REQUESTED, caller.principal(), request);
+    return Optional.of(request);
+  }
+
+  /** Returns the request once it is no longer pending, or throws when the wait is over. */
+  private ApprovalRequest awaitAnswer(ApprovalRequest pending, long deadline, Decision decision) {
+    ApprovalRequest request = pending;
+    while (request.status() == Status.PENDING) {
+      LockSupport.parkNanos(Math.min(POLL_NANOS, deadline - System.nanoTime()));
+      if (deadline - System.nanoTime() <= 0 || Thread.currentThread().isInterrupted()) {
+        throw new ApprovalRequiredException(
+            "Approval required" + enforcer.exposedReason(decision), decision, request.id());
+      }
+      request = store.find(request.tenantId(), request.id(), steps.now()).orElseThrow();
+    }
+    return request;
+  }
+
+  /** The enforcer would refuse the call anyway, but only after its approval had been spent. */
+  private void refuseIfNowForbidden(Caller caller, ToolCall call) {
+    Decision fresh = enforcer.preview(caller, call);
+    if (fresh.outcome() == Outcome.DENY || fresh.outcome() == Outcome.RATE_LIMITED) {
+      throw enforcer.refusal(fresh);
+    }
+  }
+
+  /** The caller is told the summary, which gives away nothing of the policies. */
+  private PolicyDeniedException refusal(String summary, @Nullable String detail) {
+    Decision decision = Decision.denied(summary + ": " + detail);
+    boolean exposed = enforcer.settings().exposeReasons();
+    return new PolicyDeniedException(exposed ? summary + ": " + detail : summary, decision);
+  }
+}

@@ -1,0 +1,131 @@
+package dev.bylaw.spring.internal.approval;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.spring.PolicyScope;
+import dev.bylaw.spring.approval.ApprovalRequest.Status;
+import dev.bylaw.spring.approval.Approvals;
+import dev.bylaw.spring.cluster.Shop;
+import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
+import dev.bylaw.spring.internal.enforce.Caller;
+import dev.bylaw.spring.internal.enforce.Callers;
+import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.context.ApplicationContext;
+
+@ExtendWith(OutputCaptureExtension.class)
+class ApprovalSetupTests {
+  private static final PolicyScope SUPPORT =
+      PolicyScope.current().withSender(Shop.principal("support@acme"));
+
+  private final ApplicationContextRunner plain =
+      new ApplicationContextRunner()
+          .withConfiguration(
+              AutoConfigurations.of(PolicyAutoConfiguration.class, ApprovalAutoConfiguration.class))
+          .withPropertyValues(
+              "policy.locations=optional:classpath:none/",
+              "policy.tools.policies[0].id=all",
+              "policy.tools.policies[0].default=require_approval");
+
+  private final ApplicationContextRunner withDatabase =
+      plain.withConfiguration(AutoConfigurations.of(DataSourceAutoConfiguration.class));
+
+  @Test
+  void withoutADatabaseStartUpSaysThatApprovalsAreInMemory(CapturedOutput output) {
+    plain.run(context -> assertThat(queue(context)).isEqualTo(queue(context)));
+
+    assertThat(output).contains("Approvals are kept in memory");
+  }
+
+  @Test
+  void aPendingRequestSurvivesARestart(@TempDir Path folder) {
+    ApplicationContextRunner runner =
+        withDatabase.withPropertyValues(
+            "spring.datasource.url=jdbc:h2:" + folder.resolve("db"),
+            "policy.approvals.initialize-schema=always");
+    String[] id = new String[1];
+
+    runner.run(context -> id[0] = queue(context));
+    runner.run(context -> assertThat(queue(context)).isEqualTo(id[0]));
+  }
+
+  @Test
+  void missingTablesStopAnApplicationThatAsksForApprovals() {
+    withDatabase
+        .withPropertyValues("policy.approvals.initialize-schema=never")
+        .run(
+            context ->
+                assertThat(context).getFailure().hasMessageContaining("schema/approvals-1.sql"));
+  }
+
+  @Test
+  void otherApplicationsStartWithoutTablesAndRefuseACallThatTurnsOutToNeedThem(
+      CapturedOutput output) {
+    withDatabase
+        .withPropertyValues(
+            "policy.approvals.initialize-schema=never",
+            "policy.tools.policies[0].default=allow",
+            "policy.tools.policies[0].rules[0].id=no-rm",
+            "policy.tools.policies[0].rules[0].action=deny",
+            "policy.tools.policies[0].rules[0].match.toolName=exec",
+            "policy.tools.policies[0].rules[0].match.command=rm")
+        .run(
+            context ->
+                assertThatThrownBy(() -> call(context)).hasMessage("Approvals are unavailable"));
+
+    assertThat(output).contains("schema/approvals-1.sql");
+  }
+
+  @Test
+  void auditModeQueuesNothingAndOpensNothing() {
+    plain
+        .withPropertyValues("policy.mode=audit")
+        .run(
+            context -> {
+              call(context);
+              Approvals approvals = context.getBean(Approvals.class);
+
+              assertThatThrownBy(() -> SUPPORT.run(() -> approvals.list(Status.PENDING, 0, 1)))
+                  .isInstanceOf(PolicyDeniedException.class);
+              assertThatThrownBy(() -> SUPPORT.run(() -> approvals.approve("id", null)))
+                  .isInstanceOf(PolicyDeniedException.class);
+            });
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "policy.approvals.wiat=5s, policy.approvals.wiat",
+    "policy.approvals.wait=-1s, must not be negative",
+    "policy.approvals.max-pending=0, must be positive",
+    "policy.approvals.store=jdbc, there is no database"
+  })
+  void aSettingThatCannotWorkStopsStartUp(String setting, String problem) {
+    plain
+        .withPropertyValues(setting)
+        .run(context -> assertThat(context).getFailure().hasStackTraceContaining(problem));
+  }
+
+  private static String queue(ApplicationContext context) {
+    return ShopFixture.pending(() -> call(context));
+  }
+
+  private static void call(ApplicationContext context) {
+    Caller caller = SUPPORT.call(() -> context.getBean(Callers.class).current());
+    context
+        .getBean(PolicyEnforcer.class)
+        .enforce(caller, caller.toolCall("exec", Map.of("command", "$PROGRAM")));
+  }
+}

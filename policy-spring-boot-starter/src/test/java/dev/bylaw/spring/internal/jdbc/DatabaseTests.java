@@ -1,0 +1,119 @@
+package dev.bylaw.spring.internal.jdbc;
+
+import static dev.bylaw.spring.cluster.Races.race;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.nio.file.Path;
+import java.util.concurrent.CyclicBarrier;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.beans.factory.support.DefaultListableBeanFactory;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.support.TransactionTemplate;
+
+class DatabaseTests {
+  private static final Schema SCHEMA = new Schema("approvals", 1, "policy.approvals.store=memory");
+
+  @AutoClose private final HikariDataSource pool = Pools.of(Pools.h2Url());
+  @AutoClose private final Database database = new Database(pool, "test");
+
+  @Test
+  void ourWorkOutlivesTheCallersRollbackWhateverTheDataSource() {
+    DataSource plain = new DriverManagerDataSource(Pools.h2Url());
+    assertOutlivesRollback(pool);
+    assertOutlivesRollback(new TransactionAwareDataSourceProxy(plain));
+  }
+
+  @Test
+  void callersThatHoldEveryConnectionOfThePoolAreStillServed() {
+    JdbcTransactionManager manager = new JdbcTransactionManager(pool);
+    int size = pool.getMaximumPoolSize();
+    CyclicBarrier allHold = new CyclicBarrier(size);
+
+    assertThat(
+            race(
+                size,
+                i -> {
+                  TransactionStatus callers = manager.getTransaction(null);
+                  allHold.await();
+                  int one = database.transact(sql -> sql.sql("SELECT 1").query(int.class).single());
+                  allHold.await();
+                  manager.rollback(callers);
+                  return one;
+                }))
+        .containsOnly(1);
+  }
+
+  @Test
+  void aMissingSchemaNamesTheScriptAndTheChoices() {
+    SCHEMA.initialize(database, InitializeSchema.NEVER);
+
+    assertThatIllegalStateException()
+        .isThrownBy(() -> SCHEMA.verify(database))
+        .withMessage(
+            "The database has no tables for Bylaw's approvals. Run"
+                + " classpath:dev/bylaw/spring/schema/approvals-1.sql (PostgreSQL or H2) with your"
+                + " migrations, or set policy.approvals.initialize-schema=always, or set"
+                + " policy.approvals.store=memory.");
+  }
+
+  @Test
+  void aNewerSchemaIsNeitherUsedNorOverwritten() {
+    SCHEMA.initialize(database, InitializeSchema.EMBEDDED);
+    database.transact(sql -> sql.sql("UPDATE bylaw_schema SET version = 2").update());
+
+    SCHEMA.initialize(database, InitializeSchema.ALWAYS);
+
+    assertThatIllegalStateException()
+        .isThrownBy(() -> SCHEMA.verify(database))
+        .withMessageContaining("holds version 2")
+        .withMessageContaining("works with version 1");
+  }
+
+  @Test
+  void aFileIsNotEmbeddedAsBootUnderstandsIt(@TempDir Path folder) {
+    try (Database file = new Database(Pools.of("jdbc:h2:" + folder.resolve("db")), "file")) {
+      SCHEMA.initialize(file, InitializeSchema.EMBEDDED);
+      assertThatIllegalStateException().isThrownBy(() -> SCHEMA.verify(file));
+
+      SCHEMA.initialize(file, InitializeSchema.ALWAYS);
+      SCHEMA.verify(file);
+    }
+  }
+
+  @Test
+  void ofSeveralDataSourcesOnlyTheNamedOneIsChosen() {
+    DefaultListableBeanFactory beans = new DefaultListableBeanFactory();
+    DataSource named = new DriverManagerDataSource(Pools.h2Url());
+    beans.registerSingleton("orders", pool);
+    beans.registerSingleton("reports", new DriverManagerDataSource(Pools.h2Url()));
+    assertThat(Database.find(beans, "test")).isNull();
+
+    beans.registerSingleton("policyDataSource", named);
+    assertThat(Database.find(beans, "test").dataSource()).isSameAs(named);
+  }
+
+  private static void assertOutlivesRollback(DataSource source) {
+    JdbcClient callers = JdbcClient.create(source);
+    callers.sql("CREATE TABLE note (author VARCHAR)").update();
+    try (Database ours = new Database(source, "ours")) {
+      new TransactionTemplate(new JdbcTransactionManager(source))
+          .executeWithoutResult(
+              status -> {
+                callers.sql("INSERT INTO note VALUES ('caller')").update();
+                ours.transact(sql -> sql.sql("INSERT INTO note VALUES ('bylaw')").update());
+                status.setRollbackOnly();
+              });
+    }
+    assertThat(callers.sql("SELECT author FROM note").query(String.class).list())
+        .containsExactly("bylaw");
+  }
+}
