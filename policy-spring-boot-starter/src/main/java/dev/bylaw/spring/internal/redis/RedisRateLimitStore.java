@@ -1,0 +1,179 @@
+package dev.bylaw.spring.internal.redis;
+
+import dev.bylaw.RateLimitStore;
+import dev.bylaw.spring.internal.support.Digests;
+import dev.bylaw.spring.internal.support.Repeater;
+import io.github.bucket4j.Bucket;
+import io.github.bucket4j.BucketConfiguration;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts in Redis while it answers, and in this instance while it does not.
+ *
+ * <p>Only a background thread ever connects. The first call to fail takes Redis out of use, so an
+ * outage costs the calls then in flight one timeout and later calls nothing, until that thread has
+ * a new connection on which a write succeeds.
+ */
+final class RedisRateLimitStore implements RateLimitStore, AutoCloseable {
+  private static final Log log = LogFactory.getLog(RedisRateLimitStore.class);
+  private static final Duration RETRY_PAUSE = Duration.ofMillis(500);
+  private static final BucketConfiguration PROBE =
+      configuration(new Limit("probe", 1_000, 1_000, Duration.ofSeconds(1)));
+
+  private final Supplier<RedisBuckets> connector;
+  private final RateLimitStore local;
+  private final String keyPrefix;
+  private final Repeater keeper = new Repeater("bylaw-redis");
+  private final AtomicReference<@Nullable RedisBuckets> inUse = new AtomicReference<>();
+  private final LongAdder fallbacks = new LongAdder();
+
+  /** The latest connection, in use or not. */
+  private volatile @Nullable RedisBuckets connection;
+
+  private volatile @Nullable String failure;
+
+  RedisRateLimitStore(Supplier<RedisBuckets> connector, RateLimitStore local, String keyPrefix) {
+    this.connector = connector;
+    this.local = local;
+    this.keyPrefix = keyPrefix;
+  }
+
+  /** Starts to connect, and returns at once. */
+  void start() {
+    keeper.start(Duration.ZERO, RETRY_PAUSE, this::keepConnected);
+  }
+
+  @Override
+  public boolean shared() {
+    return true;
+  }
+
+  @Override
+  public Buckets buckets(Limit limit) {
+    return new SharedBuckets(
+        keyPrefix + limit.id() + ":", configuration(limit), local.buckets(limit));
+  }
+
+  /** Whether limiters count in Redis now. */
+  boolean isSharing() {
+    return inUse.get() != null;
+  }
+
+  /** Why they do not, if an attempt has failed. */
+  @Nullable String failure() {
+    return failure;
+  }
+
+  /** How many calls this instance's own buckets have had to decide. */
+  long fallbacks() {
+    return fallbacks.sum();
+  }
+
+  @Override
+  public void close() {
+    keeper.close();
+    inUse.set(null);
+    disconnect();
+  }
+
+  private void keepConnected() {
+    RedisBuckets current = inUse.get();
+    if (current != null && current.isOpen()) {
+      return;
+    }
+    inUse.set(null);
+    // Lettuce would reconnect ever more slowly, and then replay the commands that had timed out.
+    disconnect();
+    try {
+      RedisBuckets fresh = connector.get();
+      connection = fresh;
+      fresh.bucket(keyPrefix + "probe", PROBE).tryConsume(1);
+      failure = null;
+      inUse.set(fresh);
+      log.info("Rate limits are shared through Redis");
+    } catch (RuntimeException e) {
+      failed(e);
+    }
+  }
+
+  private void disconnect() {
+    RedisBuckets old = connection;
+    connection = null;
+    if (old != null) {
+      old.close();
+    }
+  }
+
+  private void failed(RuntimeException cause) {
+    if (failure == null) {
+      log.warn("Redis is unavailable; this instance counts rate limits on its own: " + cause);
+    }
+    failure = cause.toString();
+  }
+
+  private static BucketConfiguration configuration(Limit limit) {
+    return BucketConfiguration.builder()
+        .addLimit(
+            bucket ->
+                bucket.capacity(limit.capacity()).refillGreedy(limit.permits(), limit.period()))
+        .build();
+  }
+
+  private final class SharedBuckets implements Buckets {
+    private final String prefix;
+    private final BucketConfiguration limit;
+    private final Buckets own;
+
+    SharedBuckets(String prefix, BucketConfiguration limit, Buckets own) {
+      this.prefix = prefix;
+      this.limit = limit;
+      this.own = own;
+    }
+
+    @Override
+    public Duration take(String key) {
+      Duration wait =
+          ask(key, bucket -> bucket.tryConsumeAndReturnRemaining(1).getNanosToWaitForRefill());
+      if (wait == null) {
+        fallbacks.increment();
+        return own.take(key);
+      }
+      if (wait.isZero()) {
+        // So that an outage does not hand out again what this instance has already let through.
+        own.take(key);
+      }
+      return wait;
+    }
+
+    @Override
+    public Duration peek(String key) {
+      Duration wait =
+          ask(key, bucket -> bucket.estimateAbilityToConsume(1).getNanosToWaitForRefill());
+      return wait != null ? wait : own.peek(key);
+    }
+
+    /** Returns null if Redis cannot tell. A key is a caller's text, so only its digest is sent. */
+    private @Nullable Duration ask(String key, ToLongFunction<Bucket> nanosToWait) {
+      RedisBuckets redis = inUse.get();
+      if (redis == null) {
+        return null;
+      }
+      try {
+        return Duration.ofNanos(
+            nanosToWait.applyAsLong(redis.bucket(prefix + Digests.sha256(key), limit)));
+      } catch (RuntimeException e) {
+        if (!Thread.currentThread().isInterrupted() && inUse.compareAndSet(redis, null)) {
+          failed(e);
+        }
+        return null;
+      }
+    }
+  }
+}

@@ -1,0 +1,276 @@
+package dev.bylaw.spring.internal.repository;
+
+import static dev.bylaw.spring.cluster.Races.race;
+import static dev.bylaw.spring.repository.PolicyRepository.NEW;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.bylaw.Action;
+import dev.bylaw.Decision;
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.load.LoadedPolicies;
+import dev.bylaw.load.PolicyLoadException;
+import dev.bylaw.load.PolicyLoader;
+import dev.bylaw.load.PolicySource;
+import dev.bylaw.spring.internal.config.ActivePolicies;
+import dev.bylaw.spring.internal.jdbc.Database;
+import dev.bylaw.spring.internal.jdbc.InitializeSchema;
+import dev.bylaw.spring.internal.jdbc.Pools;
+import dev.bylaw.spring.repository.PolicyRepository;
+import dev.bylaw.spring.repository.PolicyRevision;
+import dev.bylaw.spring.repository.StaleRevisionException;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Two instances on one H2 database. The second polls only when a test says so. */
+class PolicyRepositoryTests {
+  private static final String CONFIGURED = "{id: base, statements: [{action: 'order:read'}]}";
+
+  @AutoClose private Database database;
+  private Node here;
+  private Node there;
+  private PolicyRepository repository;
+
+  String newDatabase() {
+    return Pools.h2Url();
+  }
+
+  @BeforeEach
+  void startTwoInstances() {
+    database = new Database(Pools.of(newDatabase()), "test");
+    here = new Node(CONFIGURED);
+    there = new Node(CONFIGURED);
+    repository = here.repository;
+  }
+
+  @Test
+  void aSavedPolicyAppliesToItsTenantHereAtOnceAndElsewhereAfterAPoll() {
+    allow("acme", "own", "order:refund", NEW);
+
+    assertThat(here.permits("acme", "order:refund")).isTrue();
+    assertThat(here.permits("globex", "order:refund")).isFalse();
+    assertThat(there.permits("acme", "order:refund")).isFalse();
+    there.stored.poll();
+    assertThat(there.permits("acme", "order:refund")).isTrue();
+    assertThat(new Node(CONFIGURED).permits("acme", "order:refund")).isTrue();
+  }
+
+  @Test
+  void idsAreEachTenantsOwn() {
+    allow("acme", "own", "order:refund", NEW);
+    PolicyRevision theirs = allow("globex", "own", "order:cancel", NEW);
+
+    repository.delete("acme", "own", 1, "admin");
+
+    assertThat(repository.list("acme")).isEmpty();
+    assertThat(repository.list("globex")).containsExactly(theirs);
+    assertThat(repository.find("globex", "own")).contains(theirs);
+    assertThat(here.permits("acme", "order:refund")).isFalse();
+    assertThat(here.permits("globex", "order:cancel")).isTrue();
+  }
+
+  @Test
+  void revisionsAreKeptThroughADeletionAndCanBeRestored() {
+    allow("acme", "own", "order:refund", NEW);
+    allow("acme", "own", "order:cancel", 1);
+    repository.delete("acme", "own", 2, "auditor");
+
+    repository.restore("acme", "own", 1, NEW, "manager");
+
+    assertThat(repository.history("acme", "own"))
+        .extracting(PolicyRevision::revision, PolicyRevision::author)
+        .containsExactly(
+            tuple(4L, "manager"), tuple(3L, "auditor"), tuple(2L, "admin"), tuple(1L, "admin"));
+    assertThat(here.permits("acme", "order:refund")).isTrue();
+    assertThat(here.permits("acme", "order:cancel")).isFalse();
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> repository.restore("acme", "own", 3, 4, "manager"));
+  }
+
+  @Test
+  void ofRacingEditsOfOneRevisionOneIsSaved() {
+    allow("acme", "own", "order:refund", NEW);
+
+    assertThat(race(8, i -> catchThrowable(() -> allow("acme", "own", "order:" + i, 1))))
+        .filteredOn(Objects::nonNull)
+        .hasSize(7)
+        .allMatch(e -> e instanceof StaleRevisionException stale && stale.currentRevision() == 2);
+    assertThatThrownBy(() -> allow("acme", "own", "order:refund", NEW))
+        .hasMessage(
+            "Policy 'own' is at revision 2, but the change assumes that it does not exist."
+                + " Read it again.");
+  }
+
+  @Test
+  void aPollerBesideRacingWritersMissesNoChange() {
+    allow("first", "own", "order:refund", NEW);
+    race(
+        7,
+        writer -> {
+          for (int i = 0; i < 15; i++) {
+            there.stored.poll();
+            allow(writer + "-" + i, "own", "order:refund", NEW);
+          }
+          return writer;
+        });
+    there.stored.poll();
+
+    assertThat(IntStream.range(0, 7 * 15))
+        .allMatch(n -> there.permits(n / 15 + "-" + n % 15, "order:refund"));
+  }
+
+  @Test
+  void whatWouldNotLoadOrWouldReachBeyondTheTenantIsNotSaved() {
+    assertRefused("own", text("acme", "own", "admin/**"), "own (stored):1:");
+    assertRefused("own", text("globex", "own", "*"), "must be that of its owner");
+    assertRefused("own", "{id: own, statements: [{action: '*'}]}", "must be that of its owner");
+    assertRefused("own", text("acme", "other", "*"), "the text has the id 'other'");
+    assertRefused("base", text("acme", "base", "*"), "that of a configured policy");
+    assertRefused("own", "{id: own, default: allow, rules: []}", "one policy of statements");
+    assertRefused("own", "#".repeat(70_000), "at most 65536 characters");
+    for (String tenant : List.of(PolicyPrincipal.PLATFORM_TENANT, "", "a\n", "\ud800")) {
+      assertThatIllegalArgumentException().isThrownBy(() -> allow(tenant, "own", "*", NEW));
+    }
+    assertThat(repository.list("acme")).isEmpty();
+  }
+
+  @Test
+  void aTenantsPoliciesAreBounded() {
+    IntStream.range(0, PolicyRepository.MAX_POLICIES)
+        .forEach(i -> allow("acme", "p" + i, "a:b", NEW));
+
+    assertRefused("more", text("acme", "more", "a:b"), "at most 100 policies");
+    assertThat(allow("acme", "p0", "a:c", 1).revision()).isEqualTo(2);
+  }
+
+  @Test
+  void placeholdersStayText() {
+    String text = "{id: own, tenantId: acme, statements: [{name: '${user.home}', action: 'a:b'}]}";
+    repository.save("acme", "own", text, NEW, "admin");
+
+    assertThat(here.decide("acme", "a:b").rule()).isEqualTo("${user.home}");
+  }
+
+  @Test
+  void oneTenantsChangeRecompilesNoOther() {
+    allow("acme", "own", "order:refund", NEW);
+    Object compiled = here.decide("acme", "order:refund").verifyContext().policy();
+
+    allow("globex", "own", "order:refund", NEW);
+
+    assertThat(here.decide("acme", "order:refund").verifyContext().policy()).isSameAs(compiled);
+  }
+
+  @Test
+  void aTenantWhosePolicyDoesNotLoadIsDeniedAloneUntilItIsMended() {
+    allow("ac\"me", "own", "order:refund", NEW);
+    allow("globex", "own", "order:refund", NEW);
+    update("UPDATE bylaw_policy_revision SET policy_text = 'id: [' WHERE tenant_id = 'ac\"me'");
+
+    Node restarted = new Node(CONFIGURED);
+    assertThat(restarted.decide("ac\"me", "order:read").policyId())
+        .isEqualTo(StoredPolicies.LOCK_OUT_ID);
+    assertThat(restarted.permits("globex", "order:refund")).isTrue();
+    assertThat(restarted.stored.lockedOut()).containsExactly("ac\"me");
+
+    allow("ac\"me", "own", "order:refund", 1);
+    restarted.stored.poll();
+    assertThat(restarted.permits("ac\"me", "order:read")).isTrue();
+    assertThat(restarted.stored.lockedOut()).isEmpty();
+  }
+
+  @Test
+  void whileTheDatabaseFailsTheLastGoodSetServes() {
+    allow("acme", "own", "order:refund", NEW);
+    update("ALTER TABLE bylaw_policy_revision RENAME TO away");
+
+    here.stored.poll();
+    assertThat(here.stored.failure()).isNotNull();
+    assertThat(here.permits("acme", "order:refund")).isTrue();
+
+    update("ALTER TABLE away RENAME TO bylaw_policy_revision");
+    here.stored.poll();
+    assertThat(here.stored.failure()).isNull();
+  }
+
+  @Test
+  void aDatabaseThatWasSetBackAndWrittenAgainIsReadAfresh() {
+    allow("acme", "own", "order:refund", NEW);
+    there.stored.poll();
+    update("DELETE FROM bylaw_policy_revision");
+    allow("globex", "own", "order:refund", NEW);
+
+    there.stored.poll();
+
+    assertThat(there.permits("acme", "order:refund")).isFalse();
+    assertThat(there.permits("globex", "order:refund")).isTrue();
+  }
+
+  @Test
+  void aReloadOfTheConfiguredPoliciesKeepsTheStoredOnesAndTheReverse() {
+    allow("acme", "own", "order:refund", NEW);
+
+    here.engine.replace(load("{id: base, statements: [{action: 'order:ship'}]}"));
+    allow("globex", "own", "order:refund", NEW);
+
+    assertThat(here.permits("acme", "order:refund")).isTrue();
+    assertThat(here.permits("acme", "order:ship")).isTrue();
+    assertThat(here.permits("acme", "order:read")).isFalse();
+  }
+
+  private PolicyRevision allow(String tenant, String id, String action, long expected) {
+    return repository.save(tenant, id, text(tenant, id, action), expected, "admin");
+  }
+
+  private void assertRefused(String id, String text, String problem) {
+    assertThatThrownBy(() -> repository.save("acme", id, text, NEW, "admin"))
+        .isInstanceOf(PolicyLoadException.class)
+        .hasMessageContaining(problem);
+  }
+
+  private void update(String statement) {
+    database.transact(sql -> sql.sql(statement).update());
+  }
+
+  private static String text(String tenant, String id, String action) {
+    return "{id: %s, type: custom, tenantId: '%s', attachTo: {roles: STAFF},".formatted(id, tenant)
+        + " statements: [{action: '%s'}]}".formatted(action);
+  }
+
+  private static LoadedPolicies load(String text) {
+    return new PolicyLoader().add(new PolicySource("base.yml", text)).load();
+  }
+
+  private final class Node {
+    final ActivePolicies engine;
+    final StoredPolicies stored;
+    final PolicyRepository repository;
+
+    Node(String configured) {
+      RevisionTable table = new RevisionTable(database);
+      table.prepare(InitializeSchema.ALWAYS);
+      engine = new ActivePolicies(load(configured));
+      stored = new StoredPolicies(table, engine);
+      stored.loadAll();
+      repository = new JdbcPolicyRepository(table, stored, InstantSource.system());
+    }
+
+    Decision decide(String tenant, String action) {
+      return engine.decide(
+          PolicyPrincipal.builder("staff").roles("STAFF").tenantId(tenant).build(),
+          new Action(action, null));
+    }
+
+    boolean permits(String tenant, String action) {
+      return decide(tenant, action).permitted();
+    }
+  }
+}
