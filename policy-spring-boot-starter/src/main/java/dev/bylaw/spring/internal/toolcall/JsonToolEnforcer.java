@@ -1,6 +1,7 @@
 package dev.bylaw.spring.internal.toolcall;
 
 import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.spring.internal.enforce.ApprovalGate;
 import dev.bylaw.spring.internal.enforce.Caller;
 import dev.bylaw.spring.internal.enforce.Callers;
 import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
@@ -110,6 +111,9 @@ public final class JsonToolEnforcer {
     Map<String, Object> result = new LinkedHashMap<>();
     result.put("error", refusal.getMessage());
     result.putAll(refusal.getProperties());
+    if (result.containsKey(ApprovalGate.APPROVAL_ID)) {
+      result.put("next", "Repeat this call unchanged once it has been approved");
+    }
     Duration retryAfter = refusal.getDecision().retryAfter();
     if (retryAfter != null) {
       result.put("retryAfterSeconds", retryAfter.plusSeconds(1).minusNanos(1).toSeconds());

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.bylaw.spring.PolicyScope;
 import dev.bylaw.spring.ai.ToolGuard;
+import dev.bylaw.spring.approval.Approvals;
+import dev.bylaw.spring.internal.toolcall.Manager;
 import dev.bylaw.spring.internal.toolcall.ShopTools;
 import dev.bylaw.spring.internal.toolcall.ToolDecisions;
 import java.util.List;
@@ -131,6 +133,24 @@ class ChatClientGuardTests {
     assertThat(ask(mode, "cancel")).isEqualTo("model: " + DENIED);
     signIn("manager", "ROLE_MANAGER");
     assertThat(ask(mode, "cancel")).isEqualTo("model: \"cancelled\"");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void oneApprovalLetsAMethodWithTwoGuardsRunOnce(Mode mode, @Autowired Approvals approvals) {
+    String call = "deploy {'version': '" + mode + "'}";
+    String pending = ask(mode, call);
+    assertThat(pending)
+        .contains("Approval required", "Repeat this call")
+        .doesNotContain("risky", "production");
+    assertThat(ask(mode, call + "\nwhoami")).isEqualTo(pending + "\n\"support\"");
+
+    Manager.approve(approvals, pending);
+    decisions.lines().clear();
+    assertThat(ask(mode, call + "\n" + call))
+        .startsWith("model: \"deployed " + mode + "\"\n{\"error\":\"Approval required\"");
+    assertThat(tools.ran()).containsExactly("support", "deployed " + mode);
+    assertThat(decisions.lines()).hasSize(2);
   }
 
   @Test

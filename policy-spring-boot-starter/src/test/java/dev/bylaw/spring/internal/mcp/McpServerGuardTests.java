@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bylaw.spring.PolicyScope;
+import dev.bylaw.spring.approval.Approvals;
 import dev.bylaw.spring.internal.ai.ScriptedChatModel;
+import dev.bylaw.spring.internal.toolcall.Manager;
 import dev.bylaw.spring.internal.toolcall.ShopTools;
 import dev.bylaw.spring.internal.toolcall.ToolDecisions;
 import io.modelcontextprotocol.client.McpClient;
@@ -126,6 +128,18 @@ class McpServerGuardTests {
   void aMethodWithTwoGuardsIsDecidedOnce() {
     assertThat(call("exec", Map.of("line", "ls"))).isEqualTo("\"ran ls\"");
     assertThat(decisions).containsExactly("SUPPORT mcp exec allow");
+  }
+
+  @Test
+  void oneApprovalLetsAMethodWithTwoGuardsRunOnce() {
+    Map<String, Object> arguments = Map.of("version", "2");
+    String pending = call("deploy", arguments);
+    assertThat(pending).contains("Approval required").doesNotContain("risky", "production");
+    Manager.approve(server.getBean(Approvals.class), pending);
+    assertThat(call("deploy", arguments)).isEqualTo("\"deployed 2\"");
+    assertThat(call("deploy", arguments)).contains("Approval required").isNotEqualTo(pending);
+    assertThat(ran).containsExactly("deployed 2");
+    assertThat(decisions).hasSize(3);
   }
 
   @Test
