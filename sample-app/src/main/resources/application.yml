@@ -1,6 +1,11 @@
 spring.application.name: shop
 server.address: 127.0.0.1
 
+spring.ai.mcp.server: {name: shop, protocol: stateless}
+
+# Holds the approvals. Without WRITE_DELAY=0, a crash could bring a spent one back.
+spring.datasource.url: jdbc:h2:file:./data/shop;WRITE_DELAY=0
+
 management:
   endpoints.web.exposure.include: health, metrics, policies
   endpoint.health:
@@ -10,6 +15,7 @@ management:
 policy:
   locations: [classpath:bylaw/shell-blocklist.yml, optional:file:policies/]
   reload.enabled: true
+  approvals.initialize-schema: always
 
   policies:
     - id: routes
@@ -24,7 +30,7 @@ policy:
           action: GET /orders/*
           condition: authenticated
         - name: support-desk
-          action: /support/**
+          action: [/support/**, /mcp, /policy/approvals/**]
           condition: hasAnyRole('SUPPORT', 'MANAGER')
         - name: operations
           action: GET /actuator/**
@@ -42,6 +48,15 @@ policy:
           effect: deny
           action: order:*
           condition: resource.tenantId != tenantId
+
+    - id: approvals
+      statements:
+        - name: managers
+          action: [approval:read, approval:decide]
+          condition: hasRole('MANAGER')
+        - name: own-requests
+          action: approval:read
+          condition: resource.call.senderId == principal.id
 
     # Only this tenant has bought sales reports.
     - id: acme-reports
