@@ -3,6 +3,7 @@ package dev.bylaw.internal.shell;
 import dev.bylaw.internal.shell.Options.Option;
 import dev.bylaw.internal.shell.Options.Sorted;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Knows the builtins that set variables, evaluate their arguments, or do nothing at all. */
@@ -14,6 +15,9 @@ record Builtins(Reading reading, SimpleCommand command) {
   private static final Options WAIT = Options.of("fnp:", "");
   private static final Options UNSET = Options.of("fnv", "");
   private static final Options COMPGEN = Options.of("abcdefgjksuvo:A:G:W:F:C:X:P:S:V:", "");
+
+  /** The conversion with which printf assigns to the variable in its argument. */
+  private static final Pattern STORES_COUNT = Pattern.compile("%[-+ #'*.\\dhjlLtz]*+n");
 
   void read(String program, List<Word> arguments, boolean direct) {
     switch (program) {
@@ -101,11 +105,18 @@ record Builtins(Reading reading, SimpleCommand command) {
   private void printf(List<Word> arguments) {
     Sorted sorted = PRINTF.sort(arguments, false);
     setValuesOf("v", sorted);
-    if (!arguments.isEmpty()) {
-      Word first = arguments.get(0);
-      if (first.couldBeOption() && (first.has(Word.SPLITS) || arguments.size() > 1)) {
-        reading.variables().ifSteered(first, command::markOpaque);
-      }
+    List<Word> operands = sorted.operands();
+    if (!sorted.certain() && arguments.get(0).open()) {
+      setAny();
+    }
+    if (operands.isEmpty()) {
+      return;
+    }
+    Word format = operands.get(0);
+    if (STORES_COUNT.matcher(format.text()).find()) {
+      command.markOpaque();
+    } else if (format.open() && (format.has(Word.SPLITS) || operands.size() > 1)) {
+      reading.variables().ifSteered(format, command::markOpaque);
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.bylaw.internal.shell;
 
-import dev.bylaw.internal.shell.Redirects.Output;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,14 @@
 package dev.bylaw.internal.shell;
 
+import java.util.regex.Pattern;
+
 /** Reads the pieces of a word: quotes, and everything that starts with a dollar or a backquote. */
 record Expansions(Cursor in, Reading reading, Parser parser) {
+
+  static final String AMBIGUOUS = "is nested in a way that shells read differently";
+
+  /** In a quoted expansion, bash drops inner quotes first, which can join these into syntax. */
+  private static final Pattern REQUOTED = Pattern.compile("\\$[\"\\\\]|`[^`]*\\\\\"");
 
   /** Reads one piece outside quotes. */
   void barePiece(WordBuilder word) {
@@ -127,7 +134,9 @@ record Expansions(Cursor in, Reading reading, Parser parser) {
     if (doubled) {
       reading.opaque("$" + in.since(start), "may be arithmetic or a subshell");
     }
-    return Word.SUBSTITUTION | splits;
+    return Word.SUBSTITUTION
+        | splits
+        | (Variables.isCount(in.text, start, in.position) ? Word.NUMBER : 0);
   }
 
   /** Like bash, takes {@code ((} for arithmetic unless its parentheses close apart. */
@@ -164,6 +173,9 @@ record Expansions(Cursor in, Reading reading, Parser parser) {
     String operation = enclosed('}', '}', quoted || slice);
     if (slice) {
       reading.variables().evaluate(operation);
+    }
+    if (quoted && operation.contains("\"") && REQUOTED.matcher(operation).find()) {
+      reading.opaque(in.since(start), AMBIGUOUS);
     }
     if (operation.equals("@P") || (indirect && assigns)) {
       reading.opaque(in.since(start), "runs or sets what a variable holds");
@@ -202,22 +214,13 @@ record Expansions(Cursor in, Reading reading, Parser parser) {
     WordBuilder ignored = new WordBuilder();
     for (int open = 0; in.peek() != closer || open > 0; ) {
       int c = in.peek();
+      int from = in.position;
       if (c == Cursor.END) {
         throw in.missing(String.valueOf(closer));
       } else if (c == closer || c == opener) {
         open += in.takeRaw(closer) == closer ? -1 : 1;
-      } else if (weakQuotes && (c == '\'' || in.at("$'"))) {
-        weaklyQuoted();
-      } else if (in.atProcessSubstitution() && (closer == '}' || !weakQuotes)) {
-        int from = in.position;
-        process(ignored);
-        if (weakQuotes) {
-          reading.opaque(in.since(from), "may be text or a substitution");
-        }
-      } else if (weakQuotes && c == '$') {
-        quotedPiece(ignored, false);
-      } else {
-        barePiece(ignored);
+      } else if (!enclosedPiece(ignored, closer, weakQuotes)) {
+        reading.opaque(in.since(from), AMBIGUOUS);
       }
     }
     String text = in.since(start);
@@ -226,13 +229,36 @@ record Expansions(Cursor in, Reading reading, Parser parser) {
     return text;
   }
 
-  private void weaklyQuoted() {
+  /** Reads one piece, and tells whether every shell would end it, and what encloses it, alike. */
+  private boolean enclosedPiece(WordBuilder word, char closer, boolean weakQuotes) {
+    int start = in.position;
+    int c = in.peek();
+    boolean arithmetic = weakQuotes && closer == ')';
+    boolean pattern = !weakQuotes && closer == ')';
+    if (weakQuotes && (c == '\'' || in.at("$'"))) {
+      return weaklyQuoted();
+    }
+    if (!arithmetic && in.atProcessSubstitution()) {
+      process(word);
+      return !weakQuotes && !pattern;
+    }
+    if (weakQuotes && c == '$') {
+      quotedPiece(word, false);
+    } else {
+      barePiece(word);
+    }
+    // Bash finds the end of a pattern's group, or of braces, without regard to what is nested.
+    if (pattern && c == '$') {
+      return in.since(start).chars().noneMatch(inner -> inner == '(' || inner == ')');
+    }
+    return c != '}' || closer != ']';
+  }
+
+  private boolean weaklyQuoted() {
     boolean ansi = in.accept('$');
     in.expect('\'');
     String content = ansi ? ansiQuoted() : singleQuoted();
     reading.expansionsIn(content);
-    if (content.indexOf('}') >= 0 || content.indexOf('"') >= 0 || (ansi && content.endsWith("$"))) {
-      reading.opaque(content, "is quoted in a way that shells read differently");
-    }
+    return !content.contains("}") && !content.contains("\"") && !(ansi && content.endsWith("$"));
   }
 }

@@ -18,7 +18,7 @@ final class Launch {
   private static final int MAX_PLACEHOLDER = 64;
 
   private static final String UNCERTAIN = "leaves open where its command starts";
-  private static final Pattern PLAIN_WORD = Pattern.compile("[\\w./:,+%@{}-]++");
+  private static final Pattern PLAIN_WORD = Pattern.compile("[\\w./:+%@{}-]++");
   private static final Pattern SPLIT_SYNTAX = Pattern.compile("['\"\\\\$#]");
   private static final Pattern SPLIT_SEPARATOR = Pattern.compile("\\s|\\\\_");
 
@@ -103,15 +103,7 @@ final class Launch {
         reading.variables().ifSteered(word, () -> reading.unreadable(command, UNCERTAIN));
       }
     }
-    List<Word> words = operands.subList(index, operands.size());
-    // sudo reads options again after assignments.
-    if (index > 0
-        && wrapper.is(Trait.ASSIGNS)
-        && !words.isEmpty()
-        && words.get(0).text().startsWith("-")) {
-      reading.unreadable(command, UNCERTAIN);
-    }
-    return words;
+    return operands.subList(index, operands.size());
   }
 
   private void export(Word assignment) {
@@ -119,15 +111,22 @@ final class Launch {
     String name = equals < 0 ? assignment.text() : assignment.text().substring(0, equals);
     command.sets(name, true);
     reading.variables().holds(name, equals < 0 ? null : assignment.from(equals + 1));
-    if (name.startsWith("BASH_FUNC_")) {
-      reading.unreadable(command, "passes a function to a shell");
+    // Bash imports functions under such names, and sudo takes some of them for its command.
+    if (name.startsWith("BASH_FUNC_") || name.contains("/")) {
+      reading.unreadable(command, "sets something other than a variable");
     }
   }
 
   private void launch(List<Word> words) {
     boolean joins = wrapper.is(Trait.JOINS) && !roles.contains(Role.DIRECT);
     boolean readsArguments = wrapper.is(Trait.READS_ARGUMENTS);
-    if (joins && !words.stream().allMatch(word -> PLAIN_WORD.matcher(word.text()).matches())) {
+    // Some wrappers read options again after an operand or an assignment.
+    if (words.get(0).text().startsWith("-")) {
+      reading.unreadable(command, UNCERTAIN);
+    }
+    if (joins
+        && !(readsArguments
+            && words.stream().allMatch(word -> PLAIN_WORD.matcher(word.text()).matches()))) {
       if (readsArguments) {
         reading.unreadable(command, "runs a computed string");
       }

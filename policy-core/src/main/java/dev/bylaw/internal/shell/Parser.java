@@ -116,9 +116,11 @@ final class Parser {
     if (!in.acceptWord("time")) {
       return false;
     }
-    do {
-      in.skipBlanks();
-    } while (in.acceptWord("-p") || in.acceptWord("--"));
+    in.skipBlanks();
+    in.acceptWord("-p");
+    in.skipBlanks();
+    in.acceptWord("--");
+    in.skipBlanks();
     int next = in.position;
     boolean plain = in.peek() == '-' || (reserved().isEmpty() && in.skipName() && in.at(" "));
     plain |= in.position > next && in.peek() == END;

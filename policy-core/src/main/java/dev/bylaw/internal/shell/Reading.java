@@ -20,7 +20,7 @@ final class Reading {
   private final List<SimpleCommand> commands = new ArrayList<>();
   private final Variables variables = new Variables(this);
   private final Launcher launcher = new Launcher(this);
-  private final List<SimpleCommand> streamWriters = new ArrayList<>(0);
+
   private boolean streamsMoved;
   private @Nullable String unreadable;
   private boolean tooDeep;
@@ -37,7 +37,7 @@ final class Reading {
     parse(line, Parser::script);
     variables.resolve();
     if (streamsMoved) {
-      streamWriters.forEach(SimpleCommand::markWritesFile);
+      commands.forEach(SimpleCommand::takeStreamsForFiles);
     }
     // Bash and the terminal in front of it disagree on what these characters do.
     if (line.indexOf(0) >= 0 || hasLoneCarriageReturn()) {
@@ -143,13 +143,9 @@ final class Reading {
   }
 
   /** Applies a redirect to the commands from the index on. */
-  void redirect(int first, Redirects.Output output) {
+  void redirect(int first, Output output) {
     for (int i = first; i < commands.size(); i++) {
-      if (output == Redirects.Output.FILE) {
-        commands.get(i).markWritesFile();
-      } else {
-        streamWriters.add(commands.get(i));
-      }
+      commands.get(i).redirect(output);
     }
   }
 

@@ -9,17 +9,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads redirects, and the heredocs that they announce. */
 final class Redirects {
 
-  /** What a redirect opens for writing, from the least to the most. */
-  enum Output {
-    NONE,
-    STREAM,
-    FILE;
-
-    Output or(Output other) {
-      return compareTo(other) >= 0 ? this : other;
-    }
-  }
-
   private record Heredoc(String delimiter, boolean expands, boolean stripsTabs) {}
 
   private static final Set<String> STREAMS =

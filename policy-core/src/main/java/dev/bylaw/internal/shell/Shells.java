@@ -18,6 +18,12 @@ record Shells(Reading reading, SimpleCommand command) {
       Set.of("rbash", "hush", "yash", "ksh93", "csh", "tcsh", "fish");
   private static final Pattern EXTENDED_SYNTAX = Pattern.compile("[$`(={]");
   private static final Pattern HARMLESS_OPTIONS = Pattern.compile("-[celux]++");
+
+  /** Bash takes these for long options, and other shells for letters. */
+  private static final Pattern ONE_DASH_NAME =
+      Pattern.compile(
+          "-(?:login|no(?:rc|profile|editing)|posix|rcfile|restricted|verbose|\\w++-.*)");
+
   private static final Pattern STREAM =
       Pattern.compile("-|std(?:in|out|err)|tty|\\d++|environ|cmdline");
 
@@ -35,6 +41,12 @@ record Shells(Reading reading, SimpleCommand command) {
       String option = arguments.get(index++).text();
       if (option.equals("--") || option.equals("-")) {
         break;
+      }
+      if (ONE_DASH_NAME.matcher(option).matches()
+          || !(POSIX.contains(shell)
+              || HARMLESS_OPTIONS.matcher(option).matches()
+              || option.equals("--version"))) {
+        reading.unreadable(command, "has an option that shells read differently");
       }
       if (option.equals("--version") || option.equals("--help")) {
         return;

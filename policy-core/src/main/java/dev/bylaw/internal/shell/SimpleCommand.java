@@ -24,7 +24,7 @@ public final class SimpleCommand {
   private final String source;
   private final @Nullable String program;
   private List<Variable> variables = List.of();
-  private boolean writesFile;
+  private Output output = Output.NONE;
   private boolean opaque;
   private boolean inert;
 
@@ -63,7 +63,7 @@ public final class SimpleCommand {
 
   /** Whether a redirect of its own, or of what encloses or launches it, writes a file. */
   public boolean writesFile() {
-    return writesFile;
+    return output == Output.FILE;
   }
 
   /** Whether it may run any program or set any variable. */
@@ -104,8 +104,12 @@ public final class SimpleCommand {
     variables.add(new Variable(name, exported));
   }
 
-  void markWritesFile() {
-    writesFile = true;
+  void redirect(Output further) {
+    output = output.or(further);
+  }
+
+  void takeStreamsForFiles() {
+    output = output == Output.STREAM ? Output.FILE : output;
   }
 
   void markOpaque() {

@@ -28,15 +28,22 @@ final class Variables {
 
   private record Doubt(Word word, Runnable consequence) {}
 
-  /** Substitutions that are common in arithmetic, and print only digits. */
-  private static final String COUNT =
-      "\\$\\((?:date \\+%s(?:%\\d?N)?|nproc|seq[ \\d]++|wc -[lcw] *+< *+[\\w./-]++)\\)";
+  private static final String IN_PIPELINE = "[^;&()`#\\n\\\\<>\\]]";
 
+  /** What follows the dollar in substitutions that are common in arithmetic, and print digits. */
+  private static final Pattern COUNT =
+      Pattern.compile(
+          "\\((?:date \\+%s(?:%\\d?N)?|nproc|seq[ \\d]++|wc -[lcw] *+< *+[\\w./-]++|"
+              + ("(?!" + IN_PIPELINE + "*\\|\\|)" + IN_PIPELINE + "*\\| *+wc -[lcw]")
+              + ")\\)");
+
+  /** Programs whose output is trusted, unless the line redefines them. */
   private static final Set<String> TRUSTED = Set.of("date", "nproc", "seq", "wc", "pwd");
+
   private static final Pattern NUMBER =
-      Pattern.compile("-?\\d*+|\\{\\d++\\.\\.\\d++(?:\\.\\.\\d++)?}|" + COUNT);
+      Pattern.compile("-?\\d*+|\\{\\d++\\.\\.\\d++(?:\\.\\.\\d++)?}|\\([ \\d]*+\\)");
   private static final Pattern NUMERIC_EXPANSION =
-      Pattern.compile("\\$[#?$!]|\\$\\{#\\w++(?:\\[[@*]])?}|" + COUNT);
+      Pattern.compile("\\$(?:[#?$!]|\\{#\\w++(?:\\[[@*]])?}|(?!\\([^()]*['\"])" + COUNT + ")");
 
   /** A substitution, a quote, or expansions that could join into a name. */
   private static final Pattern IRREGULAR =
@@ -61,6 +68,11 @@ final class Variables {
 
   Variables(Reading reading) {
     this.reading = reading;
+  }
+
+  /** Whether the parentheses of a substitution, at this place in the text, yield a number. */
+  static boolean isCount(String text, int start, int end) {
+    return COUNT.matcher(text).region(start, end).matches();
   }
 
   /** Notes a value that a variable may take; null stands for any text. */
@@ -148,10 +160,9 @@ final class Variables {
   private static boolean isSteered(Word word, Set<String> holdingText) {
     String text = word.text();
     if (word.has(Word.NUMBER)) {
-      return false;
+      return word.has(Word.SUBSTITUTION) && holdingText.contains(ANY);
     }
-    boolean trusted =
-        text.equals("$(pwd)") || text.equals("`pwd`") || NUMBER.matcher(text).matches();
+    boolean trusted = text.equals("$(pwd)") || text.equals("`pwd`");
     return word.has(Word.INPUT)
         || (word.has(Word.SUBSTITUTION) && !trusted)
         || (word.has(Word.VARIABLE | Word.BRACES) && suppliesOption(text))
@@ -179,7 +190,7 @@ final class Variables {
   }
 
   private void resolve(String expression, Set<String> holdingText) {
-    String plain = NUMERIC_EXPANSION.matcher(expression.replace("\"", "")).replaceAll("0");
+    String plain = NUMERIC_EXPANSION.matcher(expression).replaceAll("0").replace("\"", "");
     boolean readable = !IRREGULAR.matcher(plain).find() && !holdingText.contains(ANY);
     SimpleCommand assignments = new SimpleCommand(expression);
     for (String clause : plain.split(";", -1)) {

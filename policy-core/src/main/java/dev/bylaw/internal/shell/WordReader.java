@@ -2,6 +2,8 @@ package dev.bylaw.internal.shell;
 
 import static dev.bylaw.internal.shell.Cursor.END;
 
+import java.util.regex.Pattern;
+
 /** Reads words, and the commands in their substitutions. */
 final class WordReader {
 
@@ -13,6 +15,12 @@ final class WordReader {
       PLAIN[c] = !Cursor.endsWord(c) && "\\'\"`$*?[{".indexOf(c) < 0;
     }
   }
+
+  private static final Pattern OPERATOR = Pattern.compile("[;&|<>\\n]");
+
+  /** Braces expand first, so a dollar, or the backslash between Z and a, is then syntax. */
+  private static final Pattern BRACES_MAKING_SYNTAX =
+      Pattern.compile("\\$[,}]|\\{[A-Z]\\.\\.[a-z]|\\{[a-z]\\.\\.[A-Z]");
 
   private final Cursor in;
   private final Reading reading;
@@ -70,7 +78,12 @@ final class WordReader {
 
   /** Reads up to and over the bracket that closes a subscript, and returns what it holds. */
   String subscript() {
-    return expansions.enclosed('[', ']', true);
+    String subscript = expansions.enclosed('[', ']', true);
+    // After an assignment and a redirect, bash lets an operator end the word after all.
+    if (OPERATOR.matcher(subscript).find()) {
+      reading.opaque(subscript, Expansions.AMBIGUOUS);
+    }
+    return subscript;
   }
 
   /** Reads {@code ((...))}, unless what starts here is something else. */
@@ -101,11 +114,18 @@ final class WordReader {
         reading.bashOnly("[[");
         word.bare(in.takeRaw('|'));
       } else if (Cursor.endsWord(c)) {
-        return word.build();
+        return checked(word.build());
       } else {
         expansions.barePiece(word);
       }
     }
+  }
+
+  private Word checked(Word word) {
+    if (word.has(Word.BRACES) && BRACES_MAKING_SYNTAX.matcher(word.text()).find()) {
+      reading.opaque(word.text(), "has braces that can form another expansion");
+    }
+    return word;
   }
 
   private boolean atExtendedGlob(int c) {

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What must hold for any text at all. Jazzer searches for exceptions when JAZZER_FUZZ=1. */
@@ -38,16 +37,6 @@ class CommandFuzzTests {
   @EnabledIfEnvironmentVariable(named = "JAZZER_FUZZ", matches = "1")
   void anyTextIsReadSoundly(byte[] bytes) {
     check(new String(bytes, StandardCharsets.ISO_8859_1));
-  }
-
-  static Stream<String> found() {
-    return Stream.of("");
-  }
-
-  @ParameterizedTest
-  @MethodSource("found")
-  void whatFuzzingFoundStaysFixed(String text) {
-    check(text);
   }
 
   @Test

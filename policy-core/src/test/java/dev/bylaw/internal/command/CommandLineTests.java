@@ -79,7 +79,8 @@ class CommandLineTests {
         [[ a =~ ^(b| #c)|d$ && ( -n $(touch x) || a < b ) ]]
         [[ a =~ \\( ]] && touch x
         [[ a &&¶b ]] && touch x
-        ls !(a|$(touch x))
+        ls !(a|`touch x`)
+        time -p -p [[ a || touch x
         >/dev/null touch 2>&1 x
         >&-touch x
         {fd}</dev/null touch x
@@ -183,6 +184,8 @@ class CommandLineTests {
         i=0; for n in 1 {2..5} $(seq 3); do i=$((i + n)); echo ${a[i]} ${b:i:1}; done
         s=$(date +%s); echo $(( $(date +%s) - s + ${#s} + ${N:-1} + RANDOM ))
         [[ $# -eq 0 && -v name ]]
+        n=$(grep 'a b' f | wc -l); a=(1 2); echo $((n + a[1] + $(ls | wc -l)))
+        [[ a =~ ^(${prefix}|b)$ ]] && echo "${a:-"b c"}"
         time
         """);
   }
@@ -297,6 +300,18 @@ class CommandLineTests {
         echo $(( $(cat f) ))
         echo $((a) )
         echo ${x@P}
+        echo {$,}{x@P}
+        echo {Y..a..3}'$(touch x)'
+        echo "${x:-"$"(touch x)}"
+        false && echo ${a[}; touch x; echo ]}
+        [[ a =~ (${x:-) ]]; touch x; [[ (}) ]]
+        x=1 >/dev/null a[; touch x; ]=1
+        x=$(cat f || ls | wc -l); ((x))
+        x='$(touch y | wc -l)'; ((a[$x]))
+        echo $(( $(cat f "| wc -l)" ) ))
+        bash -login -c 'touch x'
+        zsh --emulate sh -c 'touch x'
+        sudo /a=b/touch x
         echo "${a:-'}'}"
         echo "${a:-<(b)}"
         x=$(cat f); echo >&"$x"
@@ -337,6 +352,8 @@ class CommandLineTests {
         declare -a 'a=($(touch x))'
         a['$(touch x)']=1
         a=(['$(touch x)']=1)
+        a=([<(touch x)])
+        ls !(a|$(touch x))
         """);
   }
 

@@ -106,6 +106,8 @@ class CommandStepTests {
         mapfile -t PATH
         printf -v PATH /tmp
         x=-vPATH; printf "$x" /tmp
+        printf %n PATH
+        printf -$x PATH /tmp
         getopts a PATH
         wait -p PATH
         unset PATH
