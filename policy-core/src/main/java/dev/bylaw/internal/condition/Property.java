@@ -4,6 +4,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,11 @@ public final class Property {
 
   private final String name;
   private final int index;
+
+  /** The properties that policies can read on a record or bean, by name. */
+  public static Map<String, Method> getters(Class<?> type) {
+    return Collections.unmodifiableMap(GETTERS.get(type));
+  }
 
   Property(String name) {
     this.name = name.intern();
