@@ -1,6 +1,47 @@
 package dev.bylaw.spring.internal.reload;
 
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.load.PolicyLoader;
+import dev.bylaw.spring.internal.config.ActivePolicies;
+import dev.bylaw.spring.internal.config.PolicyRequirement;
+import dev.bylaw.spring.internal.enforce.PolicySetupException;
+import java.time.Clock;
+import java.util.List;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
 
+/** Watches the policy files, if {@code policy.reload} is enabled. */
 @AutoConfiguration
-public final class ReloadAutoConfiguration {}
+@EnableConfigurationProperties(ReloadProperties.class)
+public final class ReloadAutoConfiguration {
+
+  @Bean
+  @ConditionalOnBooleanProperty("policy.reload.enabled")
+  PolicyReloader policyReloader(
+      PolicyLoader loader,
+      PolicyEngine engine,
+      List<PolicyRequirement> requirements,
+      ReloadProperties properties,
+      ObjectProvider<Clock> clock) {
+    if (!(engine instanceof ActivePolicies active)) {
+      throw new PolicySetupException(
+          "policy.reload is enabled, but the application has its own PolicyEngine, which would never see a change.",
+          "Remove that bean, or disable reloading.");
+    }
+    return new PolicyReloader(
+        loader,
+        active,
+        requirements,
+        properties.quietPeriod(),
+        clock.getIfUnique(Clock::systemUTC));
+  }
+
+  @Bean
+  @ConditionalOnBooleanProperty("policy.reload.enabled")
+  ReloadLifecycle policyReloadLifecycle(PolicyReloader reloader, ReloadProperties properties) {
+    return new ReloadLifecycle(reloader, properties.pollInterval());
+  }
+}

@@ -1,0 +1,148 @@
+package dev.bylaw.spring.internal.reload;
+
+import dev.bylaw.load.LoadedPolicies;
+import dev.bylaw.load.PolicyLoadException;
+import dev.bylaw.load.PolicyLoader;
+import dev.bylaw.model.PolicySet;
+import dev.bylaw.spring.internal.config.ActivePolicies;
+import dev.bylaw.spring.internal.config.PolicyRequirement;
+import dev.bylaw.spring.internal.enforce.PolicySetupException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads the policies again when their files have changed and then come to rest.
+ *
+ * <p>A load counts only if the files are the same after it as they were for the whole quiet period
+ * before it, so it never mixes two versions. The files are polled, since file system events miss a
+ * swapped link and most network mounts.
+ */
+public final class PolicyReloader {
+  private static final Log log = LogFactory.getLog(PolicyReloader.class);
+
+  /** A failure may have a cause outside the files, such as a mount that did not answer. */
+  static final Duration RETRY = Duration.ofSeconds(10);
+
+  private static final int LONGEST_ERROR = 4000;
+
+  private final PolicyLoader loader;
+  private final ActivePolicies active;
+  private final List<PolicyRequirement> requirements;
+  private final Duration quietPeriod;
+  private final InstantSource clock;
+
+  /** Null at first, since the files may have changed after the start-up read them. */
+  private @Nullable FileStamps seen;
+
+  /** When to load the files if they stay as seen; null if there is no need. */
+  private @Nullable Duration due;
+
+  private volatile ReloadStatus status = ReloadStatus.INITIAL;
+
+  PolicyReloader(
+      PolicyLoader loader,
+      ActivePolicies active,
+      List<PolicyRequirement> requirements,
+      Duration quietPeriod,
+      InstantSource clock) {
+    this.loader = loader;
+    this.active = active;
+    this.requirements = requirements;
+    this.quietPeriod = quietPeriod;
+    this.clock = clock;
+  }
+
+  /** How reloading has gone. Never waits for a load. */
+  public ReloadStatus status() {
+    return status;
+  }
+
+  /**
+   * Looks at the files once, and loads them if that is due.
+   *
+   * @param now a reading of a clock that never goes back
+   */
+  synchronized void poll(Duration now) {
+    if (changed(now) || due == null || now.compareTo(due) < 0) {
+      return;
+    }
+    due = now.plus(RETRY);
+    try {
+      LoadedPolicies candidate = loader.load();
+      requirements.forEach(requirement -> requirement.check(candidate));
+      if (untouched()) {
+        accept(candidate);
+        due = null;
+      }
+    } catch (RuntimeException e) {
+      if (untouched()) {
+        refuse(e);
+      }
+    }
+  }
+
+  private boolean changed(Duration now) {
+    FileStamps stamps = FileStamps.of(loader.files());
+    if (stamps.equals(seen)) {
+      return false;
+    }
+    seen = stamps;
+    due = now.plus(quietPeriod);
+    return true;
+  }
+
+  /** Whether the files stood still while they were read. If not, the next poll starts over. */
+  private boolean untouched() {
+    if (!FileStamps.of(loader.files()).equals(seen)) {
+      seen = null;
+    }
+    return seen != null;
+  }
+
+  private void accept(LoadedPolicies candidate) {
+    String previous = active.policies().version();
+    PolicySet loaded = candidate.policies();
+    ReloadStatus before = status;
+    // Also when the version is the same: the policies may have moved to other lines.
+    active.replace(candidate);
+    if (!loaded.version().equals(previous)) {
+      log.info(
+          "Reloaded %d policies and %d tool policies, version %s (was %s)"
+              .formatted(
+                  loaded.policies().size(),
+                  loaded.toolPolicies().size(),
+                  loaded.version(),
+                  previous));
+      loaded.warnings().forEach(log::warn);
+      status = new ReloadStatus(before.reloads() + 1, clock.instant(), null);
+    } else if (before.failure() != null) {
+      log.info("The policy files load again, as version " + previous);
+      status = new ReloadStatus(before.reloads(), before.lastReload(), null);
+    }
+  }
+
+  private void refuse(RuntimeException cause) {
+    boolean explained =
+        cause instanceof PolicyLoadException || cause instanceof PolicySetupException;
+    String whole = explained ? String.valueOf(cause.getMessage()) : cause.toString();
+    String error =
+        whole.length() > LONGEST_ERROR ? whole.substring(0, LONGEST_ERROR) + "..." : whole;
+    ReloadStatus before = status;
+    ReloadStatus.Failure earlier = before.failure();
+    if (earlier == null || !earlier.error().equals(error)) {
+      log.error(
+          "The policy files were refused, so version %s stays in force:%n%s"
+              .formatted(active.policies().version(), whole),
+          explained ? null : cause);
+    }
+    status =
+        new ReloadStatus(
+            before.reloads(),
+            before.lastReload(),
+            new ReloadStatus.Failure(error, earlier != null ? earlier.since() : clock.instant()));
+  }
+}

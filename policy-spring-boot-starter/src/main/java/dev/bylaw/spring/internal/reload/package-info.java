@@ -1,0 +1,5 @@
+/** Puts changed policy files in force while the application runs. */
+@NullMarked
+package dev.bylaw.spring.internal.reload;
+
+import org.jspecify.annotations.NullMarked;
