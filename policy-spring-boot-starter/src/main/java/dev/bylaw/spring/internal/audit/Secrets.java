@@ -121,11 +121,11 @@ final class Secrets {
 
     /** Masks text that may quote a secret without the name that it stood under. */
     String quotation(String text) {
-      String masked = text(text);
+      String masked = text;
       for (String secret : hidden) {
         masked = masked.replace(secret, MASK);
       }
-      return masked;
+      return text(masked);
     }
 
     /** Masks the secrets inside a command or other text. */

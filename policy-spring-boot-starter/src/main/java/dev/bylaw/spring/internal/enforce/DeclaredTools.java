@@ -7,9 +7,6 @@ import org.jspecify.annotations.Nullable;
 /** What {@code @PolicyCheck} says about the methods that also serve as a model's tools. */
 public interface DeclaredTools {
 
-  /** Makes known the annotated tools of a class that is no bean. Those of beans already are. */
-  void declare(Class<?> toolClass);
-
   /**
    * Returns the calls that the tool's method will be asked about, given what the model sent. A tool
    * without an annotated method keeps its call as it is.

@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The tool may be a {@code @PolicyCheck} method. The call is then decided here, as that method
  * would put it, and the method's own check accepts the {@link Admission} instead of deciding again.
- * The tool call is never left for the method to decide, so an object without a proxy is guarded
- * too.
  */
 public final class ToolEnforcer {
   private final PolicyEnforcer enforcer;

@@ -39,11 +39,6 @@ public final class CheckedMethods implements DeclaredTools {
   }
 
   @Override
-  public void declare(Class<?> toolClass) {
-    of(toolClass);
-  }
-
-  @Override
   public Declared complete(ToolCall sent) {
     CheckedMethod method = publishedAs(sent.toolName());
     // Arguments that the method does not take may be meant for another tool of the same name.

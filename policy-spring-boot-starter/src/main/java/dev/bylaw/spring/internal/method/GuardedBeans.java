@@ -53,7 +53,7 @@ public final class GuardedBeans
         Class<?> type =
             beans.getBeanDefinition(name).isAbstract() ? null : beans.getType(name, false);
         if (type != null) {
-          methods.declare(type);
+          methods.in(type);
         }
       } else if (aspect != null
           && !arrange(bean)

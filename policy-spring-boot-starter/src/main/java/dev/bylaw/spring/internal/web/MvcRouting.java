@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.servlet.DispatcherServlet;
 import org.springframework.web.servlet.HandlerExecutionChain;
@@ -55,7 +56,9 @@ public final class MvcRouting implements Routing {
     ServletContext context = request.getServletContext();
     ServletRegistration registration = context.getServletRegistration(servlet);
     return registration != null
-        && DispatcherServlet.class.getName().equals(registration.getClassName());
+        && registration.getClassName() != null
+        && DispatcherServlet.class.isAssignableFrom(
+            ClassUtils.resolveClassName(registration.getClassName(), context.getClassLoader()));
   }
 
   @Override

@@ -116,9 +116,11 @@ public final class Refusals {
     problem.put("status", status.value());
     problem.put("detail", refusal.getMessage());
     problem.putAll(refusal.getProperties());
+    byte[] body = JsonMapper.shared().writeValueAsBytes(problem);
     response.resetBuffer();
     response.setStatus(status.value());
     response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
-    response.getOutputStream().write(JsonMapper.shared().writeValueAsBytes(problem));
+    response.setContentLength(body.length);
+    response.getOutputStream().write(body);
   }
 }

@@ -112,6 +112,24 @@ class AuditLogTests {
   }
 
   @Test
+  void aCauseThatQuotesACommandWithoutItsQuotesGivesNoSecretAway() {
+    Decision decision =
+        new Decision(
+            Outcome.DENY,
+            "p",
+            "r",
+            null,
+            "it runs 'app --token open sesame'",
+            List.of(),
+            List.of(),
+            null,
+            null);
+
+    assertThat(line(EXEC.withCommand("app --token 'open sesame'"), decision))
+        .doesNotContain("sesame");
+  }
+
+  @Test
   void textStaysOnItsLineAndIsCutShort() {
     assertThat(line(EXEC.withCommand("a\nb\u2028c"), ALLOWED)).contains("a\\nb\\u2028c");
     assertThat(line(EXEC.withCommand("://a:".repeat(200_000)), ALLOWED))

@@ -89,6 +89,22 @@ class AdviceOrderTests {
   }
 
   @Test
+  void aBeanInACycleStillRollsBack() {
+    runner
+        .withAllowCircularReferences(true)
+        .withBean(SelfAware.class)
+        .run(
+            context -> {
+              signIn("customer");
+              assertThatThrownBy(context.getBean(SelfAware.class)::visit)
+                  .isInstanceOf(PolicyDeniedException.class);
+              assertThat(
+                      context.getBean(JdbcTemplate.class).queryForList("select owner from visits"))
+                  .isEmpty();
+            });
+  }
+
+  @Test
   void aRefusedResultRollsItsTransactionBack() {
     runner.run(
         context -> {
@@ -118,6 +134,18 @@ class AdviceOrderTests {
   }
 
   public record Order(String owner) {}
+
+  static class SelfAware {
+    @Autowired SelfAware self;
+    @Autowired JdbcTemplate jdbc;
+
+    @Transactional
+    @PolicyCheck(action = "order:read", resource = "#result")
+    public Order visit() {
+      jdbc.update("insert into visits values ('other')");
+      return new Order("other");
+    }
+  }
 
   static class Service {
     @Autowired JdbcTemplate jdbc;

@@ -1,7 +1,9 @@
 package dev.bylaw.spring.internal.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
 import dev.bylaw.spring.testing.TestServer;
 import java.net.http.HttpRequest;
 import java.util.function.ToIntFunction;
@@ -11,6 +13,7 @@ import org.springframework.boot.actuate.autoconfigure.endpoint.EndpointAutoConfi
 import org.springframework.boot.actuate.autoconfigure.endpoint.jackson.JacksonEndpointAutoConfiguration;
 import org.springframework.boot.actuate.autoconfigure.endpoint.web.WebEndpointAutoConfiguration;
 import org.springframework.boot.actuate.autoconfigure.web.server.ManagementContextAutoConfiguration;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.health.autoconfigure.actuate.endpoint.HealthEndpointAutoConfiguration;
 import org.springframework.boot.health.autoconfigure.registry.HealthContributorRegistryAutoConfiguration;
@@ -18,10 +21,12 @@ import org.springframework.boot.security.autoconfigure.actuate.web.servlet.Manag
 import org.springframework.boot.servlet.autoconfigure.actuate.web.ServletManagementContextAutoConfiguration;
 import org.springframework.boot.tomcat.autoconfigure.actuate.web.server.TomcatServletManagementContextAutoConfiguration;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.annotation.Order;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configuration.WebSecurityCustomizer;
 import org.springframework.security.config.annotation.web.configurers.AuthorizeHttpRequestsConfigurer;
+import org.springframework.security.web.SecurityFilterChain;
 
 /** Where the policies are not enforced, Spring Security behaves as it would without them. */
 class AdoptionTests {
@@ -85,6 +90,25 @@ class AdoptionTests {
   }
 
   @Test
+  void aChainFromALibrarysLaterAutoConfigurationIsNotOpened() {
+    try (TestServer server = TestServer.start(POLICIES, Endpoints.class, UsesLibrary.class)) {
+      assertThat(server.status(null, "/orders")).isEqualTo(403);
+    }
+  }
+
+  @Test
+  void lazyInitializationSkipsNoCheck() {
+    String lazy = "spring.main.lazy-initialization: true\n";
+    assertThatThrownBy(() -> TestServer.start(lazy).close())
+        .hasMessageStartingWith("No statement covers HTTP");
+    try (TestServer server = TestServer.start(lazy + POLICIES, Endpoints.class)) {
+      assertThat(server.status("customer", "/admin")).isEqualTo(403);
+      assertThat(server.status("customer", "/public/tool")).isEqualTo(403);
+      assertThat(server.status(null, "/public/hello")).isEqualTo(200);
+    }
+  }
+
+  @Test
   void theAccessDeniedPageIsShown() {
     try (TestServer server = TestServer.start(POLICIES, Endpoints.class, DeniedPage.class)) {
       assertThat(server.get("customer", "/admin").body()).isEqualTo("hello");
@@ -114,6 +138,20 @@ class AdoptionTests {
               "GET /actuator/health allow", "GET /actuator/info deny", "GET /actuator/beans deny");
     }
   }
+
+  @AutoConfiguration(after = PolicyAutoConfiguration.class)
+  static class Library {
+    @Bean
+    @Order(0)
+    SecurityFilterChain closed(HttpSecurity http) {
+      return http.securityMatcher("/orders")
+          .authorizeHttpRequests(rules -> rules.anyRequest().denyAll())
+          .build();
+    }
+  }
+
+  @ImportAutoConfiguration(Library.class)
+  static class UsesLibrary {}
 
   static class OwnRule {
     @Bean

@@ -3,6 +3,7 @@ package dev.bylaw.spring.internal.web;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors.jwt;
 
+import dev.bylaw.spring.PolicyCheck;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.webmvc.test.autoconfigure.WebMvcTest;
@@ -10,6 +11,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.http.MediaType;
 import org.springframework.security.test.context.support.WithMockUser;
+import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.assertj.MockMvcTester;
 
 @WebMvcTest(
@@ -21,6 +23,7 @@ import org.springframework.test.web.servlet.assertj.MockMvcTester;
     })
 class WebMvcSliceTests {
   @Autowired MockMvcTester mvc;
+  @MockitoBean Service mockThatMustNotFailTheStart;
 
   @Test
   void anonymousCallersMeetThePolicies() {
@@ -47,6 +50,11 @@ class WebMvcSliceTests {
     assertThat(mvc.get().uri("/orders").with(jwt().jwt(token -> token.claim("tenantId", "acme"))))
         .hasStatusOk();
     assertThat(mvc.get().uri("/orders").with(jwt())).hasStatus(403);
+  }
+
+  static class Service {
+    @PolicyCheck
+    void run() {}
   }
 
   @Configuration(proxyBeanMethods = false)
