@@ -110,6 +110,12 @@ public final class PolicyEnforcer {
     return require(report(caller, call, call, decision, goesOn(decision), null));
   }
 
+  /** Like {@link #deny}, but audit mode does not open it. For the starter's own endpoints. */
+  public void refuseAlways(Caller caller, Action action, String reason) {
+    Decision decision = observer.observe(action, () -> Decision.denied(reason));
+    require(report(caller, action, action, decision, false, null));
+  }
+
   /** Tells what the policies say, whatever the mode. Takes no permit and audits nothing. */
   public Decision preview(Caller caller, Call call) {
     String unknown = caller.unknownBecause();

@@ -100,6 +100,12 @@ class PolicyGuardTests {
                               .getBean(PolicyEnforcer.class)
                               .enforceAlways(caller, new Action("approval:read", null)))
                   .isInstanceOf(PolicyDeniedException.class);
+              assertThatThrownBy(
+                      () ->
+                          context
+                              .getBean(PolicyEnforcer.class)
+                              .refuseAlways(caller, new Action("order:read", null), "No"))
+                  .hasMessage("Access denied");
             });
   }
 
