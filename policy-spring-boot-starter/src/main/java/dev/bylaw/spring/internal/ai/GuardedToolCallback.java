@@ -2,7 +2,9 @@ package dev.bylaw.spring.internal.ai;
 
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.internal.enforce.Caller;
+import dev.bylaw.spring.internal.toolcall.CheckFailedException;
 import dev.bylaw.spring.internal.toolcall.JsonToolEnforcer;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.ai.chat.model.ToolContext;
@@ -69,6 +71,8 @@ final class GuardedToolCallback implements ToolCallback {
       return enforcer.run(caller(), definition.name(), definition.inputSchema(), input, work);
     } catch (PolicyDeniedException e) {
       return refuse(e);
+    } catch (CheckFailedException e) {
+      throw new ToolExecutionException(definition, Objects.requireNonNull(e.getCause()));
     } catch (ToolExecutionException e) {
       // A check inside the tool, such as that of a named action, refuses in the same way.
       if (e.getCause() instanceof PolicyDeniedException refusal) {

@@ -3,6 +3,7 @@ package dev.bylaw.spring.internal.mcp;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.internal.enforce.Admission;
 import dev.bylaw.spring.internal.enforce.Caller;
+import dev.bylaw.spring.internal.toolcall.CheckFailedException;
 import dev.bylaw.spring.internal.toolcall.JsonToolEnforcer;
 import io.modelcontextprotocol.server.McpAsyncListFilter;
 import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
@@ -65,7 +66,8 @@ final class McpToolGuard {
     return (exchange, request) ->
         Mono.<CallToolResult>create(
                 sink -> call(request, schema, () -> handler.apply(exchange, request), sink))
-            .onErrorResume(PolicyDeniedException.class, McpToolGuard::refusal);
+            .onErrorResume(PolicyDeniedException.class, e -> error(JsonToolEnforcer.describe(e)))
+            .onErrorResume(CheckFailedException.class, e -> error(String.valueOf(e.getMessage())));
   }
 
   /** Subscribes while the admission is open, since that is when the SDK invokes a tool's method. */
@@ -116,11 +118,7 @@ final class McpToolGuard {
   }
 
   /** A refusal is the tool's result, which a client shows to its model, and no protocol error. */
-  private static Mono<CallToolResult> refusal(PolicyDeniedException refusal) {
-    return Mono.just(
-        CallToolResult.builder()
-            .isError(true)
-            .addTextContent(JsonToolEnforcer.describe(refusal))
-            .build());
+  private static Mono<CallToolResult> error(String text) {
+    return Mono.just(CallToolResult.builder().isError(true).addTextContent(text).build());
   }
 }

@@ -9,6 +9,7 @@ import dev.bylaw.spring.internal.enforce.ToolEnforcer;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -70,6 +71,7 @@ public final class JsonToolEnforcer {
    * Decides a call whose arguments are still text and, if it may run, runs it as the caller.
    *
    * @throws PolicyDeniedException if it is refused or awaits approval
+   * @throws CheckFailedException if it could not be decided
    */
   public <T> T run(Caller caller, String tool, String schema, String input, Supplier<T> work) {
     Map<String, @Nullable Object> arguments;
@@ -93,7 +95,18 @@ public final class JsonToolEnforcer {
     } catch (InvalidArgumentsException e) {
       return refuseArguments(caller, tool, arguments, e, work);
     }
-    return tools.run(caller, caller.toolCall(tool, arguments), work);
+    AtomicBoolean admitted = new AtomicBoolean();
+    try {
+      return tools.run(
+          caller,
+          caller.toolCall(tool, arguments),
+          () -> {
+            admitted.set(true);
+            return work.get();
+          });
+    } catch (RuntimeException e) {
+      throw admitted.get() || e instanceof PolicyDeniedException ? e : new CheckFailedException(e);
+    }
   }
 
   /** Audits the call of a tool that does not exist, and returns its refusal. */

@@ -154,6 +154,12 @@ class ChatClientGuardTests {
   }
 
   @Test
+  void aResourceThatCannotBeFoundFailsOnlyItsOwnCall() {
+    assertThat(ask(Mode.CALL, "reopen {'id': 9}\nwhoami"))
+        .isEqualTo("model: There is no order 9\n\"support\"");
+  }
+
+  @Test
   void aRefusalFromInsideAToolGoesToTheModel() {
     ToolCallback nested =
         FunctionToolCallback.builder("whoami", () -> tools.exec("whoami")).build();

@@ -143,6 +143,11 @@ class McpServerGuardTests {
   }
 
   @Test
+  void aResourceThatCannotBeFoundIsAnErrorOfTheToolAndNotOfTheProtocol() {
+    assertThat(call("reopen", Map.of("id", 9))).isEqualTo("error: There is no order 9");
+  }
+
+  @Test
   void theNamedActionOfAToolIsCheckedForTheSender() {
     assertThat(call("cancel", Map.of())).startsWith("error: ").contains("Access denied");
     user = "MANAGER";

@@ -6,8 +6,10 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.springframework.ai.tool.annotation.Tool;
 import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.stereotype.Component;
 
 /** The tools that {@code agents/tools.yml} speaks of. Each notes that it ran. */
+@Component("shopTools")
 public class ShopTools {
   private final List<String> ran = new CopyOnWriteArrayList<>();
 
@@ -66,6 +68,16 @@ public class ShopTools {
   @PolicyCheck(action = "order:cancel")
   public String cancel() {
     return note("cancelled");
+  }
+
+  @Tool
+  @PolicyCheck(action = "order:cancel", resource = "@shopTools.order(#id)")
+  public String reopen(int id) {
+    return note("reopened");
+  }
+
+  public Object order(int id) {
+    throw new IllegalArgumentException("There is no order " + id);
   }
 
   private String note(String result) {
