@@ -1,31 +1,29 @@
 package dev.bylaw.load;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.Expiry;
-import com.github.benmanes.caffeine.cache.RemovalCause;
 import dev.bylaw.RateLimitStore;
+import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.Objects;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
-import org.springframework.util.function.SingletonSupplier;
+import java.util.Arrays;
 
 /**
  * The token buckets of one limiter. A bucket is one number, the time at which it will be full again
  * (the generic cell rate algorithm): taking a permit moves that time one interval on.
  *
- * <p>That makes memory easy to bound without forgiving anyone. A full bucket is dropped, which
- * loses nothing. If there are still too many, an evicted bucket's time is kept in a fixed table,
- * where keys that share a slot share the latest time. So a flood of keys can cost a caller permits,
- * but never gives any back.
+ * <p>Buckets lie in hash tables of at most two million slots in all, or 32 MB, under a 64-bit hash
+ * of their key. A full bucket's slot is free, since forgetting it loses nothing. A cache would not
+ * do here, because a flood of new keys could evict an exhausted bucket and so reset its limit. When
+ * these tables cannot grow, a new key takes the slot of the fullest bucket near its own place; and
+ * if even that one is exhausted, the new key waits with it.
  */
 final class LocalBuckets implements RateLimitStore.Buckets {
-  private static final int MOST_KEYS = 100_000;
-  private static final int SLOT_BITS = 16;
+  private static final int STRIPE_BITS = 4;
+  private static final int MOST_SLOTS_IN_A_STRIPE = 1 << 17;
+
+  /** How far from its own place a key may lie. */
+  private static final int WINDOW = 32;
+
+  /** Secret, so that nobody can choose a key with another caller's hash. */
+  private static final long SEED = new SecureRandom().nextLong();
 
   private final SteadyClock clock;
   private final long interval;
@@ -33,90 +31,100 @@ final class LocalBuckets implements RateLimitStore.Buckets {
   /** How far ahead a bucket's time may be while it still holds a permit. */
   private final long tolerance;
 
-  private final AtomicLong ungrouped = new AtomicLong(Long.MIN_VALUE);
-  private final long seed = ThreadLocalRandom.current().nextLong() | 1;
-
-  // Made on first use, as most limiters need neither.
-  private final Supplier<Cache<String, Long>> grouped =
-      SingletonSupplier.of(this::newCache)::obtain;
-  private volatile @Nullable AtomicLongArray evicted;
+  private final Stripe[] stripes = new Stripe[1 << STRIPE_BITS];
 
   LocalBuckets(RateLimitStore.Limit limit, SteadyClock clock) {
     this.clock = clock;
     this.interval = limit.period().toNanos() / limit.permits();
     this.tolerance = interval * (limit.capacity() - 1);
-  }
-
-  private Cache<String, Long> newCache() {
-    return Caffeine.newBuilder()
-        .maximumSize(MOST_KEYS)
-        .ticker(this::now)
-        .expireAfter(
-            Expiry.<String, Long>writing(
-                (key, fullAt) -> Duration.ofNanos(Math.max(0, fullAt - now()))))
-        .evictionListener(this::remember)
-        .executor(Runnable::run)
-        .build();
+    Arrays.setAll(stripes, i -> new Stripe());
   }
 
   @Override
   public Duration take(String key) {
-    long now = now();
-    if (key.isEmpty()) {
-      return waitOf(ungrouped.getAndUpdate(fullAt -> afterTaking(fullAt, now)), now);
-    }
-    long[] before = new long[1];
-    grouped
-        .get()
-        .asMap()
-        .compute(
-            key,
-            (k, fullAt) -> {
-              before[0] = fullAt != null ? fullAt : recalled(k);
-              return afterTaking(before[0], now);
-            });
-    return waitOf(before[0], now);
+    return use(key, true);
   }
 
   @Override
   public Duration peek(String key) {
-    Long fullAt = key.isEmpty() ? Long.valueOf(ungrouped.get()) : grouped.get().getIfPresent(key);
-    return waitOf(fullAt != null ? fullAt : recalled(key), now());
+    return use(key, false);
   }
 
-  private long afterTaking(long fullAt, long now) {
-    return fullAt > now + tolerance ? fullAt : Math.max(fullAt, now) + interval;
+  private Duration use(String key, boolean take) {
+    long hash = hash(key);
+    return Duration.ofNanos(stripes[(int) (hash >>> -STRIPE_BITS)].use(hash, clock.nanos(), take));
   }
 
-  private Duration waitOf(long fullAt, long now) {
-    return fullAt > now + tolerance ? Duration.ofNanos(fullAt - now - tolerance) : Duration.ZERO;
-  }
-
-  private synchronized void remember(
-      @Nullable String key, @Nullable Long fullAt, RemovalCause cause) {
-    if (cause == RemovalCause.SIZE && key != null && fullAt != null) {
-      AtomicLongArray table =
-          Objects.requireNonNullElseGet(evicted, () -> new AtomicLongArray(1 << SLOT_BITS));
-      table.accumulateAndGet(slotOf(key), fullAt, Math::max);
-      evicted = table;
-    }
-  }
-
-  private long recalled(String key) {
-    AtomicLongArray table = evicted;
-    return table == null ? Long.MIN_VALUE : table.get(slotOf(key));
-  }
-
-  /** Seeded, so that nobody can choose a key that shares another caller's slot. */
-  private int slotOf(String key) {
-    long hash = seed;
+  /** Never zero, which marks a slot that was never used. */
+  private static long hash(String key) {
+    long hash = SEED;
     for (int i = 0; i < key.length(); i++) {
-      hash = Long.rotateLeft((hash ^ key.charAt(i)) * seed, 29);
+      hash = (hash ^ key.charAt(i)) * 0x9E3779B97F4A7C15L;
+      hash ^= hash >>> 29;
     }
-    return (int) ((hash * seed) >>> (Long.SIZE - SLOT_BITS));
+    return hash | 1;
   }
 
-  private long now() {
-    return clock.nanos();
+  private static long[] unused(int slots) {
+    long[] table = new long[2 * slots];
+    Arrays.setAll(table, i -> i % 2 == 0 ? 0 : Long.MIN_VALUE);
+    return table;
+  }
+
+  /** One table and its lock. A slot is two longs: a key's hash, and when its bucket is full. */
+  private final class Stripe {
+    private long[] table = unused(1);
+
+    /** Returns the nanoseconds to wait for a permit; if none, takes it when asked to. */
+    synchronized long use(long hash, long now, boolean take) {
+      int slot = slotFor(hash);
+      while (table[slot] != hash
+          && isLive(slot, now)
+          && table.length < 2 * MOST_SLOTS_IN_A_STRIPE) {
+        grow();
+        slot = slotFor(hash);
+      }
+      long debt = isLive(slot, now) ? table[slot + 1] - now : 0;
+      if (debt > tolerance) {
+        return debt - tolerance;
+      }
+      if (take) {
+        table[slot + 1] = now + interval + (table[slot] == hash ? debt : 0);
+        table[slot] = hash;
+      }
+      return 0;
+    }
+
+    private boolean isLive(int slot, long now) {
+      return table[slot + 1] > now;
+    }
+
+    /** The key's own slot, or else that of the fullest bucket near its place. */
+    private int slotFor(long hash) {
+      int mask = table.length - 2;
+      int fullest = (int) hash & mask;
+      for (int i = 0; i < Math.min(WINDOW, table.length / 2); i++) {
+        int slot = ((int) hash + 2 * i) & mask;
+        if (table[slot] == hash) {
+          return slot;
+        }
+        fullest = table[slot + 1] < table[fullest + 1] ? slot : fullest;
+      }
+      return fullest;
+    }
+
+    /** Each key keeps its distance from its own place, so that every one of them fits again. */
+    private void grow() {
+      long[] old = table;
+      table = unused(old.length);
+      for (int slot = 0; slot < old.length; slot += 2) {
+        int distance = (slot - (int) old[slot] + 1) & (old.length - 2);
+        int moved = ((int) old[slot] + distance) & (table.length - 2);
+        if (old[slot] != 0) {
+          table[moved] = old[slot];
+          table[moved + 1] = old[slot + 1];
+        }
+      }
+    }
   }
 }

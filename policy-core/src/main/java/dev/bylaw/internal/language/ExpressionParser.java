@@ -17,7 +17,7 @@ final class ExpressionParser {
   /** A string, a strict operator, a whole number too large for SpEL's int, or a sign of nesting. */
   private static final Pattern TOKEN =
       Pattern.compile(
-          "'[^']*+'|\"[^\"]*+\"|(?<strict>[=!]==)|(?<long>(?<![\\w.])\\d{10,}+(?![\\w.]))|[(\\[{}\\])]");
+          "'[^']*+'|\"[^\"]*+\"|(?<strict>[=!]==)|(?<long>(?<![\\w.])\\d{10,}+(?![\\w.]))|(?<prefixes>[!+-]{33})|[(\\[{}\\])]");
 
   private ExpressionParser() {}
 
@@ -40,7 +40,7 @@ final class ExpressionParser {
     } catch (IllegalStateException e) {
       throw new IllegalArgumentException("the expression does not parse: " + e.getMessage(), e);
     } catch (StackOverflowError e) {
-      // A long run of prefix operators nests without brackets.
+      // Words such as "not" nest without brackets, and older versions of SpEL set no limit.
       throw new IllegalArgumentException(StructuredCompiler.TOO_DEEP, e);
     }
   }
@@ -58,7 +58,7 @@ final class ExpressionParser {
       } else if (spelling.length() == 1) {
         depth += "([{".contains(spelling) ? 1 : -1;
       }
-      if (depth > StructuredCompiler.MAX_NESTING) {
+      if (depth > StructuredCompiler.MAX_NESTING || token.group("prefixes") != null) {
         throw new IllegalArgumentException(StructuredCompiler.TOO_DEEP);
       }
       token.appendReplacement(out, Matcher.quoteReplacement(spelling));

@@ -1,10 +1,9 @@
 package dev.bylaw.internal.path;
 
-import java.util.HashSet;
+import dev.bylaw.internal.syntax.Messages;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.server.PathContainer;
@@ -16,7 +15,6 @@ import org.springframework.web.util.pattern.PathPattern;
  */
 public final class SpringPattern {
   private static final String HOLE = "__hole";
-  private static final Pattern VARIABLE = Pattern.compile("\\{\\*?([^:{}]+)");
 
   private final String written;
   private final Template template;
@@ -31,6 +29,17 @@ public final class SpringPattern {
     this.template = Template.parse(written);
     this.options = options;
     this.open = options.parse(template.fill(i -> hole(i, null)), written);
+    // PathPattern accepts such a group, and then throws on every request.
+    for (String variable : declarations()) {
+      int colon = variable.indexOf(':');
+      if (colon > 0
+          && Pattern.compile(variable.substring(colon + 1)).matcher("").groupCount() > 0) {
+        throw new IllegalArgumentException(
+            "the regex of "
+                + Messages.quote("{" + variable + "}")
+                + " has a capturing group; write (?:...) instead");
+      }
+    }
   }
 
   private static String hole(int index, @Nullable String value) {
@@ -46,25 +55,28 @@ public final class SpringPattern {
     return template.names();
   }
 
-  /** The names of the variables that the pattern captures. */
-  Set<String> variables() {
+  boolean captures(String variable) {
+    return declarations().stream()
+        .anyMatch(declared -> declared.replaceFirst("(?s)^\\*|:.*", "").equals(variable));
+  }
+
+  /** What stands between the braces of each variable. */
+  private List<String> declarations() {
     String pattern = template.fill(i -> "");
-    Set<String> names = new HashSet<>();
+    List<String> declarations = new ArrayList<>();
     int depth = 0;
+    int start = 0;
     for (int i = 0; i < pattern.length(); i++) {
       char c = pattern.charAt(i);
       if (c == '\\' && depth > 0) {
         i++;
-      } else if (c == '}') {
-        depth--;
       } else if (c == '{' && depth++ == 0) {
-        Matcher name = VARIABLE.matcher(pattern).region(i, pattern.length());
-        if (name.lookingAt()) {
-          names.add(name.group(1));
-        }
+        start = i + 1;
+      } else if (c == '}' && --depth == 0) {
+        declarations.add(pattern.substring(start, i));
       }
     }
-    return names;
+    return declarations;
   }
 
   /** Whether a value matches, given the text of each hole; null stands for any text. */

@@ -68,7 +68,7 @@ public final class UrlPattern {
 
   public boolean captures(String variable) {
     return spring != null
-        ? spring.variables().contains(variable)
+        ? spring.captures(variable)
         : Arrays.stream(segments).anyMatch(segment -> captures(segment, variable));
   }
 
