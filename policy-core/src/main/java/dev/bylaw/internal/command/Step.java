@@ -54,7 +54,19 @@ public final class Step {
         return false;
       }
     }
-    return !command.opaque();
+    return !command.opaque() && !hasBlankInProgram();
+  }
+
+  /** In the text, the program {@code 'ls /../tool'} would pass for {@code ls} with an argument. */
+  private boolean hasBlankInProgram() {
+    String path = words().isEmpty() ? "" : words().get(0).text();
+    for (int i = 0; i < path.length(); i++) {
+      char c = path.charAt(i);
+      if (Character.isSpaceChar(c) || Character.isISOControl(c)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether a redirect of its own, or of what encloses or launches it, writes a file. */

@@ -41,10 +41,9 @@ record CommandReader(Cursor in, Reading reading, WordReader words, Redirects red
     if (in.position == start) {
       throw in.missing("a command");
     }
-    add(
-        found.isEmpty() ? new SimpleCommand(in.since(start)) : new SimpleCommand(found),
-        assigned,
-        output);
+    // A message should show the assignment or redirect that keeps a command from being granted.
+    boolean wordsSayAll = !found.isEmpty() && assigned.isEmpty() && output == Output.NONE;
+    add(new SimpleCommand(found, wordsSayAll ? "" : in.since(start)), assigned, output);
     return null;
   }
 

@@ -29,15 +29,18 @@ public final class SimpleCommand {
   private boolean inert;
 
   SimpleCommand(List<Word> words) {
-    this.words = words;
-    this.source = "";
-    this.program = programOf(words.get(0));
+    this(words, "");
   }
 
   SimpleCommand(String source) {
-    this.words = List.of();
+    this(List.of(), source);
+  }
+
+  /** The source, unless it is empty, is displayed in place of the words. */
+  SimpleCommand(List<Word> words, String source) {
+    this.words = words;
     this.source = source;
-    this.program = null;
+    this.program = words.isEmpty() ? null : programOf(words.get(0));
   }
 
   private static @Nullable String programOf(Word word) {
@@ -86,7 +89,7 @@ public final class SimpleCommand {
 
   /** One short line for messages, never empty. */
   public String display() {
-    String full = (words.isEmpty() ? source : text()).strip();
+    String full = source.isEmpty() ? text() : source.strip();
     StringBuilder line = new StringBuilder();
     full.codePoints()
         .limit(DISPLAY_LENGTH)

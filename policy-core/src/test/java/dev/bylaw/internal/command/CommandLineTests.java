@@ -386,9 +386,12 @@ class CommandLineTests {
 
   @Test
   void aStepIsDisplayedOnOneShortLine() {
-    assertThat(CommandLine.read("A=1; >out; ''; echo 'a\nb'; " + "c".repeat(300)).steps())
+    assertThat(
+            CommandLine.read("A=1; >out; A=1 ls; ls >out; ''; echo 'a\nb'; " + "c".repeat(300))
+                .steps())
         .extracting(Step::display)
-        .containsExactly("A=1", ">out", "''", "echo a b", "c".repeat(200) + "...");
+        .containsExactly(
+            "A=1", ">out", "A=1 ls", "ls >out", "''", "echo a b", "c".repeat(200) + "...");
   }
 
   static Stream<String> nestings() {

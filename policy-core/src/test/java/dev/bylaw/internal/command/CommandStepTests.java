@@ -114,6 +114,9 @@ class CommandStepTests {
         set -a
         set -o allexport
         $TOOL
+        'ls /../tool'
+        nice ls\\ x/tool
+        $'ls\\n/tool'
         ls; echo 'a
         """);
   }
