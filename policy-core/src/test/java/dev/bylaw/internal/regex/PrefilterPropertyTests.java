@@ -1,0 +1,56 @@
+package dev.bylaw.internal.regex;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bylaw.internal.regex.RegexGenerator.Sample;
+import dev.bylaw.reference.Dice;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+class PrefilterPropertyTests {
+  private static final int REGEXES = 20;
+
+  private int found;
+  private int ruledOut;
+
+  @Test
+  void neverOmitsARegexThatJavaFinds() {
+    Dice.rounds(Dice.CASES / REGEXES / 2, this::compare);
+
+    assertThat(found).as("texts that match the regex they were made for").isGreaterThan(Dice.CASES / 2);
+    assertThat(ruledOut).as("regexes that were not offered").isGreaterThan(Dice.CASES);
+  }
+
+  private void compare(Dice dice) {
+    RegexGenerator generator = new RegexGenerator(dice);
+    List<Sample> samples = new ArrayList<>();
+    Map<Integer, Regex> regexes = new HashMap<>();
+    while (samples.size() < REGEXES) {
+      Sample sample = generator.regex();
+      try {
+        regexes.put(samples.size(), Regex.compile(sample.regex(), false, Regex.DEFAULT_TIMEOUT_MILLIS));
+        samples.add(sample);
+      } catch (IllegalArgumentException e) {
+        // Java refuses it, so no policy can hold it.
+      }
+    }
+    Prefilter prefilter = new Prefilter(regexes);
+    for (int id = 0; id < REGEXES; id++) {
+      Pattern pattern = Pattern.compile(samples.get(id).regex());
+      for (String text : dice.list(8, 8, samples.get(id).text())) {
+        BitSet candidates = new BitSet();
+        prefilter.addCandidates(dice.oneIn(4) ? List.of("ab", text, "") : List.of(text), candidates);
+        ruledOut += REGEXES - candidates.cardinality();
+        if (pattern.matcher(text).find()) {
+          found++;
+          assertThat(candidates.get(id)).as("/%s/ is offered for '%s'", pattern, text).isTrue();
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.bylaw.reference;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A command with the parts from which it was generated, so that the model needs no parser.
+ *
+ * @param parts its simple commands; none if it does not parse
+ */
+record CommandLine(String text, List<Part> parts) {
+
+  /** A simple command's unquoted words, and whether it redirects into a file. */
+  record Part(List<String> words, boolean writes) {
+    String text() {
+      return String.join(" ", words);
+    }
+
+    boolean needsNoGrant() {
+      return List.of("true", "false", ":").contains(words.get(0)) && !writes;
+    }
+
+    /** Whether a restricting rule's {@code command} finds it. */
+    boolean isFoundBy(String command) {
+      List<String> wanted = List.of(command.split(" "));
+      if (!words.get(0).replaceAll(".*/", "").equals(wanted.get(0))) {
+        return false;
+      }
+      List<String> wantedWords = plainWords(wanted);
+      int found = 0;
+      for (String argument : words.subList(1, words.size())) {
+        if (found < wantedWords.size() && spellings(wantedWords.get(found)).contains(argument)) {
+          found++;
+        }
+      }
+      return found == wantedWords.size()
+          && flags(wanted).allMatch(flag -> spellings(flag).stream().anyMatch(this::holdsFlag));
+    }
+
+    /** Whether an allow rule's {@code command} grants it. */
+    boolean isGrantedBy(String command) {
+      List<String> wanted = List.of(command.split(" "));
+      if (!words.get(0).matches("((/usr(/local)?)?/bin/)?" + wanted.get(0))) {
+        return false;
+      }
+      List<String> wantedWords = plainWords(wanted);
+      for (int i = 0; i < wantedWords.size(); i++) {
+        if (i + 1 >= words.size() || !spellings(wantedWords.get(i)).contains(words.get(i + 1))) {
+          return false;
+        }
+      }
+      return flags(wanted).allMatch(flag -> flags(words).anyMatch(spellings(flag)::contains));
+    }
+
+    private boolean holdsFlag(String flag) {
+      String inCluster = "-[a-zA-Z]*" + flag.substring(1) + "[a-zA-Z]*";
+      return flags(words).anyMatch(it -> it.matches(flag.length() == 2 ? inCluster : flag + "(=.*)?"));
+    }
+
+    private static Stream<String> flags(List<String> words) {
+      return words.stream().takeWhile(it -> !it.equals("--")).filter(it -> it.startsWith("-"));
+    }
+
+    private static List<String> plainWords(List<String> words) {
+      return words.stream().skip(1).filter(word -> !word.startsWith("-")).toList();
+    }
+
+    private static List<String> spellings(String word) {
+      return Arrays.asList(word.split("\\|"));
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.bylaw.reference;
+
+import dev.bylaw.Action;
+import dev.bylaw.Call;
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.Request;
+import dev.bylaw.ToolCall;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a condition can see.
+ *
+ * @param derived names whose values the model works out, such as path variables
+ */
+record Facts(
+    PolicyPrincipal principal,
+    Call call,
+    Instant now,
+    TokenBuckets buckets,
+    Map<String, Object> derived) {
+
+  /** The ways in which a name can lack a value. */
+  enum NoValue {
+    ABSENT,
+    /** A field of the resource or the arguments that does not exist. */
+    MISSING,
+    UNDECIDED
+  }
+
+  Facts with(String name, @Nullable Object value) {
+    Map<String, Object> more = new HashMap<>(derived);
+    more.put(name, orAbsent(value));
+    return new Facts(principal, call, now, buckets, more);
+  }
+
+  @Nullable Request request() {
+    if (call instanceof Action action) {
+      return action.request();
+    }
+    return call instanceof Request request ? request : null;
+  }
+
+  Object value(String name) {
+    if (derived.containsKey(name)) {
+      return derived.get(name);
+    }
+    String key = name.substring(name.lastIndexOf('.') + 1);
+    Request request = request();
+    return switch (name.substring(0, name.length() - key.length())) {
+      case "principal.", "context.principal." -> orAbsent(principal.id());
+      case "principal.attributes." -> orAbsent(principal.attributes().get(key));
+      case "tenant." -> principal.tenantId();
+      case "request." -> request == null ? NoValue.ABSENT : request.method();
+      case "request.header." -> single(request == null ? List.of() : request.headers(key));
+      case "request.query." -> single(request == null ? List.of() : request.query(key));
+      case "resource." -> field((Map<?, ?>) ((Action) call).resource(), key);
+      case "arguments." -> field(((ToolCall) call).arguments(), key);
+      case "metadata." -> orAbsent(((ToolCall) call).metadata().get(key));
+      case "sender." -> ((ToolCall) call).sender().senderId();
+      default -> throw new IllegalArgumentException("the model has no " + name);
+    };
+  }
+
+  private static Object field(@Nullable Map<?, ?> fields, String key) {
+    return fields != null && fields.containsKey(key) ? orAbsent(fields.get(key)) : NoValue.MISSING;
+  }
+
+  private static Object single(List<String> values) {
+    if (values.size() > 1) {
+      return NoValue.UNDECIDED;
+    }
+    return values.isEmpty() ? NoValue.ABSENT : values.get(0);
+  }
+
+  private static Object orAbsent(@Nullable Object value) {
+    return value == null ? NoValue.ABSENT : value;
+  }
+}

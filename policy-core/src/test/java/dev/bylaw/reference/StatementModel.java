@@ -1,0 +1,189 @@
+package dev.bylaw.reference;
+
+import dev.bylaw.Outcome;
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.Request;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.server.PathContainer;
+
+/** Decides requests and named actions by trying every statement of every policy. */
+record StatementModel(List<Policy> policies) implements Model {
+
+  @Override
+  public Answer decide(Facts facts) {
+    if (facts.call() instanceof Request request && isMalformed(request.path())) {
+      return new Answer(Outcome.DENY, null);
+    }
+    Map<Policy, Truth> conditions = new LinkedHashMap<>();
+    policies.stream()
+        .filter(policy -> policy.appliesTo(facts.principal()))
+        .sorted(Comparator.comparing(policy -> !policy.isGlobal()))
+        .forEachOrdered(policy -> conditions.put(policy, Condition.test(policy.condition, facts)));
+    return firstDeny(conditions, facts)
+        .or(() -> exhaustedPolicy(conditions))
+        .or(() -> firstAllow(conditions, facts))
+        .orElse(new Answer(Outcome.DENY, null));
+  }
+
+  private static Optional<Answer> firstDeny(Map<Policy, Truth> conditions, Facts facts) {
+    for (Policy policy : conditions.keySet()) {
+      for (Statement statement : policy.statements) {
+        if (statement.deny
+            && conditions.get(policy) != Truth.FALSE
+            && statement.test(facts) != Truth.FALSE) {
+          return Optional.of(new Answer(Outcome.DENY, policy.label(statement)));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Answer> exhaustedPolicy(Map<Policy, Truth> conditions) {
+    return conditions.keySet().stream()
+        .filter(policy -> conditions.get(policy) == Truth.EXHAUSTED)
+        .findFirst()
+        .map(policy -> new Answer(Outcome.RATE_LIMITED, policy.id));
+  }
+
+  private static Optional<Answer> firstAllow(Map<Policy, Truth> conditions, Facts facts) {
+    List<Answer> grants = new ArrayList<>();
+    for (Policy policy : conditions.keySet()) {
+      for (Statement statement : policy.statements) {
+        if (statement.deny || conditions.get(policy) != Truth.TRUE) {
+          continue;
+        }
+        Truth truth = statement.test(facts);
+        if (truth == Truth.EXHAUSTED) {
+          return Optional.of(new Answer(Outcome.RATE_LIMITED, policy.label(statement)));
+        }
+        if (truth == Truth.TRUE) {
+          grants.add(new Answer(Outcome.ALLOW, policy.label(statement)));
+        }
+      }
+    }
+    return grants.stream().findFirst();
+  }
+
+  static boolean isMalformed(String path) {
+    if (path.contains("//") || path.matches(".*%(?!\\p{XDigit}{2}).*")) {
+      return true;
+    }
+    return PathContainer.parsePath(path).elements().stream()
+        .anyMatch(
+            element ->
+                element instanceof PathContainer.PathSegment segment
+                    && segment.valueToMatch().matches("\\.\\.?"));
+  }
+
+  @Override
+  public Tree written() {
+    return Tree.of("policies", policies.stream().map(Policy::written).toList());
+  }
+
+  @Override
+  public Model shuffled(Dice dice) {
+    return new StatementModel(
+        dice.shuffled(policies).stream()
+            .map(policy -> policy.with(dice.shuffled(policy.statements)))
+            .toList());
+  }
+
+  @Override
+  public Stream<Model> smaller() {
+    return Model.smaller(
+            policies, policy -> Model.smaller(policy.statements, it -> Stream.of()).map(policy::with))
+        .map(StatementModel::new);
+  }
+
+  record Policy(
+      String id,
+      String type,
+      @Nullable String tenantId,
+      List<String> roles,
+      List<String> principals,
+      @Nullable Condition condition,
+      List<Statement> statements) {
+
+    boolean isGlobal() {
+      return type.equals("global");
+    }
+
+    boolean isForOneTenant() {
+      return tenantId != null && !tenantId.equals(PolicyPrincipal.PLATFORM_TENANT);
+    }
+
+    boolean appliesTo(PolicyPrincipal principal) {
+      if (isForOneTenant() && !principal.tenantId().equals(tenantId)) {
+        return false;
+      }
+      return isGlobal()
+          || principal.policies().contains(id)
+          || !Collections.disjoint(roles, principal.roles())
+          || (principal.authenticated() && principals.contains(principal.id()));
+    }
+
+    String label(Statement statement) {
+      int index = 0;
+      while (statements.get(index) != statement) {
+        index++;
+      }
+      return id + "/" + (statement.name == null ? index : statement.name);
+    }
+
+    Policy with(List<Statement> others) {
+      return new Policy(id, type, tenantId, roles, principals, condition, others);
+    }
+
+    Tree written() {
+      Tree attachTo = Tree.of("roles", roles).and("principals", principals);
+      return Tree.of("id", id)
+          .and("type", isGlobal() ? null : type)
+          .and("tenantId", tenantId)
+          .and("attachTo", attachTo.entries().isEmpty() ? null : attachTo)
+          .and("condition", Condition.written(condition))
+          .put("statements", statements.stream().map(Statement::written).toList());
+    }
+  }
+
+  record Statement(
+      @Nullable String name,
+      boolean deny,
+      List<Target> action,
+      List<Target> except,
+      @Nullable Condition condition) {
+
+    /** False if it does not cover the call, and otherwise what its condition comes to. */
+    Truth test(Facts facts) {
+      if (except.stream().anyMatch(target -> target.match(facts, !deny).isPresent())) {
+        return Truth.FALSE;
+      }
+      return action.stream()
+          .flatMap(target -> target.match(facts, deny).stream())
+          .findFirst()
+          .map(variables -> facts.with("request.path.var.id", variables.get("id")))
+          .map(captured -> Condition.test(condition, captured))
+          .orElse(Truth.FALSE);
+    }
+
+    Tree written() {
+      return Tree.of("name", name)
+          .and("effect", deny ? "deny" : null)
+          .and("action", written(action))
+          .and("except", written(except))
+          .and("condition", Condition.written(condition));
+    }
+
+    private static Object written(List<Target> targets) {
+      List<Object> list = targets.stream().map(Target::written).toList();
+      return list.size() == 1 ? list.get(0) : list;
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.bylaw.reference;
+
+import dev.bylaw.reference.Facts.NoValue;
+import java.math.BigDecimal;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** A value in a condition. */
+sealed interface Term {
+  Object value(Facts facts);
+
+  String expression();
+
+  /** Reads a value as a number; null if it is none. */
+  static @Nullable BigDecimal number(Object value) {
+    String text = value.toString();
+    return text.matches("-?\\d+(\\.\\d+)?") ? new BigDecimal(text) : null;
+  }
+
+  /** A text, a number, a boolean, or {@code ABSENT} for {@code null}. */
+  record Literal(Object value) implements Term {
+    @Override
+    public Object value(Facts facts) {
+      return value;
+    }
+
+    @Override
+    public String expression() {
+      if (value instanceof String text) {
+        return "'" + text.replace("'", "''") + "'";
+      }
+      return value == NoValue.ABSENT ? "null" : value.toString();
+    }
+  }
+
+  record Name(String name) implements Term {
+    @Override
+    public Object value(Facts facts) {
+      return facts.value(name);
+    }
+
+    @Override
+    public String expression() {
+      return name.replaceAll("\\.(\\w+-\\w+)$", "['$1']");
+    }
+  }
+
+  record Elvis(Name name, Literal fallback) implements Term {
+    @Override
+    public Object value(Facts facts) {
+      Object value = name.value(facts);
+      boolean none = value == NoValue.ABSENT || value == NoValue.MISSING || value.equals("");
+      return none ? fallback.value() : value;
+    }
+
+    @Override
+    public String expression() {
+      return "(" + name.expression() + " ?: " + fallback.expression() + ")";
+    }
+  }
+
+  record Arithmetic(Term left, char operator, int right) implements Term {
+    @Override
+    public Object value(Facts facts) {
+      BigDecimal first = number(left.value(facts));
+      BigDecimal second = BigDecimal.valueOf(right);
+      if (first == null || (operator == '/' && right == 0)) {
+        return NoValue.UNDECIDED;
+      }
+      return switch (operator) {
+        case '+' -> first.add(second);
+        case '-' -> first.subtract(second);
+        case '*' -> first.multiply(second);
+        default -> first.divide(second);
+      };
+    }
+
+    @Override
+    public String expression() {
+      return "(" + left.expression() + " " + operator + " " + right + ")";
+    }
+  }
+
+  record Size(Name name) implements Term {
+    @Override
+    public Object value(Facts facts) {
+      Object value = name.value(facts);
+      if (value instanceof String text) {
+        return text.length();
+      }
+      return value == NoValue.ABSENT ? 0 : NoValue.UNDECIDED;
+    }
+
+    @Override
+    public String expression() {
+      return name.expression() + ".size()";
+    }
+  }
+
+  record LowerCase(Name name) implements Term {
+    @Override
+    public Object value(Facts facts) {
+      Object value = name.value(facts);
+      return value instanceof String text ? text.toLowerCase(Locale.ROOT) : value;
+    }
+
+    @Override
+    public String expression() {
+      return name.expression() + ".toLowerCase()";
+    }
+  }
+}

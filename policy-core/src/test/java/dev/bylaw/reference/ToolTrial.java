@@ -1,0 +1,212 @@
+package dev.bylaw.reference;
+
+import dev.bylaw.Outcome;
+import dev.bylaw.RiskLevel;
+import dev.bylaw.ToolCall;
+import dev.bylaw.reference.CommandLine.Part;
+import dev.bylaw.reference.ToolModel.Entry;
+import dev.bylaw.reference.ToolModel.Level;
+import dev.bylaw.reference.ToolModel.Policy;
+import dev.bylaw.reference.ToolModel.Violation;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides one tool call by trying every rule, in the steps in which the language describes it. */
+final class ToolTrial {
+  private record Ranked(Level level, ToolRule rule) {}
+
+  private final ToolCall call;
+  private final Facts facts;
+  private final List<Policy> policies;
+  private final @Nullable RiskLevel risk;
+  private final boolean isText;
+  private final @Nullable Object command;
+  private final @Nullable CommandLine line;
+
+  private final List<Ranked> matchedAllows = new ArrayList<>();
+  private final List<String> applied = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
+  /** For each outcome that something called for, what did so first. */
+  private final Map<Outcome, Optional<String>> results = new EnumMap<>(Outcome.class);
+
+  ToolTrial(ToolModel model, Facts given) {
+    call = (ToolCall) given.call();
+    policies =
+        model.policies().stream()
+            .filter(policy -> policy.appliesTo(call))
+            .sorted(Comparator.comparing(Policy::level))
+            .toList();
+    List<Entry> entries =
+        model.catalog().stream().filter(entry -> ToolRule.covers(entry.name(), call)).toList();
+    risk =
+        Stream.concat(Stream.of(call.riskLevel()), entries.stream().map(Entry::riskLevel))
+            .filter(Objects::nonNull)
+            .max(Comparator.naturalOrder())
+            .orElse(null);
+    isText = !entries.isEmpty() && entries.get(0).text();
+    command =
+        call.command() != null ? call.command() : call.arguments().get(isText ? "sql" : "command");
+    if (command instanceof String text) {
+      Part whole = new Part(List.of(text), false);
+      line = isText ? new CommandLine(text, List.of(whole)) : model.lines().get(text);
+    } else {
+      line = null;
+    }
+    facts = given.with("riskLevel", risk).with("agentId", call.agentId());
+  }
+
+  Answer decide() {
+    if (policies.isEmpty()
+        || List.of(call.agentId(), call.toolName(), call.sender().senderId()).contains("")) {
+      return new Answer(Outcome.DENY, null);
+    }
+    List<Ranked> rules = rulesInOrder();
+    if (passesRules(rules) && passesViolations()) {
+      if (isUnreadable(rules)) {
+        note(Outcome.REQUIRE_APPROVAL, null);
+      }
+      noteGrantOrDefault();
+    }
+    Outcome strictest = results.keySet().stream().max(Comparator.naturalOrder()).orElseThrow();
+    return new Answer(strictest, results.get(strictest).orElse(null), warnings, applied);
+  }
+
+  private List<Ranked> rulesInOrder() {
+    return policies.stream()
+        .flatMap(policy -> policy.rules().stream().map(rule -> new Ranked(policy.level(), rule)))
+        .filter(ranked -> !isOverridden(ranked.level, ranked.rule.id()))
+        .filter(ranked -> !isText || ranked.rule.commands().isEmpty())
+        .sorted(Comparator.comparing(Ranked::level).thenComparing(it -> -it.rule.priority()))
+        .toList();
+  }
+
+  private boolean passesRules(List<Ranked> rules) {
+    for (Ranked ranked : rules) {
+      ToolRule rule = ranked.rule;
+      if (isLiftedByGrant(ranked) || !rule.fits(call, risk) || !fitsCommand(rule)) {
+        continue;
+      }
+      Truth truth = Condition.test(rule.condition(), facts);
+      if (truth == Truth.FALSE || (truth == Truth.UNDECIDED && rule.is("allow"))) {
+        continue;
+      }
+      applied.add(rule.id());
+      if (truth == Truth.EXHAUSTED) {
+        note(Outcome.RATE_LIMITED, rule.id());
+      }
+      switch (rule.action()) {
+        case "allow" -> matchedAllows.add(ranked);
+        case "warn" -> warnings.add(rule.reason());
+        default -> note(outcome(rule.action()), rule.id());
+      }
+      if (rule.is("deny")) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean fitsCommand(ToolRule rule) {
+    if (!rule.looksAtCommands()) {
+      return true;
+    }
+    if (line == null) {
+      return false;
+    }
+    return rule.is("allow")
+        ? line.parts().stream().anyMatch(rule::grants) || grantTheCall(List.of(rule))
+        : rule.finds(line);
+  }
+
+  private boolean passesViolations() {
+    for (Policy policy : policies) {
+      for (Violation violation : policy.violations()) {
+        if (isOverridden(policy.level(), violation.id())
+            || violation.condition().test(facts) == Truth.FALSE) {
+          continue;
+        }
+        if (violation.critical()) {
+          note(Outcome.DENY, violation.id());
+          return false;
+        }
+        warnings.add(violation.message());
+      }
+    }
+    return true;
+  }
+
+  private boolean isOverridden(Level level, String id) {
+    return policies.stream()
+        .filter(policy -> policy.level().compareTo(level) < 0)
+        .anyMatch(policy -> policy.overrides().contains(id) || policy.overrides().contains("*"));
+  }
+
+  private boolean isLiftedByGrant(Ranked ranked) {
+    return ranked.rule.isDenyOnToolNameAlone()
+        && Stream.of(Level.values())
+            .filter(level -> level.compareTo(ranked.level) < 0)
+            .map(level -> allowsBetween(level, level).filter(it -> it.namesWithoutGlob(call)))
+            .anyMatch(allows -> grantTheCall(allows.toList()));
+  }
+
+  private Stream<ToolRule> allowsBetween(Level first, Level last) {
+    return matchedAllows.stream()
+        .filter(it -> it.level.compareTo(first) >= 0 && it.level.compareTo(last) <= 0)
+        .map(Ranked::rule);
+  }
+
+  private boolean grantTheCall(List<ToolRule> allows) {
+    if (!allows.stream().allMatch(ToolRule::looksAtCommands)) {
+      return true;
+    }
+    return !allows.isEmpty()
+        && line != null
+        && !line.parts().isEmpty()
+        && line.parts().stream()
+            .allMatch(part -> part.needsNoGrant() || allows.stream().anyMatch(it -> it.grants(part)));
+  }
+
+  private boolean isUnreadable(List<Ranked> rules) {
+    Stream<ToolRule> onCommands = rules.stream().map(Ranked::rule).filter(ToolRule::looksAtCommands);
+    if (command == null) {
+      return onCommands.anyMatch(rule -> rule.names(call));
+    }
+    return (line == null || line.parts().isEmpty()) && onCommands.anyMatch(it -> it.isFor(call));
+  }
+
+  private void noteGrantOrDefault() {
+    Optional<Policy> stating =
+        policies.stream()
+            .filter(policy -> !policy.statedDefault().equals("inherit"))
+            .min(
+                Comparator.comparing(Policy::level)
+                    .thenComparing(it -> outcome(it.statedDefault()), Comparator.reverseOrder()));
+    List<ToolRule> allows =
+        allowsBetween(Level.AGENT, stating.map(Policy::level).orElse(Level.GLOBAL)).toList();
+    if (grantTheCall(allows)) {
+      note(Outcome.ALLOW, allows.get(0).id());
+    } else if (stating.isPresent()) {
+      Outcome outcome = outcome(stating.get().statedDefault());
+      note(outcome, outcome == Outcome.ALLOW ? null : stating.get().id());
+    } else {
+      boolean global = policies.stream().anyMatch(policy -> policy.level() == Level.GLOBAL);
+      note(global ? Outcome.ALLOW : Outcome.DENY, global ? null : policies.get(0).id());
+    }
+  }
+
+  private void note(Outcome outcome, @Nullable String by) {
+    results.putIfAbsent(outcome, Optional.ofNullable(by));
+  }
+
+  private static Outcome outcome(String word) {
+    return Outcome.valueOf(word.toUpperCase(Locale.ROOT));
+  }
+}
