@@ -55,7 +55,8 @@ record CommandLine(String text, List<Part> parts) {
 
     private boolean holdsFlag(String flag) {
       String inCluster = "-[a-zA-Z]*" + flag.substring(1) + "[a-zA-Z]*";
-      return flags(words).anyMatch(it -> it.matches(flag.length() == 2 ? inCluster : flag + "(=.*)?"));
+      return flags(words)
+          .anyMatch(it -> it.matches(flag.length() == 2 ? inCluster : flag + "(=.*)?"));
     }
 
     private static Stream<String> flags(List<String> words) {

@@ -35,11 +35,11 @@ interface Condition {
     return false;
   }
 
-  static Truth test(@Nullable Condition condition, Facts facts) {
+  static Truth testIfAny(@Nullable Condition condition, Facts facts) {
     return condition == null ? Truth.TRUE : condition.test(facts);
   }
 
-  static @Nullable Object written(@Nullable Condition condition) {
+  static @Nullable Object writtenIfAny(@Nullable Condition condition) {
     return condition == null ? null : condition.written();
   }
 
@@ -87,7 +87,8 @@ interface Condition {
 
     @Override
     public Tree structured() {
-      Map.Entry<String, Object> type = condition.structured().entries().entrySet().iterator().next();
+      Map.Entry<String, Object> type =
+          condition.structured().entries().entrySet().iterator().next();
       if (type.getValue() instanceof Tree settings) {
         boolean negated = Boolean.TRUE.equals(settings.entries().get("negate"));
         return Tree.of(type.getKey(), settings.and("negate", !negated));
@@ -123,7 +124,7 @@ interface Condition {
 
     @Override
     public Tree structured() {
-      return Tree.of("bool", Tree.of(operator, parts.stream().map(part -> part.written()).toList()));
+      return Tree.of("bool", Tree.of(operator, parts.stream().map(Condition::written).toList()));
     }
 
     @Override

@@ -110,7 +110,8 @@ final class ConditionGenerator {
       case 0 -> new Comparison(any, equality, dice.pick(word, new Literal(NoValue.ABSENT)));
       case 1 -> new Comparison(any, equality, otherText);
       case 2 -> new Comparison(dice.<Term>pick(word, number), equality, any);
-      case 3 -> new Comparison(text, dice.pickFrom(Comparison.METHODS), dice.<Term>pick(word, otherText));
+      case 3 ->
+          new Comparison(text, dice.pickFrom(Comparison.METHODS), dice.<Term>pick(word, otherText));
       case 4 -> new Comparison(text, "matches", new Literal(dice.pick("a.*", "[ab]", "\\d*")));
       case 5 -> new Comparison.In(text, dice.maybeSome(1, TEXTS), dice.oneIn(2));
       case 6 -> new Comparison(amount, relation, dice.<Term>pick(number, number, any));

@@ -66,10 +66,10 @@ enum Format {
         : value;
   }
 
-  /** Properties cannot spell an empty list or {@code match}, so this says the same without. */
+  /** Properties cannot spell an empty list, which means the same as none. */
   private static void flatten(String name, Object value, Map<String, String> properties) {
     if (value.equals(new Tree(Map.of()))) {
-      properties.put(name + ".condition", "true");
+      properties.put(name, "{}");
     } else if (value instanceof Tree tree) {
       tree.entries().forEach((key, item) -> flatten(name + "." + key, item, properties));
     } else if (value instanceof List<?> list) {

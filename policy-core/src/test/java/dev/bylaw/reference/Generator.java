@@ -1,7 +1,7 @@
 package dev.bylaw.reference;
 
-import dev.bylaw.Call;
 import dev.bylaw.Action;
+import dev.bylaw.Call;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Request;
 import java.time.Duration;
@@ -29,10 +29,13 @@ interface Generator {
     public String toString() {
       Request request = call instanceof Action action ? action.request() : null;
       request = call instanceof Request it ? it : request;
-      String text = principal + principal.attributes().toString() + principal.policies() + " " + call;
+      String text =
+          principal + principal.attributes().toString() + principal.policies() + " " + call;
       return request == null
           ? text
-          : text + " q=%s X-Team=%s from %s".formatted(request.query("q"), request.headers("X-Team"), request.remoteIp());
+          : text
+              + " q=%s X-Team=%s from %s"
+                  .formatted(request.query("q"), request.headers("X-Team"), request.remoteIp());
     }
   }
 

@@ -148,9 +148,11 @@ class LawTests {
           StatementGenerator generator =
               new StatementGenerator(dice, new ConditionGenerator(dice, true));
           List<Policy> all = generator.model().policies();
-          List<Policy> stored = all.stream().filter(it -> it.isForOneTenant() && !dice.oneIn(4)).toList();
+          List<Policy> stored =
+              all.stream().filter(it -> it.isForOneTenant() && !dice.oneIn(4)).toList();
           List<Policy> configured = all.stream().filter(it -> !stored.contains(it)).toList();
-          Model whole = new StatementModel(Stream.concat(configured.stream(), stored.stream()).toList());
+          Model whole =
+              new StatementModel(Stream.concat(configured.stream(), stored.stream()).toList());
           List<Step> steps = generator.steps(dice);
 
           Rig rig = new Rig();

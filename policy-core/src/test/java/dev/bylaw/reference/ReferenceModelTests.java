@@ -63,7 +63,13 @@ class ReferenceModelTests {
         return Optional.of(
             "%s at %s%n model: %s %s%nengine: %s %s%n%s"
                 .formatted(
-                    step, now, expected, buckets.taken(), actual, rig.taken(), Format.yaml(model.written())));
+                    step,
+                    now,
+                    expected,
+                    buckets.taken(),
+                    actual,
+                    rig.taken(),
+                    Format.yaml(model.written())));
       }
       agreed.accept(expected);
     }

@@ -1,16 +1,16 @@
 package dev.bylaw.reference;
 
+import dev.bylaw.PolicyEngine;
 import dev.bylaw.RateLimitStore;
 import dev.bylaw.load.LoadedPolicies;
 import dev.bylaw.load.LocalRateLimitStore;
 import dev.bylaw.load.PolicyLoader;
-import dev.bylaw.PolicyEngine;
 import dev.bylaw.reference.Generator.Step;
-import java.util.ArrayList;
-import java.util.List;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The real engine, on a clock that the test moves and with its permits counted. */

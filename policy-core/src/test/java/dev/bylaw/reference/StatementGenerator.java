@@ -51,7 +51,9 @@ final class StatementGenerator implements Generator {
     return new Policy(
         "p" + ids++,
         type,
-        type.equals("custom") ? dice.pick("acme", "globex") : dice.maybe(3, () -> dice.pickFrom(TENANTS)),
+        type.equals("custom")
+            ? dice.pick("acme", "globex")
+            : dice.maybe(3, () -> dice.pickFrom(TENANTS)),
         global ? List.of() : dice.maybeSome(2, ROLES),
         global ? List.of() : dice.maybeSome(2, List.of("a", "b")),
         dice.maybe(3, () -> conditions.perhapsLimited(4, Scope.REQUEST)),
@@ -74,7 +76,9 @@ final class StatementGenerator implements Generator {
         Target.Http http = http();
         action = List.of(http);
         if (http.pattern().contains("{id")) {
-          scope = new Scope(List.of("request.path.var.id", "principal.id"), scope.amounts(), scope.kind());
+          scope =
+              new Scope(
+                  List.of("request.path.var.id", "principal.id"), scope.amounts(), scope.kind());
         }
       }
     }
@@ -113,7 +117,8 @@ final class StatementGenerator implements Generator {
   @Override
   public Call call() {
     String path = "/" + String.join("/", dice.list(0, 3, this::pathSegment));
-    Request request = request(dice.pickFrom(METHODS), dice.oneIn(6) && path.length() > 1 ? path + "/" : path);
+    Request request =
+        request(dice.pickFrom(METHODS), dice.oneIn(6) && path.length() > 1 ? path + "/" : path);
     return dice.oneIn(4)
         ? action(dice.pick("order:read", "order:pay", "order:line:read", "doc:read", "doc:edit"))
         : request;
@@ -131,7 +136,8 @@ final class StatementGenerator implements Generator {
       return dice.pick("", ".", "..", "%2e%2E", "..;x", "%", "%zz");
     }
     return dice.oneIn(3)
-        ? dice.pick("%61", "a;v=1", "A", "aa", "ab", "%C3%A9", "%C3%89", "*", "%7Bid%7D", "a%2Fb", "5")
+        ? dice.pick(
+            "%61", "a;v=1", "A", "aa", "ab", "%C3%A9", "%C3%89", "*", "%7Bid%7D", "a%2Fb", "5")
         : dice.pick("a", "a", "b");
   }
 

@@ -26,7 +26,8 @@ record StatementModel(List<Policy> policies) implements Model {
     policies.stream()
         .filter(policy -> policy.appliesTo(facts.principal()))
         .sorted(Comparator.comparing(policy -> !policy.isGlobal()))
-        .forEachOrdered(policy -> conditions.put(policy, Condition.test(policy.condition, facts)));
+        .forEachOrdered(
+            policy -> conditions.put(policy, Condition.testIfAny(policy.condition, facts)));
     return firstDeny(conditions, facts)
         .or(() -> exhaustedPolicy(conditions))
         .or(() -> firstAllow(conditions, facts))
@@ -99,7 +100,8 @@ record StatementModel(List<Policy> policies) implements Model {
   @Override
   public Stream<Model> smaller() {
     return Model.smaller(
-            policies, policy -> Model.smaller(policy.statements, it -> Stream.of()).map(policy::with))
+            policies,
+            policy -> Model.smaller(policy.statements, it -> Stream.of()).map(policy::with))
         .map(StatementModel::new);
   }
 
@@ -148,7 +150,7 @@ record StatementModel(List<Policy> policies) implements Model {
           .and("type", isGlobal() ? null : type)
           .and("tenantId", tenantId)
           .and("attachTo", attachTo.entries().isEmpty() ? null : attachTo)
-          .and("condition", Condition.written(condition))
+          .and("condition", Condition.writtenIfAny(condition))
           .put("statements", statements.stream().map(Statement::written).toList());
     }
   }
@@ -169,7 +171,7 @@ record StatementModel(List<Policy> policies) implements Model {
           .flatMap(target -> target.match(facts, deny).stream())
           .findFirst()
           .map(variables -> facts.with("request.path.var.id", variables.get("id")))
-          .map(captured -> Condition.test(condition, captured))
+          .map(captured -> Condition.testIfAny(condition, captured))
           .orElse(Truth.FALSE);
     }
 
@@ -178,7 +180,7 @@ record StatementModel(List<Policy> policies) implements Model {
           .and("effect", deny ? "deny" : null)
           .and("action", written(action))
           .and("except", written(except))
-          .and("condition", Condition.written(condition));
+          .and("condition", Condition.writtenIfAny(condition));
     }
 
     private static Object written(List<Target> targets) {

@@ -57,7 +57,7 @@ sealed interface Target {
           return Optional.empty();
         }
         String anyText = filled.charAt(start - 1) == '/' ? "?*" : "*";
-        String syntax = value.isEmpty() ? anyText : literal("template" + i, value);
+        String syntax = value.isEmpty() ? anyText : literal("template" + i, value, asDeny);
         filled = filled.substring(0, start) + syntax + filled.substring(end + 1);
       }
       String path = request.path();
@@ -70,7 +70,8 @@ sealed interface Target {
     Optional<Map<String, String>> match(String filled, String path) {
       PathPatternParser parser = new PathPatternParser();
       parser.setCaseSensitive(caseSensitive);
-      return Optional.ofNullable(parser.parse(filled).matchAndExtract(PathContainer.parsePath(path)))
+      return Optional.ofNullable(
+              parser.parse(filled).matchAndExtract(PathContainer.parsePath(path)))
           .map(PathPattern.PathMatchInfo::getUriVariables);
     }
 
@@ -80,11 +81,14 @@ sealed interface Target {
           || (method.equals("HEAD") && methods.contains("GET"));
     }
 
-    /** PathPattern cannot quote, but a variable's regex can spell any text in escapes. */
-    private static String literal(String variable, String text) {
+    /**
+     * PathPattern cannot quote, but a variable's regex can spell any text in escapes. In an allow,
+     * a value keeps its letter case whatever the options say: {@code BOB} is not {@code bob}.
+     */
+    private static String literal(String variable, String text, boolean asDeny) {
       return text.chars()
           .mapToObj("\\u%04x"::formatted)
-          .collect(joining("", "{" + variable + ":(?u)", "}"));
+          .collect(joining("", "{" + variable + (asDeny ? ":(?u:" : ":(?-i:"), ")}"));
     }
 
     @Override

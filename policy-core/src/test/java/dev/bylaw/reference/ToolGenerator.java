@@ -79,7 +79,10 @@ final class ToolGenerator implements Generator {
 
   private Policy policy(Level level, List<String> broaderIds) {
     List<ToolRule> rules =
-        dice.list(0, 6, () -> rule(dice.pick("allow", "allow", "allow", "deny", "require_approval", "warn")));
+        dice.list(
+            0,
+            6,
+            () -> rule(dice.pick("allow", "allow", "allow", "deny", "require_approval", "warn")));
     boolean global = level == Level.GLOBAL;
     boolean mustState = !global && rules.stream().anyMatch(rule -> rule.is("allow"));
     String fallback = dice.pick("allow", "deny", "require_approval", global ? "allow" : "inherit");
@@ -115,7 +118,10 @@ final class ToolGenerator implements Generator {
         dice.maybeSome(6, List.of(RiskLevel.values())),
         dice.maybe(
             3,
-            () -> allow ? conditions.perhapsLimited(2, Scope.TOOL) : conditions.condition(Scope.TOOL)));
+            () ->
+                allow
+                    ? conditions.perhapsLimited(2, Scope.TOOL)
+                    : conditions.condition(Scope.TOOL)));
   }
 
   private @Nullable RiskLevel risk() {
@@ -132,7 +138,8 @@ final class ToolGenerator implements Generator {
     String tool = dice.pick("exec", "exec", "EXEC", "export", "pay", "query", "other");
     String sender = dice.oneIn(50) ? "" : dice.pickFrom(SENDERS);
     return sameKind(
-        ToolCall.of(dice.pickFrom(AGENTS), tool, new ToolCall.Sender(dice.pickFrom(CHANNELS), sender))
+        ToolCall.of(
+                dice.pickFrom(AGENTS), tool, new ToolCall.Sender(dice.pickFrom(CHANNELS), sender))
             .withRiskLevel(risk()));
   }
 

@@ -106,6 +106,6 @@ record ToolRule(
         .and("senderIds", senderIds)
         .and("channelIds", channelIds)
         .and("riskLevel", riskLevels.stream().map(RiskLevel::toString).toList())
-        .and("condition", Condition.written(condition));
+        .and("condition", Condition.writtenIfAny(condition));
   }
 }

@@ -9,6 +9,7 @@ import dev.bylaw.reference.ToolModel.Level;
 import dev.bylaw.reference.ToolModel.Policy;
 import dev.bylaw.reference.ToolModel.Violation;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
@@ -34,6 +35,7 @@ final class ToolTrial {
   private final List<Ranked> matchedAllows = new ArrayList<>();
   private final List<String> applied = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
+
   /** For each outcome that something called for, what did so first. */
   private final Map<Outcome, Optional<String>> results = new EnumMap<>(Outcome.class);
 
@@ -94,7 +96,7 @@ final class ToolTrial {
       if (isLiftedByGrant(ranked) || !rule.fits(call, risk) || !fitsCommand(rule)) {
         continue;
       }
-      Truth truth = Condition.test(rule.condition(), facts);
+      Truth truth = Condition.testIfAny(rule.condition(), facts);
       if (truth == Truth.FALSE || (truth == Truth.UNDECIDED && rule.is("allow"))) {
         continue;
       }
@@ -171,11 +173,13 @@ final class ToolTrial {
         && line != null
         && !line.parts().isEmpty()
         && line.parts().stream()
-            .allMatch(part -> part.needsNoGrant() || allows.stream().anyMatch(it -> it.grants(part)));
+            .allMatch(
+                part -> part.needsNoGrant() || allows.stream().anyMatch(it -> it.grants(part)));
   }
 
   private boolean isUnreadable(List<Ranked> rules) {
-    Stream<ToolRule> onCommands = rules.stream().map(Ranked::rule).filter(ToolRule::looksAtCommands);
+    Stream<ToolRule> onCommands =
+        rules.stream().map(Ranked::rule).filter(ToolRule::looksAtCommands);
     if (command == null) {
       return onCommands.anyMatch(rule -> rule.names(call));
     }
@@ -198,8 +202,12 @@ final class ToolTrial {
       note(outcome, outcome == Outcome.ALLOW ? null : stating.get().id());
     } else {
       boolean global = policies.stream().anyMatch(policy -> policy.level() == Level.GLOBAL);
-      note(global ? Outcome.ALLOW : Outcome.DENY, global ? null : policies.get(0).id());
+      note(global ? Outcome.ALLOW : Outcome.DENY, global ? null : firstOfBroadestLevel().id());
     }
+  }
+
+  private Policy firstOfBroadestLevel() {
+    return Collections.max(policies, Comparator.comparing(Policy::level));
   }
 
   private void note(Outcome outcome, @Nullable String by) {

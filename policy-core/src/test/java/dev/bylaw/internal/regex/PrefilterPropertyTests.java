@@ -22,7 +22,9 @@ class PrefilterPropertyTests {
   void neverOmitsARegexThatJavaFinds() {
     Dice.rounds(Dice.CASES / REGEXES / 2, this::compare);
 
-    assertThat(found).as("texts that match the regex they were made for").isGreaterThan(Dice.CASES / 2);
+    assertThat(found)
+        .as("texts that match the regex they were made for")
+        .isGreaterThan(Dice.CASES / 2);
     assertThat(ruledOut).as("regexes that were not offered").isGreaterThan(Dice.CASES);
   }
 
@@ -33,7 +35,8 @@ class PrefilterPropertyTests {
     while (samples.size() < REGEXES) {
       Sample sample = generator.regex();
       try {
-        regexes.put(samples.size(), Regex.compile(sample.regex(), false, Regex.DEFAULT_TIMEOUT_MILLIS));
+        regexes.put(
+            samples.size(), Regex.compile(sample.regex(), false, Regex.DEFAULT_TIMEOUT_MILLIS));
         samples.add(sample);
       } catch (IllegalArgumentException e) {
         // Java refuses it, so no policy can hold it.
@@ -44,7 +47,8 @@ class PrefilterPropertyTests {
       Pattern pattern = Pattern.compile(samples.get(id).regex());
       for (String text : dice.list(8, 8, samples.get(id).text())) {
         BitSet candidates = new BitSet();
-        prefilter.addCandidates(dice.oneIn(4) ? List.of("ab", text, "") : List.of(text), candidates);
+        prefilter.addCandidates(
+            dice.oneIn(4) ? List.of("ab", text, "") : List.of(text), candidates);
         ruledOut += REGEXES - candidates.cardinality();
         if (pattern.matcher(text).find()) {
           found++;

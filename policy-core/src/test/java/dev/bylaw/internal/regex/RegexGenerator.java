@@ -69,7 +69,9 @@ final class RegexGenerator {
   private static final List<String> LETTERS =
       List.of("a b c ab rm git A k K s ſ K i İ ı ß ẞ é É σ ς Σ 😀 𐐀 1 - ] } & , <".split(" ", -1));
   private static final List<String> EMPTY =
-      List.of("^ $ \\b \\B \\A \\z \\Z \\G (?i) (?iu) (?-i) (?x) (?U) (?iU) (?sm) (?d) ()".split(" ", -1));
+      List.of(
+          "^ $ \\b \\B \\A \\z \\Z \\G (?i) (?iu) (?-i) (?x) (?U) (?iU) (?sm) (?d) ()"
+              .split(" ", -1));
 
   private final Dice dice;
 
@@ -84,7 +86,11 @@ final class RegexGenerator {
     Sample tail = dice.oneIn(20) ? new Sample("\\Qa|b", () -> "a|b") : new Sample("", () -> "");
     return new Sample(
         flags + body.regex + tail.regex,
-        () -> dice.pick("", "", "x ", "ab") + body.text.get() + tail.text.get() + dice.pick("", " y"));
+        () ->
+            dice.pick("", "", "x ", "ab")
+                + body.text.get()
+                + tail.text.get()
+                + dice.pick("", " y"));
   }
 
   private Sample alternatives(int depth) {
@@ -111,7 +117,8 @@ final class RegexGenerator {
         () -> {
           // A quantifier binds to a group or to the last character, so try both.
           String text = atom.text.get();
-          int start = text.isEmpty() || dice.oneIn(2) ? 0 : text.offsetByCodePoints(text.length(), -1);
+          int start =
+              text.isEmpty() || dice.oneIn(2) ? 0 : text.offsetByCodePoints(text.length(), -1);
           return text.substring(0, start) + text.substring(start).repeat(dice.between(0, 2));
         });
   }
@@ -135,9 +142,11 @@ final class RegexGenerator {
   private Sample group(Sample inner) {
     if (dice.oneIn(4)) {
       String lookaround = dice.pick("(?=", "(?!", "(?<=", "(?<!");
-      return new Sample(lookaround + inner.regex + ")", () -> dice.oneIn(2) ? "" : inner.text.get());
+      return new Sample(
+          lookaround + inner.regex + ")", () -> dice.oneIn(2) ? "" : inner.text.get());
     }
-    String opening = dice.pick("(", "(", "(?:", "(?>", "(?<name>", "(?i:", "(?iu:", "(?x:", "(?-i:");
+    String opening =
+        dice.pick("(", "(", "(?:", "(?>", "(?<name>", "(?i:", "(?iu:", "(?x:", "(?-i:");
     return new Sample(opening + inner.regex + ")", inner.text);
   }
 
