@@ -133,10 +133,7 @@ record StatementModel(List<Policy> policies) implements Model {
     }
 
     String label(Statement statement) {
-      int index = 0;
-      while (statements.get(index) != statement) {
-        index++;
-      }
+      int index = statements.indexOf(statement);
       return id + "/" + (statement.name == null ? index : statement.name);
     }
 
