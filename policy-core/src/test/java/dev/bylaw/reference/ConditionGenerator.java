@@ -9,6 +9,7 @@ import dev.bylaw.reference.Facts.NoValue;
 import dev.bylaw.reference.Term.Literal;
 import dev.bylaw.reference.Term.Name;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -106,7 +107,7 @@ final class ConditionGenerator {
     Literal number = new Literal(dice.<Object>pick(0, 1, 5, 10, new BigDecimal("2.5")));
     String equality = dice.pick("==", "!=");
     String relation = dice.oneIn(3) ? equality : dice.pickFrom(Comparison.ORDERINGS);
-    return switch (dice.between(0, 14)) {
+    return switch (dice.between(0, 16)) {
       case 0 -> new Comparison(any, equality, dice.pick(word, new Literal(NoValue.ABSENT)));
       case 1 -> new Comparison(any, equality, otherText);
       case 2 -> new Comparison(dice.<Term>pick(word, number), equality, any);
@@ -125,6 +126,8 @@ final class ConditionGenerator {
               dice.pick("authenticated", "isAuthenticated()", "principal.authenticated"),
               Tree.of("authenticated", true),
               facts -> Truth.of(facts.principal().authenticated()));
+      case 13 -> new Comparison(new Term.Ternary(leaf(scope), any, otherText), equality, word);
+      case 14 -> isUnder(new Name(dice.pickFrom(scope.amounts).replace("amount", "file")));
       default -> inRole(dice.pickFrom(ROLES));
     };
   }
@@ -148,6 +151,17 @@ final class ConditionGenerator {
         "tenantId === '" + tenant + "'",
         Tree.of("inTenant", Tree.of("value", kind)),
         facts -> Truth.of(facts.principal().tenantId().equals(tenant)));
+  }
+
+  private static Condition isUnder(Name file) {
+    return new Simple(
+        "isUnder(" + file.expression() + ", '/a/b')",
+        facts -> {
+          if (!(file.value(facts) instanceof String path) || !path.startsWith("/")) {
+            return Truth.UNDECIDED;
+          }
+          return Truth.of(Path.of(path).normalize().startsWith("/a/b"));
+        });
   }
 
   private static Condition address() {
@@ -195,7 +209,7 @@ final class ConditionGenerator {
         .build();
   }
 
-  /** A {@code text} and an {@code amount}; either may be missing or null, or be no number. */
+  /** A {@code text}, an {@code amount} and a {@code file}, which may be missing or malformed. */
   Map<String, @Nullable Object> fields() {
     Map<String, @Nullable Object> fields = new HashMap<>();
     if (!dice.oneIn(5)) {
@@ -204,6 +218,10 @@ final class ConditionGenerator {
     if (!dice.oneIn(5)) {
       Object amount = dice.<Object>pick(0, 1, 5L, 10, -3, 2.5, 5.0, "5", "010", "2.50", "a", true);
       fields.put("amount", dice.oneIn(10) ? null : amount);
+    }
+    if (!dice.oneIn(5)) {
+      List<String> steps = dice.list(0, 3, () -> dice.pick("a", "b", "bc", "..", ".", ""));
+      fields.put("file", dice.pick("/a/b/", "/a/", "/", "a/b/") + String.join("/", steps));
     }
     return fields;
   }

@@ -116,19 +116,20 @@ final class StatementGenerator implements Generator {
 
   @Override
   public Call call() {
+    if (dice.oneIn(4)) {
+      String name = dice.pick("order:read", "order:pay", "order:line:read", "doc:read", "doc:edit");
+      return action(name, dice.oneIn(2));
+    }
     String path = "/" + String.join("/", dice.list(0, 3, this::pathSegment));
-    Request request =
-        request(dice.pickFrom(METHODS), dice.oneIn(6) && path.length() > 1 ? path + "/" : path);
-    return dice.oneIn(4)
-        ? action(dice.pick("order:read", "order:pay", "order:line:read", "doc:read", "doc:edit"))
-        : request;
+    return request(dice.pickFrom(METHODS), dice.oneIn(6) && path.length() > 1 ? path + "/" : path);
   }
 
   @Override
   public Call sameKind(Call call) {
-    return call instanceof Request request
-        ? request(request.method(), request.path())
-        : action(((Action) call).name());
+    if (call instanceof Action action) {
+      return action(action.name(), action.request() != null);
+    }
+    return request(((Request) call).method(), ((Request) call).path());
   }
 
   private String pathSegment() {
@@ -141,11 +142,9 @@ final class StatementGenerator implements Generator {
         : dice.pick("a", "a", "b");
   }
 
-  private Action action(String name) {
-    return new Action(
-        name,
-        dice.oneIn(10) ? null : conditions.fields(),
-        dice.maybe(2, () -> request("POST", "/a")));
+  private Action action(String name, boolean inRequest) {
+    Object resource = dice.oneIn(10) ? null : conditions.fields();
+    return new Action(name, resource, inRequest ? request("POST", "/a") : null);
   }
 
   private Request request(String method, String path) {

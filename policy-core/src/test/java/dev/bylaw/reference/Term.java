@@ -59,6 +59,22 @@ sealed interface Term {
     }
   }
 
+  record Ternary(Condition test, Term ifTrue, Term ifFalse) implements Term {
+    @Override
+    public Object value(Facts facts) {
+      Truth truth = test.test(facts);
+      return truth == Truth.UNDECIDED
+          ? NoValue.UNDECIDED
+          : (truth == Truth.TRUE ? ifTrue : ifFalse).value(facts);
+    }
+
+    @Override
+    public String expression() {
+      return "(%s ? %s : %s)"
+          .formatted(test.expression(), ifTrue.expression(), ifFalse.expression());
+    }
+  }
+
   record Arithmetic(Term left, char operator, int right) implements Term {
     @Override
     public Object value(Facts facts) {
