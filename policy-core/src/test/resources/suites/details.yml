@@ -171,3 +171,38 @@ cases:
   - {tool: {agentId: free, toolName: db_admin, metadata: {tag: x}}, expect: allow, warnings: [], appliedRules: []}
   - {tool: {agentId: free}, expect: deny, reason: "The call has no agent, tool or sender"}
   - {tool: {agentId: free, toolName: a, sender: {senderId: ""}}, expect: deny}
+---
+name: no spelling or shape of a value slips past a rule
+policy:
+  policies:
+    - id: p
+      statements:
+        - {action: {path: {pattern: "/u/#{principal.id}", options: {caseSensitive: false}}}}
+        - {action: /vote/*}
+        - {effect: deny, action: {path: {pattern: "/vote/#{principal.id}", options: {caseSensitive: false}}}}
+    - {id: wide, type: system, attachTo: {roles: [A, B, C, D, E]}, statements: [{action: /wide}]}
+    - {id: narrow, type: system, attachTo: {roles: [A]}, statements: [{action: /narrow}]}
+  tools:
+    policies:
+      - id: t
+        rules:
+          - {id: docs, match: {toolName: read, condition: {path: {part: arguments.path, pattern: [/srv/docs/**, "https://example.com/**"]}}}, action: allow}
+          - {id: rest, match: {toolName: [exec, "admin.*", run]}, action: allow}
+          - {id: force, match: {toolName: exec, commandPattern: "^git .*--force"}, action: deny}
+          - {id: admin, match: {condition: {path: {part: toolName, pattern: "Admin.*", options: {separator: "."}}}}, action: deny}
+        violations:
+          - {id: wipe, condition: "command.contains('rm -rf')", severity: critical, message: Wipes}
+cases:
+  - {request: GET /U/bob, principal: {id: bob}, expect: allow}
+  - {request: GET /u/BOB, principal: {id: bob}, expect: deny}
+  - {request: GET /vote/%C3%89, principal: {id: é}, expect: deny}
+  - {request: GET /wide, principal: {id: u, roles: [A]}, expect: allow}
+  - {request: GET /narrow, principal: {id: u, roles: [A, E]}, expect: allow}
+  - {tool: {toolName: read, arguments: {path: /srv/docs/a}}, expect: allow}
+  - {tool: {toolName: read, arguments: {path: "https://example.com/a"}}, expect: allow}
+  - {tool: {toolName: read, arguments: {path: /srv/docs/../keys}}, expect: deny}
+  - {tool: {toolName: read, arguments: {path: /srv/docs/%2e%2e/keys}}, expect: deny}
+  - {tool: {toolName: exec, command: "git push -o 'a\nb' --force"}, expect: deny, by: force}
+  - {tool: {toolName: exec, command: "git status\necho --force"}, expect: allow}
+  - {tool: {toolName: Admin.wipe}, expect: deny, by: admin}
+  - {tool: {toolName: run, arguments: {command: [sh, -c, rm -rf /x]}}, expect: deny, by: wipe}

@@ -36,7 +36,12 @@ class LayoutTests {
         .resideInAnyPackage("dev.bylaw", "dev.bylaw.model")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("dev.bylaw.internal..", "dev.bylaw.load")
+        .resideOutsideOfPackages(
+            "dev.bylaw",
+            "dev.bylaw.model",
+            "dev.bylaw.internal.support",
+            "java..",
+            "org.jspecify..")
         .check(CORE);
   }
 

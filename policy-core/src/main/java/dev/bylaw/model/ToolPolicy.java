@@ -1,10 +1,10 @@
 package dev.bylaw.model;
 
+import dev.bylaw.internal.support.Glob;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.PatternMatchUtils;
 
 /**
  * A policy of tool rules. It is global when it names neither agents nor channels.
@@ -66,8 +66,7 @@ public record ToolPolicy(
     /** Whether {@code toolName} names the tool. A bare {@code *} covers it, but names none. */
     public boolean names(String toolName) {
       String folded = toolName.toLowerCase(Locale.ROOT);
-      return toolNames.stream()
-          .anyMatch(glob -> !glob.equals("*") && PatternMatchUtils.simpleMatch(glob, folded));
+      return toolNames.stream().anyMatch(glob -> !glob.equals("*") && Glob.matches(glob, folded));
     }
   }
 

@@ -165,7 +165,11 @@ class DiagnosticsTests {
           [{id: p}] -> expected the keys of a policy
           {id: p, ruls: []} -> did you mean 'rules'?
           {id: p, agents: a, channels: b} -> not both
-          {id: p, agents: "*"} -> is no glob here
+          {id: p, agents: "guest-*"} -> is no glob here
+          {id: p, agents: "a, b"} -> is one id
+          {id: p, rules: {id: r, action: deny, match: {toolName: "a, b"}}} -> is one name
+          {id: p, rules: {id: r, action: deny, match: {command: "rm, dd"}}} -> is one command
+          {id: p, default: inherit, rules: {id: r, action: allow, match: {}}} -> for this one to inherit
           {id: p, agents: a, rules: {id: r, action: allow, match: {}}} -> needs a 'default'
           {id: p, agents: a, overrides: nope} -> names the unknown id 'nope'
           {id: p, overrides: r, rules: {id: r, action: deny, match: {}}} -> cannot lift 'r'

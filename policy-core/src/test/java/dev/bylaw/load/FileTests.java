@@ -218,6 +218,10 @@ class FileTests {
     assertThat(loader.load().policies().policies())
         .extracting(p -> p.id() + p.name())
         .containsExactly("anew", "b", "e");
+    assertThat(errors(loader.placeholders(text -> "")))
+        .singleElement()
+        .asString()
+        .contains("'${n}' resolves to nothing");
     assertThat(
             errors(new PolicyLoader().configuration("flat", Map.of("policy.policies[0].id", ""))))
         .singleElement()

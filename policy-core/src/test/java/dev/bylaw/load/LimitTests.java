@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.bylaw.Action;
 import dev.bylaw.Decision;
 import dev.bylaw.PolicyEngine;
+import dev.bylaw.Request;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
@@ -113,6 +114,25 @@ class LimitTests {
 
       assertThat(decision.cause()).endsWith("ran past its budget");
     }
+  }
+
+  @Test
+  void smallPoliciesAndNamesCannotCauseLongWork() {
+    String nested = "{1,2,3,4,5,6}.contains(".repeat(15) + "principal.id" + ")".repeat(15);
+    PolicyEngine globs =
+        load("{id: p, rules: {id: r, action: deny, match: {toolName: '*_*_*_*_*_*_x'}}}");
+    PolicyEngine paths = load("{id: p, statements: {action: '/{x:(?:a|b)+}'}}");
+    String dotted =
+        "policy.policies: " + ("[{" + "a.".repeat(120) + "a: ").repeat(55) + "a" + "}]".repeat(55);
+
+    assertThat(allows("'" + nested + "'")).isFalse();
+    assertThat(globs.decide(ANONYMOUS, tool("_".repeat(5_000))).permitted()).isTrue();
+    assertThat(paths.decide(ANONYMOUS, Request.of("GET", "/" + "a".repeat(100_000))).permitted())
+        .isFalse();
+    assertThat(errors(new PolicyLoader().configuration(new PolicySource("a.yml", dotted), 1)))
+        .singleElement()
+        .asString()
+        .contains("too deep");
   }
 
   @Test

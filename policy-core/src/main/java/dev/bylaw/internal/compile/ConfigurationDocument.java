@@ -87,7 +87,15 @@ public record ConfigurationDocument(Node.Mapping root) {
       return scalar;
     }
     try {
-      return new Node.Scalar(placeholders.apply(scalar.value()), scalar.bare(), scalar.position());
+      String resolved = placeholders.apply(scalar.value());
+      if (resolved.isBlank()) {
+        // An empty secret would equal the header that nobody sent.
+        problems.error(
+            scalar.position(),
+            Messages.quote(scalar.value()) + " resolves to nothing; give it a value");
+        return scalar;
+      }
+      return new Node.Scalar(resolved, scalar.bare(), scalar.position());
     } catch (RuntimeException e) {
       problems.error(
           scalar.position(),

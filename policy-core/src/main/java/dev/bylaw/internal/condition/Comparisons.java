@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Equality, membership and ordering. The factories throw IllegalArgumentException, with a message
@@ -48,6 +49,10 @@ public final class Comparisons {
     if (left instanceof Literal && !(right instanceof Literal)) {
       return equal(right, left, ignoreCase);
     }
+    return test(left, right, ignoreCase);
+  }
+
+  private static Test test(Operand left, Operand right, boolean ignoreCase) {
     if (right instanceof Literal literal && literal.constant() == null) {
       return new IsAbsent(left);
     }
@@ -60,17 +65,21 @@ public final class Comparisons {
   /** Whether the value equals one of the items. */
   public static Condition in(Operand value, List<Operand> items, boolean ignoreCase) {
     requireScalar(value);
-    Condition any =
-        Logic.anyOf(items.stream().map(item -> equal(value, item, ignoreCase)).toList());
-    Set<String> texts = new HashSet<>();
-    boolean fold = ignoreCase || ignoresCase(value);
-    for (Operand item : items) {
-      if (!(item instanceof Literal literal && literal.constant() instanceof String text)) {
-        return any;
-      }
-      texts.add(fold ? CanonicalPath.foldCase(text) : text);
+    if (value instanceof Literal) {
+      return Logic.anyOf(items.stream().map(item -> equal(value, item, ignoreCase)).toList());
     }
-    return new InTexts(value, texts, fold, any);
+    boolean fold = ignoreCase || ignoresCase(value);
+    Set<String> texts = new HashSet<>();
+    boolean onlyTexts = true;
+    for (Operand item : items) {
+      if (item instanceof Literal literal && literal.constant() instanceof String text) {
+        texts.add(fold ? CanonicalPath.foldCase(text) : text);
+      } else {
+        onlyTexts = false;
+      }
+    }
+    List<Test> tests = items.stream().map(item -> test(value, item, ignoreCase)).toList();
+    return new In(value, tests, onlyTexts ? texts : null, fold);
   }
 
   public static Condition order(Operand left, Order order, Operand right) {
@@ -87,7 +96,7 @@ public final class Comparisons {
     return operand instanceof Literal literal && Values.number(literal.constant()) == null;
   }
 
-  static boolean ignoresCase(Operand operand) {
+  public static boolean ignoresCase(Operand operand) {
     return operand.shape() == Shape.TOOL_NAME || operand.shape() == Shape.RISK_LEVEL;
   }
 
@@ -120,10 +129,19 @@ public final class Comparisons {
     };
   }
 
-  private record IsAbsent(Operand operand) implements Condition {
+  /** A comparison that can be given its left value, so that a list reads that only once. */
+  private interface Test extends Condition {
+    Truth test(Frame frame, @Nullable Object left);
+  }
+
+  private record IsAbsent(Operand operand) implements Test {
     @Override
     public Truth test(Frame frame) {
-      Object value = operand.value(frame);
+      return test(frame, operand.value(frame));
+    }
+
+    @Override
+    public Truth test(Frame frame, @Nullable Object value) {
       return value == Unknown.UNDECIDED
           ? Truth.UNDECIDED
           : Truth.of(value == null || value == Unknown.MISSING);
@@ -131,10 +149,14 @@ public final class Comparisons {
   }
 
   /** If one side is a literal, it is the right one. */
-  record Equal(Operand left, Operand right, boolean ignoreCase) implements Condition {
+  record Equal(Operand left, Operand right, boolean ignoreCase) implements Test {
     @Override
     public Truth test(Frame frame) {
-      Object a = left.value(frame);
+      return test(frame, left.value(frame));
+    }
+
+    @Override
+    public Truth test(Frame frame, @Nullable Object a) {
       Object b = right.value(frame);
       if (a == null && right instanceof Literal) {
         return Truth.of("".equals(b));
@@ -152,15 +174,20 @@ public final class Comparisons {
     }
   }
 
-  /** One look-up for text, however long the list; other values are compared item by item. */
-  private record InTexts(Operand operand, Set<String> texts, boolean fold, Condition itemByItem)
+  /** Text is one look-up in a list of only texts, however long; the rest goes item by item. */
+  private record In(Operand operand, List<Test> items, @Nullable Set<String> texts, boolean fold)
       implements Condition {
     @Override
     public Truth test(Frame frame) {
-      Object value = Objects.requireNonNullElse(operand.value(frame), "");
-      return value instanceof String text
-          ? Truth.of(texts.contains(fold ? CanonicalPath.foldCase(text) : text))
-          : itemByItem.test(frame);
+      Object value = operand.value(frame);
+      if (texts != null && Objects.requireNonNullElse(value, "") instanceof String text) {
+        return Truth.of(texts.contains(fold ? CanonicalPath.foldCase(text) : text));
+      }
+      Truth found = Truth.FALSE;
+      for (int i = 0; i < items.size() && found != Truth.TRUE; i++) {
+        found = found.or(items.get(i).test(frame, value));
+      }
+      return found;
     }
   }
 

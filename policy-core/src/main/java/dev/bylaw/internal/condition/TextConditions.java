@@ -28,7 +28,9 @@ public final class TextConditions {
     return frame -> {
       Object value = subject.value(frame);
       Collection<? extends @Nullable Object> items =
-          value instanceof String ? null : Values.items(value);
+          value instanceof String || subject.shape() == Operand.Shape.SCALAR
+              ? null
+              : Values.items(value);
       return items == null
           ? compare(frame, subject, value, sought, fold, String::contains)
           : hasItem(frame, subject, items, sought, fold);
@@ -57,13 +59,16 @@ public final class TextConditions {
     return onText(
         subject,
         (frame, text) -> {
+          if (pattern.isAmbiguous(text, decode)) {
+            return frame.undecided(subject + " has //, a . or .. segment, or a bad escape");
+          }
           @Nullable String[] values = holeValues(holes, frame);
           for (int i = 0; i < values.length; i++) {
             if (values[i] == null) {
               return frame.undecided(holes.get(i) + " is absent");
             }
           }
-          return Truth.of(pattern.matches(text, decode, values));
+          return Truth.of(pattern.matches(text, decode, values, true));
         });
   }
 

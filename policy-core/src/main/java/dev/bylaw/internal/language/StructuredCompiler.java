@@ -239,7 +239,10 @@ final class StructuredCompiler {
             node ->
                 node.checked(
                     () -> {
-                      SpringPattern pattern = new SpringPattern(node.word(), options);
+                      SpringPattern pattern =
+                          new SpringPattern(
+                              node.word(),
+                              Comparisons.ignoresCase(part) ? options.ignoringCase() : options);
                       List<Operand> holes = pattern.holes().stream().map(usage::name).toList();
                       return TextConditions.path(part, pattern, decode, holes);
                     })));

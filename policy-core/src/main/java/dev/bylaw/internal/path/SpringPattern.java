@@ -28,7 +28,7 @@ public final class SpringPattern {
     this.written = written;
     this.template = Template.parse(written);
     this.options = options;
-    this.open = options.parse(template.fill(i -> hole(i, null)), written);
+    this.open = options.parse(template.fill(i -> hole(i, null, true)), written);
     // PathPattern accepts such a group, and then throws on every request.
     for (String variable : declarations()) {
       int colon = variable.indexOf(':');
@@ -42,12 +42,13 @@ public final class SpringPattern {
     }
   }
 
-  private static String hole(int index, @Nullable String value) {
+  /** Where a pattern ignores case, {@code bob} still must not be let into what is {@code BOB}'s. */
+  private static String hole(int index, @Nullable String value, boolean mayIgnoreCase) {
     StringBuilder regex = new StringBuilder(value == null ? "[\\s\\S]*" : "");
     if (value != null) {
       value.chars().forEach(c -> regex.append("\\u").append(HexFormat.of().toHexDigits((char) c)));
     }
-    return "{" + HOLE + index + ":" + regex + "}";
+    return "{" + HOLE + index + ":" + (mayIgnoreCase ? "(?u:" : "(?-i:") + regex + ")}";
   }
 
   /** The names in the pattern's holes. */
@@ -79,18 +80,41 @@ public final class SpringPattern {
     return declarations;
   }
 
-  /** Whether a value matches, given the text of each hole; null stands for any text. */
-  public boolean matches(String value, boolean decode, @Nullable String[] holes) {
-    return filled(holes).matches(options.split(value, decode));
+  /** Whether a value is a path that could name something other than what it spells. */
+  public boolean isAmbiguous(String value, boolean decode) {
+    if (options.separator() != '/') {
+      return false;
+    }
+    // The slashes after a URL's scheme are no empty segment.
+    String path = "/" + value.replaceFirst("^(/|\\w+://)", "");
+    return decode ? CanonicalPath.of(path) == null : CanonicalPath.isAmbiguous(path);
+  }
+
+  /**
+   * Whether a value matches.
+   *
+   * @param holes the text of each hole; null stands for any text
+   * @param holesMayIgnoreCase whether they follow the pattern's options, or are always exact
+   */
+  public boolean matches(
+      String value, boolean decode, @Nullable String[] holes, boolean holesMayIgnoreCase) {
+    try {
+      return filled(holes, holesMayIgnoreCase).matches(options.split(value, decode));
+    } catch (StackOverflowError e) {
+      throw new IllegalStateException(
+          "a regex in " + Messages.quote(written) + " ran out of stack", e);
+    }
   }
 
   @Nullable String variable(String name, String encodedPath, @Nullable String[] holes) {
     PathContainer path = options.split(encodedPath, true);
-    PathPattern.PathMatchInfo match = filled(holes).matchAndExtract(path);
+    PathPattern.PathMatchInfo match = filled(holes, true).matchAndExtract(path);
     return match == null ? null : match.getUriVariables().get(name);
   }
 
-  private PathPattern filled(@Nullable String[] holes) {
-    return holes.length == 0 ? open : options.parse(template.fill(i -> hole(i, holes[i])), written);
+  private PathPattern filled(@Nullable String[] holes, boolean mayIgnoreCase) {
+    return holes.length == 0
+        ? open
+        : options.parse(template.fill(i -> hole(i, holes[i], mayIgnoreCase)), written);
   }
 }

@@ -95,8 +95,8 @@ public final class UrlPattern {
       return matchesSegments(path, values);
     }
     // Handlers are found by the decoded path, so the raw one can only narrow what is allowed.
-    return spring.matches(CanonicalPath.encoded(path), true, values)
-        && (options.decode() || broad || spring.matches(raw, false, values));
+    return spring.matches(CanonicalPath.encoded(path), true, values, broad)
+        && (options.decode() || broad || spring.matches(raw, false, values, false));
   }
 
   private boolean matchesSegments(String path, @Nullable String[] values) {

@@ -2,7 +2,7 @@ package dev.bylaw.internal.statement;
 
 import dev.bylaw.internal.path.CanonicalPath;
 import dev.bylaw.internal.path.PathTree;
-import dev.bylaw.internal.syntax.Maps;
+import dev.bylaw.internal.support.Maps;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -169,7 +169,7 @@ final class ActionReader {
     if (!pattern.startsWith("/")) {
       throw node.error("the pattern " + Messages.quote(pattern) + " must start with /");
     }
-    if (pattern.contains(", /") || pattern.contains(",/")) {
+    if (pattern.contains(" /") || pattern.contains(",/")) {
       problems.warn(
           node.position(), Messages.quote(pattern) + " is one pattern; list several as [/a, /b]");
     }

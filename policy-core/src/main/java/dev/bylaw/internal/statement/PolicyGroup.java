@@ -1,7 +1,7 @@
 package dev.bylaw.internal.statement;
 
 import dev.bylaw.PolicyPrincipal;
-import dev.bylaw.internal.syntax.Maps;
+import dev.bylaw.internal.support.Maps;
 import dev.bylaw.model.Policy;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,12 +12,15 @@ import java.util.function.Function;
 
 /** The policies of one tenant, or those of all tenants, indexed by whom they apply to. */
 public final class PolicyGroup {
+  /** A policy with more holders than this is indexed once, and not again with each of them. */
+  private static final int MOST_COPIES = 4;
+
   private final List<CheckedPolicy> policies;
   private final ActionIndex global;
   private final boolean hasAttached;
-  private final Map<String, ActionIndex> byId;
-  private final Map<String, ActionIndex> byRole;
-  private final Map<String, ActionIndex> byPrincipal;
+  private final Map<String, ActionIndex[]> byId;
+  private final Map<String, ActionIndex[]> byRole;
+  private final Map<String, ActionIndex[]> byPrincipal;
 
   PolicyGroup(List<CheckedPolicy> policies, Map<CheckedPolicy, List<Candidate>> candidates) {
     List<CheckedPolicy> forAll = new ArrayList<>();
@@ -46,9 +49,28 @@ public final class PolicyGroup {
     this.policies = List.copyOf(policies);
     this.global = index.apply(forAll);
     this.hasAttached = !ids.isEmpty();
-    this.byId = Maps.mapValues(ids, index);
-    this.byRole = Maps.mapValues(roles, index);
-    this.byPrincipal = Maps.mapValues(principals, index);
+    this.byId = Maps.mapValues(ids, held -> indexesOf(held, index));
+    this.byRole = Maps.mapValues(roles, held -> indexesOf(held, index));
+    this.byPrincipal = Maps.mapValues(principals, held -> indexesOf(held, index));
+  }
+
+  private static ActionIndex[] indexesOf(
+      List<CheckedPolicy> held, Function<List<CheckedPolicy>, ActionIndex> index) {
+    List<CheckedPolicy> together = new ArrayList<>();
+    List<ActionIndex> indexes = new ArrayList<>();
+    for (CheckedPolicy policy : held) {
+      Policy description = policy.description();
+      if (description.attachedRoles().size() + description.attachedPrincipals().size()
+          > MOST_COPIES) {
+        indexes.add(index.apply(List.of(policy)));
+      } else {
+        together.add(policy);
+      }
+    }
+    if (!together.isEmpty()) {
+      indexes.add(index.apply(together));
+    }
+    return indexes.toArray(ActionIndex[]::new);
   }
 
   private static void attach(
@@ -90,16 +112,16 @@ public final class PolicyGroup {
   }
 
   private static Candidate[] collect(
-      Map<String, ActionIndex> indexes,
+      Map<String, ActionIndex[]> indexes,
       Set<String> held,
       String key,
       boolean isPath,
       Candidate[] soFar) {
     Candidate[] found = soFar;
     for (String holder : held) {
-      ActionIndex index = indexes.get(holder);
-      if (index != null) {
-        found = index.collect(key, isPath, found);
+      ActionIndex[] own = indexes.get(holder);
+      for (int i = 0; own != null && i < own.length; i++) {
+        found = own[i].collect(key, isPath, found);
       }
     }
     return found;

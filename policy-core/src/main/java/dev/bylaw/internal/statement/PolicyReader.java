@@ -113,7 +113,7 @@ public final class PolicyReader {
     if (!fields.has("roles") && !fields.has("principals")) {
       throw node.error("'attachTo' needs 'roles', 'principals' or both");
     }
-    return new Attachment(fields.words("roles"), fields.words("principals"));
+    return new Attachment(fields.ids("roles"), fields.ids("principals"));
   }
 
   private CheckedStatement statement(Node node, int index, String owner) {

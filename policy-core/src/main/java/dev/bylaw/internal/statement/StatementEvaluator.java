@@ -89,10 +89,11 @@ final class StatementEvaluator {
       if (candidate.stage == Stage.GATE) {
         limited |= candidate.limited;
       } else if ((candidate.methods & method) != 0) {
-        Truth truth = mayApply(frame, candidate, covers(frame, candidate), gates);
+        Truth covers = covers(frame, candidate);
+        Truth truth = mayApply(frame, candidate, covers, gates);
         denied = candidate.stage == Stage.DENY ? denied.or(truth) : denied;
         allowed = candidate.stage == Stage.ALLOW ? allowed.or(truth) : allowed;
-        limited |= candidate.limited && truth != Truth.FALSE;
+        limited |= candidate.limited && covers != Truth.FALSE;
       }
     }
     if (denied == Truth.TRUE || allowed == Truth.FALSE) {

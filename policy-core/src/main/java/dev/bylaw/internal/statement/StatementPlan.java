@@ -7,7 +7,7 @@ import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Reach;
 import dev.bylaw.Request;
 import dev.bylaw.internal.condition.Frame;
-import dev.bylaw.internal.syntax.Maps;
+import dev.bylaw.internal.support.Maps;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.model.Policy;
 import java.util.HashMap;

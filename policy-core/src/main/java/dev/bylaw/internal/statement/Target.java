@@ -8,11 +8,11 @@ import dev.bylaw.internal.condition.Operand;
 import dev.bylaw.internal.condition.TextConditions;
 import dev.bylaw.internal.condition.Truth;
 import dev.bylaw.internal.path.UrlPattern;
+import dev.bylaw.internal.support.Glob;
 import dev.bylaw.model.ActionPattern;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.PatternMatchUtils;
 
 /** One alternative of an action or an {@code except}: the calls that it covers. */
 sealed interface Target extends Condition, Frame.Variables {
@@ -80,7 +80,7 @@ sealed interface Target extends Condition, Frame.Variables {
     }
 
     boolean covers(String name) {
-      return PatternMatchUtils.simpleMatch(description.pattern(), name);
+      return Glob.matches(description.pattern(), name);
     }
 
     boolean isGlob() {

@@ -24,7 +24,11 @@ public final class DottedKeys {
 
   /** Nests the dotted keys of a tree, and passes each scalar through a function. */
   public static Node nest(Node node, UnaryOperator<Node.Scalar> scalars) {
-    return nest(List.of(new Item(List.of(), node.position(), node)), "", scalars, 0);
+    return nest(node, scalars, 0);
+  }
+
+  private static Node nest(Node node, UnaryOperator<Node.Scalar> scalars, int depth) {
+    return nest(List.of(new Item(List.of(), node.position(), node)), "", scalars, depth);
   }
 
   /** Builds one node from all the items that were given for the same key. */
@@ -47,7 +51,8 @@ public final class DottedKeys {
       } else if (items.size() > 1) {
         throw new InvalidInput(items.get(1).position(), Fields.repeated(key));
       } else if (item.value() instanceof Node.Sequence sequence) {
-        List<Node> values = sequence.values().stream().map(value -> nest(value, scalars)).toList();
+        List<Node> values =
+            sequence.values().stream().map(value -> nest(value, scalars, depth + 1)).toList();
         return new Node.Sequence(values, sequence.position());
       } else {
         return item.value() instanceof Node.Scalar scalar ? scalars.apply(scalar) : item.value();

@@ -148,7 +148,19 @@ public final class Fields {
     return problems.each(optional(key, Node::items, List.of()), reader);
   }
 
-  public Set<String> words(String key) {
-    return Set.copyOf(list(key, Node::word));
+  /** Ids that are compared exactly. One that looks like a glob would silently match nobody. */
+  public Set<String> ids(String key) {
+    return Set.copyOf(list(key, Fields::id));
+  }
+
+  private static String id(Node node) {
+    if (node.word().contains("*")) {
+      throw node.error(
+          Messages.quote(node.text()) + " is no glob here; list the ids, or use a condition");
+    }
+    if (node.text().contains(", ")) {
+      throw node.error(Messages.quote(node.text()) + " is one id; list several as [a, b]");
+    }
+    return node.text();
   }
 }

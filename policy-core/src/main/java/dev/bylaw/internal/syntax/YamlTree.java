@@ -32,6 +32,9 @@ final class YamlTree {
   /** SnakeYAML's time grows with the square of a token's length. */
   private static final int MAX_LINE = 2 << 20;
 
+  /** What an alias adds for each node that it repeats, since even a short one costs memory. */
+  private static final int NODE_SIZE = 64;
+
   private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
   /** An anchored node, with what each use adds to the file's size and depth. */
@@ -46,6 +49,7 @@ final class YamlTree {
   private final Map<Integer, String> suspectLines = new HashMap<>();
 
   private long size;
+  private long nodes;
   private int deepest;
 
   private YamlTree(String name, String text, SourceText.Limit limit) {
@@ -131,6 +135,7 @@ final class YamlTree {
       return anchor.node();
     }
     long sizeBefore = size;
+    long nodesBefore = nodes++;
     int deepestBefore = deepest;
     deepest = 0;
     grow(1, depth, position);
@@ -143,7 +148,9 @@ final class YamlTree {
       parser.getEvent();
     }
     if (event.getAnchor() != null) {
-      anchors.put(event.getAnchor(), new Anchor(node, size - sizeBefore, deepest - depth));
+      anchors.put(
+          event.getAnchor(),
+          new Anchor(node, size - sizeBefore + NODE_SIZE * (nodes - nodesBefore), deepest - depth));
     }
     deepest = Math.max(deepest, deepestBefore);
     return node;

@@ -1,9 +1,10 @@
 package dev.bylaw.internal.tool;
 
 import dev.bylaw.RiskLevel;
+import dev.bylaw.internal.support.Glob;
+import dev.bylaw.internal.support.Maps;
 import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.InvalidInput;
-import dev.bylaw.internal.syntax.Maps;
 import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.internal.syntax.Problems;
 import java.util.ArrayList;
@@ -13,7 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.PatternMatchUtils;
 
 /** Facts about tools, from {@code policy.tools.catalog}. */
 public final class Catalog {
@@ -78,7 +78,7 @@ public final class Catalog {
   private Facts combine(String tool, List<Entry> named) {
     List<Entry> entries = new ArrayList<>(named);
     for (Entry glob : globs) {
-      if (PatternMatchUtils.simpleMatch(glob.name(), tool)) {
+      if (Glob.matches(glob.name(), tool)) {
         entries.add(glob);
       }
     }

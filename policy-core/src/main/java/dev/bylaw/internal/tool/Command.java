@@ -20,6 +20,8 @@ record Command(
     boolean shell,
     @Nullable String unreadable,
     boolean tooDeep) {
+  private static final String LINE_BREAKS = "\n\r\u0085\u2028\u2029";
+
   /** Stands for the command when no rule looks at it. */
   static final Command UNREAD = new Command(List.of(), List.of(), false, null, false);
 
@@ -38,8 +40,27 @@ record Command(
       if (!step.text().equals(text)) {
         texts.add(step.text());
       }
+      String flat = onOneLine(step);
+      if (flat != null) {
+        texts.add(flat);
+      }
     }
     return new Command(texts, line.steps(), true, line.unreadable(), line.tooDeep());
+  }
+
+  /**
+   * A simple command with spaces for its quoted line breaks, which would otherwise stop a pattern's
+   * {@code .*} and so hide the words after them. Null if it has none.
+   */
+  static @Nullable String onOneLine(Step step) {
+    String text = step.text();
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if ((c < ' ' || c > '~') && LINE_BREAKS.indexOf(c) >= 0) {
+        return text.replaceAll("[" + LINE_BREAKS + "]", " ");
+      }
+    }
+    return null;
   }
 
   /** How many parts an allow-list must cover: the simple commands, or the one text. */

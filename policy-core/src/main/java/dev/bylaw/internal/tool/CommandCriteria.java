@@ -57,7 +57,8 @@ record CommandCriteria(@Nullable Regex pattern, List<CommandMatcher> matchers, b
     String raw = command.texts().get(0);
     boolean rawSearched = false;
     for (Step step : command.steps()) {
-      if (search.find(step.text())) {
+      String flat = Command.onOneLine(step);
+      if (search.find(step.text()) || (flat != null && search.find(flat))) {
         return new Hit(step, true);
       }
       rawSearched |= step.text().equals(raw);

@@ -1,6 +1,6 @@
 package dev.bylaw.internal.tool;
 
-import dev.bylaw.internal.syntax.Maps;
+import dev.bylaw.internal.support.Maps;
 import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.model.ToolPolicy.Default;
 import java.util.Collections;

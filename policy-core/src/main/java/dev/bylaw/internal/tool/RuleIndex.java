@@ -3,7 +3,7 @@ package dev.bylaw.internal.tool;
 import dev.bylaw.internal.command.Step;
 import dev.bylaw.internal.regex.Prefilter;
 import dev.bylaw.internal.regex.Regex;
-import dev.bylaw.internal.syntax.Maps;
+import dev.bylaw.internal.support.Maps;
 import dev.bylaw.model.ToolPolicy;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -88,8 +88,8 @@ public final class RuleReader {
                 condition.summary(),
                 node.position()),
             ToolNames.of(tools),
-            Set.copyOf(match.list("senderIds", ToolPolicyReader::exactName)),
-            Set.copyOf(match.list("channelIds", ToolPolicyReader::exactName)),
+            match.ids("senderIds"),
+            match.ids("channelIds"),
             risks(match, action),
             command,
             condition,
@@ -144,6 +144,9 @@ public final class RuleReader {
   }
 
   private CommandMatcher matcher(Node node, boolean allows) {
+    if (node.word().contains(", ")) {
+      throw node.error(Messages.quote(node.text()) + " is one command; list several as [a, b]");
+    }
     CommandMatcher matcher = node.checked(() -> CommandMatcher.parse(node.word()));
     String launcher = matcher.launcher();
     if (allows && launcher != null) {

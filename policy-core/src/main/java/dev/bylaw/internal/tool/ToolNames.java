@@ -1,11 +1,12 @@
 package dev.bylaw.internal.tool;
 
+import dev.bylaw.internal.support.Glob;
+import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Node;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import org.springframework.util.PatternMatchUtils;
 
 /** A rule's {@code toolName}, in lower case. With neither names nor globs, it covers every tool. */
 record ToolNames(Set<String> exact, List<String> globs) {
@@ -17,7 +18,10 @@ record ToolNames(Set<String> exact, List<String> globs) {
   }
 
   static String read(Node node) {
-    return fold(node.word());
+    if (node.word().contains(",")) {
+      throw node.error(Messages.quote(node.text()) + " is one name; list several as [a, b]");
+    }
+    return fold(node.text());
   }
 
   static String fold(String name) {
@@ -33,7 +37,7 @@ record ToolNames(Set<String> exact, List<String> globs) {
       return true;
     }
     for (String glob : globs) {
-      if (PatternMatchUtils.simpleMatch(glob, tool)) {
+      if (Glob.matches(glob, tool)) {
         return true;
       }
     }

@@ -5,7 +5,7 @@ import dev.bylaw.Explanation;
 import dev.bylaw.Reach;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.Frame;
-import dev.bylaw.internal.syntax.Maps;
+import dev.bylaw.internal.support.Maps;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.internal.tool.CheckedToolPolicy.Tier;
 import dev.bylaw.model.ToolPolicy;
@@ -35,7 +35,7 @@ public final class ToolPlan {
 
   /** Takes policies in load order, and reports ids that are repeated or cannot be overridden. */
   public ToolPlan(List<CheckedToolPolicy> policies, Catalog catalog, Problems problems) {
-    RuleIds.check(policies, problems);
+    CrossChecks.check(policies, problems);
     this.catalog = catalog;
     byAgent = levels(policies, ToolPolicy::agents);
     byChannel = levels(policies, ToolPolicy::channels);

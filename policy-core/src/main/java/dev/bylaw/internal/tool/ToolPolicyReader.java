@@ -14,7 +14,6 @@ import dev.bylaw.model.ToolPolicy.RuleAction;
 import dev.bylaw.model.ToolPolicy.Severity;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Reads and checks tool policies. */
@@ -61,8 +60,8 @@ public final class ToolPolicyReader {
         new ToolPolicy(
             id,
             fields.optional("version", Node::text, ""),
-            Set.copyOf(fields.list("agents", ToolPolicyReader::exactName)),
-            Set.copyOf(fields.list("channels", ToolPolicyReader::exactName)),
+            fields.ids("agents"),
+            fields.ids("channels"),
             fields.optional(
                 "default",
                 value -> value.oneOf(Default.class, "default"),
@@ -72,14 +71,6 @@ public final class ToolPolicyReader {
             violations.stream().map(CheckedToolPolicy.Violation::description).toList(),
             node.position());
     return new CheckedToolPolicy(description, checkedRules, violations, overrides);
-  }
-
-  /** A star would look like a glob and match nobody, which would silently drop a deny. */
-  static String exactName(Node node) {
-    if (node.word().equals("*")) {
-      throw node.error("'*' is no glob here; omit the key to mean all");
-    }
-    return node.text();
   }
 
   private CheckedToolPolicy.Violation violation(Node node, String policyId) {

@@ -6,9 +6,11 @@ import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.Frame;
 import dev.bylaw.internal.condition.Truth;
+import dev.bylaw.internal.language.CheckedCondition;
 import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.model.ToolPolicy.RuleAction;
 import java.util.EnumSet;
+import java.util.stream.Stream;
 
 /**
  * Tells how far a caller gets with a tool, knowing neither the command nor the arguments. Here
@@ -60,16 +62,14 @@ final class ToolSurvey {
       } else if (rule.action() == RuleAction.DENY) {
         denied = denied.or(rule.onToolNameAlone() ? toolBanLifted.not() : truth);
       }
-      mayBeHeld |=
-          truth != Truth.FALSE
-              && (rule.action() == RuleAction.REQUIRE_APPROVAL || rule.condition().limited());
+      mayBeHeld |= truth != Truth.FALSE && rule.action() == RuleAction.REQUIRE_APPROVAL;
     }
     toolBanLifted = toolBanLifted.or(grantedByName);
     for (CheckedToolPolicy.Violation violation : level.violations) {
       ToolPolicy.Violation description = violation.description();
-      if (description.severity() == ToolPolicy.Severity.CRITICAL
-          && !levels.overridden(index, description.id())) {
-        denied = denied.or(frame.evaluate(violation.condition().condition()));
+      if (!levels.overridden(index, description.id())) {
+        Truth truth = evaluate(violation.condition());
+        denied = description.severity() == ToolPolicy.Severity.CRITICAL ? denied.or(truth) : denied;
       }
     }
   }
@@ -82,6 +82,17 @@ final class ToolSurvey {
       risk = risk == Truth.of(rule.coversRisk(higher)) ? risk : Truth.UNDECIDED;
     }
     Truth command = rule.command() == null ? Truth.TRUE : Truth.UNDECIDED;
-    return risk.and(command).and(frame.evaluate(rule.condition().condition()));
+    return risk.and(command).and(evaluate(rule.condition()));
+  }
+
+  /** Any condition that reads the details of a call may throw on them, which denies. */
+  private Truth evaluate(CheckedCondition condition) {
+    Truth truth = frame.evaluate(condition.condition());
+    mayBeHeld |=
+        condition.observable()
+            || frame.failure() != null
+            || Stream.of("arguments", "metadata", "command")
+                .anyMatch(root -> !condition.namesUnder(root).isEmpty());
+    return truth;
   }
 }

@@ -5,23 +5,24 @@ import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.internal.tool.CheckedToolPolicy.Tier;
 import dev.bylaw.model.Position;
+import dev.bylaw.model.ToolPolicy;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Checks what tool policies say of each other: that ids are unique, and can be overridden. */
-final class RuleIds {
+/** Checks what tool policies say of each other: ids, overrides and inherited defaults. */
+final class CrossChecks {
   private record Place(Tier tier, Position position) {}
 
   private final Map<String, Place> places = new TreeMap<>();
   private final Problems problems;
 
-  private RuleIds(Problems problems) {
+  private CrossChecks(Problems problems) {
     this.problems = problems;
   }
 
   static void check(List<CheckedToolPolicy> policies, Problems problems) {
-    RuleIds ids = new RuleIds(problems);
+    CrossChecks ids = new CrossChecks(problems);
     for (CheckedToolPolicy policy : policies) {
       policy.description().rules().forEach(rule -> ids.add(rule.id(), policy, rule.position()));
       policy
@@ -31,6 +32,25 @@ final class RuleIds {
     }
     for (CheckedToolPolicy policy : policies) {
       policy.overrides.forEach(id -> ids.checkOverride(id, policy.tier()));
+    }
+    checkInheritance(
+        policies.stream().filter(policy -> policy.tier() == Tier.GLOBAL).toList(), problems);
+  }
+
+  /** An allow-list that inherits from nothing would allow everything else too. */
+  private static void checkInheritance(List<CheckedToolPolicy> global, Problems problems) {
+    if (global.stream()
+        .allMatch(policy -> policy.description().defaultAction() == ToolPolicy.Default.INHERIT)) {
+      global.stream()
+          .filter(
+              policy ->
+                  policy.rules.stream()
+                      .anyMatch(rule -> rule.action() == ToolPolicy.RuleAction.ALLOW))
+          .forEach(
+              policy ->
+                  problems.error(
+                      policy.description().position(),
+                      "no global policy states a default for this one to inherit; write 'default: deny' or 'default: allow'"));
     }
   }
 

@@ -1,4 +1,4 @@
-package dev.bylaw.internal.syntax;
+package dev.bylaw.internal.support;
 
 import java.util.HashMap;
 import java.util.Map;

@@ -1,0 +1,37 @@
+package dev.bylaw.internal.support;
+
+/**
+ * Matches names in which {@code *} stands for any text. Callers choose the names, and Spring's
+ * {@code PatternMatchUtils} backtracks into every star; this only ever returns to the last.
+ */
+public final class Glob {
+  private Glob() {}
+
+  public static boolean matches(String glob, String name) {
+    int g = 0;
+    int n = 0;
+    int afterStar = -1;
+    int starEnd = 0;
+    while (n < name.length()) {
+      if (g < glob.length() && glob.charAt(g) == '*') {
+        afterStar = ++g;
+        starEnd = n;
+        if (g == glob.length()) {
+          return true;
+        }
+      } else if (g < glob.length() && glob.charAt(g) == name.charAt(n)) {
+        g++;
+        n++;
+      } else if (afterStar >= 0) {
+        g = afterStar;
+        n = ++starEnd;
+      } else {
+        return false;
+      }
+    }
+    while (g < glob.length() && glob.charAt(g) == '*') {
+      g++;
+    }
+    return g == glob.length();
+  }
+}
