@@ -26,7 +26,10 @@
     <!-- Lets one command from the root build the modules and run only the sample. -->
     <spring-boot.run.skip>true</spring-boot.run.skip>
     <!-- Tests are short-lived, so the optimising compiler costs more than it gains. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${test.heap}</argLine>
+    <test.heap>-Xmx1g</test.heap>
+    <!-- -Dquick skips the formatter, the linters, coverage and Javadoc. -->
+    <quick>false</quick>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated.*</errorprone.options>
   </properties>
 
@@ -113,6 +116,85 @@
               </googleJavaFormat>
             </java>
           </configuration>
+        </plugin>
+        <!-- The libraries, core and starter, list the next three. -->
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.3.1</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <skip>${quick}</skip>
+            <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <groupId>org.jacoco</groupId>
+          <artifactId>jacoco-maven-plugin</artifactId>
+          <version>0.8.16</version>
+          <configuration>
+            <skip>${quick}</skip>
+          </configuration>
+          <executions>
+            <execution>
+              <id>measure</id>
+              <goals>
+                <goal>prepare-agent</goal>
+              </goals>
+              <configuration>
+                <includes>
+                  <include>dev.bylaw.*</include>
+                </includes>
+                <append>false</append>
+              </configuration>
+            </execution>
+            <execution>
+              <id>enforce</id>
+              <goals>
+                <goal>report</goal>
+                <goal>check</goal>
+              </goals>
+              <configuration>
+                <rules>
+                  <rule>
+                    <element>BUNDLE</element>
+                    <limits>
+                      <limit>
+                        <counter>LINE</counter>
+                        <minimum>85%</minimum>
+                      </limit>
+                      <limit>
+                        <counter>BRANCH</counter>
+                        <minimum>80%</minimum>
+                      </limit>
+                      <limit>
+                        <counter>METHOD</counter>
+                        <minimum>95%</minimum>
+                      </limit>
+                    </limits>
+                  </rule>
+                </rules>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>

@@ -11,6 +11,11 @@
   <artifactId>policy-core</artifactId>
   <description>The Bylaw engine, usable without Spring Boot</description>
 
+  <properties>
+    <!-- Every stated limit must hold in this heap. -->
+    <test.heap>-Xmx512m</test.heap>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.springframework</groupId>
@@ -56,4 +61,60 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <groupId>org.jacoco</groupId>
+        <artifactId>jacoco-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- Mutation tests of the code that decides: mvn -Dquick -Pmutation -pl policy-core test-compile pitest:mutationCoverage -->
+    <profile>
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetClasses>
+                <param>dev.bylaw.internal.condition.*</param>
+                <param>dev.bylaw.internal.path.*</param>
+                <param>dev.bylaw.internal.regex.*</param>
+                <param>dev.bylaw.internal.statement.*</param>
+                <param>dev.bylaw.internal.tool.*</param>
+                <param>dev.bylaw.load.LocalBuckets*</param>
+              </targetClasses>
+              <targetTests>
+                <param>dev.bylaw.*</param>
+              </targetTests>
+              <excludedTestClasses>
+                <param>*FuzzTests</param>
+                <param>*LayoutTests</param>
+              </excludedTestClasses>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
