@@ -1,0 +1,78 @@
+package dev.bylaw.spring.cluster;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.bylaw.spring.cluster.Client.Reply;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** The {@link Shop} in a JVM of its own. Its log is {@code target/instance-PORT.log}. */
+final class Instance implements AutoCloseable {
+  final Client client = new Client(Processes.freePort());
+  private final ProcessBuilder command;
+  private Process process;
+
+  Instance(Postgres postgres, Redis redis) throws IOException {
+    command =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Xmx256m",
+                Shop.class.getName(),
+                "--" + Shop.CONFIG,
+                "--server.port=" + client.port(),
+                "--spring.datasource.url=" + postgres.url(),
+                "--spring.datasource.hikari.maximum-pool-size=2",
+                "--spring.data.redis.host=" + Processes.LOOPBACK,
+                "--spring.data.redis.port=" + redis.port,
+                "--spring.data.redis.password=" + Redis.PASSWORD,
+                "--spring.data.redis.database=" + Redis.DATABASE,
+                "--management.health.db.enabled=false",
+                "--policy.approvals.initialize-schema=always",
+                "--policy.repository.enabled=true",
+                "--policy.repository.initialize-schema=always",
+                "--policy.rate-limit.store=redis",
+                // A busy build machine must not be taken for an outage.
+                "--policy.rate-limit.timeout=3s")
+            .redirectErrorStream(true)
+            .redirectOutput(
+                Redirect.appendTo(
+                    Path.of("target", "instance-" + client.port() + ".log").toFile()));
+    command.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+    start();
+  }
+
+  void start() throws IOException {
+    process = command.start();
+  }
+
+  void awaitStarted() {
+    await()
+        .atMost(Duration.ofMinutes(4))
+        .failFast("The instance on port " + client.port() + " ended", () -> !process.isAlive())
+        .ignoreExceptions()
+        .until(() -> get("admin@ops", "/shop/open").status() == 200);
+  }
+
+  void awaitHealth(String indicator, String status) {
+    await()
+        .atMost(Duration.ofSeconds(30))
+        .until(
+            () ->
+                get("admin@ops", "/actuator/health/" + indicator).json().path("status").asString(),
+            status::equals);
+  }
+
+  Reply get(String user, String path) throws IOException, InterruptedException {
+    return client.get(user, path);
+  }
+
+  /** As {@code kill -9}. */
+  @Override
+  public void close() throws InterruptedException {
+    process.destroyForcibly().waitFor();
+  }
+}
