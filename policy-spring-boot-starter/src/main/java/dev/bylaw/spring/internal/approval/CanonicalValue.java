@@ -69,6 +69,10 @@ record CanonicalValue(@Nullable Object shown, String identity) {
           TemporalAccessor.class,
           TemporalAmount.class);
 
+  /** Libraries whose maps and collections have fields only to hold their contents. */
+  private static final List<String> CONTAINER_PACKAGES =
+      List.of("org.springframework.", "org.hibernate.", "com.google.common.", "kotlin.");
+
   /**
    * Reads a value.
    *
@@ -105,9 +109,9 @@ record CanonicalValue(@Nullable Object shown, String identity) {
         return scalar(name, type, constant.name(), constant.name());
       } else if (value instanceof JsonNode node) {
         return read(name, JsonMapper.shared().treeToValue(node, Object.class), depth);
-      } else if (value instanceof Map<?, ?> map) {
+      } else if (value instanceof Map<?, ?> map && isOnlyContents(map.getClass())) {
         return map(name, map, depth);
-      } else if (value instanceof Collection<?> items) {
+      } else if (value instanceof Collection<?> items && isOnlyContents(items.getClass())) {
         return sequence(name, items, items instanceof Set, depth);
       } else if (value instanceof byte[] bytes) {
         spend(name, bytes.length);
@@ -188,7 +192,10 @@ record CanonicalValue(@Nullable Object shown, String identity) {
       ReflectionUtils.doWithFields(
           type,
           field -> {
-            if (isJdk(field.getDeclaringClass()) || !field.trySetAccessible()) {
+            // A synthetic field is what an inner class has captured, such as a whole service.
+            if (isJdk(field.getDeclaringClass())
+                || field.isSynthetic()
+                || !field.trySetAccessible()) {
               throw notData(name, value);
             }
             CanonicalValue member = read(name, field.get(value), depth + 1);
@@ -244,6 +251,15 @@ record CanonicalValue(@Nullable Object shown, String identity) {
   private static boolean isIgnored(@Nullable AnnotatedElement member) {
     JsonIgnore ignore = member == null ? null : member.getAnnotation(JsonIgnore.class);
     return ignore != null && ignore.value();
+  }
+
+  /** An application's own map or collection may have fields that its contents do not show. */
+  private static boolean isOnlyContents(Class<?> type) {
+    return isJdk(type)
+        || CONTAINER_PACKAGES.stream().anyMatch(type.getName()::startsWith)
+        || (Arrays.stream(type.getDeclaredFields())
+                .allMatch(field -> Modifier.isStatic(field.getModifiers()))
+            && isOnlyContents(type.getSuperclass()));
   }
 
   private static boolean isJdk(Class<?> type) {

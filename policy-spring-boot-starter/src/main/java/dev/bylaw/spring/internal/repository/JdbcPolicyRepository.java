@@ -1,6 +1,8 @@
 package dev.bylaw.spring.internal.repository;
 
 import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.model.Policy;
+import dev.bylaw.spring.internal.config.BareRoles;
 import dev.bylaw.spring.repository.PolicyRepository;
 import dev.bylaw.spring.repository.PolicyRevision;
 import java.nio.charset.StandardCharsets;
@@ -18,11 +20,14 @@ final class JdbcPolicyRepository implements PolicyRepository {
 
   private final RevisionTable table;
   private final StoredPolicies stored;
+  private final BareRoles roles;
   private final InstantSource clock;
 
-  JdbcPolicyRepository(RevisionTable table, StoredPolicies stored, InstantSource clock) {
+  JdbcPolicyRepository(
+      RevisionTable table, StoredPolicies stored, BareRoles roles, InstantSource clock) {
     this.table = table;
     this.stored = stored;
+    this.roles = roles;
     this.clock = clock;
   }
 
@@ -41,10 +46,11 @@ final class JdbcPolicyRepository implements PolicyRepository {
       throw StoredText.error(policyId, "the id is that of a configured policy; choose another");
     }
     // On its own, so that a tenant with two policies that no longer load can mend one at a time.
-    String statedId = stored.check(tenantId, StoredText.source(policyId, text)).id();
-    if (!statedId.equals(policyId)) {
+    Policy policy = stored.check(tenantId, StoredText.source(policyId, text));
+    roles.require(List.of(policy));
+    if (!policy.id().equals(policyId)) {
       throw StoredText.error(
-          policyId, "the text has the id '" + statedId + "'; give it '" + policyId + "'");
+          policyId, "the text has the id '" + policy.id() + "'; give it '" + policyId + "'");
     }
     return append(tenantId, policyId, text, expectedRevision, author);
   }

@@ -3,6 +3,7 @@ package dev.bylaw.spring.internal.repository;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
 import dev.bylaw.spring.internal.config.ActivePolicies;
+import dev.bylaw.spring.internal.config.BareRoles;
 import dev.bylaw.spring.internal.enforce.PolicySetupException;
 import dev.bylaw.spring.internal.jdbc.Database;
 import dev.bylaw.spring.internal.jdbc.JdbcSupport;
@@ -26,6 +27,7 @@ import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.type.AnnotatedTypeMetadata;
+import org.springframework.security.config.core.GrantedAuthorityDefaults;
 
 /**
  * Lays tenants' stored policies on the configured ones, if {@code policy.repository} is enabled.
@@ -75,8 +77,14 @@ public final class RepositoryAutoConfiguration {
 
     @Bean
     PolicyRepository storedPolicyRepository(
-        RevisionTable table, StoredPolicies stored, ObjectProvider<Clock> clock) {
-      return new JdbcPolicyRepository(table, stored, clock.getIfUnique(Clock::systemUTC));
+        RevisionTable table,
+        StoredPolicies stored,
+        ObjectProvider<GrantedAuthorityDefaults> defaults,
+        ObjectProvider<Clock> clock) {
+      BareRoles roles =
+          new BareRoles(
+              defaults.getIfAvailable(() -> new GrantedAuthorityDefaults("ROLE_")).getRolePrefix());
+      return new JdbcPolicyRepository(table, stored, roles, clock.getIfUnique(Clock::systemUTC));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.bylaw.spring.internal.approval;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.springframework.security.test.web.servlet.setup.SecurityMockMvcConfigurers.springSecurity;
 
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.cluster.Client;
@@ -10,10 +11,14 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.web.server.LocalServerPort;
 import org.springframework.mock.web.MockHttpServletRequest;
 import org.springframework.security.access.AccessDeniedException;
+import org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors;
+import org.springframework.test.web.servlet.assertj.MockMvcTester;
 import org.springframework.util.function.ThrowingSupplier;
+import org.springframework.web.context.WebApplicationContext;
 import tools.jackson.databind.JsonNode;
 
 class ApprovalEndpointTests extends ShopFixture {
@@ -80,6 +85,21 @@ class ApprovalEndpointTests extends ShopFixture {
         .isNotEqualTo(200);
 
     assertThat(client.get(user("manager"), path).body()).contains("PENDING");
+  }
+
+  @Test
+  void aBrowserSessionApprovesWithItsToken(@Autowired WebApplicationContext context) {
+    MockMvcTester browser =
+        MockMvcTester.from(context, builder -> builder.apply(springSecurity()).build());
+
+    assertThat(
+            browser
+                .post()
+                .uri(path + "/approve")
+                .header("Sec-Fetch-Site", "same-origin")
+                .with(SecurityMockMvcRequestPostProcessors.user(user("manager")))
+                .with(SecurityMockMvcRequestPostProcessors.csrf()))
+        .hasStatusOk();
   }
 
   @ParameterizedTest

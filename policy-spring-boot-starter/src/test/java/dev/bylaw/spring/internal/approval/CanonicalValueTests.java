@@ -26,7 +26,9 @@ import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.springframework.util.LinkedMultiValueMap;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.DecimalNode;
 
 class CanonicalValueTests {
   private static final PolicyPrincipal SUPPORT = PolicyPrincipal.builder("support").build();
@@ -35,6 +37,11 @@ class CanonicalValueTests {
   record Deposit(int amount) {}
 
   record Withdrawal(int amount) {}
+
+  @SuppressWarnings({"unused", "serial"})
+  static final class Basket extends ArrayList<String> {
+    private String payer;
+  }
 
   @SuppressWarnings("unused") // Read by reflection.
   static final class Account {
@@ -70,6 +77,8 @@ class CanonicalValueTests {
             1.0f,
             new BigDecimal("1.0"),
             new BigDecimal("1.00"),
+            DecimalNode.valueOf(new BigDecimal("0.1")),
+            DecimalNode.valueOf(new BigDecimal("0.10000000000000000001")),
             9007199254740992L,
             9007199254740993L,
             Double.NaN,
@@ -140,6 +149,8 @@ class CanonicalValueTests {
     ba.put("a", 1L);
 
     assertThat(digest(ab)).isEqualTo(digest(ba));
+    assertThat(digest(new LinkedMultiValueMap<>(Map.of("a", List.of(1)))))
+        .isEqualTo(digest(Map.of("a", List.of(1))));
     assertThat(digest(JsonMapper.shared().readTree("{\"a\": [1]}")))
         .isEqualTo(digest(Map.of("a", List.of(1))));
   }
@@ -167,6 +178,7 @@ class CanonicalValueTests {
     assertRefused(new Object(), "holds a java.lang.Object, which is not plain data");
     assertRefused(lambda, "holds a ");
     assertRefused(new Thread() {}, "holds a ");
+    assertRefused(new Basket(), "holds a " + Basket.class.getName());
     assertRefused(cycle, "contains itself");
     assertRefused(Map.of(1, "a", "1", "b"), "has two members");
     assertRefused("x".repeat(CanonicalValue.MAX_SIZE), "makes the call larger than 1 MB");

@@ -16,6 +16,7 @@ import dev.bylaw.load.PolicyLoadException;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
 import dev.bylaw.spring.internal.config.ActivePolicies;
+import dev.bylaw.spring.internal.config.BareRoles;
 import dev.bylaw.spring.internal.jdbc.Database;
 import dev.bylaw.spring.internal.jdbc.InitializeSchema;
 import dev.bylaw.spring.internal.jdbc.Pools;
@@ -133,6 +134,7 @@ class PolicyRepositoryTests {
     assertRefused("own", text("globex", "own", "*"), "must be that of its owner");
     assertRefused("own", "{id: own, statements: [{action: '*'}]}", "must be that of its owner");
     assertRefused("own", text("acme", "other", "*"), "the text has the id 'other'");
+    assertRefused("own", text("acme", "own", "*").replace("STAFF", "ROLE_STAFF"), "its prefix");
     assertRefused("base", text("acme", "base", "*"), "that of a configured policy");
     assertRefused("own", "{id: own, default: allow, rules: []}", "one policy of statements");
     assertRefused("own", "#".repeat(70_000), "at most 65536 characters");
@@ -185,6 +187,16 @@ class PolicyRepositoryTests {
     restarted.stored.poll();
     assertThat(restarted.permits("ac\"me", "order:read")).isTrue();
     assertThat(restarted.stored.lockedOut()).isEmpty();
+  }
+
+  @Test
+  void aPolicyConfiguredLaterUnderAStoredIdLeavesBothInForce() {
+    allow("acme", "own", "order:refund", NEW);
+
+    Node upgraded = new Node("{id: own, statements: [{action: 'order:ship'}]}");
+
+    assertThat(upgraded.permits("acme", "order:refund")).isTrue();
+    assertThat(upgraded.permits("acme", "order:ship")).isTrue();
   }
 
   @Test
@@ -260,7 +272,8 @@ class PolicyRepositoryTests {
       engine = new ActivePolicies(load(configured));
       stored = new StoredPolicies(table, engine);
       stored.loadAll();
-      repository = new JdbcPolicyRepository(table, stored, InstantSource.system());
+      repository =
+          new JdbcPolicyRepository(table, stored, new BareRoles("ROLE_"), InstantSource.system());
     }
 
     Decision decide(String tenant, String action) {

@@ -9,6 +9,7 @@ import dev.bylaw.load.PolicySource;
 import dev.bylaw.spring.cluster.NeedsServers;
 import dev.bylaw.spring.cluster.Postgres;
 import dev.bylaw.spring.internal.config.ActivePolicies;
+import dev.bylaw.spring.internal.config.BareRoles;
 import dev.bylaw.spring.internal.jdbc.Database;
 import dev.bylaw.spring.internal.jdbc.InitializeSchema;
 import dev.bylaw.spring.internal.jdbc.Pools;
@@ -81,7 +82,8 @@ class TenantMeasurement {
 
       StoredPolicies writer = new StoredPolicies(table, newEngine());
       writer.loadAll();
-      PolicyRepository repository = new JdbcPolicyRepository(table, writer, InstantSource.system());
+      PolicyRepository repository =
+          new JdbcPolicyRepository(table, writer, new BareRoles("ROLE_"), InstantSource.system());
       time("save", 300, i -> repository.save("t" + i, "own", text(i), 1, "admin"));
 
       poller.start(Duration.ZERO, POLL, reader::poll);

@@ -1,0 +1,30 @@
+package dev.bylaw.spring.internal.config;
+
+import dev.bylaw.load.PolicyLoadException;
+import dev.bylaw.model.Policy;
+import dev.bylaw.model.Problem;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Attachments are looked up by the caller's bare roles, so a prefixed one would never apply. */
+public record BareRoles(String prefix) {
+
+  /** Throws for every role in an {@code attachTo} that has the prefix. */
+  public void require(List<Policy> policies) {
+    List<Problem> problems = new ArrayList<>();
+    for (Policy policy : policies) {
+      for (String role : policy.attachedRoles()) {
+        if (!prefix.isEmpty() && role.startsWith(prefix)) {
+          problems.add(
+              new Problem(
+                  policy.position(),
+                  "attachTo names the role '%s' with its prefix; write '%s'"
+                      .formatted(role, role.substring(prefix.length()))));
+        }
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw new PolicyLoadException(problems);
+    }
+  }
+}
