@@ -107,7 +107,7 @@ final class GuardedApprovals implements Approvals {
     ApprovalRequest request = find(caller, id);
     Action action = callers.action(DECIDE, request);
     if (answer == Status.APPROVED && isOwn(caller, request)) {
-      refuse(caller, action, "Nobody approves their own call");
+      enforcer.refuseAlways(caller, action, "Nobody approves their own call");
     }
     enforcer.enforceAlways(caller, action);
     Assert.isTrue(
@@ -130,7 +130,7 @@ final class GuardedApprovals implements Approvals {
     Caller caller = callers.current();
     Action action = callers.action(name, null);
     if (!caller.principal().authenticated()) {
-      refuse(caller, action, "Approvals need a caller who has signed in");
+      enforcer.refuseAlways(caller, action, "Approvals need a caller who has signed in");
     }
     if (engine.reach(caller.principal(), action) == Reach.NEVER) {
       enforcer.enforceAlways(caller, action);
@@ -153,18 +153,5 @@ final class GuardedApprovals implements Approvals {
 
   private static boolean isOwn(Caller caller, ApprovalRequest request) {
     return request.call().senderId().equals(caller.principal().id());
-  }
-
-  /** Audits and throws in every mode, as the enforcer does for a caller that it cannot trust. */
-  private void refuse(Caller caller, Action action, String reason) {
-    enforcer.enforceAlways(
-        new Caller(
-            caller.principal(),
-            caller.authentication(),
-            caller.agent(),
-            caller.channel(),
-            caller.scoped(),
-            Objects.requireNonNullElse(caller.unknownBecause(), reason)),
-        action);
   }
 }
