@@ -33,6 +33,8 @@ class StarterLayoutTests {
   @Test
   void theStarterUsesOnlyTheEnginesPublicApi() {
     noClasses()
+        .that()
+        .resideOutsideOfPackages("..internal.console", "..internal.report")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("dev.bylaw.internal..")

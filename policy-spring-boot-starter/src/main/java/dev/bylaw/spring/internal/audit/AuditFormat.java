@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.BaseStream;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +79,13 @@ public final class AuditFormat {
     line.setAll(call);
     principal(line, record.principal());
     return line;
+  }
+
+  /** Returns what masks a text that may quote the call, as a decision's cause is masked. */
+  public UnaryOperator<String> quotations(Call call) {
+    Secrets.Masker masker = secrets.masker();
+    call(call, masker);
+    return masker::quotation;
   }
 
   private static void decision(ObjectNode line, AuditRecord.Decided record, Secrets.Masker masker) {

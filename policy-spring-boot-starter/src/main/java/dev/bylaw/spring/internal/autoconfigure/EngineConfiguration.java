@@ -61,12 +61,6 @@ final class EngineConfiguration {
   @ConditionalOnMissingBean(PolicyEngine.class)
   ActivePolicies policyEngine(PolicyLoader loader, PolicyProperties properties) {
     ActivePolicies engine = new ActivePolicies(loader.load());
-    PolicySet loaded = engine.policies();
-
-    log.info(
-        "Loaded %d policies and %d tool policies, version %s"
-            .formatted(loaded.policies().size(), loaded.toolPolicies().size(), loaded.version()));
-    loaded.warnings().forEach(log::warn);
     if (properties.mode() == PolicyProperties.Mode.AUDIT) {
       log.warn("policy.mode is audit: calls are decided and logged, but none is refused");
     }

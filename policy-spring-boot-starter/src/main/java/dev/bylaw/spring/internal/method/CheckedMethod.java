@@ -15,6 +15,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.expression.spel.support.StandardEvaluationContext;
 import org.springframework.util.ClassUtils;
@@ -91,6 +92,13 @@ final class CheckedMethod {
 
   @Nullable Object resource(@Nullable Object[] arguments, @Nullable Object result) {
     return resource != null ? resource.evaluate(arguments, result) : null;
+  }
+
+  GuardedMethod describe() {
+    ResolvableType resourceType =
+        resource != null ? resource.type(method) : ResolvableType.forClass(Void.class);
+    return new GuardedMethod(
+        method, action, resourceType, tool, parameters.argumentTypes(), this::outline);
   }
 
   /** Lays the annotation's name, risk, agent and channel over a call. */

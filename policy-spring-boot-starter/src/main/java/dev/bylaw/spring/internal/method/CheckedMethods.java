@@ -7,6 +7,7 @@ import dev.bylaw.spring.internal.enforce.DeclaredTools;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.logging.Log;
@@ -74,6 +75,14 @@ public final class CheckedMethods implements DeclaredTools {
     classes
         .values()
         .forEach(type -> type.implemented().values().forEach(method -> method.validate(engine)));
+  }
+
+  /** Describes the guarded methods of every class seen so far. */
+  public List<GuardedMethod> all() {
+    return classes.values().stream()
+        .flatMap(type -> type.implemented().values().stream())
+        .map(CheckedMethod::describe)
+        .toList();
   }
 
   /** Returns the class's guarded methods, and throws if one of them cannot be guarded. */

@@ -4,6 +4,7 @@ import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
 import org.springframework.expression.ParseException;
 import org.springframework.expression.spel.SpelNode;
 import org.springframework.expression.spel.ast.CompoundExpression;
@@ -41,6 +42,16 @@ final class MethodExpression {
     resolve(root, method, parameters);
     this.plain = root instanceof VariableReference ? variables.get(name(root)) : null;
     this.shared = shared;
+  }
+
+  /** The declared type of a plain name, or else {@code Object}. */
+  ResolvableType type(Method method) {
+    if (plain == null) {
+      return ResolvableType.forClass(Object.class);
+    }
+    return plain == RESULT
+        ? ResolvableType.forMethodReturnType(method)
+        : ResolvableType.forMethodParameter(method, plain);
   }
 
   boolean readsResult() {

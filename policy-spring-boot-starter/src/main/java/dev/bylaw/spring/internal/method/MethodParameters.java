@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.DefaultParameterNameDiscoverer;
 import org.springframework.core.ParameterNameDiscoverer;
+import org.springframework.core.ResolvableType;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The parameters of a guarded method: their names, and which of them are a tool's arguments. */
@@ -75,6 +76,13 @@ final class MethodParameters {
 
   Set<String> argumentNames() {
     return arguments.keySet();
+  }
+
+  Map<String, ResolvableType> argumentTypes() {
+    Map<String, ResolvableType> types = new LinkedHashMap<>();
+    arguments.forEach(
+        (name, index) -> types.put(name, ResolvableType.forMethodParameter(method, index)));
+    return types;
   }
 
   /** Returns an invocation's values as {@code arguments.*}. */
