@@ -1,0 +1,82 @@
+package dev.bylaw.spring.internal.report;
+
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.model.PolicySet;
+import dev.bylaw.model.Problem;
+import dev.bylaw.model.ToolPolicy;
+import dev.bylaw.spring.internal.inventory.Inventory;
+import dev.bylaw.spring.internal.inventory.Tools;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.springframework.util.PatternMatchUtils;
+
+/** What is amiss between the policies and the application, as one message of bounded length. */
+final class Report {
+  private static final int MAX_LINES = 10;
+
+  private final StringBuilder text = new StringBuilder();
+  private final boolean hasFaults;
+
+  Report(PolicyEngine engine, Inventory inventory) {
+    PolicySet policies = engine.policies();
+    EndpointChecks endpoints = new EndpointChecks(policies, inventory.endpoints());
+    text.append("Policies ").append(policies.version()).append(" are in force (statements: ");
+    text.append(policies.policies().stream().mapToInt(each -> each.statements().size()).sum());
+    text.append(", tool rules: ");
+    text.append(policies.toolPolicies().stream().mapToInt(each -> each.rules().size()).sum());
+    text.append(')');
+    int headline = text.length();
+    section("Warnings", policies.warnings());
+    section("Patterns that match no endpoint", endpoints.unmatchedPatterns());
+    section("Endpoints that nobody can reach", endpoints.unreachable());
+    section("Rules for tools that no bean declares", unknownTools(policies, inventory.tools()));
+    section("Fields that do not exist", new FieldChecks(inventory.methods()).missing(policies));
+    this.hasFaults = text.length() > headline;
+    section("Endpoints open to anonymous callers", endpoints.openToAnonymous(engine));
+  }
+
+  /** Whether something is probably wrong. An endpoint that is open may well be meant to be. */
+  boolean hasFaults() {
+    return hasFaults;
+  }
+
+  @Override
+  public String toString() {
+    return text.toString();
+  }
+
+  private void section(String title, List<?> lines) {
+    if (lines.isEmpty()) {
+      return;
+    }
+    text.append("\n  ").append(title).append(':');
+    lines.stream().limit(MAX_LINES).forEach(line -> text.append("\n    ").append(line));
+    if (lines.size() > MAX_LINES) {
+      text.append("\n    and ").append(lines.size() - MAX_LINES).append(" more");
+    }
+  }
+
+  private static List<Problem> unknownTools(PolicySet policies, Tools tools) {
+    if (!tools.complete()) {
+      return List.of();
+    }
+    List<String> names = tools.names().stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+    List<Problem> problems = new ArrayList<>();
+    for (ToolPolicy policy : policies.toolPolicies()) {
+      for (ToolPolicy.Rule rule : policy.rules()) {
+        for (String glob : rule.toolNames()) {
+          if (!glob.equals("*")
+              && names.stream().noneMatch(name -> PatternMatchUtils.simpleMatch(glob, name))) {
+            // Finding the closest name is costly, and only the first lines are shown.
+            String hint = problems.size() < MAX_LINES ? Hints.closest(glob, tools.names()) : "";
+            String message = "rule " + Messages.quote(rule.id()) + " names " + Messages.quote(glob);
+            problems.add(new Problem(rule.position(), message + hint));
+          }
+        }
+      }
+    }
+    return problems;
+  }
+}
