@@ -1,0 +1,40 @@
+// Why a call got its outcome, for recent decisions and for tried calls.
+import { code, facts, h, text } from './dom.js';
+
+const OUTCOMES = { allow: 'Allowed', deny: 'Denied', require_approval: 'Needs approval', rate_limited: 'Rate limited' };
+
+export function badge({ outcome, refused, approvalId }) {
+  return approvalId && !refused
+    ? h('span.badge.allow', 'Approved')
+    : h(`span.badge.${outcome}`, OUTCOMES[outcome]);
+}
+
+export function explanation(decision) {
+  const { outcome, refused, approvalId, by, position, source, reason, cause, warnings, appliedRules } = decision;
+  return [
+    facts([
+      ['Audit mode', outcome !== 'allow' && refused === false && !approvalId && 'The call went on regardless'],
+      ['Reason', reason && text(reason)],
+      ['Cause', cause && text(cause)],
+      ['Decided by', by && [code(by), position && h('span.position', text(position))]],
+      ...Object.entries(source ?? {}).map(([key, value]) => [key[0].toUpperCase() + key.slice(1), code(value)]),
+      ['Warnings', warnings?.map((warning) => h('div', text(warning)))],
+      ['Rules applied', !decision.steps && appliedRules && code(appliedRules.join(', '))],
+    ]),
+    decision.steps && steps(decision),
+  ];
+}
+
+function steps({ steps, moreSteps }) {
+  if (steps.length === 0) {
+    return h('p.note', 'Nothing that applies to this caller covers the call.');
+  }
+  return [
+    h('ol.steps', { 'aria-label': 'Steps of the decision' }, steps.map((step) =>
+      h(step.matched ? `li.matched.${step.effect}` : 'li',
+        h('span.verdict', step.matched ? 'Matched' : 'No match'),
+        h('span.rule', code(`${step.policy}/${step.rule}`), h('span.effect', step.effect.replace('_', ' '))),
+        h('span.detail', text(step.detail))))),
+    moreSteps > 0 && h('p.note', `${moreSteps} more are not shown.`),
+  ];
+}
