@@ -3,6 +3,11 @@ server.address: 127.0.0.1
 
 spring.ai.mcp.server: {name: shop, protocol: stateless}
 
+# Spring AI warns that the shop has no MCP prompts or resources, and Spring that it creates its scanner early.
+logging.level:
+  org.springframework.ai.mcp.annotation.provider: error
+  "[org.springframework.context.support.PostProcessorRegistrationDelegate$BeanPostProcessorChecker]": error
+
 # Holds the approvals. Without WRITE_DELAY=0, a crash could bring a spent one back.
 spring.datasource.url: jdbc:h2:file:./data/shop;WRITE_DELAY=0
 
@@ -15,6 +20,7 @@ management:
 policy:
   locations: [classpath:bylaw/shell-blocklist.yml, optional:file:policies/]
   reload.enabled: true
+  console.enabled: true
   approvals.initialize-schema: always
 
   policies:
@@ -57,6 +63,12 @@ policy:
         - name: own-requests
           action: approval:read
           condition: resource.call.senderId == principal.id
+
+    - id: console
+      statements:
+        - name: managers
+          action: [/policy/console/**, "console:*"]
+          condition: hasRole('MANAGER')
 
     # Only this tenant has bought sales reports.
     - id: acme-reports
