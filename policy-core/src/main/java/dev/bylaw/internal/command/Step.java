@@ -12,7 +12,6 @@ public final class Step {
 
   private static final Set<String> HARMLESS_VARIABLES =
       Set.of("LANG", "TZ", "TERM", "NO_COLOR", "CI");
-  private static final Set<String> SYSTEM_FOLDERS = Set.of("/bin/", "/usr/bin/", "/usr/local/bin/");
 
   private final SimpleCommand command;
   private @Nullable String text;
@@ -80,9 +79,7 @@ public final class Step {
 
   /** Whether the program is named without a path, or in a folder of the system. */
   boolean isSystemProgram() {
-    String path = words().get(0).text();
-    int folderEnd = path.lastIndexOf('/') + 1;
-    return folderEnd == 0 || SYSTEM_FOLDERS.contains(path.substring(0, folderEnd));
+    return words().get(0).inSystemFolder();
   }
 
   private static boolean isHarmless(Variable variable) {

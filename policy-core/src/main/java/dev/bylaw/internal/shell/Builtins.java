@@ -19,6 +19,9 @@ record Builtins(Reading reading, SimpleCommand command) {
   /** The conversion with which printf assigns to the variable in its argument. */
   private static final Pattern STORES_COUNT = Pattern.compile("%[-+ #'*.\\dhjlLtz]*+n");
 
+  /** A glob with a literal character that {@code -v} lacks. */
+  private static final Pattern NEVER_V = Pattern.compile("[*?v-]*+[\\w./][\\w./*?-]*+");
+
   void read(String program, List<Word> arguments, boolean direct) {
     switch (program) {
       case "true", "false", ":" -> command.markInert(true);
@@ -36,6 +39,7 @@ record Builtins(Reading reading, SimpleCommand command) {
       case "set" -> shellOptions(arguments);
       case "hash" -> rebinds(arguments, 'p');
       case "enable" -> rebinds(arguments, 'f');
+      case "fc" -> reading.unreadable(command, "runs commands from the history");
       default -> {}
     }
   }
@@ -47,7 +51,7 @@ record Builtins(Reading reading, SimpleCommand command) {
       Word word = arguments.get(i);
       Word next = i + 1 < arguments.size() ? arguments.get(i + 1) : null;
       boolean subscripted = next != null && (!next.literal() || next.text().contains("["));
-      if (word.is("-v") || word.has(Word.GLOB | Word.BRACES)) {
+      if (word.is("-v") || word.has(Word.BRACES) || mayMatchOption(word)) {
         command.markInert(false);
       } else if (word.has(Word.SPLITS) || (subscripted && word.couldBecome("-v"))) {
         reading.variables().ifSteered(word, () -> command.markInert(false));
@@ -56,6 +60,10 @@ record Builtins(Reading reading, SimpleCommand command) {
         reading.variables().evaluate(next);
       }
     }
+  }
+
+  private static boolean mayMatchOption(Word word) {
+    return word.has(Word.GLOB) && !NEVER_V.matcher(word.text()).matches();
   }
 
   private void declare(String program, List<Word> arguments, boolean direct) {

@@ -112,6 +112,8 @@ record Expansions(Cursor in, Reading reading, Parser parser) {
       in.position++;
       boolean number = c == '#' || c == '?' || c == '$' || c == '!';
       kind = Word.VARIABLE | (number ? Word.NUMBER : c == '@' ? Word.SPLITS : splits);
+      // Without a background job, $! is empty.
+      kind |= c == '!' ? splits : 0;
     } else {
       return false;
     }

@@ -19,6 +19,8 @@ final class Launch {
 
   private static final String UNCERTAIN = "leaves open where its command starts";
   private static final Pattern PLAIN_WORD = Pattern.compile("[\\w./:+%@{}-]++");
+  private static final Pattern NUMBER =
+      Pattern.compile("(?i)\\s*+[-+]?(?:[.,]?\\d|(?:inf|infinity|nan)[smhd]?$|$)");
   private static final Pattern SPLIT_SYNTAX = Pattern.compile("['\"\\\\$#]");
   private static final Pattern SPLIT_SEPARATOR = Pattern.compile("\\s|\\\\_");
 
@@ -35,20 +37,26 @@ final class Launch {
   }
 
   void read(List<Word> arguments) {
-    Sorted sorted = wrapper.options().sort(arguments, wrapper.is(Trait.PERMUTES));
-    if (!sorted.certain()) {
+    Sorted sorted = sort(arguments);
+    if (!sorted.known()) {
       reading.unreadable(command, UNCERTAIN);
     }
     for (Option option : sorted.options()) {
-      Role role = wrapper.role(option.name());
-      if (role == Role.SPLIT && option.value() != null) {
-        split(option.value(), arguments.subList(option.end(), arguments.size()));
+      Set<Role> itsRoles = wrapper.roles(option.name());
+      Word value = option.value();
+      List<Word> rest = arguments.subList(option.end(), arguments.size());
+      if (value != null && option.splits()) {
+        requireOneWord(value, itsRoles.contains(Role.NUMBER) && !mayStartWithNumber(rest));
+      }
+      if (value != null && itsRoles.contains(Role.SPLIT)) {
+        split(value, rest);
         return;
       }
-      if (role != null) {
-        roles.add(role);
-        apply(role, option.value());
-      }
+      roles.addAll(itsRoles);
+      itsRoles.forEach(role -> apply(role, value));
+    }
+    if (roles.contains(Role.SCRIPT) && sorted.operands().size() > 1) {
+      reading.variables().holds(Variables.POSITIONAL, null);
     }
     if (roles.contains(Role.IDLE) || roles.contains(Role.SCRIPT)) {
       return;
@@ -67,20 +75,76 @@ final class Launch {
     }
   }
 
+  /** Where options may follow the operand, a command may instead: BSD's {@code script log ls}. */
+  private Sorted sort(List<Word> arguments) {
+    Sorted sorted = wrapper.options().sort(arguments, false);
+    if (!wrapper.is(Trait.PERMUTES)) {
+      return sorted;
+    }
+    List<Word> operands = sorted.operands();
+    if (wrapper.ownOperands() > 0
+        && operands.size() > 1
+        && !operands.get(1).text().startsWith("-")) {
+      roles.add(Role.DIRECT);
+      return sorted;
+    }
+    return wrapper.options().sort(arguments, true);
+  }
+
+  /**
+   * An expansion moves the start of the command if it yields an option, several words or none.
+   *
+   * @param mayBeTrusted whether yielding no word is impossible, or makes the wrapper fail
+   */
+  private void requireOneWord(Word word, boolean mayBeTrusted) {
+    if (mayBeTrusted) {
+      reading.variables().ifSteered(word, () -> reading.unreadable(command, UNCERTAIN));
+    } else {
+      reading.unreadable(command, UNCERTAIN);
+    }
+  }
+
+  private static boolean mayStartWithNumber(List<Word> words) {
+    return !words.isEmpty()
+        && (!words.get(0).literal() || NUMBER.matcher(words.get(0).text()).lookingAt());
+  }
+
   private void apply(Role role, @Nullable Word value) {
     if (value == null) {
+      placeholder = role == Role.REPLACE ? "{}" : placeholder;
       return;
     }
-    if (role == Role.SCRIPT) {
-      script(List.of(value));
-    } else if (role == Role.ENVIRONMENT) {
-      export(value);
-    } else if (role == Role.REPLACE) {
-      if (value.literal() && value.text().length() <= MAX_PLACEHOLDER) {
-        placeholder = value.text();
-      } else {
-        reading.unreadable(command, "leaves open where its input goes");
-      }
+    switch (role) {
+      case SCRIPT -> script(List.of(value));
+      case ENVIRONMENT -> export(value);
+      case REPLACE -> replace(value);
+      case INTERPRETER -> interpreter(value);
+      case PIPE -> pipe(value);
+      case OBSCURE -> reading.unreadable(command, "has an option that can run another program");
+      default -> {}
+    }
+  }
+
+  private void replace(Word mark) {
+    if (mark.literal() && mark.text().length() <= MAX_PLACEHOLDER) {
+      placeholder = mark.text();
+    } else {
+      reading.unreadable(command, "leaves open where its input goes");
+    }
+  }
+
+  private void interpreter(Word program) {
+    if (!Shells.isSystemShell(program)) {
+      reading.unreadable(command, "takes another program for its shell");
+      reading.launcher().launch(List.of(program));
+    }
+  }
+
+  private void pipe(Word target) {
+    if (target.text().startsWith("|") || target.text().startsWith("!")) {
+      script(List.of(target.from(1)));
+    } else if (target.couldBecome("|")) {
+      reading.unreadable(command, "runs a computed string");
     }
   }
 
@@ -89,6 +153,11 @@ final class Launch {
     // To env a dash is an option, and to flock it is a file.
     if (wrapper.ownOperands() > 0 && !wrapper.is(Trait.JOINS)) {
       index = 0;
+    }
+    boolean numberFirst = wrapper.is(Trait.NUMBER_FIRST);
+    // The priority of chrt may be left out.
+    if (numberFirst && !mayStartWithNumber(operands)) {
+      return operands;
     }
     for (int own = index + wrapper.ownOperands(); index < operands.size(); index++) {
       Word word = operands.get(index);
@@ -100,7 +169,8 @@ final class Launch {
         export(word);
       }
       if (word.has(Word.SPLITS) || word.couldBeOption()) {
-        reading.variables().ifSteered(word, () -> reading.unreadable(command, UNCERTAIN));
+        List<Word> rest = operands.subList(index + 1, operands.size());
+        requireOneWord(word, !word.mayVanish() || (numberFirst && !mayStartWithNumber(rest)));
       }
     }
     return operands.subList(index, operands.size());
@@ -121,7 +191,7 @@ final class Launch {
     boolean joins = wrapper.is(Trait.JOINS) && !roles.contains(Role.DIRECT);
     boolean readsArguments = wrapper.is(Trait.READS_ARGUMENTS);
     // Some wrappers read options again after an operand or an assignment.
-    if (words.get(0).text().startsWith("-")) {
+    if (words.get(0).text().startsWith("-") || (wrapper.is(Trait.ONE_STRING) && words.size() > 1)) {
       reading.unreadable(command, UNCERTAIN);
     }
     if (joins
@@ -150,12 +220,25 @@ final class Launch {
             ? Launcher.replacing(words, replaces ? placeholder : "{", Word.INPUT)
             : new ArrayList<>(words);
     if (!replaces || roles.contains(Role.APPEND)) {
-      result.add(Word.APPENDED);
+      result.add(alwaysReplaces ? inputSources(words) : result.size(), Word.APPENDED);
     }
     return result;
   }
 
+  /** The input of parallel takes the place of {@code :::} and what follows it. */
+  private static int inputSources(List<Word> words) {
+    int index = 1;
+    while (index < words.size() && !words.get(index).text().startsWith(":::")) {
+      index++;
+    }
+    return index;
+  }
+
   private boolean script(List<Word> words) {
+    // The shell would take such a string for options, and the next argument for the string.
+    if (words.get(0).text().startsWith("-") || words.get(0).text().startsWith("+")) {
+      reading.unreadable(command, UNCERTAIN);
+    }
     boolean readable = reading.launcher().isReadable(command, words);
     if (readable) {
       reading.script(Word.join(words), false);

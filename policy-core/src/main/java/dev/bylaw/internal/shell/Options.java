@@ -18,14 +18,24 @@ record Options(String letters, List<String> names) {
    *
    * @param end the index of the argument after it and its value
    */
-  record Option(String name, @Nullable Word value, int end) {}
+  record Option(String name, @Nullable Word value, int end) {
+
+    boolean splits() {
+      return value != null && value.has(Word.SPLITS);
+    }
+  }
 
   /**
    * Arguments, sorted.
    *
-   * @param certain false if an unknown or computed option leaves open where the operands start
+   * @param known false if an option is unlisted, abbreviated or computed
    */
-  record Sorted(List<Option> options, List<Word> operands, boolean certain) {
+  record Sorted(List<Option> options, List<Word> operands, boolean known) {
+
+    /** Whether it is settled where the operands start. */
+    boolean certain() {
+      return known && options.stream().noneMatch(Option::splits);
+    }
 
     boolean has(String name) {
       return options.stream().anyMatch(option -> option.name().equals(name));
@@ -44,7 +54,7 @@ record Options(String letters, List<String> names) {
   Sorted sort(List<Word> arguments, boolean permutes) {
     List<Option> options = new ArrayList<>();
     List<Word> passed = new ArrayList<>(0);
-    boolean certain = true;
+    boolean known = true;
     int index = 0;
     while (index < arguments.size()) {
       Word word = arguments.get(index);
@@ -56,7 +66,7 @@ record Options(String letters, List<String> names) {
       if (word.is("--")) {
         break;
       }
-      certain &= !word.has(Word.SPLITS);
+      known &= !word.has(Word.SPLITS);
       if (!option) {
         passed.add(word);
         continue;
@@ -65,19 +75,24 @@ record Options(String letters, List<String> names) {
           word.text().startsWith("--")
               ? longOption(word, index, options)
               : cluster(word, index, options);
-      certain &= found != Found.UNKNOWN;
+      known &= found != Found.UNKNOWN && !isAbbreviated(word, options);
       if (found == Found.NEEDS_VALUE && index < arguments.size()) {
         Word value = arguments.get(index++);
-        certain &= !value.has(Word.SPLITS);
         options.add(new Option(options.remove(options.size() - 1).name(), value, index));
       }
     }
     List<Word> rest = arguments.subList(index, arguments.size());
     if (passed.isEmpty()) {
-      return new Sorted(options, rest, certain);
+      return new Sorted(options, rest, known);
     }
     passed.addAll(rest);
-    return new Sorted(options, passed, certain);
+    return new Sorted(options, passed, known);
+  }
+
+  /** An abbreviation of the last option may be the full name of one that is not listed. */
+  private static boolean isAbbreviated(Word word, List<Option> options) {
+    return word.text().startsWith("--")
+        && !word.text().startsWith(options.get(options.size() - 1).name(), 2);
   }
 
   private enum Found {
@@ -107,12 +122,12 @@ record Options(String letters, List<String> names) {
   private Found longOption(Word word, int end, List<Option> options) {
     int equals = word.text().indexOf('=');
     String given = word.text().substring(2, equals < 0 ? word.text().length() : equals);
-    String known = complete(given);
-    if (known == null) {
-      return equals >= 0 && equals < word.prefixLength() ? Found.COMPLETE : Found.UNKNOWN;
+    String name = complete(given);
+    if (name == null) {
+      return Found.UNKNOWN;
     }
-    options.add(new Option(known.replace("=", ""), equals < 0 ? null : word.from(equals + 1), end));
-    return equals < 0 && known.endsWith("=") ? Found.NEEDS_VALUE : Found.COMPLETE;
+    options.add(new Option(name.replace("=", ""), equals < 0 ? null : word.from(equals + 1), end));
+    return equals < 0 && name.endsWith("=") ? Found.NEEDS_VALUE : Found.COMPLETE;
   }
 
   /** Any prefix that only one name has stands for that name. */

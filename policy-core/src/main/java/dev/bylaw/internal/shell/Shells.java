@@ -16,7 +16,8 @@ record Shells(Reading reading, SimpleCommand command) {
 
   private static final Set<String> OTHER =
       Set.of("rbash", "hush", "yash", "ksh93", "csh", "tcsh", "fish");
-  private static final Pattern EXTENDED_SYNTAX = Pattern.compile("[$`(={]");
+  private static final Pattern EXTENDED_SYNTAX =
+      Pattern.compile("[`(]|(?<![\\w-])=|(?<!\\$)\\{|\\$(?!(?:\\w++|\\{\\w++})(?![\\[:]))");
   private static final Pattern HARMLESS_OPTIONS = Pattern.compile("-[celux]++");
 
   /** Bash takes these for long options, and other shells for letters. */
@@ -30,6 +31,10 @@ record Shells(Reading reading, SimpleCommand command) {
   static boolean isShell(String program) {
     return program.contains("sh")
         && (POSIX.contains(program) || EXTENDED.contains(program) || OTHER.contains(program));
+  }
+
+  static boolean isSystemShell(Word program) {
+    return program.literal() && POSIX.contains(program.lastPathPart()) && program.inSystemFolder();
   }
 
   void invoke(String shell, List<Word> arguments) {
@@ -89,13 +94,21 @@ record Shells(Reading reading, SimpleCommand command) {
     if (operands.size() > 1) {
       reading.variables().holds(Variables.POSITIONAL, null);
     }
-    boolean understood =
-        POSIX.contains(shell)
-            || (EXTENDED.contains(shell) && !EXTENDED_SYNTAX.matcher(string.text()).find());
-    command.markInert(harmless && understood && string.literal());
+    int first = reading.commands().size();
     if (reading.launcher().isReadable(command, List.of(string))) {
       reading.script(string.text(), !POSIX.contains(shell) || shell.equals("bash"));
     }
+    boolean understood =
+        POSIX.contains(shell) || (EXTENDED.contains(shell) && readsLikeBash(string, first));
+    command.markInert(harmless && understood && string.literal());
+  }
+
+  /** In zsh, lower-case variables such as {@code path} decide what runs too. */
+  private boolean readsLikeBash(Word string, int firstCommand) {
+    return !EXTENDED_SYNTAX.matcher(string.text()).find()
+        && reading.commands().subList(firstCommand, reading.commands().size()).stream()
+            .flatMap(inner -> inner.variables().stream())
+            .noneMatch(variable -> variable.name().chars().anyMatch(Character::isLowerCase));
   }
 
   void source(List<Word> arguments) {
@@ -109,12 +122,13 @@ record Shells(Reading reading, SimpleCommand command) {
     String name = script.lastPathPart();
     boolean computedName =
         script.has(Word.OPEN | Word.GLOB) && name.chars().anyMatch(c -> "$}*?]".indexOf(c) >= 0);
-    if (script.has(Word.SUBSTITUTION | Word.PIPE | Word.INPUT)
-        || computedName
-        || STREAM.matcher(name).matches()) {
-      reading.unreadable(command, FED_FROM_INPUT);
+    Runnable refuse = () -> reading.unreadable(command, FED_FROM_INPUT);
+    if (script.has(Word.SUBSTITUTION | Word.PIPE | Word.INPUT) || STREAM.matcher(name).matches()) {
+      refuse.run();
+    } else if (computedName) {
+      reading.variables().unlessFileName(script, refuse);
     } else if (script.has(Word.SPLITS) || script.couldBeOption()) {
-      reading.variables().ifSteered(script, () -> reading.unreadable(command, FED_FROM_INPUT));
+      reading.variables().ifSteered(script, refuse);
     }
   }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +34,14 @@ final class Variables {
   /** What follows the dollar in substitutions that are common in arithmetic, and print digits. */
   private static final Pattern COUNT =
       Pattern.compile(
-          "\\((?:date \\+%s(?:%\\d?N)?|nproc|seq[ \\d]++|wc -[lcw] *+< *+[\\w./-]++|"
+          "\\((?:date \\+%s(?:%\\d?N)?|nproc|id -[ug]|seq[ \\d]++|wc -[lcw] *+< *+[\\w./-]++|"
+              + "grep -c (?:\\w[\\w.-]*+|'\\w[\\w .:-]*+'|\"\\w[\\w .:-]*+\") [\\w./][\\w./-]*+|"
               + ("(?!" + IN_PIPELINE + "*\\|\\|)" + IN_PIPELINE + "*\\| *+wc -[lcw]")
               + ")\\)");
 
   /** Programs whose output is trusted, unless the line redefines them. */
-  private static final Set<String> TRUSTED = Set.of("date", "nproc", "seq", "wc", "pwd");
+  private static final Set<String> TRUSTED =
+      Set.of("date", "grep", "id", "nproc", "seq", "wc", "pwd");
 
   private static final Pattern NUMBER =
       Pattern.compile("-?\\d*+|\\{\\d++\\.\\.\\d++(?:\\.\\.\\d++)?}|\\([ \\d]*+\\)");
@@ -55,6 +58,15 @@ final class Variables {
   private static final Pattern OPTION_INSIDE = Pattern.compile("[{,\\s\"'+=/-]-");
   private static final Pattern ASSIGNS = Pattern.compile("<<=|>>=|(?<![=!<>])=(?!=)|\\+\\+|--");
 
+  /** A path or glob that is one word, and no option. The files that it may meet are not known. */
+  private static final Pattern PATH = Pattern.compile("[\\w./*?][\\w./*?-]*+");
+
+  /** A path with an extension, which no stream has. */
+  private static final Pattern FILE_NAME = Pattern.compile(PATH + "(?<=\\.[a-z]{1,8})");
+
+  private static final Pattern WHOLE_VALUE = Pattern.compile("\\$(?:\\w++|\\{\\w++})");
+  private static final Pattern JOINS_VALUES = Pattern.compile("(?:" + WHOLE_VALUE + "|[\\w./*])++");
+
   /** What bash itself fills with text from the line. */
   private static final Pattern SET_BY_BASH =
       Pattern.compile("_|BASH_\\w*+|REPLY|MAPFILE|OPTARG|FUNCNAME|(?:OLD)?PWD|DIRSTACK");
@@ -63,6 +75,7 @@ final class Variables {
   private final List<Value> values = new ArrayList<>(0);
   private final List<String> expressions = new ArrayList<>(0);
   private final List<Doubt> doubts = new ArrayList<>(0);
+  private final List<Doubt> scripts = new ArrayList<>(0);
   private Set<String> functions = Set.of();
   private Set<String> holdingFlags = Set.of();
 
@@ -119,6 +132,15 @@ final class Variables {
     doubts.add(new Doubt(word, consequence));
   }
 
+  /** Runs the consequence unless the word is a quoted variable that the line sets to files only. */
+  void unlessFileName(Word word, Runnable consequence) {
+    if (word.has(Word.SPLITS) || !WHOLE_VALUE.matcher(word.text()).matches()) {
+      consequence.run();
+    } else {
+      scripts.add(new Doubt(word, consequence));
+    }
+  }
+
   /** After {@code x='a -f'}, the word {@code ./$x} holds a flag whatever its prefix. */
   Word withHiddenFlags(Word word) {
     boolean hides = word.has(Word.SPLITS) && refersTo(word, holdingFlags);
@@ -137,24 +159,54 @@ final class Variables {
         }
       }
     }
+    if (!scripts.isEmpty()) {
+      resolveScripts();
+    }
     if (expressions.isEmpty() && doubts.isEmpty()) {
       return;
     }
-    Set<String> holdingText = new HashSet<>();
-    for (Value value : values) {
-      Word word = value.word();
-      if (word == null || !(word.has(Word.NUMBER) || NUMBER.matcher(word.text()).matches())) {
-        holdingText.add(value.name());
-      }
-    }
+    Set<String> holdingText = notOnly(Variables::isNumber);
+    Set<String> holdingOptions = notOnly(word -> isNumber(word) || matches(PATH, word));
+    // Split at other characters, or cut by an operator, a path may yield an option after all.
+    boolean splitsAtBlanks = values.stream().noneMatch(value -> value.name().equals("IFS"));
     for (Doubt doubt : doubts) {
-      if (isSteered(doubt.word(), holdingText)) {
+      boolean whole = splitsAtBlanks && JOINS_VALUES.matcher(doubt.word().text()).matches();
+      if (isSteered(doubt.word(), whole ? holdingOptions : holdingText)) {
         doubt.consequence().run();
       }
     }
     for (String expression : expressions) {
       resolve(expression, holdingText);
     }
+  }
+
+  private void resolveScripts() {
+    Set<String> set = notOnly(word -> false);
+    Set<String> holdingOthers = notOnly(word -> matches(FILE_NAME, word));
+    for (Doubt script : scripts) {
+      if (!refersTo(script.word(), set) || isSteered(script.word(), holdingOthers)) {
+        script.consequence().run();
+      }
+    }
+  }
+
+  /** The variables that the line may set to anything but such a value. */
+  private Set<String> notOnly(Predicate<Word> such) {
+    Set<String> names = new HashSet<>();
+    for (Value value : values) {
+      if (value.word() == null || !such.test(value.word())) {
+        names.add(value.name());
+      }
+    }
+    return names;
+  }
+
+  private static boolean isNumber(Word word) {
+    return word.has(Word.NUMBER) || matches(NUMBER, word);
+  }
+
+  private static boolean matches(Pattern pattern, Word word) {
+    return !word.replaced() && pattern.matcher(word.text()).matches();
   }
 
   private static boolean isSteered(Word word, Set<String> holdingText) {

@@ -1,6 +1,8 @@
 package dev.bylaw.internal.shell;
 
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /** A word with its quotes removed. Expansions stay in the text as they were written. */
 public final class Word {
@@ -40,6 +42,9 @@ public final class Word {
 
   /** The arguments that {@code xargs} appends. */
   static final Word APPENDED = new Word("", INPUT | SPLITS, 0);
+
+  private static final Set<String> SYSTEM_FOLDERS = Set.of("/bin/", "/usr/bin/", "/usr/local/bin/");
+  private static final Pattern LITERAL_SUFFIX = Pattern.compile("\\$(?:\\w++|\\{\\w++})[\\w./]");
 
   private final String text;
   private final int traits;
@@ -84,6 +89,12 @@ public final class Word {
     return open() && other.regionMatches(0, text, 0, prefixLength);
   }
 
+  /** Whether the word names a program without a path, or in a folder of the system. */
+  public boolean inSystemFolder() {
+    int folderEnd = text.lastIndexOf('/') + 1;
+    return folderEnd == 0 || SYSTEM_FOLDERS.contains(text.substring(0, folderEnd));
+  }
+
   boolean has(int anyOf) {
     return (traits & anyOf) != 0;
   }
@@ -99,6 +110,11 @@ public final class Word {
 
   boolean couldBeOption() {
     return open() && (prefixLength == 0 || text.startsWith("-"));
+  }
+
+  /** Whether the word may expand to nothing, so that the next one takes its place. */
+  boolean mayVanish() {
+    return open() && has(SPLITS) && prefixLength == 0 && !LITERAL_SUFFIX.matcher(text).lookingAt();
   }
 
   /** The rest of the word, from an index within its prefix. */

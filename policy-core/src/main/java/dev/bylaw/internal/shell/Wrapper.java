@@ -4,7 +4,6 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Describes a program that launches the command in its arguments: a row of {@link Wrappers}. */
 final class Wrapper {
@@ -26,7 +25,15 @@ final class Wrapper {
     /** Input may be appended even if there is such a mark. */
     APPEND,
     /** The value sets a variable in the command's environment. */
-    ENVIRONMENT
+    ENVIRONMENT,
+    /** The value names the shell that runs the string. */
+    INTERPRETER,
+    /** The value names a file, or after {@code |} or {@code !} a string for a shell. */
+    PIPE,
+    /** The value is evaluated, or decides which program a name means. */
+    OBSCURE,
+    /** The wrapper fails unless the value is a number. */
+    NUMBER
   }
 
   /** How the operands are treated. */
@@ -37,6 +44,10 @@ final class Wrapper {
     SHELL_BY_DEFAULT,
     /** The operands are joined into a string for a shell. */
     JOINS,
+    /** The command is one operand. */
+    ONE_STRING,
+    /** The wrapper's own operand is a number. */
+    NUMBER_FIRST,
     /** The operands are no command. */
     NO_COMMAND,
     /** Options may follow operands. */
@@ -46,18 +57,18 @@ final class Wrapper {
   }
 
   private final Options options;
-  private final Map<String, Role> roles =
-      new HashMap<>(Map.of("help", Role.IDLE, "version", Role.IDLE));
+  private final Map<String, Set<Role>> roles = new HashMap<>();
   private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
   private int ownOperands;
 
   Wrapper(String letters, String names) {
     this.options = Options.of(letters, names);
+    with(Role.IDLE, "help", "version");
   }
 
   Wrapper with(Role role, String... names) {
     for (String name : names) {
-      roles.put(name, role);
+      roles.computeIfAbsent(name, key -> EnumSet.noneOf(Role.class)).add(role);
     }
     return this;
   }
@@ -77,8 +88,8 @@ final class Wrapper {
     return options;
   }
 
-  @Nullable Role role(String option) {
-    return roles.get(option);
+  Set<Role> roles(String option) {
+    return roles.getOrDefault(option, Set.of());
   }
 
   boolean is(Trait trait) {

@@ -4,6 +4,10 @@ import static dev.bylaw.internal.shell.Wrapper.Role.APPEND;
 import static dev.bylaw.internal.shell.Wrapper.Role.DIRECT;
 import static dev.bylaw.internal.shell.Wrapper.Role.ENVIRONMENT;
 import static dev.bylaw.internal.shell.Wrapper.Role.IDLE;
+import static dev.bylaw.internal.shell.Wrapper.Role.INTERPRETER;
+import static dev.bylaw.internal.shell.Wrapper.Role.NUMBER;
+import static dev.bylaw.internal.shell.Wrapper.Role.OBSCURE;
+import static dev.bylaw.internal.shell.Wrapper.Role.PIPE;
 import static dev.bylaw.internal.shell.Wrapper.Role.REPLACE;
 import static dev.bylaw.internal.shell.Wrapper.Role.SCRIPT;
 import static dev.bylaw.internal.shell.Wrapper.Role.SHELL;
@@ -11,6 +15,8 @@ import static dev.bylaw.internal.shell.Wrapper.Role.SPLIT;
 import static dev.bylaw.internal.shell.Wrapper.Trait.ASSIGNS;
 import static dev.bylaw.internal.shell.Wrapper.Trait.JOINS;
 import static dev.bylaw.internal.shell.Wrapper.Trait.NO_COMMAND;
+import static dev.bylaw.internal.shell.Wrapper.Trait.NUMBER_FIRST;
+import static dev.bylaw.internal.shell.Wrapper.Trait.ONE_STRING;
 import static dev.bylaw.internal.shell.Wrapper.Trait.PERMUTES;
 import static dev.bylaw.internal.shell.Wrapper.Trait.READS_ARGUMENTS;
 import static dev.bylaw.internal.shell.Wrapper.Trait.SHELL_BY_DEFAULT;
@@ -22,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The table of wrappers, in the notation of {@link Options}. A row lists the options without a
  * value too: one that is not listed might take the next word, so it makes the command unreadable.
+ * So an option on which the GNU, BusyBox and BSD programs of one name disagree is left out.
  */
 final class Wrappers {
 
@@ -55,7 +62,6 @@ final class Wrappers {
     row("command", "pvV", "").with(IDLE, "v", "V");
     row("exec", "cla:", "");
     row("jobs", "lnprsx", "").with(NO_COMMAND).with(DIRECT, "x");
-    row("busybox toybox", "", "list list-full install").with(IDLE, "list", "list-full", "install");
   }
 
   private static void users() {
@@ -81,9 +87,10 @@ final class Wrappers {
         .with(NO_COMMAND)
         .with(SHELL_BY_DEFAULT)
         .with(SCRIPT, "c", "command", "session-command")
+        .with(INTERPRETER, "s", "shell")
         .with(DIRECT, "u", "user")
         .with(IDLE, "h", "V");
-    row("sg", "", "").afterOperand().with(JOINS).with(SHELL_BY_DEFAULT);
+    row("sg", "", "").afterOperand().with(JOINS).with(ONE_STRING).with(SHELL_BY_DEFAULT);
     row(
             "setpriv",
             "dhV",
@@ -94,13 +101,16 @@ final class Wrappers {
   }
 
   private static void scheduling() {
-    row("nice gnice", "n:0123456789", "adjustment=");
+    row("nice gnice", "n:0123456789", "adjustment=").with(NUMBER, "n", "adjustment");
     row("nohup gnohup", "", "");
     row("setsid", "cfwhV", "ctty fork wait");
+    row("caffeinate", "disut:w:", "");
+    // With -p, BusyBox still runs the command.
     row("ionice", "c:n:p:P:tu:hV", "class= classdata= pid= pgid= ignore uid=")
-        .with(IDLE, "p", "pid", "P", "pgid", "u", "uid");
+        .with(IDLE, "pid", "P", "pgid", "u", "uid");
     row("timeout gtimeout", "fk:ps:v", "foreground kill-after= preserve-status signal= verbose")
-        .afterOperand();
+        .afterOperand()
+        .with(NUMBER_FIRST);
     row(
             "flock",
             "sexunw:E:oFhV",
@@ -113,6 +123,7 @@ final class Wrappers {
             "all-tasks batch deadline fifo idle max other pid rr reset-on-fork sched-runtime="
                 + " sched-period= sched-deadline= verbose")
         .afterOperand()
+        .with(NUMBER_FIRST)
         .with(IDLE, "p", "pid", "m", "max");
     row("taskset", "apchV", "all-tasks pid cpu-list").afterOperand().with(IDLE, "p", "pid");
     row(
@@ -129,9 +140,12 @@ final class Wrappers {
             "ignore-environment null unset= chdir= split-string= argv0= block-signal"
                 + " default-signal ignore-signal list-signal-handling debug")
         .with(ASSIGNS)
+        .with(OBSCURE, "P")
         .with(SPLIT, "S", "split-string");
+    row("busybox", "", "list list-full install").with(IDLE, "list", "list-full", "install");
+    row("toybox", "", "long");
     row("stdbuf gstdbuf", "i:o:e:", "input= output= error=");
-    row("chroot", "", "groups= userspec= skip-chdir").afterOperand().with(SHELL_BY_DEFAULT);
+    row("chroot", "g:G:u:", "groups= userspec= skip-chdir").afterOperand().with(SHELL_BY_DEFAULT);
     row(
             "unshare",
             "muinpUCTfrcR:w:S:G:hV",
@@ -142,11 +156,17 @@ final class Wrappers {
         .with(SHELL_BY_DEFAULT);
     row(
             "nsenter",
-            "at:m::u::i::n::p::C::U::T::S:G:r::w::W:FZhV",
+            "at:m::u::i::n::p::C::U::T::S:G:r::w::FZhV",
             "all target= mount uts ipc net pid cgroup user time setuid= setgid="
                 + " preserve-credentials root wd no-fork follow-context")
         .with(SHELL_BY_DEFAULT);
-    row("fakeroot", "l:f:i:s:ub:hv", "lib= faked= unknown-is-real fd-base=").with(SHELL_BY_DEFAULT);
+    row("fakeroot", "l:f:i:s:ub:hv", "lib= faked= unknown-is-real fd-base=")
+        .with(SHELL_BY_DEFAULT)
+        .with(OBSCURE, "l", "lib", "f", "faked", "i", "s");
+    row(
+        "xvfb-run",
+        "ae:f:hn:lp:s:w:",
+        "auto-servernum error-file= auth-file= server-num= listen-tcp xauth-protocol= server-args= wait=");
   }
 
   private static void repeaters() {
@@ -158,7 +178,8 @@ final class Wrappers {
                 + " exit")
         .with(READS_ARGUMENTS)
         .with(REPLACE, "I", "i", "J", "replace")
-        .with(APPEND, "L", "l", "n", "max-lines", "max-args")
+        .with(APPEND, "J", "L", "l", "n", "max-lines", "max-args")
+        .with(NUMBER, "L", "n", "P", "max-args", "max-procs")
         .with(ENVIRONMENT, "process-slot-var");
     row("parallel", "0j:kmn:N:P:qrtuvX", "null jobs= keep-order max-args= bar eta progress tag")
         .with(READS_ARGUMENTS)
@@ -170,6 +191,7 @@ final class Wrappers {
             "beep color no-color differences errexit chgexit equexit= interval= precise no-rerun"
                 + " no-title no-wrap exec")
         .with(JOINS)
+        .with(NUMBER, "n", "interval")
         .with(DIRECT, "x", "exec");
   }
 
@@ -177,9 +199,10 @@ final class Wrappers {
     row("time gtime", "af:o:pqvlhV", "append format= output= portability quiet verbose");
     row(
             "script",
-            "aB:c:eE:fI:O:o:qm:T:t::hV",
+            "aB:c:eE:fI:O:o:qm:T:hV",
             "append command= echo= return flush force log-in= log-out= log-io= log-timing="
                 + " logging-format= output-limit= quiet timing")
+        .afterOperand()
         .with(PERMUTES)
         .with(NO_COMMAND)
         .with(SHELL_BY_DEFAULT)
@@ -189,6 +212,11 @@ final class Wrappers {
             "strace",
             "a:Ab:cCdDe:E:fFhiI:kno:O:p:P:qrs:S:tTu:U:vVwxX:yYzZ",
             "env= attach= user= output= trace= follow-forks summary summary-only")
+        .with(PIPE, "o", "output")
         .with(ENVIRONMENT, "E", "env");
+    row("ltrace", "a:A:bcCD:e:fF:hil:Ln:o:p:rs:StTu:Vw:x:", "demangle no-signals library= output=");
+    row("chronic", "ev", "");
+    row("ifne", "n", "");
+    row("unbuffer", "", "");
   }
 }

@@ -102,7 +102,7 @@ class CommandLineTests {
     return lines(
         """
         sudo -Eu app -g staff --chdir /tmp A=1 touch x
-        sudo --us app -- touch x
+        sudo --user app -- touch x
         sudo -i touch x
         doas -u app touch x
         pkexec --user app touch x
@@ -179,10 +179,13 @@ class CommandLineTests {
         bash --version
         bash touch x
         source touch x; . "$HOME/.profile"
+        for f in *.sh a.bash; do bash -n "$f"; done
+        for d in src my-app; do find $d ${d}/main -name touch; done
         find "$dir" $HOME $(pwd) -name touch
         timeout "$LIMIT" make
         i=0; for n in 1 {2..5} $(seq 3); do i=$((i + n)); echo ${a[i]} ${b:i:1}; done
         s=$(date +%s); echo $(( $(date +%s) - s + ${#s} + ${N:-1} + RANDOM ))
+        n=$(grep -c 'to do' a.md); [[ $n -gt 1 && $(id -u) -eq 0 ]]
         [[ $# -eq 0 && -v name ]]
         n=$(grep 'a b' f | wc -l); a=(1 2); echo $((n + a[1] + $(ls | wc -l)))
         [[ a =~ ^(${prefix}|b)$ ]] && echo "${a:-"b c"}"
@@ -272,6 +275,16 @@ class CommandLineTests {
         bash /dev/stdin
         bash <(a)
         bash "$script"
+        f=/dev/stdin; a | bash "$f"
+        f=a.sh; read f; bash "$f"
+        a | bash $f; f=a.sh
+        d=a-exec; find . ${d#a} rm b
+        IFS=,; d=a-exec; find . $d
+        xargs -I X env d=X sh -c 'find . $d'
+        xargs -I 1 env n=1 bash -c '((n))'
+        n=$(grep -c a b c); ((n))
+        d=exec; find . -$d rm b
+        history -s 'touch x'; fc -s
         bash --rcfile <(a) -ic ls
         source <(a)
         . /proc/self/fd/0

@@ -22,6 +22,8 @@ class CommandStepTests {
         true; false; :; /bin/true
         [ -f "$f" ] && test "$a" = "$b" && [ -z $UNSET ]
         for f in *.md; do [ -f "$f" ]; done
+        for f in *.md; do [ -f $f ]; done; [ -e *.md ]
+        zsh -lc 'CI=1 true --color=auto $HOME ${USER}/a'
         name=value; LANG=C; LC_ALL=C TZ=UTC TERM=dumb NO_COLOR=1 CI=1 true
         : ${name:=value} $((i++)) $((n = RANDOM % 3))
         for ((i = 0; i < N; i++)); do :; done
@@ -46,6 +48,14 @@ class CommandStepTests {
         x=-v; [ "$x" "$y" ]
         [ ${x:--v} "$y" ]
         [ * ]
+        [ -? a ]
+        [ *v a ]
+        x='a -o -v b'; [ -f $x ]
+        zsh -c 'for path in /tmp; do :; done'
+        zsh -c ': ${(e)x}'
+        zsh -c ': $~x'
+        zsh -c ': $a[x]'
+        zsh -c ': =ls'
         :(){ :|:& };:
         bash -ic true
         bash -o pipefail -c true
