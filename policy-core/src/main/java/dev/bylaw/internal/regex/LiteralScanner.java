@@ -52,7 +52,7 @@ final class LiteralScanner {
       }
     }
     for (char c = 0; c < columns.length; c++) {
-      columns[c] = columns[RequiredLiterals.fold(c)];
+      columns[c] = columns[Part.fold(c)];
     }
     return used;
   }
@@ -99,7 +99,8 @@ final class LiteralScanner {
 
   /** Sets the label of every literal that the text contains. */
   void scan(String text, BitSet found) {
-    int row = 0;
+    // No literal is START alone, so this row is never complemented.
+    int row = table[columns[Part.START]];
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       row = c < 128 ? table[row + columns[c]] : 0;

@@ -21,10 +21,10 @@ public final class Prefilter {
   private final int[] ids;
   private final int[] ends;
 
-  /** Takes regexes that were compiled without flags, by ids that are not negative. */
+  /** Takes regexes by ids that are not negative. */
   public Prefilter(Map<Integer, Regex> regexes) {
     Map<Integer, List<Set<String>>> required = new TreeMap<>();
-    regexes.forEach((id, regex) -> required.put(id, RequiredLiterals.of(regex.source())));
+    regexes.forEach((id, regex) -> required.put(id, regex.required()));
     unfiltered =
         required.entrySet().stream()
             .filter(entry -> entry.getValue().isEmpty())

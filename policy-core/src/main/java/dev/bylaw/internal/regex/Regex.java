@@ -1,9 +1,13 @@
 package dev.bylaw.internal.regex;
 
 import dev.bylaw.internal.syntax.Messages;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Java regex that gives up after a number of steps. A step is one character read, so the same
@@ -17,12 +21,20 @@ public final class Regex {
 
   private final String source;
   private final Pattern pattern;
+  private final int flags;
   private final long budget;
+  private final List<Set<String>> required;
+  private final @Nullable Beginnings beginnings;
 
-  private Regex(String source, Pattern pattern, long budget) {
+  private Regex(String source, int flags, String searched, long budget) {
+
+    this.flags = flags;
     this.source = source;
-    this.pattern = pattern;
+    this.pattern = parse(searched, source, flags);
     this.budget = budget;
+    Part known = flags == 0 ? RegexAnalysis.of(searched) : Part.UNKNOWN;
+    this.required = known.required();
+    this.beginnings = Beginnings.of(known);
   }
 
   /** Compiles a regex, or throws IllegalArgumentException with a message for its author. */
@@ -31,7 +43,7 @@ public final class Regex {
       throw new IllegalArgumentException("the regex is longer than the limit of 1,000 characters");
     }
     int flags = ignoreCase ? Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE : 0;
-    return new Regex(source, parse(source, source, flags), timeoutMillis * STEPS_PER_MILLI);
+    return new Regex(source, flags, source, timeoutMillis * STEPS_PER_MILLI);
   }
 
   private static Pattern parse(String regex, String source, int flags) {
@@ -51,16 +63,17 @@ public final class Regex {
   /** Returns a regex whose search succeeds only from the first character to the end of a word. */
   public Regex wholeWordsFromStart() {
     String anchored = "\\A(?:" + source + ")(?:(?!\\S)|(?<=\\s))";
-    return new Regex(source, parse(anchored, source, pattern.flags()), budget);
+    return new Regex(source, flags, anchored, budget);
   }
 
-  public String source() {
-    return source;
+  /** Sets of folded literals, of each of which a match contains at least one. */
+  List<Set<String>> required() {
+    return required;
   }
 
   /** Whether the whole text matches. Throws {@link BudgetSpent}. */
   public boolean matches(String text) {
-    return newSearch().run(text, true);
+    return newSearch().run(text, 0, Matcher::matches);
   }
 
   /** Starts searches that share one budget, so that many texts cost no more than one. */
@@ -72,20 +85,31 @@ public final class Regex {
   public final class Search implements CharSequence {
     private String text = "";
     private long stepsLeft = budget;
-    private final Matcher matcher = pattern.matcher(this);
+    private @Nullable Matcher matcher;
 
     private Search() {}
 
     /** Whether the regex is found in the text. Throws {@link BudgetSpent}. */
     public boolean find(String text) {
-      return run(text, false);
+      if (beginnings == null) {
+        return run(text, 0, Matcher::find);
+      }
+      for (int at = beginnings.next(text, 0); at >= 0; at = beginnings.next(text, at + 1)) {
+        if (run(text, at, Matcher::lookingAt)) {
+          return true;
+        }
+      }
+      return false;
     }
 
-    private boolean run(String next, boolean whole) {
+    private boolean run(String next, int from, Predicate<Matcher> operation) {
       text = next;
-      matcher.reset();
+      if (matcher == null) {
+        // With these bounds, anchors and lookbehinds see the whole text wherever a try begins.
+        matcher = pattern.matcher(this).useTransparentBounds(true).useAnchoringBounds(false);
+      }
       try {
-        return whole ? matcher.matches() : matcher.find();
+        return operation.test(matcher.region(from, next.length()));
       } catch (StackOverflowError e) {
         // java.util.regex recurses once for each repetition of a group.
         throw new BudgetSpent(source);

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A call's command, as rules see it. One that is not shell has no steps.
  *
- * @param texts what a restricting pattern is searched in: the raw text, then each simple command
- *     that is spelt differently
+ * @param texts what a restricting pattern is searched in: each simple command, and then the raw
+ *     text if that is spelt differently
  * @param unreadable why some of it cannot be judged, if that is so
  */
 record Command(
@@ -35,32 +35,28 @@ record Command(
     }
     CommandLine line = CommandLine.read(text);
     List<String> texts = new ArrayList<>(line.steps().size() + 1);
-    texts.add(text);
     for (Step step : line.steps()) {
-      if (!step.text().equals(text)) {
-        texts.add(step.text());
-      }
-      String flat = onOneLine(step);
-      if (flat != null) {
-        texts.add(flat);
+      texts.add(step.text());
+    }
+    if (texts.size() != 1 || !texts.get(0).equals(text)) {
+      texts.add(text);
+    }
+    // A quoted line break would stop a pattern's .* and so hide the words after it.
+    for (Step step : line.steps()) {
+      if (hasLineBreak(step.text())) {
+        texts.add(step.text().replaceAll("[" + LINE_BREAKS + "]", " "));
       }
     }
     return new Command(texts, line.steps(), true, line.unreadable(), line.tooDeep());
   }
 
-  /**
-   * A simple command with spaces for its quoted line breaks, which would otherwise stop a pattern's
-   * {@code .*} and so hide the words after them. Null if it has none.
-   */
-  static @Nullable String onOneLine(Step step) {
-    String text = step.text();
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if ((c < ' ' || c > '~') && LINE_BREAKS.indexOf(c) >= 0) {
-        return text.replaceAll("[" + LINE_BREAKS + "]", " ");
+  private static boolean hasLineBreak(String text) {
+    for (int i = 0; i < LINE_BREAKS.length(); i++) {
+      if (text.indexOf(LINE_BREAKS.charAt(i)) >= 0) {
+        return true;
       }
     }
-    return null;
+    return false;
   }
 
   /** How many parts an allow-list must cover: the simple commands, or the one text. */

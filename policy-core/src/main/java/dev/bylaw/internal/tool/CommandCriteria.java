@@ -50,20 +50,13 @@ record CommandCriteria(@Nullable Regex pattern, List<CommandMatcher> matchers, b
   }
 
   private static @Nullable Hit byPattern(Regex pattern, Command command) {
-    if (command.texts().isEmpty()) {
-      return null;
-    }
     Regex.Search search = pattern.newSearch();
-    String raw = command.texts().get(0);
-    boolean rawSearched = false;
-    for (Step step : command.steps()) {
-      String flat = Command.onOneLine(step);
-      if (search.find(step.text()) || (flat != null && search.find(flat))) {
-        return new Hit(step, true);
+    for (int i = 0; i < command.texts().size(); i++) {
+      if (search.find(command.texts().get(i))) {
+        return new Hit(i < command.steps().size() ? command.steps().get(i) : null, true);
       }
-      rawSearched |= step.text().equals(raw);
     }
-    return !rawSearched && search.find(raw) ? new Hit(null, true) : null;
+    return null;
   }
 
   /** The parts of the command that an allow rule grants. */
