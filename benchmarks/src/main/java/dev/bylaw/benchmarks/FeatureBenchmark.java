@@ -7,6 +7,10 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.OutputStreamAppender;
 import dev.bylaw.benchmarks.RouteWorkload.Input;
 import dev.bylaw.spring.PolicyAuthorizationManager;
+import dev.bylaw.spring.PolicyResult;
+import dev.bylaw.spring.internal.enforce.Callers;
+import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
+import dev.bylaw.spring.internal.web.ServletRequestView;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -14,6 +18,7 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 import org.slf4j.LoggerFactory;
+import org.springframework.context.ApplicationContext;
 
 /** {@code PolicyAuthorizationManager} on 1,000 routes, with one feature added at a time. */
 @SuppressWarnings("NullAway.Init")
@@ -21,6 +26,8 @@ public class FeatureBenchmark extends Timed {
   /** What is added. None of it changes an outcome. */
   public enum Feature {
     NOTHING(""),
+    /** Spring Security's own publisher, which publishes the 30% that are denied. */
+    AUTHORIZATION_EVENTS(""),
     /** Every decision is formatted and encoded as a log line, which then goes nowhere. */
     AUDIT_LOG(""),
     JWT_PRINCIPAL(""),
@@ -51,8 +58,8 @@ public class FeatureBenchmark extends Timed {
   public void prepare() {
     RouteWorkload workload = RouteWorkload.of(1000);
     String policies = workload.policy() + "---\nid: feature\n" + feature.policy;
-    PolicyAuthorizationManager manager =
-        Applications.withoutServer(policies).getBean(PolicyAuthorizationManager.class);
+    ApplicationContext context = Applications.withoutServer(policies);
+    PolicyAuthorizationManager manager = context.getBean(PolicyAuthorizationManager.class);
     inputs = workload.inputs();
     decider =
         ServletInputs.of(
@@ -62,6 +69,27 @@ public class FeatureBenchmark extends Timed {
     if (feature == Feature.AUDIT_LOG) {
       logEverything((Logger) LoggerFactory.getLogger("policy.audit"));
     }
+    if (feature == Feature.AUDIT_LOG || feature == Feature.AUTHORIZATION_EVENTS) {
+      decider =
+          ServletInputs.of(workload, ServletInputs::password)
+              .decidedBy(reporting(manager, context));
+    }
+  }
+
+  /** Does with each result what the starter's filter does. */
+  private static PolicyAuthorizationManager reporting(
+      PolicyAuthorizationManager manager, ApplicationContext context) {
+    PolicyEnforcer enforcer = context.getBean(PolicyEnforcer.class);
+    Callers callers = context.getBean(Callers.class);
+    return (sender, secured) -> {
+      PolicyResult result = manager.authorize(sender, secured);
+      enforcer.report(
+          () -> callers.ofRequest(sender.get()),
+          new ServletRequestView(secured.getRequest()),
+          secured.getRequest(),
+          result);
+      return result;
+    };
   }
 
   private static void logEverything(Logger logger) {

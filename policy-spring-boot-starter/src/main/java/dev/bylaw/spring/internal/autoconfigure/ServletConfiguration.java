@@ -65,6 +65,7 @@ final class ServletConfiguration {
   PolicyFilters policyFilters(
       PolicyAuthorizationManager manager,
       PolicyEnforcer enforcer,
+      Callers callers,
       Routing routing,
       PolicyProperties properties,
       ObjectProvider<SecurityContextHolderStrategy> strategy,
@@ -81,6 +82,7 @@ final class ServletConfiguration {
         enforcer,
         new Dispatches(new IncludedPaths(include, routing), routing),
         new Refusals(contexts, properties.exposeReasons(), lateEntryPoint),
+        callers,
         contexts);
   }
 

@@ -2,7 +2,6 @@ package dev.bylaw.spring.internal.enforce;
 
 import dev.bylaw.Call;
 import dev.bylaw.Decision;
-import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.spring.AuditRecord;
 import dev.bylaw.spring.AuditSink;
 import dev.bylaw.spring.PolicyResult;
@@ -39,7 +38,7 @@ public final class Auditor {
   }
 
   void decided(
-      PolicyPrincipal principal, Call call, PolicyResult result, @Nullable String approvalId) {
+      Supplier<Caller> caller, Call call, PolicyResult result, @Nullable String approvalId) {
     Decision decision = result.getDecision();
     AuditRecord record = null;
     for (AuditSink sink : sinks.obtain()) {
@@ -48,7 +47,12 @@ public final class Auditor {
           if (record == null) {
             record =
                 new AuditRecord.Decided(
-                    clock.instant(), principal, call, decision, result.isGranted(), approvalId);
+                    clock.instant(),
+                    caller.get().principal(),
+                    call,
+                    decision,
+                    result.isGranted(),
+                    approvalId);
           }
           sink.record(record);
         }

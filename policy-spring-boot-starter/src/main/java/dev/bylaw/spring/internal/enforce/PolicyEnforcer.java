@@ -73,7 +73,8 @@ public final class PolicyEnforcer {
         return enforceApproval(caller, tool, preview);
       }
     }
-    return require(authorize(caller, call, call));
+    Decision decision = decide(caller, call);
+    return require(report(caller, call, call, decision, goesOn(decision), null));
   }
 
   /**
@@ -92,14 +93,20 @@ public final class PolicyEnforcer {
     return require(report(caller, action, action, decision, decision.permitted(), null));
   }
 
+  /** Only decides. The guard then has the result {@linkplain #report reported}, and refuses. */
+  public PolicyResult authorize(Caller caller, Call call) {
+    Decision decision = decide(caller, call);
+    return new PolicyResult(decision, goesOn(decision));
+  }
+
   /**
-   * Decides, audits and publishes, and leaves the refusing to the guard.
+   * Audits and publishes a result, whoever decided it.
    *
+   * @param caller asked for only if somebody listens
    * @param secured the object of the authorization event
    */
-  public PolicyResult authorize(Caller caller, Call call, Object secured) {
-    Decision decision = decide(caller, call);
-    return report(caller, call, secured, decision, goesOn(decision), null);
+  public void report(Supplier<Caller> caller, Call call, Object secured, PolicyResult result) {
+    report(caller, call, secured, result, null);
   }
 
   /**
@@ -194,9 +201,18 @@ public final class PolicyEnforcer {
       boolean granted,
       @Nullable String approvalId) {
     PolicyResult result = new PolicyResult(decision, granted);
-    auditor.decided(caller.principal(), call, result, approvalId);
-    events.publishAuthorizationEvent(() -> authentication(caller), secured, result);
+    report(() -> caller, call, secured, result, approvalId);
     return result;
+  }
+
+  private void report(
+      Supplier<Caller> caller,
+      Call call,
+      Object secured,
+      PolicyResult result,
+      @Nullable String approvalId) {
+    auditor.decided(caller, call, result, approvalId);
+    events.publishAuthorizationEvent(() -> authentication(caller.get()), secured, result);
   }
 
   private Decision require(PolicyResult result) {

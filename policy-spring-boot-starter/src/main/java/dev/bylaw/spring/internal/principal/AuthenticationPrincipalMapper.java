@@ -19,6 +19,20 @@ public final class AuthenticationPrincipalMapper implements PrincipalMapper {
   private static final boolean RESOURCE_SERVER =
       isPresent("org.springframework.security.oauth2.server.resource.BearerTokenError");
 
+  /**
+   * Whether a type of user is more than a name. Testing for an interface that is not there searches
+   * all that are, which took longer than the rest of the mapping.
+   */
+  private static final ClassValue<Boolean> TELLS_MORE =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          return PolicyPrincipal.class.isAssignableFrom(type)
+              || PolicyAttributes.class.isAssignableFrom(type)
+              || (OAUTH2 && OAuth2Users.hasClaims(type));
+        }
+      };
+
   private final Settings settings;
 
   /**
@@ -39,22 +53,20 @@ public final class AuthenticationPrincipalMapper implements PrincipalMapper {
 
   @Override
   public PolicyPrincipal map(Authentication authentication) {
-    if (authentication.getPrincipal() instanceof PolicyPrincipal principal) {
-      return principal;
-    }
-    return new AuthenticationView(authentication, claims(authentication), settings);
-  }
-
-  private static Map<String, ? extends @Nullable Object> claims(Authentication authentication) {
     Object user = authentication.getPrincipal();
-    if (user instanceof PolicyAttributes attributes) {
-      return attributes.policyAttributes();
+    Map<String, ? extends @Nullable Object> claims =
+        RESOURCE_SERVER ? BearerTokens.claims(authentication) : null;
+    if (user != null && TELLS_MORE.get(user.getClass())) {
+      if (user instanceof PolicyPrincipal principal) {
+        return principal;
+      }
+      if (user instanceof PolicyAttributes attributes) {
+        claims = attributes.policyAttributes();
+      } else if (claims == null) {
+        claims = OAuth2Users.claims(user);
+      }
     }
-    Map<String, Object> claims = RESOURCE_SERVER ? BearerTokens.claims(authentication) : null;
-    if (claims == null && OAUTH2) {
-      claims = OAuth2Users.claims(user);
-    }
-    return claims != null ? claims : Map.of();
+    return new AuthenticationView(authentication, claims != null ? claims : Map.of(), settings);
   }
 
   private static boolean isPresent(String className) {
@@ -72,11 +84,15 @@ public final class AuthenticationPrincipalMapper implements PrincipalMapper {
 
   /** Loaded only with Spring Security's OAuth 2 support. */
   private static final class OAuth2Users {
-    static @Nullable Map<String, Object> claims(@Nullable Object user) {
-      if (user instanceof OAuth2AuthenticatedPrincipal principal) {
-        return principal.getAttributes();
-      }
-      return user instanceof ClaimAccessor token ? token.getClaims() : null;
+    static boolean hasClaims(Class<?> type) {
+      return OAuth2AuthenticatedPrincipal.class.isAssignableFrom(type)
+          || ClaimAccessor.class.isAssignableFrom(type);
+    }
+
+    static Map<String, Object> claims(Object user) {
+      return user instanceof OAuth2AuthenticatedPrincipal principal
+          ? principal.getAttributes()
+          : ((ClaimAccessor) user).getClaims();
     }
   }
 }

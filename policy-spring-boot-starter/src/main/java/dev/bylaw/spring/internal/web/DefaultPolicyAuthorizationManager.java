@@ -4,7 +4,6 @@ import dev.bylaw.spring.PolicyAuthorizationManager;
 import dev.bylaw.spring.PolicyResult;
 import dev.bylaw.spring.internal.enforce.Callers;
 import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
-import jakarta.servlet.http.HttpServletRequest;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.authentication.AuthenticationCredentialsNotFoundException;
@@ -26,9 +25,8 @@ public final class DefaultPolicyAuthorizationManager implements PolicyAuthorizat
   public PolicyResult authorize(
       Supplier<? extends @Nullable Authentication> authentication,
       RequestAuthorizationContext context) {
-    HttpServletRequest request = context.getRequest();
     return enforcer.authorize(
-        callers.ofRequest(orNull(authentication)), new ServletRequestView(request), request);
+        callers.ofRequest(orNull(authentication)), new ServletRequestView(context.getRequest()));
   }
 
   /** Spring Security's supplier throws in a chain that has {@code anonymous} disabled. */

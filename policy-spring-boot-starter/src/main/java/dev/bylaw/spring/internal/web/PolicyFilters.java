@@ -3,6 +3,7 @@ package dev.bylaw.spring.internal.web;
 import dev.bylaw.spring.PolicyAuthorizationManager;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.PolicyResult;
+import dev.bylaw.spring.internal.enforce.Callers;
 import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
@@ -25,7 +26,8 @@ import org.springframework.security.web.access.intercept.RequestAuthorizationCon
 import org.springframework.util.function.SingletonSupplier;
 
 /**
- * The two filters that enforce the {@link PolicyAuthorizationManager}.
+ * The two filters that enforce, audit and publish what the {@link PolicyAuthorizationManager}
+ * decides.
  *
  * <p>One stands in every security filter chain, after the chain's own rules, so both must allow.
  * The other is a servlet filter just behind Spring Security's, for the requests that no chain
@@ -38,7 +40,8 @@ public final class PolicyFilters {
   private final PolicyEnforcer enforcer;
   private final Dispatches dispatches;
   private final Refusals refusals;
-  private final Supplier<@Nullable Authentication> authentication;
+  private final Callers callers;
+  private final SecurityContextHolderStrategy contexts;
 
   /** Creates the filters' shared state. */
   public PolicyFilters(
@@ -46,12 +49,14 @@ public final class PolicyFilters {
       PolicyEnforcer enforcer,
       Dispatches dispatches,
       Refusals refusals,
+      Callers callers,
       SecurityContextHolderStrategy contexts) {
     this.manager = manager;
     this.enforcer = enforcer;
     this.dispatches = dispatches;
     this.refusals = refusals;
-    this.authentication = () -> contexts.getContext().getAuthentication();
+    this.callers = callers;
+    this.contexts = contexts;
   }
 
   /** Adds the first filter to a chain. */
@@ -105,8 +110,10 @@ public final class PolicyFilters {
     if (!dispatches.needDecision(request)) {
       return;
     }
-    PolicyResult result =
-        manager.authorize(authentication, new RequestAuthorizationContext(request));
+    Authentication sender = contexts.getContext().getAuthentication();
+    PolicyResult result = manager.authorize(() -> sender, new RequestAuthorizationContext(request));
+    enforcer.report(
+        () -> callers.ofRequest(sender), new ServletRequestView(request), request, result);
     request.setAttribute(PolicyAuthorizationManager.DECISION_ATTRIBUTE, result.getDecision());
     if (!result.isGranted()) {
       throw enforcer.refusal(result.getDecision());
