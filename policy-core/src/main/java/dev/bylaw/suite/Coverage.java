@@ -25,6 +25,14 @@ final class Coverage {
 
   /** Adds some policies, and returns where to report the steps that match among them. */
   Consumer<Explanation.Step> watch(PolicySet policies) {
+    Map<List<String>, List<Problem>> items = expect(policies);
+    return step ->
+        reached.addAll(
+            items.getOrDefault(List.of(step.policyId(), step.rule(), step.effect()), List.of()));
+  }
+
+  /** Adds some policies, and returns their parts by policy, name and effect. */
+  Map<List<String>, List<Problem>> expect(PolicySet policies) {
     Map<List<String>, List<Problem>> items = new HashMap<>();
     for (Policy policy : policies.policies()) {
       policy.statements().forEach(s -> add(items, policy.id(), s.name(), s.effect(), s.position()));
@@ -36,9 +44,7 @@ final class Coverage {
           .forEach(r -> add(items, policy.id(), r.id(), r.action(), r.position()));
       policy.violations().forEach(v -> add(items, policy.id(), v.id(), v.severity(), v.position()));
     }
-    return step ->
-        reached.addAll(
-            items.getOrDefault(List.of(step.policyId(), step.rule(), step.effect()), List.of()));
+    return items;
   }
 
   private void add(

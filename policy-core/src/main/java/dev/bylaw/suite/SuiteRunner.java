@@ -15,6 +15,7 @@ import dev.bylaw.load.LocalRateLimitStore;
 import dev.bylaw.load.PolicyLoadException;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.model.Problem;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -41,6 +42,8 @@ public final class SuiteRunner {
    */
   public SuiteRunner(PolicyLoader policies) {
     this.policies = policies;
+    // They count as unreached even if every scenario turns out to bring its own.
+    coverage.expect(policies.sandbox(InstantSource.system()).load().policies());
   }
 
   /**
