@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,9 @@ public final class PathTree<T> {
   private final String segment;
   private final int hash;
 
+  /** Whether the literal branches are so alike that their hashes need every character. */
+  private final boolean hashesInFull;
+
   /** The literal branches: an open-addressed table, which is searched without making a string. */
   private final @Nullable PathTree<T> @Nullable [] literals;
 
@@ -27,34 +31,52 @@ public final class PathTree<T> {
   private final @Nullable T here;
   private final @Nullable T hereAndBelow;
 
-  private <V> PathTree(String segment, Builder<V> builder, Function<List<V>, T> pack) {
+  private <V> PathTree(String segment, int hash, Builder<V> builder, Function<List<V>, T> pack) {
     this.segment = segment;
-    this.hash = segment.hashCode();
+    this.hash = hash;
     this.here = builder.here.isEmpty() ? null : pack.apply(builder.here);
     this.hereAndBelow = builder.hereAndBelow.isEmpty() ? null : pack.apply(builder.hereAndBelow);
-    this.wildcard = builder.wildcard == null ? null : new PathTree<>("", builder.wildcard, pack);
-    this.literals = builder.literals.isEmpty() ? null : table(builder.literals, pack);
+    this.wildcard = builder.wildcard == null ? null : new PathTree<>("", 0, builder.wildcard, pack);
+    Set<String> names = builder.literals.keySet();
+    this.hashesInFull =
+        names.size() > 2
+            && names.stream().map(name -> hash(name, 0, name.length(), false)).distinct().count()
+                < names.size() * 3L / 4;
+    this.literals = names.isEmpty() ? null : table(builder.literals, hashesInFull, pack);
   }
 
   private static <V, T> @Nullable PathTree<T>[] table(
-      Map<String, Builder<V>> branches, Function<List<V>, T> pack) {
+      Map<String, Builder<V>> branches, boolean inFull, Function<List<V>, T> pack) {
     @SuppressWarnings("unchecked")
     @Nullable PathTree<T>[] table =
         (PathTree<T>[]) new PathTree<?>[Integer.highestOneBit(branches.size() * 4 - 1)];
     branches.forEach(
         (segment, branch) -> {
-          int slot = spread(segment.hashCode());
+          int hash = hash(segment, 0, segment.length(), inFull);
+          int slot = hash;
           while (table[slot & (table.length - 1)] != null) {
             slot++;
           }
-          table[slot & (table.length - 1)] = new PathTree<>(segment, branch, pack);
+          table[slot & (table.length - 1)] = new PathTree<>(segment, hash, branch, pack);
         });
     return table;
   }
 
-  /** Names such as {@code v1}, {@code v2} have neighbouring hashes, which would form long runs. */
-  private static int spread(int hash) {
-    return (hash * 0x9E3779B9) >>> 12;
+  /** Usually a segment's length and three of its characters tell it from its siblings. */
+  private static int hash(String text, int start, int end, boolean inFull) {
+    int hash = end - start;
+    if (inFull) {
+      for (int i = start; i < end; i++) {
+        hash = 31 * hash + text.charAt(i);
+      }
+    } else if (end > start) {
+      hash ^=
+          text.charAt(start) << 8
+              ^ text.charAt((start + end) >>> 1) << 16
+              ^ text.charAt(end - 1) << 24;
+    }
+    // Names such as v1 and v2 would otherwise lie side by side, and form long runs.
+    return (int) ((hash * 0x9E3779B97F4A7C15L) >>> 32);
   }
 
   /** Merges into {@code found} the values of every place that a canonical path reaches. */
@@ -75,11 +97,8 @@ public final class PathTree<T> {
         return node.here == null ? found : merge.apply(found, node.here);
       }
       int start = slash + 1;
-      int hash = 0;
-      for (slash = start; slash < path.length() && path.charAt(slash) != '/'; slash++) {
-        hash = 31 * hash + path.charAt(slash);
-      }
-      PathTree<T> literal = node.literal(path, start, slash, hash);
+      slash = UrlPattern.endOfSegment(path, start);
+      PathTree<T> literal = node.literal(path, start, slash);
       PathTree<T> wildcard = slash > start ? node.wildcard : null;
       if (literal != null && wildcard != null) {
         found = collect(wildcard, path, slash, found, merge);
@@ -89,11 +108,12 @@ public final class PathTree<T> {
     return found;
   }
 
-  private @Nullable PathTree<T> literal(String path, int start, int end, int segmentHash) {
+  private @Nullable PathTree<T> literal(String path, int start, int end) {
     if (literals == null) {
       return null;
     }
-    for (int slot = spread(segmentHash); ; slot++) {
+    int segmentHash = hash(path, start, end, hashesInFull);
+    for (int slot = segmentHash; ; slot++) {
       PathTree<T> branch = literals[slot & (literals.length - 1)];
       if (branch == null
           || (branch.hash == segmentHash && UrlPattern.isAt(branch.segment, path, start, end))) {
@@ -138,7 +158,7 @@ public final class PathTree<T> {
     /** Builds the tree, packing the values at each place; null if nothing was added. */
     public <T> @Nullable PathTree<T> build(Function<List<V>, T> pack) {
       boolean empty = literals.isEmpty() && wildcard == null && hereAndBelow.isEmpty();
-      return empty ? null : new PathTree<>("", this, pack);
+      return empty ? null : new PathTree<>("", 0, this, pack);
     }
   }
 }

@@ -49,12 +49,34 @@ final class WordReader {
     while (end < text.length() && (text.charAt(end) >= PLAIN.length || PLAIN[text.charAt(end)])) {
       end++;
     }
-    int next = in.rawAt(end);
-    if (Cursor.endsWord(next) && next != '(' && in.rawAt(end + 1) != '\\' && !opensPipe(end)) {
+    if (endsPlainly(end)) {
       in.position = end;
       return new Word(text.substring(start, end));
     }
+    int close = end == start ? closingQuote(start) : -1;
+    if (close > 0 && endsPlainly(close + 1)) {
+      in.position = close + 1;
+      return new Word(text.substring(start + 1, close), Word.QUOTED, close - start - 1);
+    }
     return rest(new WordBuilder(), false);
+  }
+
+  private boolean endsPlainly(int index) {
+    int next = in.rawAt(index);
+    return Cursor.endsWord(next) && next != '(' && in.rawAt(index + 1) != '\\' && !opensPipe(index);
+  }
+
+  /** Where the quote at the index closes, if all within it stands for itself; else -1. */
+  private int closingQuote(int open) {
+    if (in.rawAt(open) != '"') {
+      return in.rawAt(open) == '\'' ? in.text.indexOf('\'', open + 1) : -1;
+    }
+    for (int i = open + 1; ; i++) {
+      int c = in.rawAt(i);
+      if (c == '"' || c == '$' || c == '`' || c == '\\' || c == END) {
+        return c == '"' ? i : -1;
+      }
+    }
   }
 
   private boolean opensPipe(int index) {
