@@ -206,3 +206,15 @@ cases:
   - {tool: {toolName: exec, command: "git status\necho --force"}, expect: allow}
   - {tool: {toolName: Admin.wipe}, expect: deny, by: admin}
   - {tool: {toolName: run, arguments: {command: [sh, -c, rm -rf /x]}}, expect: deny, by: wipe}
+---
+name: a pattern that ends a command does not grant what xargs appends
+policy:
+  tools:
+    policies:
+      - id: t
+        rules:
+          - {id: pipes, match: {command: [ls, xargs]}, action: allow}
+          - {id: build, match: {commandPattern: "^mvn test$|^wc -l"}, action: allow}
+cases:
+  - {tool: {toolName: exec, command: ls | xargs wc -l}, expect: allow}
+  - {tool: {toolName: exec, command: ls | xargs mvn test}, expect: deny}

@@ -52,7 +52,7 @@ final class LocalBuckets implements RateLimitStore.Buckets {
 
   private Duration use(String key, boolean take) {
     long hash = hash(key);
-    return Duration.ofNanos(stripes[(int) (hash >>> -STRIPE_BITS)].use(hash, clock.nanos(), take));
+    return Duration.ofNanos(stripes[(int) (hash >>> -STRIPE_BITS)].use(hash, take));
   }
 
   /** Never zero, which marks a slot that was never used. */
@@ -76,7 +76,9 @@ final class LocalBuckets implements RateLimitStore.Buckets {
     private long[] table = unused(1);
 
     /** Returns the nanoseconds to wait for a permit; if none, takes it when asked to. */
-    synchronized long use(long hash, long now, boolean take) {
+    synchronized long use(long hash, boolean take) {
+      // Read under the lock, or a thread with an older time would find less in the bucket.
+      long now = clock.nanos();
       int slot = slotFor(hash);
       while (table[slot] != hash
           && isLive(slot, now)

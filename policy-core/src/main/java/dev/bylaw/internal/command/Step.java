@@ -73,6 +73,11 @@ public final class Step {
     return command.writesFile();
   }
 
+  /** Whether a wrapper appends arguments that are not in its text. */
+  public boolean takesAppendedInput() {
+    return words().contains(Word.APPENDED);
+  }
+
   List<Word> words() {
     return command.words();
   }

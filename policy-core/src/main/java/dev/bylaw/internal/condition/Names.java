@@ -153,9 +153,7 @@ public enum Names {
                 strict(
                     frame -> frame.call() instanceof Action action ? action.resource() : null,
                     keys)));
-    names.put(
-        "request.method",
-        known(SCALAR, ofRequest(request -> request.method().toUpperCase(Locale.ROOT))));
+    names.put("request.method", known(SCALAR, Names::method));
     names.put("request.path", detail(SCALAR, Names::path));
     names.put("request.remoteIp", detail(SCALAR, ofRequest(Request::remoteIp)));
     names.put("request.path.var", keyed(SCALAR, keys -> variable(String.join(".", keys))));
@@ -217,6 +215,15 @@ public enum Names {
       return Unknown.UNDECIDED;
     }
     return risk == null ? null : risk.toString();
+  }
+
+  /** A survey of a named action does not know which request it will be part of. */
+  private static @Nullable Object method(Frame frame) {
+    if (frame.mode() == Frame.Mode.SURVEY && frame.call() instanceof Action) {
+      return Unknown.UNDECIDED;
+    }
+    Request request = frame.request();
+    return request == null ? null : request.method().toUpperCase(Locale.ROOT);
   }
 
   private static @Nullable Object path(Frame frame) {

@@ -41,7 +41,7 @@ public final class Word {
   static final int COMPUTED = OPEN | GLOB | PIPE | FOUND;
 
   /** The arguments that {@code xargs} appends. */
-  static final Word APPENDED = new Word("", INPUT | SPLITS, 0);
+  public static final Word APPENDED = new Word("", INPUT | SPLITS, 0);
 
   private static final Set<String> SYSTEM_FOLDERS = Set.of("/bin/", "/usr/bin/", "/usr/local/bin/");
   private static final Pattern LITERAL_SUFFIX = Pattern.compile("\\$(?:\\w++|\\{\\w++})[\\w./]");

@@ -79,11 +79,17 @@ record CommandCriteria(@Nullable Regex pattern, List<CommandMatcher> matchers, b
           || (step.grantable()
               && (redirects || !step.writesFile())
               && names(step)
-              && (search == null || search.find(step.text())))) {
+              && (search == null || covers(search, step)))) {
         granted.set(part);
       }
     }
     return granted;
+  }
+
+  /** A pattern that ends the command must not grant it with whatever {@code xargs} appends. */
+  private static boolean covers(Regex.Search pattern, Step step) {
+    return pattern.find(step.text())
+        && (!step.takesAppendedInput() || pattern.find(step.text() + " \uFFFD"));
   }
 
   private boolean names(Step step) {

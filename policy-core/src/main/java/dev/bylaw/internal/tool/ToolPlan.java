@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.SingletonSupplier;
 
 /** All tool policies, indexed by agent and channel. */
 public final class ToolPlan {
@@ -29,8 +30,8 @@ public final class ToolPlan {
       Decision.denied("The command passes the limit of 32 levels of nesting");
 
   private final Catalog catalog;
-  private final Map<String, Level> byAgent;
-  private final Map<String, Level> byChannel;
+  private final Map<String, SingletonSupplier<Level>> byAgent;
+  private final Map<String, SingletonSupplier<Level>> byChannel;
   private final Levels globalOnly;
 
   /** Takes policies in load order, and reports ids that are repeated or cannot be overridden. */
@@ -45,7 +46,7 @@ public final class ToolPlan {
         new Levels(global.isEmpty() ? List.of() : List.of(new Level(global)), !global.isEmpty());
   }
 
-  private static Map<String, Level> levels(
+  private static Map<String, SingletonSupplier<Level>> levels(
       List<CheckedToolPolicy> policies, Function<ToolPolicy, Set<String>> names) {
     Map<String, List<CheckedToolPolicy>> byName = new HashMap<>();
     for (CheckedToolPolicy policy : policies) {
@@ -53,8 +54,11 @@ public final class ToolPlan {
           .apply(policy.description())
           .forEach(name -> byName.computeIfAbsent(name, key -> new ArrayList<>()).add(policy));
     }
-    Map<List<CheckedToolPolicy>, Level> built = new HashMap<>();
-    return Maps.mapValues(byName, held -> built.computeIfAbsent(held, Level::new));
+    // Merged on first use: many agents may each add a little to one large policy that they share.
+    Map<List<CheckedToolPolicy>, SingletonSupplier<Level>> shared = new HashMap<>();
+    return Maps.mapValues(
+        byName,
+        held -> shared.computeIfAbsent(held, key -> SingletonSupplier.of(() -> new Level(key))));
   }
 
   /**
@@ -113,17 +117,17 @@ public final class ToolPlan {
   }
 
   private Levels levelsFor(ToolCall call) {
-    Level agent = byAgent.get(call.agentId());
-    Level channel = byChannel.get(call.sender().channelId());
+    SingletonSupplier<Level> agent = byAgent.get(call.agentId());
+    SingletonSupplier<Level> channel = byChannel.get(call.sender().channelId());
     if (agent == null && channel == null) {
       return globalOnly;
     }
     List<Level> levels = new ArrayList<>(3);
     if (agent != null) {
-      levels.add(agent);
+      levels.add(agent.obtain());
     }
     if (channel != null) {
-      levels.add(channel);
+      levels.add(channel.obtain());
     }
     levels.addAll(globalOnly.all());
     return new Levels(levels, globalOnly.hasGlobal());
