@@ -109,7 +109,16 @@
               <excludedTestClasses>
                 <param>*FuzzTests</param>
                 <param>*LayoutTests</param>
+                <param>*LimitTests</param>
+                <param>*RealCommandsTests</param>
+                <param>dev.bylaw.schema.*</param>
               </excludedTestClasses>
+              <!-- Each mutant that survives runs every generated case. -->
+              <jvmArgs>
+                <arg>-Dbylaw.cases=6000</arg>
+                <arg>-Xmx512m</arg>
+              </jvmArgs>
+              <threads>2</threads>
               <outputFormats>HTML,CSV</outputFormats>
             </configuration>
           </plugin>

@@ -121,7 +121,7 @@ class LawTests {
     Dice.rounds(
         ROUNDS * 2,
         dice -> {
-          Generator generator = kind.generate(dice, false);
+          Generator generator = kind.generate(dice, true);
           Rig rig = new Rig();
           PolicyEngine engine = rig.load(generator.model(), Format.JSON);
           for (Step step : generator.steps(dice)) {
