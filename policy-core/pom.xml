@@ -103,6 +103,13 @@
                 <param>dev.bylaw.internal.tool.*</param>
                 <param>dev.bylaw.load.LocalBuckets*</param>
               </targetClasses>
+              <!-- These only load policies or report on them. -->
+              <excludedClasses>
+                <param>*Reader</param>
+                <param>*Reader$*</param>
+                <param>*.CrossChecks</param>
+                <param>*.ShadowedAllows</param>
+              </excludedClasses>
               <targetTests>
                 <param>dev.bylaw.*</param>
               </targetTests>
@@ -110,7 +117,8 @@
                 <param>*FuzzTests</param>
                 <param>*LayoutTests</param>
                 <param>*LimitTests</param>
-                <param>*RealCommandsTests</param>
+                <param>*FileTests</param>
+                <param>dev.bylaw.internal.command.*</param>
                 <param>dev.bylaw.schema.*</param>
               </excludedTestClasses>
               <!-- Each mutant that survives runs every generated case. -->

@@ -3,6 +3,7 @@ package dev.bylaw.reference;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
+import dev.bylaw.Explanation;
 import dev.bylaw.Outcome;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.load.PolicyLoadException;
@@ -26,6 +27,34 @@ class ReferenceModelTests {
   @Test
   void toolPoliciesDecideAsTheModelDoes() {
     assertAgreement(Generator.Kind.TOOLS, Outcome.values());
+  }
+
+  @Test
+  void explanationsShowTheStatementsThatTheModelMatches() {
+    Dice.rounds(
+        Dice.CASES / Generator.STEPS / 2,
+        dice -> {
+          StatementGenerator generator =
+              new StatementGenerator(dice, new ConditionGenerator(dice, false));
+          StatementModel model = generator.model();
+          Rig rig = new Rig();
+          PolicyEngine engine = rig.load(model, Format.JSON);
+          for (Step step : generator.steps(dice)) {
+            Facts facts =
+                new Facts(
+                    step.principal(),
+                    step.call(),
+                    rig.advance(step.pause()),
+                    new TokenBuckets(),
+                    Map.of());
+            assertThat(engine.explain(step.principal(), step.call()).steps())
+                .as(() -> step + "\n" + Format.yaml(model.written()))
+                .filteredOn(Explanation.Step::matched)
+                .map(it -> it.policyId() + "/" + it.rule())
+                .isEqualTo(
+                    StatementModel.isMalformed(step.call()) ? List.of() : model.matches(facts));
+          }
+        });
   }
 
   private void assertAgreement(Generator.Kind kind, Outcome... outcomes) {

@@ -55,9 +55,14 @@ final class StatementGenerator implements Generator {
             ? dice.pick("acme", "globex")
             : dice.maybe(3, () -> dice.pickFrom(TENANTS)),
         global ? List.of() : dice.maybeSome(2, ROLES),
-        global ? List.of() : dice.maybeSome(2, List.of("a", "b")),
+        global ? List.of() : principals(),
         dice.maybe(3, () -> conditions.perhapsLimited(4, Scope.REQUEST)),
         dice.list(0, 7, () -> statement(dice.oneIn(4))));
+  }
+
+  /** The engine indexes a policy with many holders in another way. */
+  private List<String> principals() {
+    return dice.oneIn(4) ? List.of("a", "c", "d", "e", "f") : dice.maybeSome(2, List.of("a", "b"));
   }
 
   private Statement statement(boolean deny) {

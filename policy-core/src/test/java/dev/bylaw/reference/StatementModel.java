@@ -1,5 +1,6 @@
 package dev.bylaw.reference;
 
+import dev.bylaw.Call;
 import dev.bylaw.Outcome;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Request;
@@ -19,19 +20,44 @@ record StatementModel(List<Policy> policies) implements Model {
 
   @Override
   public Answer decide(Facts facts) {
-    if (facts.call() instanceof Request request && isMalformed(request.path())) {
+    if (isMalformed(facts.call())) {
       return new Answer(Outcome.DENY, null);
     }
+    Map<Policy, Truth> conditions = policyConditions(facts);
+    return firstDeny(conditions, facts)
+        .or(() -> exhaustedPolicy(conditions))
+        .or(() -> firstAllow(conditions, facts))
+        .orElse(new Answer(Outcome.DENY, null));
+  }
+
+  /** The statements that an explanation shows as matched, denies first. */
+  List<String> matches(Facts facts) {
+    List<String> denies = new ArrayList<>();
+    List<String> allows = new ArrayList<>();
+    policyConditions(facts)
+        .forEach(
+            (policy, own) -> {
+              for (int i = 0; i < policy.statements.size(); i++) {
+                Statement statement = policy.statements.get(i);
+                List<Truth> truths = List.of(own, statement.test(facts));
+                if (!truths.contains(Truth.FALSE)
+                    && (statement.deny || !truths.contains(Truth.UNDECIDED))) {
+                  (statement.deny ? denies : allows).add(policy.label(i));
+                }
+              }
+            });
+    return Stream.concat(denies.stream(), allows.stream()).toList();
+  }
+
+  /** The policies that apply, in order, with what their own conditions come to. */
+  private Map<Policy, Truth> policyConditions(Facts facts) {
     Map<Policy, Truth> conditions = new LinkedHashMap<>();
     policies.stream()
         .filter(policy -> policy.appliesTo(facts.principal()))
         .sorted(Comparator.comparing(policy -> !policy.isGlobal()))
         .forEachOrdered(
             policy -> conditions.put(policy, Condition.testIfAny(policy.condition, facts)));
-    return firstDeny(conditions, facts)
-        .or(() -> exhaustedPolicy(conditions))
-        .or(() -> firstAllow(conditions, facts))
-        .orElse(new Answer(Outcome.DENY, null));
+    return conditions;
   }
 
   private static Optional<Answer> firstDeny(Map<Policy, Truth> conditions, Facts facts) {
@@ -73,7 +99,8 @@ record StatementModel(List<Policy> policies) implements Model {
     return grants.stream().findFirst();
   }
 
-  static boolean isMalformed(String path) {
+  static boolean isMalformed(Call call) {
+    String path = call instanceof Request request ? request.path() : "/";
     if (path.contains("//") || path.matches(".*%(?!\\p{XDigit}{2}).*")) {
       return true;
     }
@@ -133,8 +160,12 @@ record StatementModel(List<Policy> policies) implements Model {
     }
 
     String label(Statement statement) {
-      int index = statements.indexOf(statement);
-      return id + "/" + (statement.name == null ? index : statement.name);
+      return label(statements.indexOf(statement));
+    }
+
+    String label(int index) {
+      String name = statements.get(index).name;
+      return id + "/" + (name == null ? index : name);
     }
 
     Policy with(List<Statement> others) {

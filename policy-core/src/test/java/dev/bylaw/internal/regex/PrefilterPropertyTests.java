@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PrefilterPropertyTests {
   private static final int REGEXES = 20;
@@ -26,6 +28,33 @@ class PrefilterPropertyTests {
         .as("texts that match the regex they were made for")
         .isGreaterThan(Dice.CASES / 2);
     assertThat(ruledOut).as("regexes that were not offered").isGreaterThan(Dice.CASES);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '~',
+      textBlock =
+          """
+          rm\\s+-rf              ~ rm\t-rf            ~ ls -rf
+          rm\\s-rf               ~ 'rm\r-rf'          ~ rm x -rf
+          \\bid\\b              ~ id                 ~ ls
+          (?i)drop\\s+table      ~ DROP TABLE t       ~ drop index i
+          (curl|wget).*          ~ wget x             ~ ls
+          (?:sudo)+(?<name>.)    ~ sudo x             ~ ls
+          rm(?! -i)              ~ rm x               ~ ls -i
+          a\\.b                  ~ a.b                ~ a-b
+          [a-z\\]]+=key          ~ a=key              ~ a=lock
+          """)
+  void rulesOutATextThatLacksWhatARegexNeeds(String regex, String match, String miss) {
+    Prefilter prefilter =
+        new Prefilter(Map.of(0, Regex.compile(regex, false, Regex.DEFAULT_TIMEOUT_MILLIS)));
+    BitSet candidates = new BitSet();
+
+    prefilter.addCandidates(List.of(miss, "\u0080"), candidates);
+    assertThat(candidates.isEmpty()).isTrue();
+
+    prefilter.addCandidates(List.of(match), candidates);
+    assertThat(candidates.get(0)).isTrue();
   }
 
   private void compare(Dice dice) {
