@@ -9,6 +9,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,12 +22,20 @@ class PrefilterPropertyTests {
   private int ruledOut;
 
   @Test
-  void neverOmitsARegexThatJavaFinds() {
-    Dice.rounds(Dice.CASES / REGEXES / 2, this::compare);
+  void whatJavaFindsIsOfferedAndFound() {
+    assertAgreement(regex -> regex, source -> source);
+  }
 
-    assertThat(found)
-        .as("texts that match the regex they were made for")
-        .isGreaterThan(Dice.CASES / 2);
+  @Test
+  void whatJavaFindsAsWholeWordsFromTheStartIsOfferedAndFound() {
+    assertAgreement(
+        Regex::wholeWordsFromStart, source -> "\\A(?:" + source + ")(?:(?!\\S)|(?<=\\s))");
+  }
+
+  private void assertAgreement(UnaryOperator<Regex> variant, UnaryOperator<String> inPlainJava) {
+    Dice.rounds(Dice.CASES / REGEXES, dice -> compare(dice, variant, inPlainJava));
+
+    assertThat(found).as("texts that match their own regex").isGreaterThan(Dice.CASES / 2);
     assertThat(ruledOut).as("regexes that were not offered").isGreaterThan(Dice.CASES);
   }
 
@@ -57,15 +66,15 @@ class PrefilterPropertyTests {
     assertThat(candidates.get(0)).isTrue();
   }
 
-  private void compare(Dice dice) {
+  private void compare(Dice dice, UnaryOperator<Regex> variant, UnaryOperator<String> inPlainJava) {
     RegexGenerator generator = new RegexGenerator(dice);
     List<Sample> samples = new ArrayList<>();
     Map<Integer, Regex> regexes = new HashMap<>();
     while (samples.size() < REGEXES) {
       Sample sample = generator.regex();
       try {
-        regexes.put(
-            samples.size(), Regex.compile(sample.regex(), false, Regex.DEFAULT_TIMEOUT_MILLIS));
+        Regex regex = Regex.compile(sample.regex(), false, Regex.DEFAULT_TIMEOUT_MILLIS);
+        regexes.put(samples.size(), variant.apply(regex));
         samples.add(sample);
       } catch (IllegalArgumentException e) {
         // Java refuses it, so no policy can hold it.
@@ -73,13 +82,19 @@ class PrefilterPropertyTests {
     }
     Prefilter prefilter = new Prefilter(regexes);
     for (int id = 0; id < REGEXES; id++) {
-      Pattern pattern = Pattern.compile(samples.get(id).regex());
+      Pattern pattern = Pattern.compile(inPlainJava.apply(samples.get(id).regex()));
+      Regex.Search search = regexes.get(id).newSearch();
       for (String text : dice.list(8, 8, samples.get(id).text())) {
+        boolean expected = pattern.matcher(text).find();
+        assertThat(search.find(text))
+            .as("/%s/ is found in '%s'", pattern, text)
+            .isEqualTo(expected);
+
         BitSet candidates = new BitSet();
         prefilter.addCandidates(
             dice.oneIn(4) ? List.of("ab", text, "") : List.of(text), candidates);
         ruledOut += REGEXES - candidates.cardinality();
-        if (pattern.matcher(text).find()) {
+        if (expected) {
           found++;
           assertThat(candidates.get(id)).as("/%s/ is offered for '%s'", pattern, text).isTrue();
         }

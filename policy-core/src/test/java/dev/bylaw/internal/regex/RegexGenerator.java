@@ -4,6 +4,7 @@ import dev.bylaw.reference.Dice;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Generates regexes from all of Java's syntax, each with a supply of texts likely to match it. */
@@ -73,7 +74,13 @@ final class RegexGenerator {
           "^ $ \\b \\B \\A \\z \\Z \\G (?i) (?iu) (?-i) (?x) (?U) (?iU) (?sm) (?d) ()"
               .split(" ", -1));
 
+  private static final Pattern EVERYDAY =
+      Pattern.compile("[.^$ ]|\\\\[.|sdwtnSbBAz]|\\[\\^?ab]|\\(\\?i\\)");
+
   private final Dice dice;
+
+  /** One rare construct turns the analysis off, so half of the regexes do without any. */
+  private boolean everyday;
 
   RegexGenerator(Dice dice) {
     this.dice = dice;
@@ -81,16 +88,17 @@ final class RegexGenerator {
 
   /** Some of the results do not compile. */
   Sample regex() {
+    everyday = dice.oneIn(2);
     Sample body = alternatives(2);
-    String flags = dice.oneIn(4) ? dice.pick("(?i)", "(?iu)", "(?x)") : "";
+    String flags = dice.oneIn(4) ? dice.pick("(?i)", "(?iu)", "(?x)", "(?m)", "^", "\\b") : "";
     Sample tail = dice.oneIn(20) ? new Sample("\\Qa|b", () -> "a|b") : new Sample("", () -> "");
     return new Sample(
         flags + body.regex + tail.regex,
         () ->
-            dice.pick("", "", "x ", "ab")
+            dice.pick("", "", "", "x ", "ab", "x\n", "😀", "é")
                 + body.text.get()
                 + tail.text.get()
-                + dice.pick("", " y"));
+                + dice.pick("", "", " y", "\n", "b"));
   }
 
   private Sample alternatives(int depth) {
@@ -129,14 +137,22 @@ final class RegexGenerator {
       return group(alternatives(depth - 1));
     }
     if (kind == 2) {
-      return new Sample(dice.pickFrom(EMPTY), () -> "");
+      String anchor = dice.pickFrom(EMPTY);
+      return isWanted(anchor) ? new Sample(anchor, () -> "") : atom(depth);
     }
     if (kind < 6) {
       List<String> atom = dice.pickFrom(ATOMS);
+      if (!isWanted(atom.get(0))) {
+        return atom(depth);
+      }
       return new Sample(atom.get(0), () -> dice.pickFrom(atom.subList(1, atom.size())));
     }
     String letters = dice.pickFrom(LETTERS);
     return new Sample(letters, () -> dice.oneIn(6) ? otherCase(letters) : letters);
+  }
+
+  private boolean isWanted(String syntax) {
+    return !everyday || EVERYDAY.matcher(syntax).matches();
   }
 
   private Sample group(Sample inner) {
