@@ -57,6 +57,10 @@ public final class Bylaw {
                 return FINDINGS;
               })
           .execute(args);
+    } catch (OutOfMemoryError e) {
+      err.println(
+          "Out of memory: loading takes about 2 KB a statement; give java more, as in java -Xmx2g -jar bylaw.jar");
+      return FINDINGS;
     } finally {
       out.flush();
     }

@@ -84,7 +84,7 @@ public final class Engine implements PolicyEngine {
     statements.warnOfShadows(problems);
     Digest version = new Digest();
     Stream.of(documents.policies, documents.toolPolicies, documents.catalog)
-        .forEach(nodes -> nodes.forEach(node -> version.add(node.flow())));
+        .forEach(nodes -> nodes.forEach(version::add));
     PolicySet description =
         new PolicySet(version.hex(6), described, describedTools, problems.warnings());
     return new Engine(settings, statements, tools, catalog, description);

@@ -23,6 +23,22 @@ public final class Digest {
     return this;
   }
 
+  /**
+   * Adds a tree piece by piece, since the text of a large one would be a second copy of its file.
+   */
+  public Digest add(Node node) {
+    if (node instanceof Node.Mapping mapping) {
+      add("{" + mapping.entries().size());
+      mapping.entries().forEach(entry -> add(entry.key()).add(entry.value()));
+    } else if (node instanceof Node.Sequence sequence) {
+      add("[" + sequence.values().size());
+      sequence.values().forEach(item -> add(item.flow()));
+    } else {
+      add(node.flow());
+    }
+    return this;
+  }
+
   /** Ends the digest, and returns its first bytes in hexadecimal. */
   public String hex(int bytes) {
     return HexFormat.of().formatHex(sha256.digest(), 0, bytes);

@@ -48,6 +48,9 @@ final class YamlTree {
   /** Lines, by index, where a template may have been taken for a comment. */
   private final Map<Integer, String> suspectLines = new HashMap<>();
 
+  /** Keys and conditions repeat in every statement, and are kept once. */
+  private final Map<String, String> texts = new HashMap<>();
+
   private long size;
   private long nodes;
   private int deepest;
@@ -176,7 +179,7 @@ final class YamlTree {
     if (bare) {
       refuseSwallowedTemplate(event.getEndMark(), value);
     }
-    return new Node.Scalar(value, bare, position);
+    return new Node.Scalar(texts.computeIfAbsent(value, text -> text), bare, position);
   }
 
   /** To YAML, {@code ! hasRole('X')} is a tagged {@code hasRole('X')}: the opposite condition. */
