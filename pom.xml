@@ -23,11 +23,15 @@
     <spring-boot.version>4.2.0</spring-boot.version>
     <spring-ai.version>2.0.2</spring-ai.version>
     <bucket4j.version>8.16.1</bucket4j.version>
+    <!-- The last release that runs on Java 17. -->
+    <google-java-format.version>1.28.0</google-java-format.version>
     <!-- Lets one command from the root build the modules and run only the sample. -->
     <spring-boot.run.skip>true</spring-boot.run.skip>
     <!-- Tests are short-lived, so the optimising compiler costs more than it gains. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${test.heap}</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${test.heap} ${test.agents}</argLine>
     <test.heap>-Xmx1g</test.heap>
+    <!-- Keeps the JVM from warning about the agents and native code of Jazzer, Mockito and Netty. -->
+    <test.agents>-Xshare:off -XX:+EnableDynamicAgentLoading --enable-native-access=ALL-UNNAMED</test.agents>
     <!-- -Dquick skips the formatter, the linters, coverage and Javadoc. -->
     <quick>false</quick>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated.*</errorprone.options>
@@ -112,7 +116,7 @@
           <configuration>
             <java>
               <googleJavaFormat>
-                <version>1.28.0</version>
+                <version>${google-java-format.version}</version>
               </googleJavaFormat>
             </java>
           </configuration>
@@ -207,6 +211,16 @@
       <modules>
         <module>benchmarks</module>
       </modules>
+    </profile>
+    <!-- The formatter uses the compiler's internals, so a newer JDK needs a newer release. -->
+    <profile>
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
     </profile>
     <!-- The formatter, Error Prone and NullAway. On unless -Dquick is given. -->
     <profile>
