@@ -7,8 +7,7 @@ import dev.bylaw.spring.testing.TestServer;
 import java.util.function.ToIntFunction;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;
-import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
-import org.springframework.boot.security.oauth2.server.resource.autoconfigure.web.OAuth2ResourceServerWebSecurityAutoConfiguration;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.security.oauth2.jose.jws.MacAlgorithm;
 import org.springframework.security.oauth2.jwt.JwsHeader;
@@ -26,6 +25,7 @@ class BearerTokenTests {
   void claimsAndTheTenantReachThePolicies() {
     String yaml =
         """
+        spring.ai.mcp: {server.enabled: false, client.enabled: false}
         policy.policies:
           - id: everyone
             statements: [{action: /public/**}]
@@ -59,7 +59,8 @@ class BearerTokenTests {
         .getTokenValue();
   }
 
-  @ImportAutoConfiguration(OAuth2ResourceServerWebSecurityAutoConfiguration.class)
+  /** Names no auto-configuration, since Boot 4.0 and 4.2 call the one for tokens differently. */
+  @EnableAutoConfiguration
   static class Tokens {
     @Bean
     JwtDecoder decoder() {
