@@ -19,7 +19,7 @@ final class Report {
   private final StringBuilder text = new StringBuilder();
   private final boolean hasFaults;
 
-  Report(PolicyEngine engine, Inventory inventory) {
+  Report(PolicyEngine engine, Inventory inventory, boolean console) {
     PolicySet policies = engine.policies();
     EndpointChecks endpoints = new EndpointChecks(policies, inventory.endpoints());
     text.append("Policies ").append(policies.version()).append(" are in force (statements: ");
@@ -32,7 +32,14 @@ final class Report {
     section("Patterns that match no endpoint", endpoints.unmatchedPatterns());
     section("Endpoints that nobody can reach", endpoints.unreachable());
     section("Rules for tools that no bean declares", unknownTools(policies, inventory.tools()));
+    section(
+        "Tools that are always refused, as there is no tool policy",
+        policies.toolPolicies().isEmpty() ? List.copyOf(inventory.tools().names()) : List.of());
+    section("Actions that no method checks", ActionChecks.misspelt(policies, inventory.methods()));
     section("Fields that do not exist", new FieldChecks(inventory.methods()).missing(policies));
+    section(
+        "Actions that a wildcard gives to every caller who has signed in",
+        ActionChecks.openedByWildcards(engine, console));
     this.hasFaults = text.length() > headline;
     section("Endpoints open to anonymous callers", endpoints.openToAnonymous(engine));
   }

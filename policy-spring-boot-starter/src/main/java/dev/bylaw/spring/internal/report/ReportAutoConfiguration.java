@@ -33,7 +33,9 @@ public final class ReportAutoConfiguration {
   /** The report only advises, so a bean that cannot be inspected must not stop the start. */
   private static void report(ApplicationContext context, PolicyEngine engine) {
     try {
-      Report report = new Report(engine, Inventory.of(context));
+      boolean console =
+          context.getEnvironment().getProperty("policy.console.enabled", Boolean.class, false);
+      Report report = new Report(engine, Inventory.of(context), console);
       if (report.hasFaults()) {
         log.warn(report);
       } else {

@@ -44,7 +44,8 @@ import org.springframework.web.servlet.function.ServerResponse;
 /** One running application, whose servlet path is {@code /api}, against varied policies. */
 @ExtendWith(OutputCaptureExtension.class)
 class ReportTests {
-  private static final String SIGNED_IN = "- {action: '*', condition: authenticated}\n";
+  private static final String SIGNED_IN =
+      "- {action: '*', except: ['console:*', 'approval:*'], condition: authenticated}\n";
 
   @AutoClose
   private static final ConfigurableApplicationContext context =
@@ -73,6 +74,25 @@ class ReportTests {
                 """
                     + SIGNED_IN))
         .isEmpty();
+  }
+
+  @Test
+  void aWildcardThatOpensApprovalsOrTheConsoleToEverybodyIsAFault() {
+    String policies =
+        """
+        policies:
+          - id: shop
+            statements:
+              - {action: '*', except: ['console:try', 'console:access'], condition: %s}
+        tools: {policies: [{id: tools, default: require_approval}]}
+        """;
+
+    assertThat(lines(report(policies.formatted("authenticated"))))
+        .containsExactly(
+            "Actions that a wildcard gives to every caller who has signed in:",
+            "shop.yml:4:9: approval:decide, approval:read, console:decisions, console:read; list them under 'except'");
+    assertThat(report(policies.formatted("hasRole('ADMIN')")).hasFaults()).isFalse();
+    assertThat(findings(SIGNED_IN + "- {action: 'console:*', condition: authenticated}")).isEmpty();
   }
 
   @Test
@@ -146,7 +166,7 @@ class ReportTests {
   void rulesAreHeldAgainstToolsAndTheirArguments() {
     String yaml =
         """
-        policies: {id: shop, statements: {action: '*', condition: authenticated}}
+        policies: {id: shop, statements: {action: '*', except: ['console:*', 'approval:*'], condition: authenticated}}
         tools:
           policies:
             id: tools
@@ -162,6 +182,28 @@ class ReportTests {
             "shop.yml:7:7: rule 'b' names 'wether'; did you mean 'weather'?",
             "Fields that do not exist:",
             "shop.yml:8:7: arguments.limt: Orders.reprice has no 'limt'; did you mean 'limit'?");
+  }
+
+  @Test
+  void anActionWithinATypoOfACheckedOneIsListed() {
+    assertThat(
+            findings(
+                "- {effect: deny, action: [order:refnud, oder:list, order:edit, order:read, 'order:re*']}\n"
+                    + SIGNED_IN))
+        .containsExactly(
+            "Actions that no method checks:",
+            "shop.yml:3:3: 'order:refnud'; did you mean 'order:refund'?",
+            "shop.yml:3:3: 'oder:list'; did you mean 'order:list'?");
+  }
+
+  @Test
+  void toolsWithoutAnyToolPolicyAreListed() {
+    assertThat(lines(report("id: shop\nstatements:\n" + SIGNED_IN)))
+        .containsExactly(
+            "Tools that are always refused, as there is no tool policy:",
+            "reprice",
+            "stock",
+            "weather");
   }
 
   @Test
@@ -204,11 +246,12 @@ class ReportTests {
   }
 
   private static String statements(String statements) {
-    return "id: shop\nstatements:\n" + statements;
+    return "id: shop\nstatements:\n" + statements + "\n---\n{id: tools, default: allow}";
   }
 
   private static Report report(String yaml) {
-    return new Report(new PolicyLoader().add(new PolicySource("shop.yml", yaml)).load(), inventory);
+    return new Report(
+        new PolicyLoader().add(new PolicySource("shop.yml", yaml)).load(), inventory, true);
   }
 
   private static List<String> lines(Report report) {
