@@ -14,7 +14,7 @@ policy:
         default: deny
         rules:
           - id: everyday
-            match: {toolName: [whoami, refund, receipt, cancel, reopen, deploy, purge, fail]}
+            match: {toolName: [whoami, refund, receipt, cancel, reopen, deploy, purge, fail, "*release"]}
             action: allow
           - id: listing
             match: {toolName: exec, command: ls}

@@ -15,7 +15,7 @@ public final class ApprovalNotPendingException extends RuntimeException {
   }
 
   /** Where the request stands. */
-  public Status status() {
+  public Status getStatus() {
     return status;
   }
 }

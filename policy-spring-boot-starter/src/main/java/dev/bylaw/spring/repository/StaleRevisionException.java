@@ -15,7 +15,7 @@ public final class StaleRevisionException extends RuntimeException {
   }
 
   /** The revision in force, or {@link PolicyRepository#NEW} if there is none. */
-  public long currentRevision() {
+  public long getCurrentRevision() {
     return currentRevision;
   }
 

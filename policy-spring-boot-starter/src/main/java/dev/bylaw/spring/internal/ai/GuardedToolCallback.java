@@ -2,6 +2,7 @@ package dev.bylaw.spring.internal.ai;
 
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.internal.enforce.Caller;
+import dev.bylaw.spring.internal.enforce.OfferedTool;
 import dev.bylaw.spring.internal.toolcall.CheckFailedException;
 import dev.bylaw.spring.internal.toolcall.JsonToolEnforcer;
 import java.util.Objects;
@@ -20,6 +21,7 @@ import org.springframework.ai.tool.metadata.ToolMetadata;
 final class GuardedToolCallback implements ToolCallback {
   private final ToolCallback tool;
   private final ToolDefinition definition;
+  private final OfferedTool offered;
   private final JsonToolEnforcer enforcer;
   private final Supplier<Caller> caller;
   private volatile boolean refused;
@@ -29,6 +31,7 @@ final class GuardedToolCallback implements ToolCallback {
     ToolMethods.requireChecksInForce(tool);
     this.tool = tool instanceof GuardedToolCallback guarded ? guarded.tool : tool;
     this.definition = tool.getToolDefinition();
+    this.offered = ToolMethods.identify(this.tool);
     this.enforcer = enforcer;
     this.caller = caller;
   }
@@ -38,7 +41,7 @@ final class GuardedToolCallback implements ToolCallback {
   }
 
   boolean isOffered() {
-    return enforcer.offers(caller(), definition.name());
+    return enforcer.offers(caller(), offered);
   }
 
   /** Whether any call through this instance has been refused. */
@@ -68,7 +71,7 @@ final class GuardedToolCallback implements ToolCallback {
 
   private String guard(String input, Supplier<String> work) {
     try {
-      return enforcer.run(caller(), definition.name(), definition.inputSchema(), input, work);
+      return enforcer.run(caller(), offered, definition.inputSchema(), input, work);
     } catch (PolicyDeniedException e) {
       return refuse(e);
     } catch (CheckFailedException e) {

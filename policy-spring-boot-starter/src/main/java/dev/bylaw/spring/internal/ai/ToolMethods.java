@@ -1,21 +1,25 @@
 package dev.bylaw.spring.internal.ai;
 
 import dev.bylaw.spring.PolicyCheck;
+import dev.bylaw.spring.internal.enforce.OfferedTool;
 import dev.bylaw.spring.internal.toolcall.LibraryField;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.ai.tool.ToolCallback;
+import org.springframework.ai.tool.definition.ToolDefinition;
+import org.springframework.ai.tool.function.FunctionToolCallback;
 import org.springframework.ai.tool.method.MethodToolCallback;
 import org.springframework.ai.tool.method.MethodToolCallbackProvider;
+import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.core.annotation.AnnotatedElementUtils;
+import tools.jackson.databind.json.JsonMapper;
 
-/**
- * Refuses {@code @Tool} methods whose {@code @PolicyCheck} would do nothing. Spring AI's own
- * examples pass {@code new Tools()}, which would lose the annotation's risk, command and action.
- */
+/** Tells which method a tool runs. */
 final class ToolMethods {
+  private static final String MCP_CLIENT = "org.springframework.ai.mcp.";
   private static final LibraryField METHOD =
       new LibraryField(MethodToolCallback.class, "toolMethod", Method.class);
   private static final LibraryField TARGET =
@@ -23,7 +27,38 @@ final class ToolMethods {
 
   private ToolMethods() {}
 
-  /** Checks a tool, a provider of tool methods or a list of either, and ignores anything else. */
+  /** Looks through Spring AI's own kinds of tool. Any other may be a wrapper of a method's. */
+  static OfferedTool identify(ToolCallback tool) {
+    ToolDefinition definition = tool.getToolDefinition();
+    if (tool instanceof MethodToolCallback) {
+      Method method = (Method) METHOD.get(tool);
+      Object target = targetOf(tool, method);
+      return new OfferedTool(
+          definition.name(),
+          published ->
+              target != null
+                  && AopUtils.isAopProxy(target)
+                  && published
+                      .method()
+                      .equals(
+                          AopUtils.getMostSpecificMethod(
+                              method, AopProxyUtils.ultimateTargetClass(target))));
+    }
+    if (tool instanceof FunctionToolCallback || tool.getClass().getName().startsWith(MCP_CLIENT)) {
+      return new OfferedTool(definition.name(), published -> false);
+    }
+    return OfferedTool.defined(
+        definition.name(),
+        definition.description(),
+        JsonMapper.shared().readTree(definition.inputSchema()));
+  }
+
+  /**
+   * Refuses {@code @Tool} methods whose {@code @PolicyCheck} would do nothing. Spring AI's own
+   * examples pass {@code new Tools()}, which would lose the annotation's risk, command and action.
+   *
+   * @param tools a tool, a provider of tool methods or a list of either; anything else is ignored
+   */
   static void requireChecksInForce(@Nullable Object tools) {
     if (tools instanceof MethodToolCallback tool) {
       check(tool);
@@ -36,7 +71,7 @@ final class ToolMethods {
 
   private static void check(MethodToolCallback tool) {
     Method method = (Method) METHOD.get(tool);
-    Object target = Modifier.isStatic(method.getModifiers()) ? null : TARGET.get(tool);
+    Object target = targetOf(tool, method);
     Class<?> type = target != null ? target.getClass() : method.getDeclaringClass();
     if (!AopUtils.isAopProxy(target)
         && (AnnotatedElementUtils.hasAnnotation(method, PolicyCheck.class)
@@ -46,5 +81,9 @@ final class ToolMethods {
                   + " the injected bean, instead of 'this' or an object made with 'new'.")
               .formatted(type.getName(), method.getName()));
     }
+  }
+
+  private static @Nullable Object targetOf(ToolCallback tool, Method method) {
+    return Modifier.isStatic(method.getModifiers()) ? null : TARGET.get(tool);
   }
 }

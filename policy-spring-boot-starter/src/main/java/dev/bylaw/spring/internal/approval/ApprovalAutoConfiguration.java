@@ -14,6 +14,7 @@ import dev.bylaw.spring.internal.enforce.PolicySetupException;
 import dev.bylaw.spring.internal.jdbc.Database;
 import dev.bylaw.spring.internal.jdbc.JdbcSupport;
 import dev.bylaw.spring.internal.support.Repeater;
+import dev.bylaw.spring.internal.web.Origins;
 import java.time.Clock;
 import java.time.Duration;
 import org.apache.commons.logging.Log;
@@ -33,6 +34,7 @@ import org.springframework.context.annotation.Lazy;
 import org.springframework.http.HttpMethod;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.annotation.web.configurers.CsrfConfigurer;
 import org.springframework.security.web.servlet.util.matcher.PathPatternRequestMatcher;
 import org.springframework.security.web.util.matcher.RequestMatcher;
 import org.springframework.web.servlet.DispatcherServlet;
@@ -74,7 +76,7 @@ public final class ApprovalAutoConfiguration {
               + " them."
               + (settings.store() == Store.AUTO ? " " + JdbcSupport.REMEDY : ""));
     }
-    return new MemoryApprovalStore(MemoryApprovalStore.DEFAULT_CAPACITY);
+    return new MemoryApprovalStore();
   }
 
   @Bean
@@ -104,15 +106,12 @@ public final class ApprovalAutoConfiguration {
   }
 
   @Bean
-  @Lazy(false)
   Repeater policyApprovalCleanup(
       ApprovalStore store, ApprovalProperties settings, ApprovalSteps steps) {
-    Repeater cleanup = new Repeater("bylaw-approvals");
-    cleanup.start(
-        CLEANUP_PAUSE,
+    return new Repeater(
+        "bylaw-approvals",
         CLEANUP_PAUSE,
         () -> store.deleteExpiredBefore(steps.now().minus(settings.retention())));
-    return cleanup;
   }
 
   private static boolean asksForApproval(PolicySet policies) {
@@ -134,18 +133,24 @@ public final class ApprovalAutoConfiguration {
       return new ApprovalController(approvals);
     }
 
+    /** Lets curl answer without a token. */
     @Bean
+    @SuppressWarnings("unchecked") // A configurer is looked up by its raw class.
     Customizer<HttpSecurity> policyApprovalCsrfCustomizer(
         ObjectProvider<PathPatternRequestMatcher.Builder> paths) {
       RequestMatcher answers =
           paths
               .getIfUnique(PathPatternRequestMatcher::withDefaults)
               .matcher(HttpMethod.POST, ApprovalController.PATH + ApprovalController.ANSWER);
-      return http ->
+      return http -> {
+        // Configuring it would switch it on again where an earlier customizer has switched it off.
+        if (http.getConfigurer(CsrfConfigurer.class) != null) {
           http.csrf(
               csrf ->
                   csrf.ignoringRequestMatchers(
-                      request -> Forgery.isImpossible(request) && answers.matches(request)));
+                      request -> Origins.isNoBrowser(request) && answers.matches(request)));
+        }
+      };
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.bylaw.spring.approval.ApprovalNotPendingException;
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
 import dev.bylaw.spring.approval.Approvals;
+import dev.bylaw.spring.internal.web.Origins;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.Arrays;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ProblemDetail;
+import org.springframework.security.access.AccessDeniedException;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -57,8 +59,10 @@ class ApprovalController {
     String comment;
     if (isJson(request)) {
       comment = commentInBody(request);
+    } else if (Origins.isForeign(request)) {
+      // Another origin can send JSON only if the CORS settings agree, but a form at any time.
+      throw new AccessDeniedException("An answer from another origin must be sent as JSON");
     } else {
-      Forgery.refuseCrossOrigin(request);
       comment = request.getParameter("comment");
     }
     return answer.equals("approve")

@@ -14,9 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param digest equal only for the same tool, command, arguments, sender, tenant, agent and channel
  * @param sender a digest of the tenant and the sender, whose pending requests are bounded
- * @param size about how many characters the call holds
  */
-record BoundCall(String digest, String sender, String tenantId, int size, RequestedCall shown) {
+record BoundCall(String digest, String sender, String tenantId, RequestedCall shown) {
 
   /** Reads the call, or throws {@link CanonicalValue.UnreadableException}. */
   static BoundCall of(PolicyPrincipal principal, ToolCall call) {
@@ -33,7 +32,6 @@ record BoundCall(String digest, String sender, String tenantId, int size, Reques
         Digests.sha256(whole),
         Digests.sha256(sender),
         principal.tenantId(),
-        whole.length(),
         new RequestedCall(
             call.toolName(), command.shown(), shown, senderId, call.agentId(), channelId));
   }

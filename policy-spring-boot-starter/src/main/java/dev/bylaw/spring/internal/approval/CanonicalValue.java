@@ -33,6 +33,7 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
+import org.springframework.security.core.userdetails.UserDetails;
 import org.springframework.util.ObjectUtils;
 import org.springframework.util.ReflectionUtils;
 import tools.jackson.databind.JsonNode;
@@ -245,7 +246,9 @@ record CanonicalValue(@Nullable Object shown, String identity) {
    */
   private static boolean isIgnored(Class<?> type, Field field) {
     PropertyDescriptor property = BeanUtils.getPropertyDescriptor(type, field.getName());
-    return isIgnored(field) || (property != null && isIgnored(property.getReadMethod()));
+    return (UserDetails.class.isAssignableFrom(type) && field.getName().equals("password"))
+        || isIgnored(field)
+        || (property != null && isIgnored(property.getReadMethod()));
   }
 
   private static boolean isIgnored(@Nullable AnnotatedElement member) {

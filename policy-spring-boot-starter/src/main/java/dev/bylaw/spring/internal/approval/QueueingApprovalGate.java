@@ -1,7 +1,6 @@
 package dev.bylaw.spring.internal.approval;
 
 import dev.bylaw.Decision;
-import dev.bylaw.Outcome;
 import dev.bylaw.ToolCall;
 import dev.bylaw.spring.AuditRecord.ApprovalChanged.Step;
 import dev.bylaw.spring.PolicyDeniedException;
@@ -50,9 +49,9 @@ final class QueueingApprovalGate implements ApprovalGate {
   }
 
   @Override
-  public String admit(Caller caller, ToolCall call, Decision decision) {
+  public String admit(Caller caller, ToolCall call, Decision decision, Runnable decideAfresh) {
     try {
-      return admit(caller, call, BoundCall.of(caller.principal(), call), decision);
+      return admit(caller, BoundCall.of(caller.principal(), call), decision, decideAfresh);
     } catch (PolicyDeniedException refusal) {
       throw refusal;
     } catch (CanonicalValue.UnreadableException unreadable) {
@@ -63,7 +62,7 @@ final class QueueingApprovalGate implements ApprovalGate {
     }
   }
 
-  private String admit(Caller caller, ToolCall call, BoundCall bound, Decision decision) {
+  private String admit(Caller caller, BoundCall bound, Decision decision, Runnable decideAfresh) {
     long deadline = System.nanoTime() + settings.maxWait().toNanos();
     for (int lostRaces = 0; lostRaces < MAX_LOST_RACES; lostRaces++) {
       Optional<ApprovalRequest> open =
@@ -74,15 +73,18 @@ final class QueueingApprovalGate implements ApprovalGate {
       ApprovalRequest request = open.get();
       if (request.status() == Status.PENDING) {
         request = awaitAnswer(request, deadline, decision);
-        refuseIfNowForbidden(caller, call);
       }
       if (request.status() == Status.REJECTED) {
         store.collect(request, steps.now());
         throw refusal("Approval was rejected", request.id() + " by " + request.decidedBy());
       }
-      if (request.status() == Status.APPROVED && store.collect(request, steps.now())) {
-        steps.taken(Step.USED, caller.principal(), Requests.collected(request));
-        return request.id();
+      if (request.status() == Status.APPROVED) {
+        // In this order, a lost race costs a permit. In the other, it would cost the approval.
+        decideAfresh.run();
+        if (store.collect(request, steps.now())) {
+          steps.taken(Step.USED, caller.principal(), Requests.collected(request));
+          return request.id();
+        }
       }
     }
     throw new IllegalStateException("Lost " + MAX_LOST_RACES + " races for one approval request");
@@ -117,14 +119,6 @@ final class QueueingApprovalGate implements ApprovalGate {
       request = store.find(request.tenantId(), request.id(), steps.now()).orElseThrow();
     }
     return request;
-  }
-
-  /** The enforcer would refuse the call anyway, but only after its approval had been spent. */
-  private void refuseIfNowForbidden(Caller caller, ToolCall call) {
-    Decision fresh = enforcer.preview(caller, call);
-    if (fresh.outcome() == Outcome.DENY || fresh.outcome() == Outcome.RATE_LIMITED) {
-      throw enforcer.refusal(fresh);
-    }
   }
 
   /** The caller is told the summary, which gives away nothing of the policies. */

@@ -3,18 +3,14 @@ package dev.bylaw.spring.internal.autoconfigure;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.RateLimitStore;
-import dev.bylaw.load.PolicyLoadException;
 import dev.bylaw.load.PolicyLoader;
-import dev.bylaw.model.Policy;
-import dev.bylaw.model.PolicySet;
-import dev.bylaw.model.Problem;
 import dev.bylaw.spring.internal.config.ActivePolicies;
+import dev.bylaw.spring.internal.config.BareRoles;
 import dev.bylaw.spring.internal.config.ConfiguredPolicies;
+import dev.bylaw.spring.internal.config.DefaultLocation;
 import dev.bylaw.spring.internal.config.KnownSettings;
 import dev.bylaw.spring.internal.config.PolicyRequirement;
 import java.time.Clock;
-import java.util.ArrayList;
-import java.util.List;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -49,8 +45,9 @@ final class EngineConfiguration {
     PolicyLoader loader = new PolicyLoader();
     ConfiguredPolicies.addTo(loader, context.getEnvironment());
     // Not the context itself: in a web application it would take a plain path for the web root's.
-    loader.locations(
-        properties.locations(), new PathMatchingResourcePatternResolver(context.getClassLoader()));
+    var resolver = new PathMatchingResourcePatternResolver(context.getClassLoader());
+    DefaultLocation.checkNotDropped(properties.locations(), resolver);
+    loader.locations(properties.locations(), resolver);
     extensions.orderedStream().forEach(loader::extension);
     clock.ifUnique(loader::clock);
     store.ifAvailable(loader::rateLimitStore);
@@ -76,26 +73,6 @@ final class EngineConfiguration {
 
   @Bean
   PolicyRequirement policyRolesHaveNoPrefix(ObjectProvider<GrantedAuthorityDefaults> defaults) {
-    return engine ->
-        requireBareRoles(engine.policies(), PolicyAutoConfiguration.rolePrefix(defaults));
-  }
-
-  /** Attachments are looked up by the caller's bare roles, so a prefixed one would never apply. */
-  private static void requireBareRoles(PolicySet policies, String prefix) {
-    List<Problem> problems = new ArrayList<>();
-    for (Policy policy : policies.policies()) {
-      for (String role : policy.attachedRoles()) {
-        if (!prefix.isEmpty() && role.startsWith(prefix)) {
-          problems.add(
-              new Problem(
-                  policy.position(),
-                  "attachTo names the role '%s' with its prefix; write '%s'"
-                      .formatted(role, role.substring(prefix.length()))));
-        }
-      }
-    }
-    if (!problems.isEmpty()) {
-      throw new PolicyLoadException(problems);
-    }
+    return engine -> BareRoles.of(defaults).require(engine.policies().policies());
   }
 }

@@ -7,6 +7,7 @@ import dev.bylaw.spring.PolicyGuard;
 import dev.bylaw.spring.PrincipalMapper;
 import dev.bylaw.spring.internal.audit.AuditFormat;
 import dev.bylaw.spring.internal.audit.AuditLog;
+import dev.bylaw.spring.internal.config.BareRoles;
 import dev.bylaw.spring.internal.enforce.ApprovalGate;
 import dev.bylaw.spring.internal.enforce.Auditor;
 import dev.bylaw.spring.internal.enforce.Callers;
@@ -62,7 +63,7 @@ public final class PolicyAutoConfiguration {
       ObjectProvider<RoleHierarchy> hierarchy) {
     return new AuthenticationPrincipalMapper(
         new AuthenticationPrincipalMapper.Settings(
-            rolePrefix(defaults),
+            BareRoles.of(defaults).prefix(),
             hierarchy.getIfAvailable(),
             properties.principal().tenantClaim(),
             properties.principal().policiesClaim()));
@@ -131,9 +132,5 @@ public final class PolicyAutoConfiguration {
   static SecurityContextHolderStrategy contexts(
       ObjectProvider<SecurityContextHolderStrategy> bean) {
     return bean.getIfUnique(SecurityContextHolder::getContextHolderStrategy);
-  }
-
-  static String rolePrefix(ObjectProvider<GrantedAuthorityDefaults> defaults) {
-    return defaults.getIfAvailable(() -> new GrantedAuthorityDefaults("ROLE_")).getRolePrefix();
   }
 }

@@ -1,5 +1,6 @@
 package dev.bylaw.spring.internal.autoconfigure;
 
+import dev.bylaw.spring.internal.config.DefaultLocation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -16,7 +17,7 @@ import org.springframework.util.Assert;
 @ConfigurationProperties("policy")
 public record PolicyProperties(
     @DefaultValue("enforce") Mode mode,
-    @DefaultValue("optional:classpath:policies/") List<String> locations,
+    @DefaultValue(DefaultLocation.VALUE) List<String> locations,
     @DefaultValue("false") boolean exposeReasons,
     @DefaultValue Http http,
     @DefaultValue Principal principal,

@@ -126,7 +126,7 @@ final class ServletConfiguration {
           && !engine.policies().coversHttp()) {
         throw new PolicySetupException(
             "No statement covers HTTP requests, so every request would be denied.",
-            "Add a statement under policy.policies, such as 'action: GET /**'; or set policy.mode=audit to"
+            "Add a statement under policy.policies, such as '{action: /**, condition: authenticated}'; or set policy.mode=audit to"
                 + " log decisions without refusing; or set policy.http.enabled=false to guard only methods and tools.");
       }
     };

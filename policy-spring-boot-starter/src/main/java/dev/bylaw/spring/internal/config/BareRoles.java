@@ -5,9 +5,17 @@ import dev.bylaw.model.Policy;
 import dev.bylaw.model.Problem;
 import java.util.ArrayList;
 import java.util.List;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.security.config.core.GrantedAuthorityDefaults;
 
 /** Attachments are looked up by the caller's bare roles, so a prefixed one would never apply. */
 public record BareRoles(String prefix) {
+
+  /** Takes the prefix that the application gives Spring Security, or else its default. */
+  public static BareRoles of(ObjectProvider<GrantedAuthorityDefaults> defaults) {
+    return new BareRoles(
+        defaults.getIfAvailable(() -> new GrantedAuthorityDefaults("ROLE_")).getRolePrefix());
+  }
 
   /** Throws for every role in an {@code attachTo} that has the prefix. */
   public void require(List<Policy> policies) {

@@ -4,6 +4,7 @@ import dev.bylaw.PolicyEngine;
 import dev.bylaw.spring.approval.Approvals;
 import dev.bylaw.spring.internal.audit.AuditFormat;
 import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
+import dev.bylaw.spring.internal.config.BareRoles;
 import dev.bylaw.spring.internal.enforce.Callers;
 import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
 import dev.bylaw.spring.internal.inventory.Inventory;
@@ -66,8 +67,7 @@ public final class ConsoleAutoConfiguration {
         ApplicationContext context) {
       Personas personas =
           new Personas(
-              defaults.getIfAvailable(() -> new GrantedAuthorityDefaults("ROLE_")).getRolePrefix(),
-              hierarchy.getIfAvailable(NullRoleHierarchy::new));
+              BareRoles.of(defaults).prefix(), hierarchy.getIfAvailable(NullRoleHierarchy::new));
       return new ConsoleRoutes(
               new ConsoleGuard(engine, enforcer, callers),
               new Inbox(approvals::getObject),

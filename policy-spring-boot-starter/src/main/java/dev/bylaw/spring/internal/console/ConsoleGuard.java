@@ -7,11 +7,11 @@ import dev.bylaw.spring.approval.Approvals;
 import dev.bylaw.spring.internal.enforce.Caller;
 import dev.bylaw.spring.internal.enforce.Callers;
 import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
+import dev.bylaw.spring.internal.web.Origins;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.stream.Stream;
 import org.springframework.security.access.AccessDeniedException;
 import org.springframework.security.web.csrf.CsrfToken;
-import org.springframework.web.cors.CorsUtils;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -49,9 +49,8 @@ final class ConsoleGuard {
    * by the headers that only the browser can write.
    */
   static void requireOwnPage(HttpServletRequest request) {
-    String site = request.getHeader("Sec-Fetch-Site");
-    boolean foreign = site != null ? !site.equals("same-origin") : CorsUtils.isCorsRequest(request);
-    if (foreign || !"XMLHttpRequest".equals(request.getHeader("X-Requested-With"))) {
+    if (Origins.isForeign(request)
+        || !"XMLHttpRequest".equals(request.getHeader("X-Requested-With"))) {
       throw new AccessDeniedException("Only the console's own page may call it");
     }
   }

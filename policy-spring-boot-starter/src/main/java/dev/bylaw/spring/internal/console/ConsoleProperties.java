@@ -9,4 +9,4 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param enabled Whether to serve the console at /policy/console, and keep recent decisions for it.
  */
 @ConfigurationProperties(prefix = "policy.console", ignoreUnknownFields = false)
-public record ConsoleProperties(@DefaultValue("false") boolean enabled) {}
+record ConsoleProperties(@DefaultValue("false") boolean enabled) {}

@@ -2,7 +2,9 @@ package dev.bylaw.spring.internal.enforce;
 
 import dev.bylaw.Decision;
 import dev.bylaw.ToolCall;
+import dev.bylaw.spring.PolicyDeniedException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
@@ -21,20 +23,29 @@ public final class Admission implements AutoCloseable {
   private final @Nullable Decision decision;
   private @Nullable Pass pass;
 
+  /** Shared by all that runs within one tool call; null outside of one. */
+  private final @Nullable AtomicReference<@Nullable PolicyDeniedException> refusal;
+
   private record Pass(String tenantId, ToolCall call) {}
 
-  private Admission(@Nullable Decision decision, @Nullable Pass pass) {
+  private Admission(
+      @Nullable Decision decision,
+      @Nullable Pass pass,
+      @Nullable AtomicReference<@Nullable PolicyDeniedException> refusal) {
+    this.refusal = refusal;
     this.decision = decision;
     this.pass = pass;
   }
 
   /** Starts running a method that the decision let through; null if it is yet to be made. */
   public static Admission open(@Nullable Decision decision) {
-    return enter(new Admission(decision, null));
+    return enter(new Admission(decision, null, currentRefusal()));
   }
 
   static Admission openWithPass(Decision decision, Caller caller, ToolCall call) {
-    return enter(new Admission(decision, new Pass(caller.principal().tenantId(), call)));
+    return enter(
+        new Admission(
+            decision, new Pass(caller.principal().tenantId(), call), new AtomicReference<>()));
   }
 
   /** Uses up the pass for this call and returns its decision; null if the call must be decided. */
@@ -58,10 +69,26 @@ public final class Admission implements AutoCloseable {
     AtomicReference<@Nullable Pass> pass = new AtomicReference<>(current.pass);
     current.pass = null;
     return () -> {
-      try (Admission ignored = enter(new Admission(current.decision, pass.getAndSet(null)))) {
+      try (Admission ignored =
+          enter(new Admission(current.decision, pass.getAndSet(null), current.refusal))) {
         work.run();
       }
     };
+  }
+
+  /** Returns what tells, from any thread, of the latest refusal within the current tool call. */
+  public static Supplier<@Nullable PolicyDeniedException> lastRefusal() {
+    var refusal = currentRefusal();
+    return () -> refusal != null ? refusal.get() : null;
+  }
+
+  /** Notes a refusal that is about to be thrown, and returns it. */
+  static PolicyDeniedException noted(PolicyDeniedException thrown) {
+    var refusal = currentRefusal();
+    if (refusal != null) {
+      refusal.set(thrown);
+    }
+    return thrown;
   }
 
   static @Nullable Decision currentDecision() {
@@ -72,6 +99,11 @@ public final class Admission implements AutoCloseable {
   @Override
   public void close() {
     CURRENT.set(outer);
+  }
+
+  private static @Nullable AtomicReference<@Nullable PolicyDeniedException> currentRefusal() {
+    Admission current = CURRENT.get();
+    return current != null ? current.refusal : null;
   }
 
   private static Admission enter(Admission admission) {

@@ -11,18 +11,15 @@ import dev.bylaw.spring.PolicyDeniedException;
 @FunctionalInterface
 public interface ApprovalGate {
 
-  /** The property of a refusal that holds the id of the approval awaited. */
-  String APPROVAL_ID = "approvalId";
-
   /**
    * Uses up the approval of this exact call, or else queues a request and throws. It may block.
    *
-   * <p>No rate-limit permit has been taken yet. When this returns, the enforcer decides the call
-   * afresh, which takes the permits and lets a newer deny win. The enforcer audits the decision
-   * either way; the gate audits only the approval's own steps.
+   * <p>The enforcer audits the decision either way; the gate audits only the approval's own steps.
    *
+   * @param decideAfresh to be run just before an approval is spent. It takes the call's permits,
+   *     once, and throws if the call is now refused, which must leave the approval as it is
    * @return the id of the approval used
    * @throws PolicyDeniedException if the call may not run now
    */
-  String admit(Caller caller, ToolCall call, Decision decision);
+  String admit(Caller caller, ToolCall call, Decision decision, Runnable decideAfresh);
 }

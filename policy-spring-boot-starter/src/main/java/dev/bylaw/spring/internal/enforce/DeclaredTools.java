@@ -11,10 +11,10 @@ public interface DeclaredTools {
    * Returns the calls that the tool's method will be asked about, given what the model sent. A tool
    * without an annotated method keeps its call as it is.
    */
-  Declared complete(ToolCall sent);
+  Declared complete(OfferedTool tool, ToolCall sent);
 
   /** Returns the call with its method's tool name, risk, agent and channel; arguments aside. */
-  ToolCall outline(ToolCall sent);
+  ToolCall outline(OfferedTool tool, ToolCall sent);
 
   /**
    * A tool call as its annotated method sees it.

@@ -9,6 +9,7 @@ import dev.bylaw.Reach;
 import dev.bylaw.ToolCall;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.PolicyResult;
+import dev.bylaw.spring.approval.ApprovalRequiredException;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -66,25 +67,28 @@ public final class PolicyEnforcer {
    * @throws PolicyDeniedException if it may not
    */
   public Decision enforce(Caller caller, Call call) {
-    if (call instanceof ToolCall tool && !settings.auditOnly() && gate.obtain().isPresent()) {
-      // A call that only gets queued takes no permit: it is charged when it is repeated and runs.
-      Decision preview = preview(caller, tool);
-      if (preview.outcome() == Outcome.REQUIRE_APPROVAL) {
-        return enforceApproval(caller, tool, preview);
-      }
-    }
-    Decision decision = decide(caller, call);
-    return require(report(caller, call, call, decision, goesOn(decision), null));
+    return call instanceof ToolCall tool
+        ? enforceTool(caller, tool, null)
+        : enforceNow(caller, call);
   }
 
   /**
-   * Refuses now an action that would be refused later, and is otherwise silent. It goes before a
-   * tool's check, so that nobody is asked to approve a call that cannot run.
+   * Like {@link #enforce}, for a tool whose method goes on to check an action. If that would be
+   * refused, it is refused first, so that no approval is asked for or spent on a call that cannot
+   * run.
    */
-  public void refuseEarly(Caller caller, Action action) {
-    if (!permits(caller, action)) {
-      enforce(caller, action);
+  public Decision enforceTool(Caller caller, ToolCall call, @Nullable Action next) {
+    if (next != null && !permits(caller, next)) {
+      enforceNow(caller, next);
     }
+    if (!settings.auditOnly() && gate.obtain().isPresent()) {
+      // A call that only gets queued takes no permit: it is charged when it is repeated and runs.
+      Decision preview = preview(caller, call);
+      if (preview.outcome() == Outcome.REQUIRE_APPROVAL) {
+        return enforceApproval(caller, call, next, preview);
+      }
+    }
+    return enforceNow(caller, call);
   }
 
   /** Like {@link #enforce}, but audit mode does not open it. For the starter's own endpoints. */
@@ -162,24 +166,39 @@ public final class PolicyEnforcer {
         + (decision.by() != null ? " (" + decision.by() + ")" : "");
   }
 
-  private Decision enforceApproval(Caller caller, ToolCall call, Decision preview) {
+  private Decision enforceNow(Caller caller, Call call) {
+    Decision decision = decide(caller, call);
+    return require(report(caller, call, call, decision, goesOn(decision), null));
+  }
+
+  private Decision enforceApproval(
+      Caller caller, ToolCall call, @Nullable Action next, Decision preview) {
+    SingletonSupplier<Decision> afresh =
+        SingletonSupplier.of(() -> decideApproved(caller, call, next));
     String approvalId;
     try {
-      approvalId = gate.obtain().orElseThrow().admit(caller, call, preview);
+      approvalId = gate.obtain().orElseThrow().admit(caller, call, preview, afresh::obtain);
     } catch (PolicyDeniedException e) {
-      Object awaited = e.getProperties().get(ApprovalGate.APPROVAL_ID);
-      report(
-          caller,
-          call,
-          call,
-          observer.observe(call, e::getDecision),
-          false,
-          awaited != null ? awaited.toString() : null);
-      throw e;
+      String awaited =
+          e instanceof ApprovalRequiredException pending ? pending.getApprovalId() : null;
+      report(caller, call, call, observer.observe(call, e::getDecision), false, awaited);
+      throw Admission.noted(e);
     }
-    Decision decision = decide(caller, call);
-    boolean granted = decision.permitted() || decision.outcome() == Outcome.REQUIRE_APPROVAL;
-    return require(report(caller, call, call, decision, granted, approvalId));
+    return require(
+        report(caller, call, call, observer.observe(call, afresh::obtain), true, approvalId));
+  }
+
+  /** Takes the permits of a call whose approval is at hand, or throws if it is now refused. */
+  private Decision decideApproved(Caller caller, ToolCall call, @Nullable Action next) {
+    Decision action = next != null ? preview(caller, next) : null;
+    if (action != null && !action.permitted()) {
+      throw refusal(action);
+    }
+    Decision decision = engine.decide(caller.principal(), call);
+    if (!decision.permitted() && decision.outcome() != Outcome.REQUIRE_APPROVAL) {
+      throw refusal(decision);
+    }
+    return decision;
   }
 
   private Decision decide(Caller caller, Call call) {
@@ -217,7 +236,7 @@ public final class PolicyEnforcer {
 
   private Decision require(PolicyResult result) {
     if (!result.isGranted()) {
-      throw refusal(result.getDecision());
+      throw Admission.noted(refusal(result.getDecision()));
     }
     return result.getDecision();
   }

@@ -1,6 +1,7 @@
 package dev.bylaw.spring.internal.enforce;
 
 import dev.bylaw.Action;
+import dev.bylaw.Decision;
 import dev.bylaw.Reach;
 import dev.bylaw.ToolCall;
 import dev.bylaw.spring.PolicyDeniedException;
@@ -29,32 +30,38 @@ public final class ToolEnforcer {
   /**
    * Decides the call and, if it may run, runs the tool on this thread as the caller.
    *
-   * @param sent the call as it was sent; see {@link Caller#toolCall}
    * @throws PolicyDeniedException if the call is refused or awaits approval
    */
-  public <T extends @Nullable Object> T run(Caller caller, ToolCall sent, Supplier<T> tool) {
+  public <T extends @Nullable Object> T run(
+      Caller caller,
+      OfferedTool tool,
+      Map<String, ? extends @Nullable Object> arguments,
+      Supplier<T> work) {
     return callers.runAs(
         caller,
         () -> {
-          try (Admission ignored = admit(caller, sent)) {
-            return tool.get();
+          try (Admission ignored = admit(caller, tool, arguments)) {
+            return work.get();
           }
         });
   }
 
   /** Whether to offer the tool: false if each call of it by this caller would be denied. */
-  public boolean offers(Caller caller, String tool) {
-    return enforcer.reach(caller, declaredTools.outline(caller.toolCall(tool, Map.of())))
-        != Reach.NEVER;
+  public boolean offers(Caller caller, OfferedTool tool) {
+    ToolCall outline = declaredTools.outline(tool, caller.toolCall(tool.name(), Map.of()));
+    return enforcer.reach(caller, outline) != Reach.NEVER;
   }
 
-  private Admission admit(Caller caller, ToolCall sent) {
-    DeclaredTools.Declared declared = declaredTools.complete(sent);
+  private Admission admit(
+      Caller caller, OfferedTool tool, Map<String, ? extends @Nullable Object> arguments) {
+    DeclaredTools.Declared declared =
+        declaredTools.complete(tool, caller.toolCall(tool.name(), arguments));
     Action action = declared.action();
-    if (action != null) {
-      enforcer.refuseEarly(caller, callers.action(action.name(), action.resource()));
-    }
-    return Admission.openWithPass(
-        enforcer.enforce(caller, declared.call()), caller, declared.call());
+    Decision decision =
+        enforcer.enforceTool(
+            caller,
+            declared.call(),
+            action != null ? callers.action(action.name(), action.resource()) : null);
+    return Admission.openWithPass(decision, caller, declared.call());
   }
 }

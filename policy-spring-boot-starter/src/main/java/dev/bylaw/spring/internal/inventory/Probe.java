@@ -10,6 +10,7 @@ import dev.bylaw.ToolCall;
 import dev.bylaw.model.ActionPattern;
 import dev.bylaw.model.PolicySet;
 import dev.bylaw.spring.internal.enforce.DeclaredTools;
+import dev.bylaw.spring.internal.enforce.OfferedTool;
 import dev.bylaw.spring.internal.method.GuardedMethod;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -55,7 +56,7 @@ public record Probe(List<? extends Call> calls, @Nullable String action) {
    * Returns a probe for a tool, whose annotation may add a name, risk, agent, channel or action.
    */
   public static Probe of(ToolCall sent, DeclaredTools declared, List<GuardedMethod> methods) {
-    ToolCall call = declared.outline(sent);
+    ToolCall call = declared.outline(OfferedTool.named(sent.toolName()), sent);
     List<GuardedMethod> named =
         methods.stream().filter(method -> call.toolName().equals(method.tool())).toList();
     return named.size() == 1

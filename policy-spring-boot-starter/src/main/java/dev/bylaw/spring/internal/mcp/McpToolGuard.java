@@ -3,16 +3,19 @@ package dev.bylaw.spring.internal.mcp;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.internal.enforce.Admission;
 import dev.bylaw.spring.internal.enforce.Caller;
+import dev.bylaw.spring.internal.enforce.OfferedTool;
 import dev.bylaw.spring.internal.toolcall.CheckFailedException;
 import dev.bylaw.spring.internal.toolcall.JsonToolEnforcer;
 import io.modelcontextprotocol.server.McpAsyncListFilter;
 import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
+import io.modelcontextprotocol.spec.McpSchema.TextContent;
 import io.modelcontextprotocol.spec.McpSchema.Tool;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
@@ -45,7 +48,7 @@ final class McpToolGuard {
         Mono.create(
             sink -> {
               Caller caller = currentCaller();
-              if (!enforcer.get().offers(caller, tool.name())) {
+              if (!enforcer.get().offers(caller, identify(tool))) {
                 sink.success(false);
                 return;
               }
@@ -62,18 +65,23 @@ final class McpToolGuard {
   /** Guards a tool's handler, whose first parameter depends on the kind of server. */
   <E> BiFunction<E, CallToolRequest, Mono<CallToolResult>> guard(
       Tool tool, BiFunction<E, CallToolRequest, Mono<CallToolResult>> handler) {
-    JsonNode schema = JsonMapper.shared().valueToTree(tool.inputSchema());
+    OfferedTool offered = identify(tool);
+    JsonNode schema = schemaOf(tool);
     return (exchange, request) ->
         Mono.<CallToolResult>create(
-                sink -> call(request, schema, () -> handler.apply(exchange, request), sink))
-            .onErrorResume(PolicyDeniedException.class, e -> error(JsonToolEnforcer.describe(e)))
-            .onErrorResume(CheckFailedException.class, e -> error(String.valueOf(e.getMessage())));
+                sink ->
+                    call(offered, schema, request, () -> handler.apply(exchange, request), sink))
+            .onErrorResume(
+                PolicyDeniedException.class, e -> Mono.just(error(JsonToolEnforcer.describe(e))))
+            .onErrorResume(
+                CheckFailedException.class, e -> Mono.just(error(String.valueOf(e.getMessage()))));
   }
 
   /** Subscribes while the admission is open, since that is when the SDK invokes a tool's method. */
   private void call(
-      CallToolRequest request,
+      OfferedTool offered,
       JsonNode schema,
+      CallToolRequest request,
       Supplier<Mono<CallToolResult>> tool,
       MonoSink<CallToolResult> sink) {
     Caller caller = currentCaller();
@@ -81,23 +89,42 @@ final class McpToolGuard {
     sink.onCancel(
         enforcer
             .get()
-            .run(
-                caller,
-                request.name(),
-                schema,
-                arguments,
-                () -> subscribe(caller, tool.get(), sink)));
+            .run(caller, offered, schema, arguments, () -> subscribe(caller, tool.get(), sink)));
   }
 
   private Disposable subscribe(
       Caller caller, Mono<CallToolResult> result, MonoSink<CallToolResult> sink) {
+    Supplier<@Nullable PolicyDeniedException> refusal = Admission.lastRefusal();
     return ThreadHandOver.during(
         result,
         task -> asCaller(caller, Admission.handOver(task)),
         () ->
             result
+                .map(answer -> withRefusal(answer, refusal.get()))
                 .contextWrite(sink.contextView())
                 .subscribe(sink::success, sink::error, sink::success));
+  }
+
+  /** Spring AI keeps only the message of what a tool throws, which would lose an approval's id. */
+  private static CallToolResult withRefusal(
+      CallToolResult result, @Nullable PolicyDeniedException refusal) {
+    return refusal != null
+            && Boolean.TRUE.equals(result.isError())
+            && result.content().stream()
+                .anyMatch(
+                    part ->
+                        part instanceof TextContent text
+                            && text.text().contains(String.valueOf(refusal.getMessage())))
+        ? error(JsonToolEnforcer.describe(refusal))
+        : result;
+  }
+
+  private static OfferedTool identify(Tool tool) {
+    return OfferedTool.defined(tool.name(), tool.description(), schemaOf(tool));
+  }
+
+  private static JsonNode schemaOf(Tool tool) {
+    return JsonMapper.shared().valueToTree(tool.inputSchema());
   }
 
   private Runnable asCaller(Caller caller, Runnable task) {
@@ -118,7 +145,7 @@ final class McpToolGuard {
   }
 
   /** A refusal is the tool's result, which a client shows to its model, and no protocol error. */
-  private static Mono<CallToolResult> error(String text) {
-    return Mono.just(CallToolResult.builder().isError(true).addTextContent(text).build());
+  private static CallToolResult error(String text) {
+    return CallToolResult.builder().isError(true).addTextContent(text).build();
   }
 }

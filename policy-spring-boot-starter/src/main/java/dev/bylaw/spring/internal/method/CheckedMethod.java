@@ -16,7 +16,6 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
-import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.expression.spel.support.StandardEvaluationContext;
 import org.springframework.util.ClassUtils;
 
@@ -24,10 +23,7 @@ import org.springframework.util.ClassUtils;
 final class CheckedMethod {
   static final String KEEP_NAMES = "Compile with -parameters, so that parameters keep their names.";
 
-  private static final List<String> TOOL_ANNOTATIONS =
-      List.of(
-          "org.springframework.ai.tool.annotation.Tool",
-          "org.springframework.ai.mcp.annotation.McpTool");
+  private static final String RAW_CALL = "io.modelcontextprotocol.spec.McpSchema$CallToolRequest";
 
   private final Method method;
   private final MethodParameters parameters;
@@ -46,7 +42,8 @@ final class CheckedMethod {
     this.method = method;
     this.parameters =
         new MethodParameters(method, Objects.requireNonNullElse(found.method(), method));
-    this.publishedNames = publishedNames(method);
+    this.publishedNames =
+        Publication.of(method).stream().map(Publication::name).distinct().toList();
     this.action = check.action().isEmpty() ? null : check.action();
     this.resource = expression(check.resource(), method, parameters, expressions);
     this.checksResult = resource != null && resource.readsResult();
@@ -66,11 +63,6 @@ final class CheckedMethod {
     return new PolicySetupException(
         "@PolicyCheck on " + ClassUtils.getQualifiedMethodName(method) + " " + problem + ".",
         remedy);
-  }
-
-  /** The names under which Spring AI or an MCP server offers the method. */
-  List<String> publishedNames() {
-    return publishedNames;
   }
 
   MethodParameters parameters() {
@@ -164,6 +156,13 @@ final class CheckedMethod {
     if (tool != null && !parameters.areNamed()) {
       throw invalid(method, "cannot name the tool's arguments", KEEP_NAMES);
     }
+    if (tool != null
+        && Stream.of(method.getParameterTypes()).map(Class::getName).anyMatch(RAW_CALL::equals)) {
+      throw invalid(
+          method,
+          "takes a CallToolRequest, whose arguments it could neither judge nor bind to an approval",
+          "Declare the arguments as parameters, or leave the tool to the MCP guard and state its risk in policy.tools.catalog.");
+    }
     if (command != null && command.readsResult()) {
       throw invalid(method, "takes its command from #result", "Take it from a parameter.");
     }
@@ -182,16 +181,5 @@ final class CheckedMethod {
   private static @Nullable MethodExpression expression(
       String text, Method method, MethodParameters parameters, StandardEvaluationContext shared) {
     return text.isEmpty() ? null : new MethodExpression(text, method, parameters, shared);
-  }
-
-  private static List<String> publishedNames(Method method) {
-    MergedAnnotations annotations =
-        MergedAnnotations.from(method, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY);
-    return TOOL_ANNOTATIONS.stream()
-        .filter(annotations::isPresent)
-        .map(type -> annotations.get(type).getString("name"))
-        .map(name -> name.isBlank() ? method.getName() : name)
-        .distinct()
-        .toList();
   }
 }

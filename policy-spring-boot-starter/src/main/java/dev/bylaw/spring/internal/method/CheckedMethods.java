@@ -4,6 +4,7 @@ import dev.bylaw.Action;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.ToolCall;
 import dev.bylaw.spring.internal.enforce.DeclaredTools;
+import dev.bylaw.spring.internal.enforce.OfferedTool;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.HashMap;
@@ -27,7 +28,7 @@ public final class CheckedMethods implements DeclaredTools {
 
   private final StandardEvaluationContext expressions = new StandardEvaluationContext();
   private final Map<Class<?>, OfClass> classes = new ConcurrentHashMap<>();
-  private final Map<String, Map<Method, CheckedMethod>> published = new ConcurrentHashMap<>();
+  private final PublishedMethods published = new PublishedMethods();
 
   /** One class's checks: by implementation, and by whichever declaration a proxy reports. */
   private record OfClass(
@@ -40,9 +41,9 @@ public final class CheckedMethods implements DeclaredTools {
   }
 
   @Override
-  public Declared complete(ToolCall sent) {
-    CheckedMethod method = publishedAs(sent.toolName());
-    // Arguments that the method does not take may be meant for another tool of the same name.
+  public Declared complete(OfferedTool tool, ToolCall sent) {
+    CheckedMethod method = published.behind(tool);
+    // An argument that the method does not take is still put to the policies.
     if (method == null
         || !method.parameters().argumentNames().containsAll(sent.arguments().keySet())) {
       return new Declared(sent, null);
@@ -65,8 +66,8 @@ public final class CheckedMethods implements DeclaredTools {
   }
 
   @Override
-  public ToolCall outline(ToolCall sent) {
-    CheckedMethod method = publishedAs(sent.toolName());
+  public ToolCall outline(OfferedTool tool, ToolCall sent) {
+    CheckedMethod method = published.behind(tool);
     return method != null ? method.outline(sent) : sent;
   }
 
@@ -104,12 +105,6 @@ public final class CheckedMethods implements DeclaredTools {
     return found;
   }
 
-  /** Of several methods with one name, none is assumed; each then decides for itself. */
-  private @Nullable CheckedMethod publishedAs(String name) {
-    Collection<CheckedMethod> methods = published.getOrDefault(name, Map.of()).values();
-    return methods.size() == 1 ? methods.iterator().next() : null;
-  }
-
   private OfClass of(Class<?> target) {
     OfClass known = classes.get(target);
     return known != null ? known : classes.computeIfAbsent(target, this::inspect);
@@ -117,17 +112,11 @@ public final class CheckedMethods implements DeclaredTools {
 
   private OfClass inspect(Class<?> target) {
     Map<Method, CheckedMethod> methods = new HashMap<>();
-    CheckFinder.find(ClassUtils.getUserClass(target))
+    Class<?> type = ClassUtils.getUserClass(target);
+    CheckFinder.find(type)
         .forEach(
-            (method, found) -> {
-              CheckedMethod checked = new CheckedMethod(method, found, expressions);
-              methods.put(method, checked);
-              for (String name : checked.publishedNames()) {
-                published
-                    .computeIfAbsent(name, key -> new ConcurrentHashMap<>())
-                    .put(method, checked);
-              }
-            });
+            (method, found) -> methods.put(method, new CheckedMethod(method, found, expressions)));
+    published.add(type, methods);
     return new OfClass(Map.copyOf(methods), new ConcurrentHashMap<>());
   }
 }

@@ -37,7 +37,7 @@ final class MethodExpression {
     if ((root instanceof CompoundExpression ? root.getChild(0) : root)
         instanceof PropertyOrFieldReference name) {
       throw CheckedMethod.invalid(
-          method, "reads '" + name.getName() + "', which is nothing", "Write #" + text + ".");
+          method, "reads '" + name.getName() + "', which lacks its #", "Write #" + text + ".");
     }
     resolve(root, method, parameters);
     this.plain = root instanceof VariableReference ? variables.get(name(root)) : null;

@@ -1,6 +1,5 @@
 package dev.bylaw.spring.internal.method;
 
-import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.util.Arrays;
@@ -14,13 +13,18 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.DefaultParameterNameDiscoverer;
 import org.springframework.core.ParameterNameDiscoverer;
 import org.springframework.core.ResolvableType;
+import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.core.annotation.MergedAnnotations;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The parameters of a guarded method: their names, and which of them are a tool's arguments. */
 final class MethodParameters {
   private static final ParameterNameDiscoverer NAMES = new DefaultParameterNameDiscoverer();
 
-  /** Types and annotations of the parameters that a framework supplies, rather than the caller. */
+  /**
+   * Types and annotations of the parameters that a framework supplies, rather than the caller. No
+   * approval is bound to these, so nothing belongs here that could be what the tool acts on.
+   */
   private static final List<String> SUPPLIED =
       List.of(
           "org.springframework.ai.chat.model.ToolContext",
@@ -30,7 +34,15 @@ final class MethodParameters {
           "io.modelcontextprotocol.",
           "jakarta.servlet.",
           "java.security.Principal",
-          "org.springframework.security.",
+          "org.springframework.security.authentication.",
+          "org.springframework.security.core.Authentication",
+          "org.springframework.security.core.annotation.AuthenticationPrincipal",
+          "org.springframework.security.core.annotation.CurrentSecurityContext",
+          "org.springframework.security.core.context.",
+          "org.springframework.security.oauth2.client.annotation.",
+          "org.springframework.security.oauth2.client.authentication.",
+          "org.springframework.security.oauth2.server.resource.authentication.",
+          "org.springframework.security.web.csrf.",
           "org.springframework.ui.",
           "org.springframework.validation.BindingResult",
           "org.springframework.validation.Errors");
@@ -114,9 +126,9 @@ final class MethodParameters {
   }
 
   private static boolean isSupplied(Parameter parameter) {
-    return Stream.concat(
+    return Stream.<Class<?>>concat(
             Stream.of(parameter.getType()),
-            Stream.of(parameter.getAnnotations()).map(Annotation::annotationType))
+            MergedAnnotations.from(parameter).stream().map(MergedAnnotation::getType))
         .anyMatch(type -> SUPPLIED.stream().anyMatch(type.getName()::startsWith));
   }
 }

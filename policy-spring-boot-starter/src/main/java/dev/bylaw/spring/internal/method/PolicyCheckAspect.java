@@ -122,7 +122,7 @@ public final class PolicyCheckAspect extends StaticMethodMatcherPointcutAdvisor 
       String name = method.action();
       // No result can get an unknown caller through, so the method does not even run.
       if (name == null || (method.checksResult() && caller.unknownBecause() == null)) {
-        return method.isTool() ? checkTool() : null;
+        return method.isTool() ? checkTool(null) : null;
       }
       if (method.checksResult()) {
         return enforcer.enforce(caller, callers.action(name, null));
@@ -148,13 +148,12 @@ public final class PolicyCheckAspect extends StaticMethodMatcherPointcutAdvisor 
       if (!withTool) {
         return enforcer.enforce(caller, action);
       }
-      enforcer.refuseEarly(caller, action);
-      Decision decision = checkTool();
+      Decision decision = checkTool(action);
       enforcer.enforce(caller, action);
       return decision;
     }
 
-    private Decision checkTool() {
+    private Decision checkTool(@Nullable Action next) {
       ToolCall call = method.outline(caller.toolCall("", Map.of()));
       try {
         call = method.fill(call, arguments);
@@ -162,7 +161,7 @@ public final class PolicyCheckAspect extends StaticMethodMatcherPointcutAdvisor 
         return enforcer.deny(caller, call, "Could not evaluate the command: " + e.getMessage());
       }
       Decision made = Admission.redeem(caller, call);
-      return made != null ? made : enforcer.enforce(caller, call);
+      return made != null ? made : enforcer.enforceTool(caller, call, next);
     }
   }
 }

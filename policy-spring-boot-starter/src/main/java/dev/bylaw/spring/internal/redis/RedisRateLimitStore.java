@@ -13,6 +13,7 @@ import java.util.function.ToLongFunction;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.context.SmartLifecycle;
 
 /**
  * Counts in Redis while it answers, and in this instance while it does not.
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * outage costs the calls then in flight one timeout and later calls nothing, until that thread has
  * a new connection on which a write succeeds.
  */
-final class RedisRateLimitStore implements RateLimitStore, AutoCloseable {
+final class RedisRateLimitStore implements RateLimitStore, SmartLifecycle, AutoCloseable {
   private static final Log log = LogFactory.getLog(RedisRateLimitStore.class);
   private static final Duration RETRY_PAUSE = Duration.ofMillis(500);
   private static final BucketConfiguration PROBE =
@@ -30,7 +31,7 @@ final class RedisRateLimitStore implements RateLimitStore, AutoCloseable {
   private final Supplier<RedisBuckets> connector;
   private final RateLimitStore local;
   private final String keyPrefix;
-  private final Repeater keeper = new Repeater("bylaw-redis");
+  private final Repeater keeper = new Repeater("bylaw-redis", RETRY_PAUSE, this::keepConnected);
   private final AtomicReference<@Nullable RedisBuckets> inUse = new AtomicReference<>();
   private final LongAdder fallbacks = new LongAdder();
 
@@ -46,8 +47,27 @@ final class RedisRateLimitStore implements RateLimitStore, AutoCloseable {
   }
 
   /** Starts to connect, and returns at once. */
-  void start() {
-    keeper.start(Duration.ZERO, RETRY_PAUSE, this::keepConnected);
+  @Override
+  public void start() {
+    keeper.start();
+  }
+
+  /** Lets go of Redis before the application's client does, which would look like an outage. */
+  @Override
+  public void stop() {
+    keeper.stop();
+    inUse.set(null);
+    disconnect();
+  }
+
+  @Override
+  public boolean isRunning() {
+    return keeper.isRunning();
+  }
+
+  @Override
+  public int getPhase() {
+    return keeper.getPhase();
   }
 
   @Override
@@ -78,9 +98,7 @@ final class RedisRateLimitStore implements RateLimitStore, AutoCloseable {
 
   @Override
   public void close() {
-    keeper.close();
-    inUse.set(null);
-    disconnect();
+    stop();
   }
 
   private void keepConnected() {
@@ -112,7 +130,7 @@ final class RedisRateLimitStore implements RateLimitStore, AutoCloseable {
   }
 
   private void failed(RuntimeException cause) {
-    if (failure == null) {
+    if (failure == null && isRunning()) {
       log.warn("Redis is unavailable; this instance counts rate limits on its own: " + cause);
     }
     failure = cause.toString();

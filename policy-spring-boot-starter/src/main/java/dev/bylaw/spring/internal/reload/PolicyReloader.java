@@ -10,6 +10,7 @@ import dev.bylaw.spring.internal.enforce.PolicySetupException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +18,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Loads the policies again when their files have changed and then come to rest.
  *
- * <p>A load counts only if the files are the same after it as they were for the whole quiet period
- * before it, so it never mixes two versions. The files are polled, since file system events miss a
- * swapped link and most network mounts.
+ * <p>A load counts only if the files stay the same from a poll before it until both it and the
+ * quiet period are over, so it never mixes two versions, and it need not wait for that period to
+ * begin. The files are polled, since file system events miss a swapped link and most network
+ * mounts.
  */
 public final class PolicyReloader {
   private static final Log log = LogFactory.getLog(PolicyReloader.class);
@@ -38,8 +40,14 @@ public final class PolicyReloader {
   /** Null at first, since the files may have changed after the start-up read them. */
   private @Nullable FileStamps seen;
 
-  /** When to load the files if they stay as seen; null if there is no need. */
+  /** When to put the files in force if they stay as seen; null if there is no need. */
   private @Nullable Duration due;
+
+  /** What came of loading the files as seen, until that is due. It accepts or refuses them. */
+  private @Nullable Runnable verdict;
+
+  /** Whether the files as seen have had a verdict already, so that there is no hurry. */
+  private boolean retrying;
 
   private volatile ReloadStatus status = ReloadStatus.INITIAL;
 
@@ -62,45 +70,53 @@ public final class PolicyReloader {
   }
 
   /**
-   * Looks at the files once, and loads them if that is due.
+   * Looks at the files once. Loads them if they have stood still since the last look, and puts them
+   * in force if that is due.
    *
-   * @param now a reading of a clock that never goes back
+   * @param ticker reads a clock that never goes back
    */
-  synchronized void poll(Duration now) {
-    if (changed(now) || due == null || now.compareTo(due) < 0) {
+  synchronized void poll(Supplier<Duration> ticker) {
+    Duration now = ticker.get();
+    if (changed(ticker) || due == null) {
       return;
     }
-    due = now.plus(RETRY);
-    try {
-      LoadedPolicies candidate = loader.load();
-      requirements.forEach(requirement -> requirement.check(candidate));
-      if (untouched()) {
-        accept(candidate);
-        due = null;
+    if (verdict == null && (!retrying || now.compareTo(due) >= 0)) {
+      verdict = load();
+      // Read first: the files have stood still only until they were last looked at.
+      now = ticker.get();
+      if (changed(ticker)) {
+        return;
       }
-    } catch (RuntimeException e) {
-      if (untouched()) {
-        refuse(e);
-      }
+    }
+    if (verdict != null && now.compareTo(due) >= 0) {
+      Runnable reached = verdict;
+      verdict = null;
+      retrying = true;
+      due = now.plus(RETRY);
+      reached.run();
     }
   }
 
-  private boolean changed(Duration now) {
+  private boolean changed(Supplier<Duration> ticker) {
     FileStamps stamps = FileStamps.of(loader.files());
     if (stamps.equals(seen)) {
       return false;
     }
     seen = stamps;
-    due = now.plus(quietPeriod);
+    verdict = null;
+    retrying = false;
+    due = ticker.get().plus(quietPeriod);
     return true;
   }
 
-  /** Whether the files stood still while they were read. If not, the next poll starts over. */
-  private boolean untouched() {
-    if (!FileStamps.of(loader.files()).equals(seen)) {
-      seen = null;
+  private Runnable load() {
+    try {
+      LoadedPolicies candidate = loader.load();
+      requirements.forEach(requirement -> requirement.check(candidate));
+      return () -> accept(candidate);
+    } catch (RuntimeException e) {
+      return () -> refuse(e);
     }
-    return seen != null;
   }
 
   private void accept(LoadedPolicies candidate) {
@@ -109,6 +125,7 @@ public final class PolicyReloader {
     ReloadStatus before = status;
     // Also when the version is the same: the policies may have moved to other lines.
     active.replace(candidate);
+    due = null;
     if (!loaded.version().equals(previous)) {
       log.info(
           "Reloaded %d policies and %d tool policies, version %s (was %s)"

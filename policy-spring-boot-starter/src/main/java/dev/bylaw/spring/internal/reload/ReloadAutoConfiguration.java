@@ -5,7 +5,9 @@ import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.spring.internal.config.ActivePolicies;
 import dev.bylaw.spring.internal.config.PolicyRequirement;
 import dev.bylaw.spring.internal.enforce.PolicySetupException;
+import dev.bylaw.spring.internal.support.Repeater;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -41,7 +43,11 @@ public final class ReloadAutoConfiguration {
 
   @Bean
   @ConditionalOnBooleanProperty("policy.reload.enabled")
-  ReloadLifecycle policyReloadLifecycle(PolicyReloader reloader, ReloadProperties properties) {
-    return new ReloadLifecycle(reloader, properties.pollInterval());
+  Repeater policyReloadPoller(PolicyReloader reloader, ReloadProperties properties) {
+    long origin = System.nanoTime();
+    return new Repeater(
+        "bylaw-reload",
+        properties.pollInterval(),
+        () -> reloader.poll(() -> Duration.ofNanos(System.nanoTime() - origin)));
   }
 }

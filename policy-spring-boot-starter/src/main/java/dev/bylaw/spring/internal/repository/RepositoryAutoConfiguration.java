@@ -70,9 +70,7 @@ public final class RepositoryAutoConfiguration {
 
     @Bean
     Repeater storedPoliciesPoller(StoredPolicies stored, RepositoryProperties settings) {
-      Repeater poller = new Repeater("bylaw-policies");
-      poller.start(settings.pollInterval(), settings.pollInterval(), stored::poll);
-      return poller;
+      return new Repeater("bylaw-policies", settings.pollInterval(), stored::poll);
     }
 
     @Bean
@@ -81,10 +79,8 @@ public final class RepositoryAutoConfiguration {
         StoredPolicies stored,
         ObjectProvider<GrantedAuthorityDefaults> defaults,
         ObjectProvider<Clock> clock) {
-      BareRoles roles =
-          new BareRoles(
-              defaults.getIfAvailable(() -> new GrantedAuthorityDefaults("ROLE_")).getRolePrefix());
-      return new JdbcPolicyRepository(table, stored, roles, clock.getIfUnique(Clock::systemUTC));
+      return new JdbcPolicyRepository(
+          table, stored, BareRoles.of(defaults), clock.getIfUnique(Clock::systemUTC));
     }
   }
 

@@ -1,11 +1,13 @@
 package dev.bylaw.spring.internal.toolcall;
 
 import dev.bylaw.spring.PolicyDeniedException;
-import dev.bylaw.spring.internal.enforce.ApprovalGate;
+import dev.bylaw.spring.approval.ApprovalRequiredException;
 import dev.bylaw.spring.internal.enforce.Caller;
 import dev.bylaw.spring.internal.enforce.Callers;
+import dev.bylaw.spring.internal.enforce.OfferedTool;
 import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
 import dev.bylaw.spring.internal.enforce.ToolEnforcer;
+import dev.bylaw.spring.internal.support.RetryAfter;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -58,11 +60,11 @@ public final class JsonToolEnforcer {
   }
 
   /** Whether to show the tool to this caller. */
-  public boolean offers(Caller caller, String tool) {
+  public boolean offers(Caller caller, OfferedTool tool) {
     boolean offered = tools.offers(caller, tool);
     if (!offered && caller.unknownBecause() != null) {
       // This is a fault of the set-up, and a tool that is never called leaves no audit record.
-      log.warn("Hiding the tool '" + tool + "'. " + caller.unknownBecause());
+      log.warn("Hiding the tool '" + tool.name() + "'. " + caller.unknownBecause());
     }
     return offered;
   }
@@ -73,7 +75,7 @@ public final class JsonToolEnforcer {
    * @throws PolicyDeniedException if it is refused or awaits approval
    * @throws CheckFailedException if it could not be decided
    */
-  public <T> T run(Caller caller, String tool, String schema, String input, Supplier<T> work) {
+  public <T> T run(Caller caller, OfferedTool tool, String schema, String input, Supplier<T> work) {
     Map<String, @Nullable Object> arguments;
     try {
       arguments = parse(input);
@@ -86,7 +88,7 @@ public final class JsonToolEnforcer {
   /** The same for arguments that the tool will take from this very map. */
   public <T> T run(
       Caller caller,
-      String tool,
+      OfferedTool tool,
       JsonNode schema,
       Map<String, ? extends @Nullable Object> arguments,
       Supplier<T> work) {
@@ -99,7 +101,8 @@ public final class JsonToolEnforcer {
     try {
       return tools.run(
           caller,
-          caller.toolCall(tool, arguments),
+          tool,
+          arguments,
           () -> {
             admitted.set(true);
             return work.get();
@@ -124,12 +127,12 @@ public final class JsonToolEnforcer {
     Map<String, Object> result = new LinkedHashMap<>();
     result.put("error", refusal.getMessage());
     result.putAll(refusal.getProperties());
-    if (result.containsKey(ApprovalGate.APPROVAL_ID)) {
+    if (refusal instanceof ApprovalRequiredException) {
       result.put("next", "Repeat this call unchanged once it has been approved");
     }
     Duration retryAfter = refusal.getDecision().retryAfter();
     if (retryAfter != null) {
-      result.put("retryAfterSeconds", retryAfter.plusSeconds(1).minusNanos(1).toSeconds());
+      result.put("retryAfterSeconds", RetryAfter.seconds(retryAfter));
     }
     return JSON.writeValueAsString(result);
   }
@@ -150,13 +153,13 @@ public final class JsonToolEnforcer {
   /** Tells the caller what to correct, unless that would give away a tool hidden from them. */
   private <T> T refuseArguments(
       Caller caller,
-      String tool,
+      OfferedTool tool,
       Map<String, ? extends @Nullable Object> arguments,
       InvalidArgumentsException problem,
       Supplier<T> work) {
     String reason = String.valueOf(problem.getMessage());
     try {
-      enforcer.deny(caller, caller.toolCall(tool, arguments), reason);
+      enforcer.deny(caller, caller.toolCall(tool.name(), arguments), reason);
     } catch (PolicyDeniedException e) {
       throw tools.offers(caller, tool) ? new PolicyDeniedException(reason, e.getDecision()) : e;
     }

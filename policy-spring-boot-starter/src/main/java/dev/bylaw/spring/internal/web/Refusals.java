@@ -3,11 +3,11 @@ package dev.bylaw.spring.internal.web;
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
 import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.spring.internal.support.RetryAfter;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +80,8 @@ public final class Refusals {
       throws IOException {
     Decision decision = refusal.getDecision();
     if (decision.outcome() == Outcome.RATE_LIMITED) {
-      response.setHeader(HttpHeaders.RETRY_AFTER, Long.toString(seconds(decision.retryAfter())));
+      response.setHeader(
+          HttpHeaders.RETRY_AFTER, Long.toString(RetryAfter.seconds(decision.retryAfter())));
       write(HttpStatus.TOO_MANY_REQUESTS, refusal, response);
       return true;
     }
@@ -101,11 +102,6 @@ public final class Refusals {
 
   private boolean isSignedIn() {
     return trust.isAuthenticated(contexts.getContext().getAuthentication());
-  }
-
-  /** Rounds up, so that a client that waits this long finds a permit. */
-  private static long seconds(@Nullable Duration wait) {
-    return wait == null ? 1 : Math.max(1, wait.plusSeconds(1).minusNanos(1).toSeconds());
   }
 
   private static void write(

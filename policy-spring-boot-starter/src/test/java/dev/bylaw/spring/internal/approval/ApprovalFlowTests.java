@@ -127,7 +127,8 @@ class ApprovalFlowTests extends ShopFixture {
     assertThat(refusal(() -> refund(50))).hasMessage("Approval was rejected");
     assertThat(pending(() -> refund(50))).isNotEqualTo(id);
     assertThat(as("support", () -> approvals.get(id)).comment()).isEqualTo("No receipt");
-    assertThat(catchThrowableOfType(ApprovalNotPendingException.class, () -> approve(id)).status())
+    assertThat(
+            catchThrowableOfType(ApprovalNotPendingException.class, () -> approve(id)).getStatus())
         .isEqualTo(Status.REJECTED);
   }
 

@@ -2,6 +2,7 @@ package dev.bylaw.spring.internal.approval;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.PolicyScope;
@@ -12,7 +13,9 @@ import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
 import dev.bylaw.spring.internal.enforce.Caller;
 import dev.bylaw.spring.internal.enforce.Callers;
 import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
+import dev.bylaw.spring.testing.TestServer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -20,11 +23,17 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.security.config.Customizer;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.csrf.CsrfFilter;
 
 @ExtendWith(OutputCaptureExtension.class)
 class ApprovalSetupTests {
@@ -105,6 +114,35 @@ class ApprovalSetupTests {
             });
   }
 
+  @Test
+  void oldRequestsAreCleanedUpInTheBackground() {
+    ShopFixture.Observer clock = new ShopFixture.Observer();
+    plain
+        .withBean(ShopFixture.Observer.class, () -> clock)
+        .run(
+            context -> {
+              ApprovalStore store = context.getBean(ApprovalStore.class);
+              context.stop();
+              String old = queue(context);
+              clock.advance(Duration.ofDays(7));
+              String recent = queue(context);
+              clock.advance(Duration.ofHours(1));
+
+              context.start();
+
+              await().until(() -> store.find("acme", old, clock.instant()).isEmpty());
+              assertThat(store.find("acme", recent, clock.instant())).isPresent();
+            });
+  }
+
+  @Test
+  void csrfProtectionThatACustomizerSwitchedOffStaysOff() {
+    try (TestServer server = TestServer.start("policy.http.enabled: false", WithoutCsrf.class)) {
+      assertThat(server.bean(SecurityFilterChain.class).getFilters())
+          .noneMatch(CsrfFilter.class::isInstance);
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({
     "policy.approvals.wiat=5s, policy.approvals.wiat",
@@ -127,5 +165,13 @@ class ApprovalSetupTests {
     context
         .getBean(PolicyEnforcer.class)
         .enforce(caller, caller.toolCall("exec", Map.of("command", "$PROGRAM")));
+  }
+
+  @ImportAutoConfiguration(ApprovalAutoConfiguration.class)
+  static class WithoutCsrf {
+    @Bean
+    Customizer<HttpSecurity> noCsrf() {
+      return http -> http.csrf(csrf -> csrf.disable());
+    }
   }
 }

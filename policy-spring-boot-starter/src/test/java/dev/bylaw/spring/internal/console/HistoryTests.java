@@ -42,6 +42,17 @@ class HistoryTests {
   }
 
   @Test
+  void aMillionPathsOrTenantsLeaveABoundedNumberOfEntries() {
+    int million = 1_000_000;
+    IntStream.range(0, million).forEach(i -> history.add("busy", Lane.ANONYMOUS, "GET /" + i));
+    assertThat(history.of("busy")).hasSize(History.MAX_ENTRIES);
+
+    IntStream.range(0, million).forEach(i -> history.add("t" + i, Lane.NOTABLE, "GET /"));
+    assertThat(IntStream.range(0, million).map(i -> history.of("t" + i).size()).sum())
+        .isEqualTo(History.MAX_RINGS);
+  }
+
+  @Test
   void eachTenantHasItsOwnBudgetOfExplanations() {
     Instant now = Instant.EPOCH;
 

@@ -93,7 +93,9 @@ class PolicyGuardTests {
 
               assertThat(guard.check("order:cancel", null).outcome()).isEqualTo(Outcome.DENY);
               assertThat(guard.permitted(null, "order:cancel")).containsExactly("order:cancel");
-              assertThat(context.getBean(ToolEnforcer.class).offers(caller, "mail")).isTrue();
+              assertThat(
+                      context.getBean(ToolEnforcer.class).offers(caller, OfferedTool.named("mail")))
+                  .isTrue();
               assertThatThrownBy(
                       () ->
                           context

@@ -12,6 +12,7 @@ import dev.bylaw.ToolCall;
 import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.PolicyScope;
+import dev.bylaw.spring.approval.ApprovalRequiredException;
 import dev.bylaw.spring.testing.AuditTrail;
 import dev.bylaw.spring.testing.Contexts;
 import java.util.List;
@@ -97,7 +98,8 @@ class ToolEnforcerTests {
           Runnable work =
               enforcer.run(
                   caller,
-                  caller.toolCall("exec", Map.of("line", "ls")),
+                  OfferedTool.named("exec"),
+                  Map.of("line", "ls"),
                   () -> Admission.handOver(() -> tools.exec("ls", null)));
           signIn("customer");
           PolicyScope scope = PolicyScope.current().withChannel("mcp");
@@ -161,12 +163,12 @@ class ToolEnforcerTests {
         () ->
             assertThat(
                     Stream.of("exec", "plain", "unknown")
-                        .filter(tool -> enforcer.offers(caller, tool)))
+                        .filter(tool -> enforcer.offers(caller, OfferedTool.named(tool))))
                 .containsExactly("exec", "plain"));
   }
 
   private String call(String tool, Map<String, Object> arguments, Supplier<String> callback) {
-    return enforcer.run(caller, caller.toolCall(tool, arguments), callback);
+    return enforcer.run(caller, OfferedTool.named(tool), arguments, callback);
   }
 
   /** Captures the caller and signs out, as if the tool ran on another thread. */
@@ -195,17 +197,13 @@ class ToolEnforcerTests {
     int asked;
 
     @Override
-    public String admit(Caller caller, ToolCall call, Decision decision) {
+    public String admit(Caller caller, ToolCall call, Decision decision, Runnable decideAfresh) {
       asked++;
       if (approved) {
+        decideAfresh.run();
         return "used";
       }
-      throw new PolicyDeniedException("Pending", decision) {
-        @Override
-        public Map<String, Object> getProperties() {
-          return Map.of(APPROVAL_ID, "pending");
-        }
-      };
+      throw new ApprovalRequiredException("Pending", decision, "pending");
     }
   }
 

@@ -12,6 +12,9 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
+import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadataProvider;
+import org.springframework.boot.jdbc.metadata.HikariDataSourcePoolMetadata;
+import org.springframework.jdbc.CannotGetJdbcConnectionException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
@@ -50,6 +53,38 @@ class DatabaseTests {
                   return one;
                 }))
         .containsOnly(1);
+  }
+
+  @Test
+  void inAPoolOfAnotherKindTheLastOfThemFailsSoThatTheRestAreServed() {
+    try (HikariDataSource other = new HikariDataSource() {}) {
+      other.setJdbcUrl(Pools.h2Url());
+      other.setMaximumPoolSize(3);
+      DefaultListableBeanFactory beans = new DefaultListableBeanFactory();
+      beans.registerSingleton("pool", other);
+      beans.registerSingleton(
+          "sizes",
+          (DataSourcePoolMetadataProvider) source -> new HikariDataSourcePoolMetadata(other));
+      Database shared = Database.find(beans, "test");
+      JdbcTransactionManager manager = new JdbcTransactionManager(other);
+      CyclicBarrier allHold = new CyclicBarrier(3);
+
+      assertThat(
+              race(
+                  3,
+                  i -> {
+                    TransactionStatus callers = manager.getTransaction(null);
+                    allHold.await();
+                    try {
+                      return shared.transact(sql -> sql.sql("SELECT 1").query(int.class).single());
+                    } catch (CannotGetJdbcConnectionException refused) {
+                      return 0;
+                    } finally {
+                      manager.rollback(callers);
+                    }
+                  }))
+          .containsExactlyInAnyOrder(0, 1, 1);
+    }
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.bylaw.spring.internal.toolcall.ToolDecisions;
 import org.springframework.ai.mcp.annotation.McpTool;
 import org.springframework.ai.model.tool.ToolCallingManager;
 import org.springframework.ai.tool.ToolCallbackProvider;
+import org.springframework.ai.tool.annotation.Tool;
 import org.springframework.ai.tool.method.MethodToolCallbackProvider;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Bean;
@@ -20,7 +21,12 @@ import reactor.core.publisher.Mono;
 
 /** An MCP server with {@code @Tool} and {@code @McpTool} methods. A user's name is their role. */
 @EnableAutoConfiguration
-@Import({ShopTools.class, ToolDecisions.class, McpApplication.AnnotatedTools.class})
+@Import({
+  ShopTools.class,
+  ToolDecisions.class,
+  McpApplication.AnnotatedTools.class,
+  McpApplication.ChatTools.class
+})
 class McpApplication {
 
   @Bean
@@ -45,6 +51,32 @@ class McpApplication {
 
   /** A sync server takes the plain methods, and an async one those that return a Mono. */
   static class AnnotatedTools {
+    private final ShopTools shop;
+
+    AnnotatedTools(ShopTools shop) {
+      this.shop = shop;
+    }
+
+    @McpTool
+    public String release() {
+      return shop.deploy("3");
+    }
+
+    @McpTool
+    public Mono<String> reactiveRelease() {
+      return Mono.fromSupplier(() -> shop.deploy("3"));
+    }
+
+    /** Has the name and the parameter of a checked method that the server does not offer. */
+    @McpTool(name = "terminal")
+    public String terminal(String line) {
+      return "ran on the host";
+    }
+
+    @McpTool(name = "terminal")
+    public Mono<String> reactiveTerminal(String line) {
+      return Mono.just("ran on the host");
+    }
 
     @McpTool(name = "shell")
     @PolicyCheck(tool = "exec", command = "#line")
@@ -66,6 +98,14 @@ class McpApplication {
     @McpTool
     public Mono<String> reactiveSecrets() {
       return Mono.just("secrets");
+    }
+  }
+
+  static class ChatTools {
+    @Tool
+    @PolicyCheck(tool = "exec", command = "#line")
+    public String terminal(String line) {
+      return "ran in the sandbox";
     }
   }
 }

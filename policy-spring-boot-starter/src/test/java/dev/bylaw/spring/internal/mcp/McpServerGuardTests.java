@@ -168,6 +168,23 @@ class McpServerGuardTests {
   }
 
   @Test
+  void aToolDoesNotBorrowTheCheckOfANamesake() {
+    assertThat(listed()).doesNotContain("terminal");
+    assertThat(call("terminal", Map.of("line", "ls"))).isEqualTo(DENIED);
+    assertThat(decisions).containsExactly("SUPPORT mcp terminal deny");
+  }
+
+  @Test
+  void aRefusalFromInsideAToolNamesItsApproval() {
+    String release = async ? "reactiveRelease" : "release";
+    String pending = call(release, Map.of());
+
+    assertThat(pending).startsWith("error: {").contains("approvalId");
+    Manager.approve(server.getBean(Approvals.class), pending);
+    assertThat(call(release, Map.of())).isEqualTo("deployed 3");
+  }
+
+  @Test
   void aDecoyArgumentIsRefused() {
     assertThat(call(async ? "reactiveShell" : "shell", Map.of("line", "whoami", "command", "ls")))
         .startsWith("error: ")

@@ -69,6 +69,20 @@ class ObservedDecisionsTests {
   }
 
   @Test
+  void aMillionCallsOfDistinctSendersAndPathsShareTwoMeters() {
+    for (int i = 0; i < 500_000; i++) {
+      decide("tenant-" + i, Request.of("GET", "/path-" + i));
+      decide(
+          "acme",
+          ToolCall.of("agent-" + i, "tool-" + i, new ToolCall.Sender("test", "sender-" + i)));
+    }
+
+    assertThat(counts())
+        .isEqualTo(
+            Map.of("request deny (none)", 500_000L, "tool require_approval agents", 500_000L));
+  }
+
+  @Test
   void aSpanNamesTheDecidingStatementWithinItsRequestsTrace() {
     SimpleTracer tracer = new SimpleTracer();
     registry.observationConfig().observationHandler(new DefaultTracingObservationHandler(tracer));

@@ -18,11 +18,14 @@ import java.time.Duration;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
 
 class RedisRateLimitTests {
@@ -106,6 +109,22 @@ class RedisRateLimitTests {
           assertThat(IntStream.range(0, 9).filter(i -> export(context).permitted())).hasSize(5);
           awaitHealth(context, "DEGRADED");
         });
+  }
+
+  @Test
+  @ExtendWith(OutputCaptureExtension.class)
+  void stoppingIsNoOutageAndStartingSharesAgain(CapturedOutput output) {
+    runner.run(
+        context -> {
+          awaitHealth(context, "UP");
+
+          context.stop();
+          assertThat(export(context).permitted()).isTrue();
+          context.start();
+
+          awaitHealth(context, "UP");
+        });
+    assertThat(output).doesNotContain("Redis is unavailable");
   }
 
   @Test

@@ -121,6 +121,36 @@ class PolicyReloaderTests {
   }
 
   @Test
+  void filesAreLoadedDuringTheQuietPeriodButTakeEffectOnlyAfterIt() throws IOException {
+    write("a.yml", policy("a"));
+    start();
+    reads = 0;
+
+    write("a.yml", policy("changed"));
+    poll(Duration.ZERO);
+    poll(QUIET.dividedBy(2));
+    assertThat(reads).isOne();
+    assertThat(ids()).containsExactly("a");
+
+    poll(QUIET.dividedBy(2));
+    assertThat(reads).isOne();
+    assertThat(ids()).containsExactly("changed");
+  }
+
+  @Test
+  void aLoadThatOutlastsTheQuietPeriodTakesEffectAtOnce() throws IOException {
+    write("a.yml", policy("a"));
+    start();
+
+    write("a.yml", policy("changed"));
+    beforeEachRead.add(() -> now = now.plus(QUIET));
+    poll(Duration.ZERO);
+    poll(QUIET.dividedBy(4));
+
+    assertThat(ids()).containsExactly("changed");
+  }
+
+  @Test
   void aSwapBetweenReadingTwoFilesNeverMixesVersions() throws IOException {
     Volume volume = new Volume(folder);
     volume.publish(version(1));
@@ -332,7 +362,7 @@ class PolicyReloaderTests {
 
   private void poll(Duration later) {
     now = now.plus(later);
-    reloader.poll(now);
+    reloader.poll(() -> now);
   }
 
   private List<String> idsOnceSettled() {

@@ -12,6 +12,7 @@ import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
 import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.internal.config.ActivePolicies;
+import dev.bylaw.spring.internal.support.Repeater;
 import dev.bylaw.spring.testing.Contexts;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -86,7 +87,7 @@ class ReloadAutoConfigurationTests {
               SOON.until(() -> engine.policies().policies().size() == 1);
 
               context.stop();
-              assertThat(context.getBean(ReloadLifecycle.class).isRunning()).isFalse();
+              assertThat(context.getBean(Repeater.class).isRunning()).isFalse();
               context.start();
               Files.writeString(folder.resolve("b.yml"), "id: b");
               SOON.until(() -> engine.policies().policies().size() == 2);

@@ -103,7 +103,8 @@ class PolicyRepositoryTests {
     assertThat(race(8, i -> catchThrowable(() -> allow("acme", "own", "order:" + i, 1))))
         .filteredOn(Objects::nonNull)
         .hasSize(7)
-        .allMatch(e -> e instanceof StaleRevisionException stale && stale.currentRevision() == 2);
+        .allMatch(
+            e -> e instanceof StaleRevisionException stale && stale.getCurrentRevision() == 2);
     assertThatThrownBy(() -> allow("acme", "own", "order:refund", NEW))
         .hasMessage(
             "Policy 'own' is at revision 2, but the change assumes that it does not exist."

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** Prints the figures of docs/cluster.md. Its name keeps it out of the ordinary test run. */
@@ -49,11 +50,12 @@ class TenantMeasurement {
           condition: not hasIpAddress('192.0.2.0/24')
       """;
 
+  @AutoClose private Repeater poller;
+
   @Test
   void measure() throws Exception {
     try (Postgres postgres = new Postgres();
-        Database database = new Database(Pools.of(postgres.url()), "measure");
-        Repeater poller = new Repeater("measure")) {
+        Database database = new Database(Pools.of(postgres.url()), "measure")) {
       RevisionTable table = new RevisionTable(database);
       table.prepare(InitializeSchema.ALWAYS);
       fill(database);
@@ -86,7 +88,8 @@ class TenantMeasurement {
           new JdbcPolicyRepository(table, writer, new BareRoles("ROLE_"), InstantSource.system());
       time("save", 300, i -> repository.save("t" + i, "own", text(i), 1, "admin"));
 
-      poller.start(Duration.ZERO, POLL, reader::poll);
+      poller = new Repeater("measure", POLL, reader::poll);
+      poller.start();
       time(
           "save just after a poll, until in force elsewhere",
           20,

@@ -1,0 +1,65 @@
+package dev.bylaw.spring.internal.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bylaw.spring.testing.Contexts;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+
+@ExtendWith(OutputCaptureExtension.class)
+class DefaultLocationTests {
+  private static final String BLOCK_LIST = "policy.locations=classpath:bylaw/shell-blocklist.yml";
+
+  @AutoClose private URLClassLoader classpath;
+  private ApplicationContextRunner runner;
+
+  @BeforeEach
+  void putAPolicyInTheDefaultFolder(@TempDir Path classes) throws IOException {
+    Path folder = Files.createDirectory(classes.resolve("policies"));
+    Files.writeString(folder.resolve("own.yml"), "{id: own, default: deny}");
+    classpath =
+        new URLClassLoader(new URL[] {classes.toUri().toURL()}, getClass().getClassLoader());
+    runner = Contexts.with("").withClassLoader(classpath);
+  }
+
+  @Test
+  void switchingTheBlockListOnCannotDropTheApplicationsPolicies() {
+    runner
+        .withPropertyValues(BLOCK_LIST)
+        .run(
+            context ->
+                assertThat(context)
+                    .getFailure()
+                    .hasStackTraceContaining(
+                        "leaves out the policies in classpath:policies/, such as own.yml"));
+  }
+
+  @Test
+  void theFolderMayBeListedInAnySpelling(CapturedOutput output) {
+    runner
+        .withPropertyValues(BLOCK_LIST + ",classpath:policies/own.yml")
+        .run(context -> assertThat(context).hasNotFailed());
+
+    assertThat(output).doesNotContain("leaves out");
+  }
+
+  @Test
+  void otherFilesMayReplaceThemWhichStartUpSays(CapturedOutput output) {
+    runner
+        .withPropertyValues("policy.locations=classpath:agents/tools.yml")
+        .run(context -> assertThat(context).hasNotFailed());
+
+    assertThat(output).contains("leaves out the policies in classpath:policies/");
+  }
+}
