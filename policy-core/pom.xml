@@ -65,6 +65,15 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- A policy's author writes regexes by design, so compiling one is no finding. -->
+            <jazzer.disabled_hooks>com.code_intelligence.jazzer.sanitizers.RegexInjection</jazzer.disabled_hooks>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-source-plugin</artifactId>
       </plugin>
       <plugin>
