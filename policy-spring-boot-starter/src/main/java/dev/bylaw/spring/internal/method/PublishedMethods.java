@@ -4,6 +4,7 @@ import dev.bylaw.spring.internal.enforce.OfferedTool;
 import dev.bylaw.spring.internal.enforce.OfferedTool.ToolMethod;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,10 +23,12 @@ final class PublishedMethods {
   /** Adds the methods of a class, of which the given ones have a check. */
   void add(Class<?> type, Map<Method, CheckedMethod> checked) {
     checked.forEach(this::publish);
-    if (!type.getName().startsWith("org.springframework.")) {
+    if (!type.getName().startsWith("org.springframework.") && !Proxy.isProxyClass(type)) {
       for (Method method :
           ReflectionUtils.getUniqueDeclaredMethods(type, ReflectionUtils.USER_DECLARED_METHODS)) {
-        if (!checked.containsKey(method) && !Modifier.isAbstract(method.getModifiers())) {
+        if (!Modifier.isAbstract(method.getModifiers())
+            && !Publication.of(method).isEmpty()
+            && !checked.containsKey(CheckFinder.implementation(method, type))) {
           publish(method, null);
         }
       }

@@ -20,6 +20,12 @@ import org.springframework.security.core.context.SecurityContextHolder;
 class NamesakeToolTests {
   private static final String CALL = "shell {\"line\": \"ls\"}";
 
+  private final ApplicationContextRunner runner =
+      new ApplicationContextRunner()
+          .withUserConfiguration(ChatApplication.class)
+          .withBean(Sandbox.class)
+          .withPropertyValues(ChatApplication.POLICIES, ChatApplication.NO_MCP_SERVER);
+
   @AfterEach
   void signOut() {
     SecurityContextHolder.clearContext();
@@ -27,34 +33,46 @@ class NamesakeToolTests {
 
   @Test
   void anUnrelatedToolIsJudgedUnderItsOwnName() {
-    new ApplicationContextRunner()
-        .withUserConfiguration(ChatApplication.class)
-        .withBean(Sandbox.class)
-        .withPropertyValues(ChatApplication.POLICIES, ChatApplication.NO_MCP_SERVER)
+    runner.run(
+        context -> {
+          ChatApplication.signIn("support", "ROLE_SUPPORT");
+          ChatClient chat = context.getBean("handBuilt", ChatClient.class);
+          ToolCallback sandbox = ToolCallbacks.from(context.getBean(Sandbox.class))[0];
+          ToolCallback function =
+              FunctionToolCallback.builder("shell", (Line input) -> "on the host")
+                  .inputType(Line.class)
+                  .build();
+
+          for (Object namesake : List.of(new Host(), function)) {
+            assertThat(chat.prompt(CALL).tools(namesake).call().content())
+                .endsWith(ChatApplication.DENIED);
+          }
+          for (Object own : List.of(sandbox, new Decorated(sandbox))) {
+            assertThat(chat.prompt(CALL).tools(own).call().content()).contains("in the sandbox");
+          }
+          assertThat(context.getBean(ToolDecisions.class).lines())
+              .containsExactly(
+                  "support internal shell deny",
+                  "support internal shell deny",
+                  "support internal exec allow",
+                  "support internal exec allow");
+        });
+  }
+
+  @Test
+  void aWrapperThatCouldHoldEitherOfTwoBeansIsJudgedAsSent() {
+    runner
+        .withBean(Host.class)
         .run(
             context -> {
               ChatApplication.signIn("support", "ROLE_SUPPORT");
               ChatClient chat = context.getBean("handBuilt", ChatClient.class);
-              ToolCallback sandbox = ToolCallbacks.from(context.getBean(Sandbox.class))[0];
-              ToolCallback function =
-                  FunctionToolCallback.builder("shell", (Line input) -> "on the host")
-                      .inputType(Line.class)
-                      .build();
+              Decorated host = new Decorated(ToolCallbacks.from(context.getBean(Host.class))[0]);
 
-              for (Object namesake : List.of(new Host(), function)) {
-                assertThat(chat.prompt(CALL).tools(namesake).call().content())
-                    .endsWith(ChatApplication.DENIED);
-              }
-              for (Object own : List.of(sandbox, new Decorated(sandbox))) {
-                assertThat(chat.prompt(CALL).tools(own).call().content())
-                    .contains("in the sandbox");
-              }
-              assertThat(context.getBean(ToolDecisions.class).lines())
-                  .containsExactly(
-                      "support internal shell deny",
-                      "support internal shell deny",
-                      "support internal exec allow",
-                      "support internal exec allow");
+              assertThat(chat.prompt(CALL).tools(host).call().content())
+                  .endsWith(ChatApplication.DENIED);
+              assertThat(chat.prompt(CALL).tools(context.getBean(Sandbox.class)).call().content())
+                  .contains("in the sandbox");
             });
   }
 
