@@ -11,7 +11,9 @@ import dev.bylaw.Decision;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Request;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -59,6 +61,16 @@ class PathEdgeTests {
   void anAllowCovers(String action, String path, boolean covered) {
     assertThat(allowing(action).decide(ZOE, Request.of("GET", path)).permitted())
         .isEqualTo(covered);
+  }
+
+  @Test
+  void siblingsThatDifferInOneInnerCharacterAreToldApart() {
+    List<String> paths = IntStream.range(0, 10).mapToObj(i -> "/v" + i + "-reports").toList();
+    PolicyEngine engine = allowing(paths.subList(0, 9).toString());
+
+    assertThat(paths)
+        .filteredOn(path -> engine.decide(ZOE, Request.of("GET", path)).permitted())
+        .isEqualTo(paths.subList(0, 9));
   }
 
   @Test

@@ -84,6 +84,18 @@ class ToolEdgeTests {
     assertThat(engine.reach(ANONYMOUS, tool("exec"))).isEqualTo(reach);
   }
 
+  @ParameterizedTest
+  @CsvSource({"cat a, allow", "cat a$, deny"})
+  void aPatternGrantsWhatXargsRunsOnlyIfItTakesMoreArguments(String pattern, String outcome) {
+    PolicyEngine engine =
+        load(
+            "{id: p, rules: [{id: r, action: allow, match: {commandPattern: 'xargs|%s'}}]}"
+                .formatted(pattern));
+
+    assertThat(engine.decide(ANONYMOUS, tool("exec").withCommand("xargs cat a")).outcome())
+        .hasToString(outcome);
+  }
+
   @Test
   void aCommandPatternPastItsBudgetDenies() {
     PolicyEngine engine =
