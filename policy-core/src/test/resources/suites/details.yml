@@ -95,7 +95,7 @@ policy:
   policies:
     - id: p
       statements:
-        - {name: slow, action: [/slow, /slow/**], condition: {rateLimiter: {permitsPerSecond: 0.5, burst: 2}}}
+        - {name: slow, action: [/slow, /slow/**], condition: {rateLimiter: {permitsPerSecond: 0.05e+1, burst: 2}}}
         - {name: keyed, action: /keyed, condition: {groupedRateLimiter: {part: request.header.X-Key, permits: 1, per: 1h, expireAfterAccessSecond: 1}}}
         - name: both
           action: /both

@@ -90,7 +90,9 @@ public final class SuiteRunner {
       if (policies == null) {
         throw new PolicyLoadException(
             List.of(
-                new Problem(scenario.position(), "the scenario needs 'policy' or 'locations'")));
+                new Problem(
+                    scenario.position(),
+                    "the scenario needs 'policy' or 'locations', or the command --policies")));
       }
       return policies.sandbox(clock).load();
     }

@@ -91,7 +91,10 @@ class DiagnosticsTests {
           tenantId == #{principal.id} -> for a comment
           "tenantId == '#{principal.id}'" -> an expression has no #{...}
           tenantId == -> does not parse
-          tenantId = 'a' -> is not part of the language
+          tenantId = 'a' -> compare with ==
+          "#order.total < 5" -> are resource.* or arguments.*
+          1 > 1e -> it ends too soon
+          {rateLimiter: {permitsPerSecond: 1.0E+10}} -> up to nine digits
           T(java.lang.Math).random() > 0.5 -> is not part of the language
           2 ^ 3 == 8 -> is not part of the language
           principal.attributes[tenantId] == 1 -> needs a key
@@ -205,6 +208,8 @@ class DiagnosticsTests {
           {action: "/a?x=1"} -> cannot match a query
           {action: "/a, /b"} -> is one pattern
           {action: /a%20b} -> not its % escape
+          {action: "/users/:id"} -> write {id}
+          {action: /cafe\u0301} -> decomposed accents
           """)
   void aLikelySlipIsAWarning(String statements, String message) {
     assertThat(load("{id: p, statements: [" + statements + "]}").policies().warnings())

@@ -75,6 +75,7 @@ class FileTests {
     write("d.yml", "id: p\nstatements:\n\t- action: /a");
     write("e.json", "{\"id\": \"p\",\n}");
     write("f.yml", "id: p\nname: \u0007");
+    write("g.yml", "id:\u00A0p\nname: n");
 
     assertThat(errors(new PolicyLoader().add(folder)))
         .satisfiesExactly(
@@ -84,7 +85,12 @@ class FileTests {
             c -> assertThat(c).contains("c.yml:1:1: the file is empty"),
             d -> assertThat(d).contains("d.yml:3:1: this is not valid YAML").contains("TAB"),
             e -> assertThat(e).contains("e.json:2:1: this is not valid JSON"),
-            f -> assertThat(f).contains("f.yml:2:7: YAML does not allow the character U+0007"));
+            f -> assertThat(f).contains("f.yml:2:7: YAML does not allow the character U+0007"),
+            g -> assertThat(g).contains("replace the no-break space"));
+    assertThat(errors(new PolicyLoader().add(write("application.properties", "password=secret"))))
+        .singleElement()
+        .asString()
+        .endsWith("give a YAML or JSON file");
   }
 
   @Test
@@ -158,6 +164,14 @@ class FileTests {
                 .decide(ANONYMOUS, Request.of("GET", "/shop/dev"))
                 .permitted())
         .isTrue();
+    assertThat(
+            new PolicyLoader()
+                .add(main)
+                .load()
+                .decide(ANONYMOUS, Request.of("GET", "/shop/dev"))
+                .permitted())
+        .isTrue();
+    Files.delete(folder.resolve("application-dev.yml"));
     assertThat(
             new PolicyLoader()
                 .add(main)

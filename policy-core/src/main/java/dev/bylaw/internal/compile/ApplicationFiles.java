@@ -3,6 +3,7 @@ package dev.bylaw.internal.compile;
 import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.internal.syntax.SourceText;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,6 +20,7 @@ import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.MutablePropertySources;
 import org.springframework.core.env.Profiles;
 import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.io.FileSystemResource;
 import org.springframework.core.io.Resource;
 import org.springframework.util.StringUtils;
 
@@ -86,7 +88,6 @@ final class ApplicationFiles {
     if (documents.isEmpty()) {
       return List.of();
     }
-    documents.sort(Comparator.comparing(document -> profileOf(document.file()) != null));
     activate(
         documents.stream()
             .filter(
@@ -94,6 +95,8 @@ final class ApplicationFiles {
                     profileOf(document.file()) == null
                         && !document.properties().containsKey(ON_PROFILE))
             .toList());
+    documents.stream().map(Document::file).distinct().toList().forEach(this::offerActiveSiblings);
+    documents.sort(Comparator.comparing(document -> profileOf(document.file()) != null));
     List<Document> active = documents.stream().filter(this::isActive).toList();
     activate(active);
     for (Document document : documents) {
@@ -114,6 +117,26 @@ final class ApplicationFiles {
         List.of(StringUtils.tokenizeToStringArray(locations, ",")),
         Locations.besides(first.file()),
         problems);
+  }
+
+  /** Naming {@code application.yml} names its active profiles' files too, as it does in Spring. */
+  private void offerActiveSiblings(Path file) {
+    if (profileOf(file) != null) {
+      return;
+    }
+    String[] profiles =
+        environment.getActiveProfiles().length > 0
+            ? environment.getActiveProfiles()
+            : environment.getDefaultProfiles();
+    for (String profile : profiles) {
+      for (String extension : List.of(".yaml", ".yml")) {
+        Path sibling = file.resolveSibling("application-" + profile + extension);
+        if (Files.isRegularFile(sibling)
+            && documents.stream().noneMatch(document -> document.file().equals(sibling))) {
+          offer(sibling, SourceText.read(new FileSystemResource(sibling)), false);
+        }
+      }
+    }
   }
 
   private void activate(List<Document> active) {

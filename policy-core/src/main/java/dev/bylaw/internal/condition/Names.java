@@ -115,9 +115,12 @@ public enum Names {
                 definition.keyed() ? known + "." + (keys.isEmpty() ? "NAME" : keys) : known);
           }
         });
-    String hint =
-        steps.size() == 1 ? " (text needs 'quotes', and a key with a dash ['brackets'])" : "";
-    return Messages.unknown("name", name, candidates) + hint;
+    if (steps.size() == 1 && Messages.closest(name, candidates) == null) {
+      return "unknown name "
+          + Messages.quote(name)
+          + "; text needs 'quotes', and a key with a dash ['brackets']";
+    }
+    return Messages.unknown("name", name, candidates);
   }
 
   private static Set<String> rootsOf(Map<String, Definition> definitions) {

@@ -22,6 +22,13 @@ public final class TextConditions {
     if (subject instanceof Operand.ListOf list) {
       return Comparisons.in(sought, list.items(), ignoreCase);
     }
+    if (!ignoreCase
+        && subject.toString().equals("principal.roles")
+        && sought instanceof Literal role
+        && role.constant() instanceof String) {
+      // The principal may know other spellings of a role, such as Spring's with its prefix.
+      return PrincipalConditions.hasRole(role);
+    }
     Comparisons.requireScalar(sought);
     boolean fold =
         ignoreCase || Comparisons.ignoresCase(subject) || Comparisons.ignoresCase(sought);

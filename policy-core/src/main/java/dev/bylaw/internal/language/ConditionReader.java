@@ -80,6 +80,7 @@ public final class ConditionReader {
     if (known != null) {
       return known;
     }
+    problems.warnOfDecomposedText(node.position(), text);
     int errors = problems.errorCount();
     Usage usage = new Usage(vocabulary);
     Condition condition =

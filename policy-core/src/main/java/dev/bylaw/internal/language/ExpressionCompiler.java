@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.expression.spel.SpelNode;
+import org.springframework.expression.spel.ast.Assign;
 import org.springframework.expression.spel.ast.CompoundExpression;
 import org.springframework.expression.spel.ast.Elvis;
 import org.springframework.expression.spel.ast.Indexer;
@@ -34,6 +35,7 @@ import org.springframework.expression.spel.ast.OperatorNot;
 import org.springframework.expression.spel.ast.PropertyOrFieldReference;
 import org.springframework.expression.spel.ast.RealLiteral;
 import org.springframework.expression.spel.ast.Ternary;
+import org.springframework.expression.spel.ast.VariableReference;
 
 /**
  * Turns SpEL's syntax tree into the condition tree. Only what is listed here exists: any other node
@@ -223,9 +225,14 @@ final class ExpressionCompiler {
   }
 
   private static IllegalArgumentException unsupported(SpelNode node) {
+    String fix =
+        "it has names, literals, lists, operators and a few functions, and a PolicyExtension can add more";
+    if (node instanceof Assign) {
+      fix = "compare with ==";
+    } else if (node instanceof VariableReference) {
+      fix = "a method's parameters are resource.* or arguments.*";
+    }
     return new IllegalArgumentException(
-        Messages.quote(node.toStringAST())
-            + " is not part of the language, which has names, literals, lists, operators and a few"
-            + " functions; add your own with a PolicyExtension");
+        Messages.quote(node.toStringAST()) + " is not part of the language; " + fix);
   }
 }

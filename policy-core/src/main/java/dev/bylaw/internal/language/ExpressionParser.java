@@ -39,6 +39,9 @@ final class ExpressionParser {
           e);
     } catch (IllegalStateException e) {
       throw new IllegalArgumentException("the expression does not parse: " + e.getMessage(), e);
+    } catch (IndexOutOfBoundsException e) {
+      // SpEL's tokenizer runs off the end of an unfinished number such as 1e.
+      throw new IllegalArgumentException("the expression does not parse: it ends too soon", e);
     } catch (StackOverflowError e) {
       // Words such as "not" nest without brackets, and older versions of SpEL set no limit.
       throw new IllegalArgumentException(StructuredCompiler.TOO_DEEP, e);

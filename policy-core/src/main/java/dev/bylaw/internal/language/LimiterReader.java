@@ -27,7 +27,8 @@ final class LimiterReader {
       List.of("part", "permitsPerSecond", "permits", "per", "burst", "expireAfterAccessSecond");
 
   private static final Pattern PERIOD = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|d)");
-  private static final Pattern RATE = Pattern.compile("\\d{0,9}(\\.\\d{1,9})?([eE]-?\\d)?");
+  private static final Pattern RATE =
+      Pattern.compile("(?=\\.?\\d)\\d{0,20}(\\.\\d{1,20})?([eE][-+]?\\d{1,2})?");
   private static final Duration LONGEST = Duration.ofDays(36_500);
 
   private final RateLimitStore store;
@@ -85,11 +86,12 @@ final class LimiterReader {
 
   private static BigDecimal rate(Node node) {
     String text = node.text();
-    boolean numeric = RATE.matcher(text).matches() && text.matches("\\.?\\d.*");
+    boolean numeric = RATE.matcher(text).matches();
     BigDecimal rate = numeric ? new BigDecimal(text).stripTrailingZeros() : BigDecimal.ZERO;
-    if (rate.signum() <= 0 || rate.scale() > 9) {
+    if (rate.signum() <= 0 || rate.scale() > 9 || rate.precision() - rate.scale() > 9) {
       throw node.error(
-          "expected a number of permits above zero, but found " + Messages.quote(text));
+          "expected a number of permits above zero, with up to nine digits on each side of its point, but found "
+              + Messages.quote(text));
     }
     return rate;
   }

@@ -87,7 +87,8 @@ final class ActionReader {
           quoted + " is neither a path, which starts with /, nor a name, which has no /");
     }
     if (HttpMethods.isStandard(text.split("[,\\s]", 2)[0])) {
-      throw node.error(quoted + " is an HTTP method without a path; add one, as in 'DELETE /**'");
+      throw node.error(
+          quoted + " is an HTTP method without a path, which starts with /, as in 'DELETE /**'");
     }
     if (!NAME.matcher(text).matches()) {
       throw node.error(
@@ -166,12 +167,17 @@ final class ActionReader {
 
   private void checkSpelling(Node node, Key key) {
     String pattern = key.pattern();
+    problems.warnOfDecomposedText(node.position(), pattern);
     if (!pattern.startsWith("/")) {
       throw node.error("the pattern " + Messages.quote(pattern) + " must start with /");
     }
     if (pattern.contains(" /") || pattern.contains(",/")) {
       problems.warn(
           node.position(), Messages.quote(pattern) + " is one pattern; list several as [/a, /b]");
+    }
+    if (pattern.contains("/:")) {
+      problems.warn(
+          node.position(), Messages.quote(pattern) + " has no variable there; write {id}, not :id");
     }
     if (QUERY.matcher(pattern).find()) {
       problems.warn(

@@ -43,7 +43,8 @@ public final class JsonTree {
     } catch (JacksonException e) {
       throw new InvalidInput(
           at(Objects.requireNonNullElse(e.getLocation(), parser.currentLocation())),
-          "this is not valid JSON: " + Messages.shorten(e.getOriginalMessage()));
+          "this is not valid JSON: "
+              + Messages.shorten(e.getOriginalMessage().replaceFirst("(?s):? enable `.*", "")));
     }
   }
 

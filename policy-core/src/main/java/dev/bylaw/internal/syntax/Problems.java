@@ -2,6 +2,7 @@ package dev.bylaw.internal.syntax;
 
 import dev.bylaw.model.Position;
 import dev.bylaw.model.Problem;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -32,6 +33,16 @@ public final class Problems {
 
   public void warn(Position position, String message) {
     add(warnings, position, message);
+  }
+
+  /** Some editors save an accented letter as two characters, which no browser sends. */
+  public void warnOfDecomposedText(Position position, String text) {
+    if (!Normalizer.isNormalized(text, Normalizer.Form.NFC)) {
+      warn(
+          position,
+          Messages.quote(text)
+              + " has decomposed accents, and will not match the usual spelling; save it in Unicode's NFC form");
+    }
   }
 
   private static void add(Set<Problem> problems, Position position, String message) {

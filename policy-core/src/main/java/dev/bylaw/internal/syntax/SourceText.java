@@ -80,6 +80,11 @@ public record SourceText(String name, String text) {
           new Position(name, 0, 0),
           "the file holds NUL bytes, as UTF-16 without a byte order mark does; save it as UTF-8");
     }
+    if (name.endsWith(".properties")) {
+      throw new InvalidInput(
+          new Position(name, 0, 0),
+          "only Spring reads a .properties file; give a YAML or JSON file");
+    }
     boolean json = name.toLowerCase(Locale.ROOT).endsWith(".json");
     return json ? JsonTree.parse(name, text, 1) : YamlTree.parse(name, text, limit);
   }

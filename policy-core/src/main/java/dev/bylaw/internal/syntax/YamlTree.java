@@ -69,7 +69,14 @@ final class YamlTree {
     try {
       return tree.documents();
     } catch (MarkedYAMLException e) {
-      throw new InvalidInput(tree.at(e.getProblemMark()), describe(e));
+      boolean noBreakSpace =
+          text.lines()
+              .skip(Math.max(0, e.getProblemMark().getLine() - 1))
+              .limit(2)
+              .anyMatch(line -> line.indexOf('\u00A0') >= 0);
+      throw new InvalidInput(
+          tree.at(e.getProblemMark()),
+          describe(e) + (noBreakSpace ? "; replace the no-break space here with a plain one" : ""));
     } catch (ReaderException e) {
       int index = Math.max(0, text.indexOf(e.getCodePoint()));
       int line = (int) text.substring(0, index + 1).lines().count();

@@ -126,7 +126,9 @@ final class ToolEvaluation {
     boolean doubtful = hit != null && !hit.sure();
     if ((rule.command() != null && hit == null)
         || (doubtful && !CheckedRule.stops(rule.action()))) {
-      note(rule, false, "the command", " does not match");
+      if (!command.texts().isEmpty()) {
+        note(rule, false, "the command", " does not match");
+      }
       return;
     }
     Truth truth = test(rule.policyId(), rule.id(), rule.action(), rule.condition());
