@@ -109,7 +109,7 @@ record CanonicalValue(@Nullable Object shown, String identity) {
         String type = constant.getDeclaringClass().getName();
         return scalar(name, type, constant.name(), constant.name());
       } else if (value instanceof JsonNode node) {
-        return read(name, JsonMapper.shared().treeToValue(node, Object.class), depth);
+        return read(name, JsonMapper.shared().convertValue(node, Object.class), depth);
       } else if (value instanceof Map<?, ?> map && isOnlyContents(map.getClass())) {
         return map(name, map, depth);
       } else if (value instanceof Collection<?> items && isOnlyContents(items.getClass())) {
