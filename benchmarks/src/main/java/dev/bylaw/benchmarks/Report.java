@@ -49,7 +49,8 @@ final class Report {
     }
     double bytes =
         ROUTES.stream()
-            .mapToDouble(size -> scores.bytes("Route.decide BYLAW_ENGINE " + size))
+            .mapToDouble(
+                size -> scores.counter("Route.decide BYLAW_ENGINE " + size, "gc.alloc.rate.norm"))
             .max()
             .orElseThrow();
     limit("`PolicyEngine`, allocation a decision", bytes, 128);
@@ -83,8 +84,10 @@ final class Report {
         scores.time("Method.policyCheck"),
         scores.time("Method.preAuthorize"),
         2);
-    double guarded = scores.time("Server.request true");
-    double open = scores.time("Server.request false");
+    double share =
+        scores.counter("Server.request", "guarded") / scores.counter("Server.request", "open");
+    double open = scores.time("Server.request") * (1 + share) / 2;
+    double guarded = open / share;
     row(
         open / guarded,
         "A server with 1,000 statements against `permitAll()`",

@@ -36,9 +36,10 @@ final class Scores {
         : result.getPrimaryResult().getStatistics().getPercentile(rank);
   }
 
-  double bytes(String key) {
+  /** A counter of the benchmark's own, or of a profiler. */
+  double counter(String key, String name) {
     RunResult result = results.get(key);
-    var allocation = result == null ? null : result.getSecondaryResults().get("gc.alloc.rate.norm");
-    return allocation == null ? Double.NaN : allocation.getScore();
+    var counter = result == null ? null : result.getSecondaryResults().get(name);
+    return counter == null ? Double.NaN : counter.getScore();
   }
 }

@@ -10,9 +10,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.openjdk.jmh.annotations.AuxCounters;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
@@ -33,13 +34,15 @@ import org.springframework.web.bind.annotation.RestController;
 /**
  * Tomcat on loopback behind {@code permitAll()}, with and without the starter and 1,000 statements.
  * The handler, the sign-in and the client do next to nothing, so nothing dilutes the policies'
- * cost.
+ * cost. A machine's speed drifts by more than that cost, so the two servers take turns in short
+ * slices.
  */
 @Warmup(iterations = 8, time = 5)
-@Measurement(iterations = 5, time = 4)
+@Measurement(iterations = 8, time = 5)
 @Threads(2)
 @SuppressWarnings("NullAway.Init")
 public class ServerBenchmark extends Timed {
+  private static final long SLICE_NANOS = 50_000_000;
   private static final RouteWorkload WORKLOAD = RouteWorkload.of(1000);
   private static final List<Input> ALLOWED =
       WORKLOAD.inputs().stream().filter(Input::allowed).toList();
@@ -71,38 +74,43 @@ public class ServerBenchmark extends Timed {
     }
   }
 
-  /** The server, which the client threads share. */
+  /** The two servers, which the client threads share. */
   @State(Scope.Benchmark)
-  public static class Server {
-    @Param({"false", "true"})
-    public boolean guarded;
-
-    private ConfigurableApplicationContext context;
+  public static class Servers {
+    private ConfigurableApplicationContext open;
+    private ConfigurableApplicationContext guarded;
 
     @Setup
     public void start() {
-      context = Applications.withServer(guarded ? WORKLOAD.policy() : null, Application.class);
+      open = Applications.withServer(null, Application.class);
+      guarded = Applications.withServer(WORKLOAD.policy(), Application.class);
     }
 
     @TearDown
     public void stop() {
-      context.close();
+      open.close();
+      guarded.close();
     }
+  }
 
-    Socket connect() throws IOException {
-      Socket socket =
-          new Socket(
-              InetAddress.getLoopbackAddress(),
-              context.getEnvironment().getRequiredProperty("local.server.port", Integer.class));
-      socket.setTcpNoDelay(true);
-      socket.setSoTimeout(30_000);
-      return socket;
+  /** How many requests each server answered in its half of the time. */
+  @State(Scope.Thread)
+  @AuxCounters(AuxCounters.Type.EVENTS)
+  public static class Answered {
+    public long open;
+    public long guarded;
+
+    @Setup(Level.Iteration)
+    public void reset() {
+      open = 0;
+      guarded = 0;
     }
   }
 
   private final List<byte[]> requests = ALLOWED.stream().map(ServerBenchmark::bytes).toList();
   private final byte[] buffer = new byte[4096];
-  private Socket socket;
+  private Socket open;
+  private Socket guarded;
 
   private static byte[] bytes(Input input) {
     return "%s %s HTTP/1.1\r\nHost: localhost\r\nX-User: %s\r\n\r\n"
@@ -111,24 +119,41 @@ public class ServerBenchmark extends Timed {
   }
 
   @Setup
-  public void connect(Server server) throws IOException {
-    try (Socket probe = server.connect()) {
-      Input denied =
-          WORKLOAD.inputs().stream().filter(input -> !input.allowed()).findFirst().orElseThrow();
-      agree(isOk(probe, bytes(denied)), !server.guarded, 0);
+  public void connect(Servers servers) throws IOException {
+    byte[] denied =
+        bytes(
+            WORKLOAD.inputs().stream().filter(input -> !input.allowed()).findFirst().orElseThrow());
+    try (Socket probe = connect(servers.guarded)) {
+      agree(isOk(probe, denied), false, 0);
     }
-    socket = server.connect();
+    open = connect(servers.open);
+    guarded = connect(servers.guarded);
+    agree(isOk(open, denied), true, 0);
+  }
+
+  private static Socket connect(ConfigurableApplicationContext server) throws IOException {
+    Socket socket =
+        new Socket(
+            InetAddress.getLoopbackAddress(),
+            server.getEnvironment().getRequiredProperty("local.server.port", Integer.class));
+    socket.setTcpNoDelay(true);
+    socket.setSoTimeout(30_000);
+    return socket;
   }
 
   @TearDown
   public void disconnect() throws IOException {
-    socket.close();
+    open.close();
+    guarded.close();
   }
 
   @Benchmark
-  public boolean request() throws IOException {
+  public boolean request(Answered answered) throws IOException {
+    boolean guardedTurn = System.nanoTime() / SLICE_NANOS % 2 == 0;
+    answered.guarded += guardedTurn ? 1 : 0;
+    answered.open += guardedTurn ? 0 : 1;
     int i = next() % requests.size();
-    return agree(isOk(socket, requests.get(i)), true, i);
+    return agree(isOk(guardedTurn ? guarded : open, requests.get(i)), true, i);
   }
 
   /** Sends a request, and if the status is 200, reads on to the end of the body. */

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 /**
  * One slash-separated part of a pattern.
  *
- * @param text the literal, or the variable's name; empty when there is none
+ * @param text the literal or glob, or the variable's name; empty when there is none
  */
 record Segment(Kind kind, String text) {
   /** Marks where a {@code #{name}} stood. */
@@ -30,6 +30,8 @@ record Segment(Kind kind, String text) {
     STAR,
     /** A {@code #{name}} that is the whole segment. */
     HOLE,
+    /** Text with {@code *} or {@code #{name}} in it. */
+    GLOB,
     /** {@code **} or {@code {*name}}: all that is left. */
     REST,
     /** Anything else, which only Spring can match. */
@@ -48,8 +50,9 @@ record Segment(Kind kind, String text) {
     if (text.equals("*") || text.equals("**")) {
       return text.length() == 1 ? new Segment(Kind.STAR, "") : REST;
     }
-    if (text.chars().noneMatch(c -> c == '*' || c == '?' || c == '{' || c == HOLE.charAt(0))) {
-      return new Segment(Kind.LITERAL, text);
+    if (text.indexOf('?') < 0 && text.indexOf('{') < 0 && !text.contains("**")) {
+      return new Segment(
+          text.contains("*") || text.contains(HOLE) ? Kind.GLOB : Kind.LITERAL, text);
     }
     Matcher variable = VARIABLE.matcher(text);
     if (!variable.matches()) {

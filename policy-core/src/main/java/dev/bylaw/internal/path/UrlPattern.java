@@ -1,5 +1,6 @@
 package dev.bylaw.internal.path;
 
+import dev.bylaw.internal.support.Glob;
 import dev.bylaw.internal.syntax.Messages;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public final class UrlPattern {
   private static final int MAX_LENGTH = 1_000;
   private static final String ANY_SEGMENT = "\u0001";
+
+  /** The star of a filled segment: the one character that no segment or value can hold. */
+  private static final char ANY_TEXT = '/';
 
   private final Segment[] segments;
   private final List<String> holes;
@@ -63,7 +67,9 @@ public final class UrlPattern {
 
   /** Whether a {@link PathTree} offers this pattern only for the paths that it matches. */
   public boolean isExactInTree() {
-    return spring == null && holes.isEmpty();
+    return spring == null
+        && holes.isEmpty()
+        && Arrays.stream(segments).noneMatch(segment -> segment.kind() == Segment.Kind.GLOB);
   }
 
   public boolean captures(String variable) {
@@ -73,7 +79,8 @@ public final class UrlPattern {
   }
 
   private static boolean captures(Segment segment, String variable) {
-    return segment.kind() != Segment.Kind.LITERAL && segment.text().equals(variable);
+    return (segment.kind() == Segment.Kind.VARIABLE || segment.kind() == Segment.Kind.REST)
+        && segment.text().equals(variable);
   }
 
   /**
@@ -121,6 +128,12 @@ public final class UrlPattern {
                   ? slash > start
                   : isAt(CanonicalPath.asSegment(value), path, start, slash);
             }
+            case GLOB -> {
+              StringBuilder glob = new StringBuilder();
+              hole = fill(segment.text(), values, hole, glob);
+              yield slash > start
+                  && Glob.matches(glob.toString(), path.substring(start, slash), ANY_TEXT);
+            }
             case STAR -> slash > start || i == segments.length - 1;
             default -> slash > start;
           };
@@ -129,6 +142,22 @@ public final class UrlPattern {
       }
     }
     return slash == path.length();
+  }
+
+  /** Spells a segment with its holes filled, and returns the index of the next segment's first. */
+  private static int fill(
+      String segment, @Nullable String[] values, int firstHole, StringBuilder glob) {
+    int hole = firstHole;
+    for (int i = 0; i < segment.length(); i++) {
+      char c = segment.charAt(i);
+      if (c == Segment.HOLE.charAt(0)) {
+        String value = values[hole++];
+        glob.append(value == null ? ANY_TEXT : CanonicalPath.asSegment(value));
+      } else {
+        glob.append(c == '*' ? ANY_TEXT : c);
+      }
+    }
+    return hole;
   }
 
   /** The value of a captured variable, for a path that {@link #matches}. */

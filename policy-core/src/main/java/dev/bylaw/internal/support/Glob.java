@@ -8,12 +8,17 @@ public final class Glob {
   private Glob() {}
 
   public static boolean matches(String glob, String name) {
+    return matches(glob, name, '*');
+  }
+
+  /** The same with another character for the star, where a real star must stand for itself. */
+  public static boolean matches(String glob, String name, char star) {
     int g = 0;
     int n = 0;
     int afterStar = -1;
     int starEnd = 0;
     while (n < name.length()) {
-      if (g < glob.length() && glob.charAt(g) == '*') {
+      if (g < glob.length() && glob.charAt(g) == star) {
         afterStar = ++g;
         starEnd = n;
         if (g == glob.length()) {
@@ -29,7 +34,7 @@ public final class Glob {
         return false;
       }
     }
-    while (g < glob.length() && glob.charAt(g) == '*') {
+    while (g < glob.length() && glob.charAt(g) == star) {
       g++;
     }
     return g == glob.length();
