@@ -34,7 +34,6 @@ import org.springframework.util.function.SingletonSupplier;
  * matches or that are ignored. Both also answer the refusals thrown by the handlers behind them.
  */
 public final class PolicyFilters {
-  private static final String IN_CHAIN = PolicyFilters.class.getName() + ".IN_CHAIN";
 
   private final PolicyAuthorizationManager manager;
   private final PolicyEnforcer enforcer;
@@ -88,10 +87,13 @@ public final class PolicyFilters {
 
   /** Runs the rest of the chain if the policies allow it; returns any refusal left to answer. */
   private @Nullable PolicyDeniedException proceed(
-      HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+      HttpServletRequest request,
+      HttpServletResponse response,
+      FilterChain chain,
+      Progress progress)
       throws IOException, ServletException {
     try {
-      enforce(request);
+      enforce(request, progress);
       chain.doFilter(request, response);
       return null;
     } catch (ServletException | RuntimeException e) {
@@ -106,8 +108,8 @@ public final class PolicyFilters {
     }
   }
 
-  private void enforce(HttpServletRequest request) {
-    if (!dispatches.needDecision(request)) {
+  private void enforce(HttpServletRequest request, Progress progress) {
+    if (!dispatches.needDecision(request, progress)) {
       return;
     }
     Authentication sender = contexts.getContext().getAuthentication();
@@ -118,7 +120,7 @@ public final class PolicyFilters {
     if (!result.isGranted()) {
       throw enforcer.refusal(result.getDecision());
     }
-    dispatches.admit(request);
+    progress.admit(request);
   }
 
   private final class PolicyFilter implements Filter {
@@ -128,19 +130,20 @@ public final class PolicyFilters {
         throws IOException, ServletException {
       HttpServletRequest request = (HttpServletRequest) servletRequest;
       HttpServletResponse response = (HttpServletResponse) servletResponse;
+      Progress progress = Progress.of(request);
       if (request.getDispatcherType() == DispatcherType.REQUEST) {
         // An application that moves the security filter may have put the other filter first.
-        dispatches.reset(request);
+        progress.reset();
       }
-      Object outer = request.getAttribute(IN_CHAIN);
-      request.setAttribute(IN_CHAIN, true);
+      boolean outer = progress.inChain;
+      progress.inChain = true;
       try {
-        PolicyDeniedException refusal = proceed(request, response, chain);
+        PolicyDeniedException refusal = proceed(request, response, chain, progress);
         if (refusal != null) {
           refusals.answerInChain(refusal, response);
         }
       } finally {
-        request.setAttribute(IN_CHAIN, outer);
+        progress.inChain = outer;
       }
     }
   }
@@ -152,13 +155,14 @@ public final class PolicyFilters {
         throws IOException, ServletException {
       HttpServletRequest request = (HttpServletRequest) servletRequest;
       HttpServletResponse response = (HttpServletResponse) servletResponse;
-      if (request.getAttribute(IN_CHAIN) != null) {
+      Progress progress = Progress.of(request);
+      if (progress.inChain) {
         // Either this dispatch was just decided, or it is a forward to an ignored path.
-        enforce(request);
+        enforce(request, progress);
         chain.doFilter(request, response);
         return;
       }
-      PolicyDeniedException refusal = proceed(request, response, chain);
+      PolicyDeniedException refusal = proceed(request, response, chain, progress);
       if (refusal != null) {
         refusals.answerAlone(refusal, request, response);
       }
