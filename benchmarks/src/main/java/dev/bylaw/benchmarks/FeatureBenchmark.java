@@ -39,8 +39,10 @@ public class FeatureBenchmark extends Timed {
     PARTIAL_TEMPLATES("statements: [{effect: deny, action: '/*/u-#{principal.id}/**'}]"),
     WILDCARDS(
         "statements: [{effect: deny, action: ['/**', '/*/**', '/*/*/**', '/*/*/*/**'], condition: \"hasRole('banned')\"}]"),
-    SEGMENT_GLOBS(
-        "statements: [{effect: deny, action: ['/*/*.bak/**', '/**/*.tmp', '/*/{id:[0-9]+}/**']}]");
+    SEGMENT_GLOBS("statements: [{effect: deny, action: ['/*/*.bak/**', '/*/*/*.tmp']}]"),
+    /** The kinds of pattern that Spring's own PathPattern matches, here on every request. */
+    REGEX_VARIABLES_AND_LEADING_WILDCARDS(
+        "statements: [{effect: deny, action: ['/**/*.tmp', '/*/{id:[0-9]+}/**']}]");
 
     final String policy;
 

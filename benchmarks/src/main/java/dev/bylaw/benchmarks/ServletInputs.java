@@ -12,6 +12,7 @@ import org.springframework.security.authentication.UsernamePasswordAuthenticatio
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.GrantedAuthority;
 import org.springframework.security.core.authority.AuthorityUtils;
+import org.springframework.security.core.userdetails.User;
 import org.springframework.security.oauth2.jwt.Jwt;
 import org.springframework.security.oauth2.server.resource.authentication.JwtAuthenticationToken;
 import org.springframework.security.web.access.intercept.RequestAuthorizationContext;
@@ -37,9 +38,11 @@ record ServletInputs(
     return i -> manager.authorize(callers.get(i), contexts.get(i)).isGranted();
   }
 
+  /** As form login and HTTP Basic leave it: with a {@code UserDetails} for its principal. */
   static Authentication password(Input input) {
+    List<GrantedAuthority> authorities = authorities(input);
     return UsernamePasswordAuthenticationToken.authenticated(
-        input.user(), null, authorities(input));
+        new User(input.user(), "", authorities), null, authorities);
   }
 
   static Authentication jwt(Input input) {
