@@ -31,11 +31,9 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Setup;
 import org.springframework.expression.EvaluationContext;
 import org.springframework.expression.Expression;
-import org.springframework.expression.spel.SpelCompilerMode;
-import org.springframework.expression.spel.SpelParserConfiguration;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
+import org.springframework.expression.spel.support.MapAccessor;
 import org.springframework.expression.spel.support.SimpleEvaluationContext;
-import org.springframework.expression.spel.support.StandardEvaluationContext;
 
 /**
  * A violation's two-term expression. SpEL and CEL only evaluate it; Bylaw is timed both on that and
@@ -43,7 +41,7 @@ import org.springframework.expression.spel.support.StandardEvaluationContext;
  */
 @SuppressWarnings("NullAway.Init")
 public class ExpressionBenchmark extends Timed {
-  static final String EXPRESSION = "toolName == 'pay' && arguments['amount'] > 1000";
+  static final String EXPRESSION = "toolName == 'pay' && arguments.amount > 1000";
   static final String POLICY =
       "{id: p, violations: [{id: big, severity: critical, message: Too much, condition: \""
           + EXPRESSION
@@ -54,12 +52,11 @@ public class ExpressionBenchmark extends Timed {
   private final ToolCall[] calls = calls();
   private final List<Map<String, Object>> variables = new ArrayList<>();
   private final EvaluationContext readOnly =
-      SimpleEvaluationContext.forReadOnlyDataBinding().build();
-  private final EvaluationContext unrestricted = new StandardEvaluationContext();
+      SimpleEvaluationContext.forPropertyAccessors(new MapAccessor(false)).build();
   private PolicyEngine engine;
   private Condition condition;
   private Expression spel;
-  private Expression compiledSpel;
+
   private CelRuntime.Program cel;
 
   static ToolCall[] calls() {
@@ -84,9 +81,7 @@ public class ExpressionBenchmark extends Timed {
             .read(Node.of(EXPRESSION, new Position("", 0, 0)), Names.TOOL, () -> "")
             .condition();
     spel = new SpelExpressionParser().parseExpression(EXPRESSION);
-    compiledSpel =
-        new SpelExpressionParser(new SpelParserConfiguration(SpelCompilerMode.IMMEDIATE, null))
-            .parseExpression(EXPRESSION);
+
     var compiler =
         CelCompilerFactory.standardCelCompilerBuilder()
             .addVar("toolName", SimpleType.STRING)
@@ -100,8 +95,7 @@ public class ExpressionBenchmark extends Timed {
       variables.add(Map.of("toolName", calls[i].toolName(), "arguments", calls[i].arguments()));
       boolean violated = !engine.decide(caller, calls[i]).permitted();
       agree(evaluate(calls[i]) == Truth.TRUE, violated, i);
-      agree(Boolean.TRUE.equals(spel.getValue(readOnly, calls[i])), violated, i);
-      agree(Boolean.TRUE.equals(compiledSpel.getValue(unrestricted, calls[i])), violated, i);
+      agree(Boolean.TRUE.equals(spel.getValue(readOnly, variables.get(i))), violated, i);
       agree(Boolean.TRUE.equals(cel.eval(variables.get(i))), violated, i);
     }
   }
@@ -124,13 +118,7 @@ public class ExpressionBenchmark extends Timed {
 
   @Benchmark
   public @Nullable Object spel() {
-    return spel.getValue(readOnly, calls[next()]);
-  }
-
-  /** Compiled to bytecode, which works only in a context where an expression can run any code. */
-  @Benchmark
-  public @Nullable Object compiledSpel() {
-    return compiledSpel.getValue(unrestricted, calls[next()]);
+    return spel.getValue(readOnly, variables.get(next()));
   }
 
   @Benchmark

@@ -141,7 +141,7 @@ final class Report {
     }
     header("Other work", "Time");
     other("The whole decision around a violation's expression", scores.time("Expression.decision"));
-    other("That expression in compiled SpEL", scores.time("Expression.compiledSpel"));
+
     other("Start-up without the starter", scores.time("Startup.start false") * 1e6);
     other(
         "Start-up with the starter and 1,000 statements", scores.time("Startup.start true") * 1e6);

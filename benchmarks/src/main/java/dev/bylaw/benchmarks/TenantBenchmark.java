@@ -10,11 +10,15 @@ import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 
 /** Tenants that each have their own ten routes, and requests from tenants picked at random. */
 @SuppressWarnings("NullAway.Init")
+@Fork(
+    value = 3,
+    jvmArgsAppend = {"-Xms2g", "-Xmx2g"})
 public class TenantBenchmark extends Timed {
   @Param({"10", "10000"})
   public int tenants;

@@ -2,12 +2,16 @@ package dev.bylaw.benchmarks;
 
 import java.util.function.IntPredicate;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Threads;
 
 /** One engine, shared by one thread and by two. */
+@Fork(
+    value = 4,
+    jvmArgsAppend = {"-Xms2g", "-Xmx2g"})
 public class ThreadBenchmark extends Timed {
   /** What the threads share. */
   @State(Scope.Benchmark)
