@@ -45,11 +45,11 @@ policy:
                 - path: {part: request.path, pattern: [/files/*], options: {}, negate: false}
                 - spel: {expression: authenticated, negate: false}
         - action: "*"
-          condition: {rateLimiter: {permitsPerSecond: 0.5, burst: 5}}
+          condition: {rateLimiter: {permits: 10, per: 1d, burst: 5}}
         - action: /a
-          condition: {redisRateLimiter: {permits: 10, per: 1d}}
+          condition: {redisRateLimiter: {permitsPerSecond: 10, windowSeconds: 5, strictFailure: true}}
         - action: /b
-          condition: {groupedRateLimiter: {part: principal.id, permitsPerSecond: 1, expireAfterAccessSecond: 60}}
+          condition: {groupedRateLimiter: {part: principal.id, permitsPerSecond: 1, windowSeconds: 2, strictFailure: false, expireAfterAccessSecond: 60}}
         - action: /c
           condition: {redisGroupedRateLimiter: {part: principal.id, permits: 2, per: 500ms, burst: 1}}
   tools:

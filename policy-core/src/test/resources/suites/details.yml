@@ -218,3 +218,22 @@ policy:
 cases:
   - {tool: {toolName: exec, command: ls | xargs wc -l}, expect: allow}
   - {tool: {toolName: exec, command: ls | xargs mvn test}, expect: deny}
+---
+name: a window sizes the bucket
+policy:
+  policies:
+    - id: p
+      statements:
+        - action: /login
+          condition: {redisGroupedRateLimiter: {part: request.remoteIp, permitsPerSecond: 0.1, windowSeconds: 25, strictFailure: true}}
+cases:
+  - {request: POST /login, expect: allow}
+  - {request: POST /login, expect: allow}
+  - {request: POST /login, expect: rate_limited}
+---
+name: without policies, nothing is allowed
+policy: {}
+cases:
+  - {request: GET /, principal: {roles: [ADMIN]}, expect: deny}
+  - {action: a, resource: null, principal: null, expect: deny}
+  - {tool: {toolName: a, command: null}, expect: deny, reason: No tool policy applies}

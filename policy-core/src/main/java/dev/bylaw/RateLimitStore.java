@@ -22,8 +22,9 @@ public interface RateLimitStore {
    *
    * @param id a digest of the tenant, the policy id and the rule's text: the same on every instance
    *     and for as long as the rule is unchanged
+   * @param strict whether a store that cannot reach its counts must refuse, and not count locally
    */
-  record Limit(String id, long capacity, long permits, Duration period) {}
+  record Limit(String id, long capacity, long permits, Duration period, boolean strict) {}
 
   /** One limiter's buckets by key. A limiter that is not grouped has the empty key. */
   interface Buckets {

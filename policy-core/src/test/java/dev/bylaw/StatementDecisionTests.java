@@ -131,6 +131,7 @@ class StatementDecisionTests {
           """
           {id: p, statements: [{action: /a}]}                      | must be that of its owner
           {id: p, tenantId: globex}                                | must be that of its owner
+          {id: p, tenantId: acme, condition: {regular: {part: action, pattern: a, timeout: 51}}} | limit of 50 ms
           {id: p, rules: []}                                       | exactly one policy of statements
           {policies: [{id: p, tenantId: acme}, {id: q}]}           | exactly one policy of statements
           """)

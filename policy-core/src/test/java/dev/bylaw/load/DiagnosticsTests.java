@@ -126,6 +126,7 @@ class DiagnosticsTests {
           {bool: {}} -> needs 'and', 'or' or both
           {bool: {negate: true, and: {rateLimiter: {permitsPerSecond: 1}}}} -> cannot be negated
           {rateLimiter: {permitsPerSecond: 1, negate: true}} -> has no key 'negate'
+          {rateLimiter: {permitsPerSecond: 1, burst: 2, windowSeconds: 2}} -> takes the place of 'burst'
           {rateLimiter: {permits: 1}} -> 'permits' and 'per'
           {rateLimiter: {permitsPerSecond: -1}} -> above zero
           {rateLimiter: {permits: 1, per: 5}} -> expected a period

@@ -80,7 +80,7 @@ class LocalRateLimitStoreTests {
   @ValueSource(strings = {"", "caller"})
   void racingThreadsGetExactlyThePermits(String key) {
     RateLimitStore.Buckets buckets =
-        store.buckets(new RateLimitStore.Limit("id", 1_000, 1_000, Duration.ofDays(1)));
+        store.buckets(new RateLimitStore.Limit("id", 1_000, 1_000, Duration.ofDays(1), false));
 
     assertThat(
             IntStream.range(0, 20_000).parallel().filter(i -> buckets.take(key).isZero()).count())
@@ -90,7 +90,7 @@ class LocalRateLimitStoreTests {
   @Test
   void aMillionKeysNeitherFillTheHeapNorResetAnExhaustedLimit() {
     RateLimitStore.Buckets buckets =
-        store.buckets(new RateLimitStore.Limit("id", 3, 3, Duration.ofDays(1)));
+        store.buckets(new RateLimitStore.Limit("id", 3, 3, Duration.ofDays(1), false));
     long before = usedHeap();
 
     for (int i = 0; i < 1_000_000; i++) {
@@ -112,7 +112,7 @@ class LocalRateLimitStoreTests {
   @Test
   void pastItsCapacityAStoreRefusesNewKeysRatherThanForgiveOldOnes() {
     RateLimitStore.Buckets buckets =
-        store.buckets(new RateLimitStore.Limit("id", 1, 1, Duration.ofDays(1)));
+        store.buckets(new RateLimitStore.Limit("id", 1, 1, Duration.ofDays(1), false));
     BitSet admitted = new BitSet();
 
     IntStream.range(0, 2_300_000).forEach(i -> admitted.set(i, buckets.take("key" + i).isZero()));

@@ -145,7 +145,6 @@ class SchemaValidationTests {
         "{request: GET /a, expect: denied}",
         "{request: GET /a, tool: {toolName: exec}, expect: deny}",
         "{request: GET /a, resource: {total: 1}, expect: deny}",
-        "{request: GET /a, principal: {roles: SUPPORT}, expect: deny}",
         "{request: GET /a, time: tomorrow, expect: deny}"
       })
   void refusesTypicalMistakesInACase(String yaml) {

@@ -113,7 +113,9 @@ public final class Engine implements PolicyEngine {
       String tenantId, List<SourceText> sources, Problems problems) {
     PolicyReader reader =
         new PolicyReader(
-            settings.newConditionReader(problems), settings.ignorePathCase(), problems);
+            settings.newConditionReader(problems).withoutLongerTimeouts(),
+            settings.ignorePathCase(),
+            problems);
     List<CheckedPolicy> policies = new ArrayList<>();
     sources.forEach(
         source -> problems.run(() -> policies.add(readStored(tenantId, source, reader, problems))));

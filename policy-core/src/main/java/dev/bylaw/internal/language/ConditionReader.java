@@ -11,6 +11,7 @@ import dev.bylaw.internal.condition.Extensions;
 import dev.bylaw.internal.condition.Frame;
 import dev.bylaw.internal.condition.Names;
 import dev.bylaw.internal.condition.Operand;
+import dev.bylaw.internal.regex.Regex;
 import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.internal.syntax.Problems;
 import java.time.InstantSource;
@@ -42,6 +43,7 @@ public final class ConditionReader {
   private final InstantSource clock;
   private final Problems problems;
   private final Map<Key, CheckedCondition> shared = new HashMap<>();
+  private int longestTimeout = Integer.MAX_VALUE;
 
   /**
    * Creates a reader.
@@ -61,6 +63,14 @@ public final class ConditionReader {
     this.limiters = new LimiterReader(store);
     this.clock = clock;
     this.problems = problems;
+  }
+
+  /**
+   * Keeps a regex's {@code timeout} from raising its budget, where tenants share the processors.
+   */
+  public ConditionReader withoutLongerTimeouts() {
+    longestTimeout = Regex.DEFAULT_TIMEOUT_MILLIS;
+    return this;
   }
 
   /** The keys that each built-in condition type takes. */
@@ -84,7 +94,8 @@ public final class ConditionReader {
     int errors = problems.errorCount();
     Usage usage = new Usage(vocabulary);
     Condition condition =
-        new StructuredCompiler(usage, extensions, limiters, owner, problems).compile(node);
+        new StructuredCompiler(usage, extensions, limiters, owner, longestTimeout, problems)
+            .compile(node);
     CheckedCondition checked = usage.finish(condition, text);
     if (problems.errorCount() == errors) {
       rehearse(condition, vocabulary, node);

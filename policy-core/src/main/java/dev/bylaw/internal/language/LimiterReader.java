@@ -18,13 +18,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the four limiter types, and gives each limiter the id under which it is counted. */
 final class LimiterReader {
-  static final List<String> KEYS = List.of("permitsPerSecond", "permits", "per", "burst");
+  static final List<String> KEYS =
+      List.of("permitsPerSecond", "permits", "per", "burst", "windowSeconds", "strictFailure");
   static final List<String> GROUPED_KEYS =
-      List.of("part", "permitsPerSecond", "permits", "per", "burst", "expireAfterAccessSecond");
+      Stream.concat(KEYS.stream(), Stream.of("part", "expireAfterAccessSecond")).toList();
 
   private static final Pattern PERIOD = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|d)");
   private static final Pattern RATE =
@@ -59,7 +61,14 @@ final class LimiterReader {
       throw new IllegalArgumentException(
           "'" + type + "' needs either 'permitsPerSecond', or 'permits' and 'per'");
     }
+    if (fields.has("windowSeconds") && (fields.has("burst") || !perSecond)) {
+      fields.error(
+          "windowSeconds",
+          "'windowSeconds' goes with 'permitsPerSecond', and takes the place of 'burst'");
+    }
     Integer burst = fields.optional("burst", Node::positive);
+    BigDecimal window = BigDecimal.valueOf(fields.optional("windowSeconds", Node::positive, 1));
+    boolean strict = fields.optional("strictFailure", Node::bool, false);
     Duration per = fields.optional("per", LimiterReader::period);
     BigDecimal rate =
         InvalidInput.unlessReported(
@@ -70,7 +79,7 @@ final class LimiterReader {
     Duration period =
         (perSecond ? Duration.ofSeconds(1) : InvalidInput.unlessReported(per))
             .multipliedBy(BigInteger.TEN.pow(scale).longValueExact());
-    long capacity = burst != null ? burst : Math.max(1, rate.longValue());
+    long capacity = burst != null ? burst : Math.max(1, rate.multiply(window).longValue());
     Duration each = period.dividedBy(permits);
     if (each.isZero()
         || period.compareTo(LONGEST) > 0
@@ -81,7 +90,7 @@ final class LimiterReader {
     String id =
         new Digest().add(owner).add("#" + limitersByOwner.merge(owner, 1, Integer::sum)).hex(16);
     return new Limiter(
-        store.buckets(new RateLimitStore.Limit(id, capacity, permits, period)), part, each);
+        store.buckets(new RateLimitStore.Limit(id, capacity, permits, period, strict)), part, each);
   }
 
   private static BigDecimal rate(Node node) {

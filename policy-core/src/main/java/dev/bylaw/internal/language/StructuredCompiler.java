@@ -66,6 +66,7 @@ final class StructuredCompiler {
   private final Extensions extensions;
   private final LimiterReader limiters;
   private final Supplier<String> owner;
+  private final int longestTimeout;
   private final Problems problems;
 
   StructuredCompiler(
@@ -73,7 +74,9 @@ final class StructuredCompiler {
       Extensions extensions,
       LimiterReader limiters,
       Supplier<String> owner,
+      int longestTimeout,
       Problems problems) {
+    this.longestTimeout = longestTimeout;
     this.usage = usage;
     this.extensions = extensions;
     this.limiters = limiters;
@@ -218,6 +221,11 @@ final class StructuredCompiler {
     Operand part = Objects.requireNonNullElse(part(fields), new Operand.Literal(""));
     boolean ignoreCase = fields.optional("ignoreCase", Node::bool, true);
     int timeout = fields.optional("timeout", Node::positive, Regex.DEFAULT_TIMEOUT_MILLIS);
+    if (timeout > longestTimeout) {
+      fields.error(
+          "timeout",
+          "'timeout' is above the limit of " + longestTimeout + " ms for a stored policy");
+    }
     return unlessReported(
         fields.required(
             "pattern",

@@ -16,6 +16,7 @@ import dev.bylaw.internal.syntax.PlainValues;
 import dev.bylaw.internal.syntax.Problems;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -57,7 +58,9 @@ public final class CaseReader {
 
   /** Reads a case, which must have {@code expect} if it is to be a test. */
   public Case read(Node node, boolean test) {
-    Fields fields = new Fields(node, "a case", CASE_KEYS, problems);
+    Fields fields =
+        new Fields(
+            withoutNulls(node, List.of("principal", "resource")), "a case", CASE_KEYS, problems);
     if (test) {
       fields.require("expect");
     }
@@ -129,7 +132,12 @@ public final class CaseReader {
   }
 
   private ToolCall tool(Node node, PolicyPrincipal principal) {
-    Fields fields = new Fields(node, "a tool call", TOOL_KEYS, problems);
+    Fields fields =
+        new Fields(
+            withoutNulls(node, List.of("command", "riskLevel", "arguments", "metadata")),
+            "a tool call",
+            TOOL_KEYS,
+            problems);
     ToolCall.Sender usual =
         new ToolCall.Sender("test", Objects.requireNonNullElse(principal.id(), "tester"));
     return new ToolCall(
@@ -152,8 +160,9 @@ public final class CaseReader {
   }
 
   private PolicyPrincipal principal(Node node) {
-    Fields fields = new Fields(node, "a principal", PRINCIPAL_KEYS, problems);
-    return PolicyPrincipal.builder(fields.required("id", Node::text))
+    Fields fields =
+        new Fields(withoutNulls(node, PRINCIPAL_KEYS), "a principal", PRINCIPAL_KEYS, problems);
+    return PolicyPrincipal.builder(fields.optional("id", Node::text))
         .tenantId(fields.optional("tenantId", Node::text))
         .roles(fields.possiblyEmptyList("roles", Node::text))
         .authorities(fields.possiblyEmptyList("authorities", Node::text))
@@ -166,6 +175,19 @@ public final class CaseReader {
     Map<String, @Nullable Object> data =
         fields.optional(key, node -> PlainValues.data(node.mapping("'" + key + "'")));
     return data == null ? Map.<String, @Nullable Object>of() : data;
+  }
+
+  /** Programs that write calls as JSON often spell an optional value that is absent as null. */
+  private static Node withoutNulls(Node node, List<String> optionalKeys) {
+    if (!(node instanceof Node.Mapping mapping)) {
+      return node;
+    }
+    List<Node.Entry> entries = new ArrayList<>(mapping.entries());
+    entries.removeIf(
+        entry ->
+            entry.value() instanceof Node.Empty
+                && optionalKeys.contains(Fields.camelCase(entry.key())));
+    return new Node.Mapping(entries, mapping.position());
   }
 
   private static Instant instant(Node node) {

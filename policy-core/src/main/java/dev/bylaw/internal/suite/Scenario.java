@@ -48,7 +48,7 @@ public record Scenario(
       sources.addPath(path);
     }
     Node inline = fields.optional("policy", Function.identity());
-    if (inline != null) {
+    if (inline != null && !(inline instanceof Node.Mapping none && none.entries().isEmpty())) {
       sources.addDocument(inline);
     }
     fields.require("cases");

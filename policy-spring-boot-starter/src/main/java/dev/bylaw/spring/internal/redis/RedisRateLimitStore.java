@@ -26,7 +26,21 @@ final class RedisRateLimitStore implements RateLimitStore, SmartLifecycle, AutoC
   private static final Log log = LogFactory.getLog(RedisRateLimitStore.class);
   private static final Duration RETRY_PAUSE = Duration.ofMillis(500);
   private static final BucketConfiguration PROBE =
-      configuration(new Limit("probe", 1_000, 1_000, Duration.ofSeconds(1)));
+      configuration(new Limit("probe", 1_000, 1_000, Duration.ofSeconds(1), false));
+
+  /** What a strict limiter has in place of this instance's own buckets. */
+  private static final Buckets REFUSING =
+      new Buckets() {
+        @Override
+        public Duration take(String key) {
+          return RETRY_PAUSE;
+        }
+
+        @Override
+        public Duration peek(String key) {
+          return RETRY_PAUSE;
+        }
+      };
 
   private final Supplier<RedisBuckets> connector;
   private final RateLimitStore local;
@@ -78,7 +92,9 @@ final class RedisRateLimitStore implements RateLimitStore, SmartLifecycle, AutoC
   @Override
   public Buckets buckets(Limit limit) {
     return new SharedBuckets(
-        keyPrefix + limit.id() + ":", configuration(limit), local.buckets(limit));
+        keyPrefix + limit.id() + ":",
+        configuration(limit),
+        limit.strict() ? REFUSING : local.buckets(limit));
   }
 
   /** Whether limiters count in Redis now. */

@@ -101,6 +101,23 @@ class RedisRateLimitTests {
   }
 
   @Test
+  void aStrictLimiterRefusesDuringAnOutage() {
+    runner
+        .withPropertyValues(LIMITER + "strict-failure=true")
+        .run(
+            context -> {
+              awaitHealth(context, "UP");
+              assertThat(export(context).permitted()).isTrue();
+
+              redis.silent = true;
+
+              assertThat(export(context).outcome()).isEqualTo(Outcome.RATE_LIMITED);
+              assertThat(context.getBean(PolicyEngine.class).preview(STAFF, EXPORT).permitted())
+                  .isFalse();
+            });
+  }
+
+  @Test
   void anApplicationStartsAndLimitsWithoutRedis() throws IOException {
     redis.close();
 
