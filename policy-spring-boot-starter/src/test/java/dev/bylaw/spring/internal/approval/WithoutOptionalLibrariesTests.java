@@ -27,7 +27,7 @@ class WithoutOptionalLibrariesTests {
           "jdbc|sql|Hikari|^h2|spring-tx|transaction|persistence|data-|redis|lettuce|bucket4j|netty"
               + "|webmvc|webflux|tomcat|servlet|web-server|actuator|health|micrometer-(core|jakarta)"
               + "|boot-micrometer|spring-ai|mcp|oauth2|reactor|test|logback|junit|reactive"
-              + "|boot-(starter-)?jackson|http-converter|propagation|tracing|nimbus|messaging");
+              + "|boot-(starter-)?jackson|http-c|restclient|webclient|propagation|tracing|nimbus|messaging");
 
   @Test
   void approvalsWorkWithOnlyTheRequiredDependencies() throws Exception {
