@@ -231,6 +231,7 @@ public final class UrlPattern {
   }
 
   static boolean isAt(String text, String path, int start, int end) {
-    return text.length() == end - start && path.startsWith(text, start);
+    // Unlike startsWith, indexOf is vectorised on Java 17; here it nearly always succeeds at once.
+    return text.length() == end - start && path.indexOf(text, start) == start;
   }
 }

@@ -99,12 +99,14 @@ final class AuthenticationView implements PolicyPrincipal {
   }
 
   private boolean has(String prefix, String rest) {
+    // Given this length, finding the rest means ending with it, and indexOf is the faster of the
+    // two.
     int length = prefix.length() + rest.length();
     for (GrantedAuthority authority : reachable()) {
       String name = authority.getAuthority();
       if (name != null
           && name.length() == length
-          && name.endsWith(rest)
+          && name.indexOf(rest, prefix.length()) >= 0
           && name.startsWith(prefix)) {
         return true;
       }
