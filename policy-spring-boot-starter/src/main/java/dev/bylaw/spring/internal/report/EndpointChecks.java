@@ -3,6 +3,7 @@ package dev.bylaw.spring.internal.report;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Reach;
+import dev.bylaw.internal.support.Glob;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.model.ActionPattern;
 import dev.bylaw.model.ActionPattern.Kind;
@@ -21,7 +22,6 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.PatternMatchUtils;
 
 /** Holds statements against endpoints. */
 final class EndpointChecks {
@@ -122,7 +122,7 @@ final class EndpointChecks {
         .anyMatch(
             action ->
                 action.kind() == Kind.NAMED
-                    ? PatternMatchUtils.simpleMatch(action.pattern(), name)
+                    ? Glob.matches(action.pattern(), name)
                     : action.kind() != Kind.HTTP);
   }
 

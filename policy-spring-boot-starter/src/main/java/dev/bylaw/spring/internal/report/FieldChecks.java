@@ -1,6 +1,7 @@
 package dev.bylaw.spring.internal.report;
 
 import dev.bylaw.internal.condition.Property;
+import dev.bylaw.internal.support.Glob;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.model.ActionPattern;
 import dev.bylaw.model.ConditionSummary;
@@ -22,7 +23,6 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
-import org.springframework.util.PatternMatchUtils;
 
 /**
  * Finds the {@code resource.*} and {@code arguments.*} names that annotated methods cannot supply.
@@ -43,7 +43,8 @@ final class FieldChecks {
           Predicate<GuardedMethod> covered =
               method ->
                   action.kind() == ActionPattern.Kind.NAMED
-                      && PatternMatchUtils.simpleMatch(action.pattern(), method.action());
+                      && method.action() != null
+                      && Glob.matches(action.pattern(), method.action());
           check("resource.", policy.condition(), policy.position(), covered);
           check("resource.", statement.condition(), statement.position(), covered);
         }

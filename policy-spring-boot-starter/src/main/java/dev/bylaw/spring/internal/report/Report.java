@@ -1,6 +1,7 @@
 package dev.bylaw.spring.internal.report;
 
 import dev.bylaw.PolicyEngine;
+import dev.bylaw.internal.support.Glob;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.model.PolicySet;
 import dev.bylaw.model.Problem;
@@ -10,7 +11,6 @@ import dev.bylaw.spring.internal.inventory.Tools;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.springframework.util.PatternMatchUtils;
 
 /** What is amiss between the policies and the application, as one message of bounded length. */
 final class Report {
@@ -74,8 +74,7 @@ final class Report {
     for (ToolPolicy policy : policies.toolPolicies()) {
       for (ToolPolicy.Rule rule : policy.rules()) {
         for (String glob : rule.toolNames()) {
-          if (!glob.equals("*")
-              && names.stream().noneMatch(name -> PatternMatchUtils.simpleMatch(glob, name))) {
+          if (!glob.equals("*") && names.stream().noneMatch(name -> Glob.matches(glob, name))) {
             // Finding the closest name is costly, and only the first lines are shown.
             String hint = problems.size() < MAX_LINES ? Hints.closest(glob, tools.names()) : "";
             String message = "rule " + Messages.quote(rule.id()) + " names " + Messages.quote(glob);
