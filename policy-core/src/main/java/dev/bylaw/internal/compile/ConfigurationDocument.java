@@ -104,15 +104,4 @@ public record ConfigurationDocument(Node.Mapping root) {
       return scalar;
     }
   }
-
-  /** Another profile's placeholders need not resolve here. */
-  UnaryOperator<String> lenient(UnaryOperator<String> placeholders) {
-    return text -> {
-      try {
-        return placeholders.apply(text);
-      } catch (IllegalArgumentException e) {
-        return text;
-      }
-    };
-  }
 }

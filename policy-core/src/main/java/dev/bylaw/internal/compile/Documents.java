@@ -107,8 +107,7 @@ public final class Documents {
    */
   public void addConfiguration(
       ConfigurationDocument document, UnaryOperator<String> placeholders, boolean active) {
-    Node tree =
-        document.policyTree(active ? placeholders : document.lenient(placeholders), problems);
+    Node tree = document.policyTree(active ? placeholders : lenient(placeholders), problems);
     if (tree == null) {
       return;
     }
@@ -122,6 +121,17 @@ public final class Documents {
       unusedPolicies.addAll(layer.policies);
       unusedToolPolicies.addAll(layer.toolPolicies);
     }
+  }
+
+  /** Another profile's placeholders need not resolve here. */
+  private static UnaryOperator<String> lenient(UnaryOperator<String> placeholders) {
+    return text -> {
+      try {
+        return placeholders.apply(text);
+      } catch (IllegalArgumentException e) {
+        return text;
+      }
+    };
   }
 
   /** A policy takes the place of the one with its id. A repeat within the layer stays a repeat. */

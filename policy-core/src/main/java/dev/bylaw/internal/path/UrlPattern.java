@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An action's path pattern, which means exactly what Spring's {@code PathPattern} means. The usual
- * kinds of segment are matched here, in place and without allocating; the rest go to Spring.
+ * kinds of segment are matched here; the rest go to Spring.
  *
  * <p>A <em>broad</em> match is the one that a deny uses: it errs towards matching.
  */

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A call's command, as rules see it. One that is not shell has no steps.
  *
- * @param texts what a restricting pattern is searched in: each simple command, and then the raw
- *     text if that is spelt differently
+ * @param texts what a restricting pattern is searched in: each simple command, then the raw text if
+ *     that is spelt differently, then on one line each simple command that has line breaks
  * @param unreadable why some of it cannot be judged, if that is so
  */
 record Command(

@@ -62,28 +62,26 @@ record CommandCriteria(@Nullable Regex pattern, List<CommandMatcher> matchers, b
   /** The parts of the command that an allow rule grants. */
   BitSet grants(Command command) {
     BitSet granted = new BitSet();
-    Regex.Search search = pattern == null ? null : pattern.newSearch();
-    if (!command.shell()) {
-      granted.set(
-          0,
-          command.parts() == 1
-              && matchers.isEmpty()
-              && search != null
-              && search.find(command.texts().get(0)));
+    if (command.needsNoGrant()) {
+      granted.set(0, command.parts());
       return granted;
     }
-    boolean harmless = command.needsNoGrant();
+    Regex.Search search = pattern == null ? null : pattern.newSearch();
     for (int part = 0; part < command.parts(); part++) {
-      Step step = command.steps().get(part);
-      if (harmless
-          || (step.grantable()
-              && (redirects || !step.writesFile())
-              && names(step)
-              && (search == null || covers(search, step)))) {
-        granted.set(part);
-      }
+      granted.set(
+          part,
+          command.shell()
+              ? grants(command.steps().get(part), search)
+              : matchers.isEmpty() && search != null && search.find(command.texts().get(part)));
     }
     return granted;
+  }
+
+  private boolean grants(Step step, Regex.@Nullable Search search) {
+    return step.grantable()
+        && (redirects || !step.writesFile())
+        && names(step)
+        && (search == null || covers(search, step));
   }
 
   /** A pattern that ends the command must not grant it with whatever {@code xargs} appends. */
