@@ -4,7 +4,7 @@
 
   <groupId>dev.bylaw</groupId>
   <artifactId>bylaw-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Bylaw</name>
   <description>One embedded policy engine for HTTP requests, business actions and agents' tool calls</description>
