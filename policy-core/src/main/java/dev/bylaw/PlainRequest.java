@@ -34,6 +34,14 @@ record PlainRequest(
   }
 
   @Override
+  public List<String> queryNames() {
+    return Arrays.stream(queryString.split("&"))
+        .filter(pair -> !pair.isEmpty())
+        .map(pair -> decode(pair.split("=", 2)[0]))
+        .toList();
+  }
+
+  @Override
   public List<String> cookies(String name) {
     return cookies.getOrDefault(name, List.of());
   }

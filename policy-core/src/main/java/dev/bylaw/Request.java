@@ -1,5 +1,6 @@
 package dev.bylaw;
 
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -27,6 +28,19 @@ public non-sealed interface Request extends Call {
 
   /** Every decoded value of a query parameter; empty if it was not sent. */
   List<String> query(String name);
+
+  /**
+   * The decoded names of all query parameters. They show the engine that a parameter was also sent
+   * under another name that Spring binds to it, such as {@code role[]} for {@code role}.
+   */
+  default Collection<String> queryNames() {
+    return List.of();
+  }
+
+  /** Whether the server routes paths that differ only in letter case to the same handler. */
+  default boolean ignoresPathCase() {
+    return false;
+  }
 
   /** Every value of a cookie; empty if it was not sent. */
   List<String> cookies(String name);
