@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A request made of plain values. Header names are held in lower case. */
@@ -16,12 +17,18 @@ record PlainRequest(
     @Nullable String remoteIp,
     Map<String, List<String>> headers,
     Map<String, List<String>> cookies,
-    Map<String, Object> attributes)
+    Map<String, Object> attributes,
+    boolean ignoresPathCase)
     implements Request {
 
   @Override
   public List<String> headers(String name) {
     return headers.getOrDefault(name.toLowerCase(Locale.ROOT), List.of());
+  }
+
+  @Override
+  public Set<String> headerNames() {
+    return headers.keySet();
   }
 
   @Override

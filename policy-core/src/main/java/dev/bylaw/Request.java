@@ -37,6 +37,11 @@ public non-sealed interface Request extends Call {
     return List.of();
   }
 
+  /** The names of all headers, since Spring binds these to a form object's properties too. */
+  default Collection<String> headerNames() {
+    return List.of();
+  }
+
   /** Whether the server routes paths that differ only in letter case to the same handler. */
   default boolean ignoresPathCase() {
     return false;
@@ -66,6 +71,7 @@ public non-sealed interface Request extends Call {
     private final Map<String, List<String>> cookies = new HashMap<>();
     private final Map<String, Object> attributes = new HashMap<>();
     private @Nullable String remoteIp;
+    private boolean ignoresPathCase;
 
     private Builder(String method, String target) {
       this.method = method;
@@ -96,6 +102,12 @@ public non-sealed interface Request extends Call {
       return this;
     }
 
+    /** Sets whether the server routes paths without regard to letter case. */
+    public Builder ignoresPathCase(boolean ignores) {
+      this.ignoresPathCase = ignores;
+      return this;
+    }
+
     /** Returns an immutable request. */
     public Request build() {
       int mark = target.indexOf('?');
@@ -106,7 +118,8 @@ public non-sealed interface Request extends Call {
           remoteIp,
           Map.copyOf(headers),
           Map.copyOf(cookies),
-          Map.copyOf(attributes));
+          Map.copyOf(attributes),
+          ignoresPathCase);
     }
 
     private static List<String> join(List<String> first, List<String> second) {

@@ -1,13 +1,19 @@
 package dev.bylaw.internal.syntax;
 
+import java.util.function.Function;
+
 /** Writes a node on one line. Digests rely on different trees giving different text. */
 final class FlowText {
   private final StringBuilder out = new StringBuilder();
 
-  private FlowText() {}
+  private final Function<Node.Scalar, String> spelling;
 
-  static String of(Node node) {
-    FlowText text = new FlowText();
+  private FlowText(Function<Node.Scalar, String> spelling) {
+    this.spelling = spelling;
+  }
+
+  static String of(Node node, Function<Node.Scalar, String> spelling) {
+    FlowText text = new FlowText(spelling);
     text.write(node);
     return text.out.toString();
   }
@@ -15,7 +21,7 @@ final class FlowText {
   private void write(Node node) {
     String separator = "";
     if (node instanceof Node.Scalar scalar) {
-      write(scalar.value());
+      write(spelling.apply(scalar));
     } else if (node instanceof Node.Sequence sequence) {
       out.append('[');
       for (Node item : sequence.values()) {

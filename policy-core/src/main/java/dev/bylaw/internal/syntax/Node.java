@@ -20,15 +20,25 @@ public sealed interface Node {
 
   /** The value on one line, in YAML's flow style. Equal values give equal text, and only they. */
   default String flow() {
-    return FlowText.of(this);
+    return FlowText.of(this, Scalar::value);
+  }
+
+  /** Like {@link #flow}, with placeholders as they were written. Show this one to people. */
+  default String writtenFlow() {
+    return FlowText.of(this, Scalar::written);
   }
 
   /**
    * A single value.
    *
    * @param bare whether it stood without quotes, so that data may read it as a number or boolean
+   * @param written the value before its placeholders were resolved, which may have put a secret in
    */
-  record Scalar(String value, boolean bare, Position position) implements Node {}
+  record Scalar(String value, boolean bare, Position position, String written) implements Node {
+    public Scalar(String value, boolean bare, Position position) {
+      this(value, bare, position, value);
+    }
+  }
 
   /** A list. */
   record Sequence(List<Node> values, Position position) implements Node {}
@@ -70,6 +80,11 @@ public sealed interface Node {
       return scalar.value();
     }
     throw error("expected a single value, but found " + Messages.shorten(flow()));
+  }
+
+  /** Like {@link #text}, with placeholders as they were written. */
+  default String writtenText() {
+    return this instanceof Scalar scalar ? scalar.written() : text();
   }
 
   /** Text that is not blank. */

@@ -24,7 +24,31 @@ public final class Problems {
 
   private final Set<Problem> errors = new LinkedHashSet<>();
   private final Set<Problem> warnings = new LinkedHashSet<>();
+  private final Set<Slip> tolerated;
   private int errorCount;
+
+  /** What fails a load although it could be evaluated, because it cannot be what was meant. */
+  public enum Slip {
+    /** A conditional allow that a later, wider one makes pointless. */
+    FIRST_MATCH,
+    /** A name or pattern that can match nothing. */
+    MATCHES_NOTHING,
+    /** What a tenant's policy may not grant, deny or read. */
+    OUT_OF_BOUNDS
+  }
+
+  /** Creates a collector for which the given slips are only warnings. */
+  public Problems(Slip... tolerated) {
+    this.tolerated = Set.of(tolerated);
+  }
+
+  public void slip(Slip kind, Position position, String message) {
+    if (tolerated.contains(kind)) {
+      warn(position, message);
+    } else {
+      error(position, message);
+    }
+  }
 
   public void error(Position position, String message) {
     errorCount++;
