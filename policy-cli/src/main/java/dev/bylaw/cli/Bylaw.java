@@ -66,9 +66,18 @@ public final class Bylaw {
     }
   }
 
-  /** Loads the policies under some paths, with limiters that run on the given clock. */
+  /** Loads the policies under some paths to try them, with limiters that run on the given clock. */
   static PolicyEngine load(List<Path> paths, InstantSource clock) {
-    PolicyEngine engine = loaderOf(paths).sandbox(clock).load();
+    return load(loaderOf(paths).tolerateFirstMatch().sandbox(clock), paths);
+  }
+
+  /** Loads the policies under some paths as strictly as an application would. */
+  static PolicyEngine check(List<Path> paths) {
+    return load(loaderOf(paths).sandbox(InstantSource.system()), paths);
+  }
+
+  private static PolicyEngine load(PolicyLoader loader, List<Path> paths) {
+    PolicyEngine engine = loader.load();
     if (engine.policies().policies().isEmpty() && engine.policies().toolPolicies().isEmpty()) {
       Position position = new Position(paths.get(0).toString(), 0, 0);
       throw new PolicyLoadException(

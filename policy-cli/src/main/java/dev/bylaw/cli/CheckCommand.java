@@ -4,7 +4,6 @@ import dev.bylaw.load.PolicyLoadException;
 import dev.bylaw.model.PolicySet;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -34,7 +33,7 @@ final class CheckCommand implements Callable<Integer> {
   public Integer call() {
     PolicySet set;
     try {
-      set = Bylaw.load(paths, InstantSource.system()).policies();
+      set = Bylaw.check(paths).policies();
     } catch (PolicyLoadException e) {
       e.problems().forEach(out::println);
       out.println(Bylaw.count(e.problems().size(), "error", "errors"));

@@ -45,7 +45,9 @@ final class TestCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     SuiteRunner runner =
-        policies.isEmpty() ? new SuiteRunner() : new SuiteRunner(Bylaw.loaderOf(policies));
+        policies.isEmpty()
+            ? new SuiteRunner()
+            : new SuiteRunner(Bylaw.loaderOf(policies).tolerateFirstMatch());
     Problems problems = new Problems();
     for (Path path : paths) {
       problems.run(() -> Sources.under(path).forEach(suite -> run(runner, suite)));

@@ -33,6 +33,7 @@ public final class PolicyLoader {
   private InstantSource clock = InstantSource.system();
   private RateLimitStore store = new LocalRateLimitStore(() -> clock.instant());
   private boolean ignorePathCase;
+  private boolean toleratesFirstMatch;
 
   /** Creates a loader without sources. */
   public PolicyLoader() {
@@ -123,6 +124,15 @@ public final class PolicyLoader {
   }
 
   /**
+   * Lets a conditional allow load that a later, wider allow makes pointless. It is for trying such
+   * policies out, and not for enforcing them.
+   */
+  public PolicyLoader tolerateFirstMatch() {
+    this.toleratesFirstMatch = true;
+    return this;
+  }
+
+  /**
    * Returns a loader with the same sources and extensions, for trying the policies out. It has its
    * own limiters, which run on the given clock and also stand in for the shared store.
    */
@@ -130,6 +140,7 @@ public final class PolicyLoader {
     PolicyLoader copy =
         new PolicyLoader(sources.copy()).clock(clock).ignorePathCase(ignorePathCase);
     copy.extensions.addAll(extensions);
+    copy.toleratesFirstMatch = toleratesFirstMatch;
     return copy.rateLimitStore(new StandInStore(new LocalRateLimitStore(clock)));
   }
 
@@ -150,7 +161,8 @@ public final class PolicyLoader {
    * @throws PolicyLoadException with every error found
    */
   public LoadedPolicies load() {
-    Problems problems = new Problems();
+    Problems problems =
+        toleratesFirstMatch ? new Problems(Problems.Slip.FIRST_MATCH) : new Problems();
     Settings settings = new Settings(extensions(), clock, store, ignorePathCase);
     return new CompiledPolicies(
         PolicyLoadException.unlessFailed(Engine.compile(sources, settings, problems), problems));

@@ -95,7 +95,7 @@ public record ConfigurationDocument(Node.Mapping root) {
             Messages.quote(scalar.value()) + " resolves to nothing; give it a value");
         return scalar;
       }
-      return new Node.Scalar(resolved, scalar.bare(), scalar.position());
+      return new Node.Scalar(resolved, scalar.bare(), scalar.position(), scalar.value());
     } catch (RuntimeException e) {
       problems.error(
           scalar.position(),
