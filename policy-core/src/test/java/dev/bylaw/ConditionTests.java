@@ -107,10 +107,12 @@ class ConditionTests {
           resource.note == principal.attributes.none -> undecided
           principal.id == resource.note -> undecided
           resource.nope != 'LOCKED' -> undecided
-          resource.nope.deeper == null -> true
+          resource.nope.deeper == null -> undecided
+          resource.tags.nope.deeper == null and resource.note.deeper == null -> true
           resource.nope.toLowerCase() == '' -> undecided
-          (resource.nope ?: 5) == 5 and (resource.note ?: 'x') == 'x' and (principal.id ?: 'x') == 'u1' -> true
-          resource.class.name == null -> true
+          (resource.nope ?: 5) == 5 -> undecided
+          (resource.tags.nope ?: 5) == 5 and (resource.note ?: 'x') == 'x' and (principal.id ?: 'x') == 'u1' -> true
+          resource.class.name == null -> undecided
           resource.broken == 'x' -> undecided
           resource.broken == 'x' or true -> true
           resource.broken == 'x' and false -> false
@@ -181,7 +183,7 @@ class ConditionTests {
           {eq: {part: principal.attributes.none, value: ""}} -> true
           {eq: {part: principal.attributes.none, value: "#{principal.id}"}} -> undecided
           {eq: {part: principal.id, value: "u#{principal.attributes.none}", negate: true}} -> undecided
-          {eq: {part: "resource.lines[0]", value: "#{principal.attributes.level}.0"}} -> true
+          {eq: {part: "resource.lines[0]", value: "#{principal.attributes.level}.0"}} -> undecided
           {contains: {part: principal.roles, value: clerk, ignoreCase: true}} -> true
           {contains: {part: principal.roles, value: CLER}} -> false
           {startsWith: {part: tenantId, value: AC, ignoreCase: true}} -> true

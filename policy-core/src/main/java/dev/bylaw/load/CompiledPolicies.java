@@ -8,6 +8,7 @@ import dev.bylaw.Reach;
 import dev.bylaw.internal.compile.Engine;
 import dev.bylaw.internal.statement.PolicyGroup;
 import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.model.Policy;
 import dev.bylaw.model.PolicySet;
 import java.util.Collection;
 import java.util.HashMap;
@@ -18,11 +19,20 @@ import java.util.Map;
 record CompiledPolicies(Engine engine) implements LoadedPolicies {
 
   @Override
-  public TenantPolicies compile(String tenantId, List<PolicySource> sources) {
+  public Policy check(String tenantId, PolicySource source, TenantBounds bounds) {
     Problems problems = new Problems();
+    return PolicyLoadException.unlessFailed(
+        engine.storedCompiler(bounds.bounds()).check(tenantId, source.toText(), problems),
+        problems);
+  }
+
+  @Override
+  public TenantPolicies compile(String tenantId, List<PolicySource> sources, TenantBounds bounds) {
+    Problems problems = new Problems(Problems.Slip.values());
     PolicyGroup group =
-        engine.compileStored(
-            tenantId, sources.stream().map(PolicySource::toText).toList(), problems);
+        engine
+            .storedCompiler(bounds.bounds())
+            .compile(tenantId, sources.stream().map(PolicySource::toText).toList(), problems);
     return new TenantPolicies(tenantId, PolicyLoadException.unlessFailed(group, problems));
   }
 

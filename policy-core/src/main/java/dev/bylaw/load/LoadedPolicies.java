@@ -1,6 +1,7 @@
 package dev.bylaw.load;
 
 import dev.bylaw.PolicyEngine;
+import dev.bylaw.model.Policy;
 import java.util.Collection;
 import java.util.List;
 
@@ -8,14 +9,27 @@ import java.util.List;
 public interface LoadedPolicies extends PolicyEngine {
 
   /**
-   * Checks and compiles all the stored policies of one tenant, as strictly as loading does. Each
-   * source holds one policy of statements, of up to 256 KB, whose {@code tenantId} must be this
-   * tenant. Placeholders are plain text. A stored policy never replaces a configured one: if their
-   * ids are the same, both apply.
+   * Checks a policy that a tenant is about to store, as strictly as loading does, and against the
+   * bounds. The source holds one policy of statements, of up to 256 KB, whose {@code tenantId} must
+   * be this tenant. Placeholders are plain text.
    *
    * @throws PolicyLoadException with every error found
    */
-  TenantPolicies compile(String tenantId, List<PolicySource> sources);
+  Policy check(String tenantId, PolicySource source, TenantBounds bounds);
+
+  /**
+   * Compiles all the stored policies of one tenant. Whatever can be evaluated loads, also if {@link
+   * #check} would refuse it, and then holds only within the bounds. A stored policy never replaces
+   * a configured one: if their ids are the same, both apply.
+   *
+   * @throws PolicyLoadException with every error found
+   */
+  TenantPolicies compile(String tenantId, List<PolicySource> sources, TenantBounds bounds);
+
+  /** The same within the bounds of {@code *}. */
+  default TenantPolicies compile(String tenantId, List<PolicySource> sources) {
+    return compile(tenantId, sources, TenantBounds.of(List.of("*"), List.of()));
+  }
 
   /**
    * Returns an engine in which these replace their tenants' stored policies. This engine is

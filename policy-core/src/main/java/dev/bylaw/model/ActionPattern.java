@@ -10,8 +10,15 @@ import java.util.TreeSet;
  * @param pattern a path pattern, which may hold {@code #{name}}; a name glob; {@code *}; or the
  *     name of a custom type
  * @param ignoresCase whether a path pattern ignores letter case
+ * @param written the pattern before its placeholders were resolved, which may have put a secret in
  */
-public record ActionPattern(Kind kind, Set<String> methods, String pattern, boolean ignoresCase) {
+public record ActionPattern(
+    Kind kind, Set<String> methods, String pattern, boolean ignoresCase, String written) {
+
+  /** Creates an action without placeholders. */
+  public ActionPattern(Kind kind, Set<String> methods, String pattern, boolean ignoresCase) {
+    this(kind, methods, pattern, ignoresCase, pattern);
+  }
 
   /** What an action covers. */
   public enum Kind {
@@ -28,6 +35,6 @@ public record ActionPattern(Kind kind, Set<String> methods, String pattern, bool
   /** Returns the action as a policy would spell it. */
   @Override
   public String toString() {
-    return methods.isEmpty() ? pattern : String.join(",", new TreeSet<>(methods)) + " " + pattern;
+    return methods.isEmpty() ? written : String.join(",", new TreeSet<>(methods)) + " " + written;
   }
 }

@@ -1,6 +1,8 @@
 package dev.bylaw.suite;
 
+import dev.bylaw.Call;
 import dev.bylaw.Explanation;
+import dev.bylaw.ToolCall;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.model.Policy;
 import dev.bylaw.model.PolicySet;
@@ -14,53 +16,80 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /** Remembers which statements, rules and violations some case has matched. */
 final class Coverage {
+  /** What an explanation tells of a step. Several statements may have the same. */
+  private record Label(boolean tool, String policy, String rule, String effect) {}
+
   /** Scenarios that load the same file share its positions, and so add up. */
-  private final Set<Problem> all = new LinkedHashSet<>();
+  private record Item(Problem unreached, int namesake) {}
 
-  private final Set<Problem> reached = new HashSet<>();
+  private final Set<Item> all = new LinkedHashSet<>();
+  private final Set<Item> reached = new HashSet<>();
 
-  /** Adds some policies, and returns where to report the steps that match among them. */
-  Consumer<Explanation.Step> watch(PolicySet policies) {
-    Map<List<String>, List<Problem>> items = expect(policies);
-    return step ->
-        reached.addAll(
-            items.getOrDefault(List.of(step.policyId(), step.rule(), step.effect()), List.of()));
-  }
-
-  /** Adds some policies, and returns their parts by policy, name and effect. */
-  Map<List<String>, List<Problem>> expect(PolicySet policies) {
-    Map<List<String>, List<Problem>> items = new HashMap<>();
+  /** Adds some policies, and returns where to report the steps of each call's explanation. */
+  BiConsumer<Call, List<Explanation.Step>> watch(PolicySet policies) {
+    Map<Label, List<Item>> items = new HashMap<>();
     for (Policy policy : policies.policies()) {
-      policy.statements().forEach(s -> add(items, policy.id(), s.name(), s.effect(), s.position()));
+      policy
+          .statements()
+          .forEach(
+              s ->
+                  add(
+                      items,
+                      new Label(false, policy.id(), s.name(), Messages.label(s.effect())),
+                      s.position()));
     }
     for (ToolPolicy policy : policies.toolPolicies()) {
       // A rule that carries examples is tested by them whenever it loads.
       policy.rules().stream()
           .filter(r -> !r.hasExamples())
-          .forEach(r -> add(items, policy.id(), r.id(), r.action(), r.position()));
-      policy.violations().forEach(v -> add(items, policy.id(), v.id(), v.severity(), v.position()));
+          .forEach(
+              r ->
+                  add(
+                      items,
+                      new Label(true, policy.id(), r.id(), Messages.label(r.action())),
+                      r.position()));
+      policy
+          .violations()
+          .forEach(
+              v ->
+                  add(
+                      items,
+                      new Label(true, policy.id(), v.id(), Messages.label(v.severity())),
+                      v.position()));
     }
-    return items;
+    return (call, steps) -> note(items, call instanceof ToolCall, steps);
   }
 
-  private void add(
-      Map<List<String>, List<Problem>> items,
-      String policy,
-      String rule,
-      Enum<?> effect,
-      Position position) {
-    Problem item = new Problem(position, "no case reaches " + policy + "/" + rule);
+  private void add(Map<Label, List<Item>> items, Label label, Position position) {
+    List<Item> namesakes = items.computeIfAbsent(label, key -> new ArrayList<>());
+    Item item =
+        new Item(
+            new Problem(position, "no case reaches " + label.policy() + "/" + label.rule()),
+            namesakes.size());
+    namesakes.add(item);
     all.add(item);
-    items
-        .computeIfAbsent(List.of(policy, rule, Messages.label(effect)), key -> new ArrayList<>())
-        .add(item);
+  }
+
+  /**
+   * An explanation lists all of a policy's statements in their order, which tells namesakes apart.
+   */
+  private void note(Map<Label, List<Item>> items, boolean tool, List<Explanation.Step> steps) {
+    Map<Label, Integer> seen = new HashMap<>();
+    for (Explanation.Step step : steps) {
+      Label label = new Label(tool, step.policyId(), step.rule(), step.effect());
+      List<Item> namesakes = items.getOrDefault(label, List.of());
+      int index = seen.merge(label, 1, Integer::sum) - 1;
+      if (step.matched() && index < namesakes.size()) {
+        reached.add(namesakes.get(index));
+      }
+    }
   }
 
   List<Problem> unreached() {
-    return all.stream().filter(item -> !reached.contains(item)).toList();
+    return all.stream().filter(item -> !reached.contains(item)).map(Item::unreached).toList();
   }
 }

@@ -1,5 +1,6 @@
 package dev.bylaw.suite;
 
+import dev.bylaw.Call;
 import dev.bylaw.Explanation;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyExtension;
@@ -18,7 +19,7 @@ import dev.bylaw.model.Problem;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
@@ -43,7 +44,7 @@ public final class SuiteRunner {
   public SuiteRunner(PolicyLoader policies) {
     this.policies = policies;
     // They count as unreached even if every scenario turns out to bring its own.
-    coverage.expect(policies.sandbox(InstantSource.system()).load().policies());
+    coverage.watch(policies.sandbox(InstantSource.system()).tolerateFirstMatch().load().policies());
   }
 
   /**
@@ -71,7 +72,7 @@ public final class SuiteRunner {
     Function<Case, @Nullable String> check;
     try {
       PolicyEngine engine = load(scenario, clock);
-      Consumer<Explanation.Step> reached = coverage.watch(engine.policies());
+      BiConsumer<Call, List<Explanation.Step>> reached = coverage.watch(engine.policies());
       check = test -> Scenario.check(test, engine, reached);
     } catch (PolicyLoadException e) {
       check = test -> "the policies do not load:\n" + e.getMessage();
@@ -94,12 +95,12 @@ public final class SuiteRunner {
                     scenario.position(),
                     "the scenario needs 'policy' or 'locations', or the command --policies")));
       }
-      return policies.sandbox(clock).load();
+      return policies.sandbox(clock).tolerateFirstMatch().load();
     }
     List<PolicyExtension> extensions = policies == null ? List.of() : policies.extensions();
     Settings settings =
         new Settings(extensions, clock, new StandInStore(new LocalRateLimitStore(clock)), false);
-    Problems problems = new Problems();
+    Problems problems = new Problems(Problems.Slip.FIRST_MATCH);
     PolicyEngine engine = Engine.compile(sources, settings, problems);
     if (engine == null) {
       throw new PolicyLoadException(problems.errors());

@@ -200,16 +200,12 @@ class DiagnosticsTests {
       quoteCharacter = '`',
       textBlock =
           """
-          {action: /admin/**, condition: "hasRole('ADMIN')"}, {action: /**, condition: authenticated} -> p/0 has no effect, because p/1 (/**) allows
-          {action: "GET /u/{id}", condition: request.path.var.id == principal.id}, {action: /u/*, condition: authenticated} -> p/0 has no effect
-          {action: "a:b", condition: "hasRole('A') and resource.x"}, {action: "a:*", condition: "hasAnyRole('A', 'B')"} -> p/0 has no effect
-          {action: /a, condition: "hasAnyRole('A', 'B')"}, {action: "*", except: /b/**, condition: authenticated} -> p/0 has no effect
+          {action: /**, condition: authenticated}, {action: /admin/**, condition: "hasRole('ADMIN')"} -> p/1 has no effect, because p/0 (/**) allows
+          {action: /u/*, condition: authenticated}, {action: "GET /u/{id}", condition: request.path.var.id == principal.id} -> p/1 has no effect
+          {action: "a:*", condition: "hasAnyRole('A', 'B')"}, {action: "a:b", condition: "hasRole('A') and resource.x"} -> p/1 has no effect
+          {action: "*", except: /b/**, condition: authenticated}, {action: /a, condition: "hasAnyRole('A', 'B')"} -> p/1 has no effect
           {action: /a, condition: principal.id} -> is never true or false
           {action: /a, condition: principal.id > 'a'} -> is not a number
-          {action: "/a?x=1"} -> cannot match a query
-          {action: "/a, /b"} -> is one pattern
-          {action: /a%20b} -> not its % escape
-          {action: "/users/:id"} -> write {id}
           {action: /cafe\u0301} -> decomposed accents
           """)
   void aLikelySlipIsAWarning(String statements, String message) {

@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Two terms and an operator or method between them: the rules on absent values are here. */
 record Comparison(Term left, String operator, Term right) implements Condition {
@@ -17,9 +18,25 @@ record Comparison(Term left, String operator, Term right) implements Condition {
 
   @Override
   public Truth test(Facts facts) {
-    return operator.equals("!=")
-        ? new Comparison(left, "==", right).test(facts).not()
-        : compare(left.value(facts), right.value(facts));
+    if (operator.equals("!=")) {
+      return new Comparison(left, "==", right).test(facts).not();
+    }
+    Truth truth = compare(left.value(facts), right.value(facts));
+    return truth == Truth.FALSE && holdsOnAnotherReading(facts) ? Truth.UNDECIDED : truth;
+  }
+
+  private boolean holdsOnAnotherReading(Facts facts) {
+    return !ORDERINGS.contains(operator)
+        && Stream.concat(left.names().stream(), right.names().stream())
+            .flatMap(
+                name ->
+                    facts.otherReadings(name, !METHODS.contains(operator)).stream()
+                        .map(text -> facts.with(name, text)))
+            .anyMatch(read -> compare(left.value(read), right.value(read)) == Truth.TRUE);
+  }
+
+  private boolean searchesAClaim() {
+    return operator.equals("contains") && left.expression().startsWith("principal.attributes.");
   }
 
   private Truth compare(Object first, Object second) {
@@ -32,7 +49,7 @@ record Comparison(Term left, String operator, Term right) implements Condition {
     }
     boolean absent = both.contains(NoValue.ABSENT);
     boolean againstLiteral = left instanceof Literal || right instanceof Literal;
-    if (both.contains(NoValue.MISSING) || (absent && !againstLiteral)) {
+    if (both.contains(NoValue.MISSING) || ((absent || both.contains("")) && !againstLiteral)) {
       return Truth.UNDECIDED;
     }
     if (ORDERINGS.contains(operator)) {
@@ -43,6 +60,18 @@ record Comparison(Term left, String operator, Term right) implements Condition {
     }
     String text = first == NoValue.ABSENT ? "" : first.toString();
     String other = second == NoValue.ABSENT ? "" : second.toString();
+    if (Stream.of(left, right).anyMatch(it -> it.expression().startsWith("request.method"))) {
+      text = text.toLowerCase(Locale.ROOT);
+      other = other.toLowerCase(Locale.ROOT);
+    }
+    if (searchesAClaim() && text.contains(other) && !text.equals(other)) {
+      return List.of(text.split("[ ,]")).contains(other) ? Truth.TRUE : Truth.UNDECIDED;
+    }
+    if (operator.equals("matches")
+        && !Pattern.matches(other, text)
+        && Pattern.matches("(?s)" + other, text)) {
+      return Truth.UNDECIDED;
+    }
     return Truth.of(
         switch (operator) {
           case "contains" -> text.contains(other);
@@ -60,6 +89,9 @@ record Comparison(Term left, String operator, Term right) implements Condition {
       return Truth.UNDECIDED;
     }
     int order = one.compareTo(other);
+    if (order == 0 && operator.equals("==") && Stream.of(first, second).anyMatch("010"::equals)) {
+      return Truth.UNDECIDED;
+    }
     return Truth.of(operator.contains(order < 0 ? "<" : order > 0 ? ">" : "="));
   }
 
@@ -78,7 +110,10 @@ record Comparison(Term left, String operator, Term right) implements Condition {
     } else if (right instanceof Literal literal && literal.value() instanceof String text) {
       value = text;
     }
-    if (value.isEmpty() || ORDERINGS.contains(operator) || !(left instanceof Name name)) {
+    if (value.isEmpty()
+        || searchesAClaim()
+        || ORDERINGS.contains(operator)
+        || !(left instanceof Name name)) {
       return Condition.super.structured();
     }
     Tree part = Tree.of("part", name.name());

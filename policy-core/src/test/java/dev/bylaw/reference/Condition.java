@@ -162,7 +162,9 @@ interface Condition {
       if (key == NoValue.UNDECIDED || key == NoValue.MISSING) {
         return Truth.EXHAUSTED;
       }
-      String text = key == NoValue.ABSENT ? "" : key.toString();
+      List<String> readings = part == null ? List.of() : facts.otherReadings(part, true);
+      String text =
+          key == NoValue.ABSENT ? "" : readings.isEmpty() ? key.toString() : readings.get(0);
       return facts.buckets().take(this, text, facts.now()) ? Truth.TRUE : Truth.EXHAUSTED;
     }
 

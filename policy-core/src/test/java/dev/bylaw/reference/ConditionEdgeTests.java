@@ -32,7 +32,7 @@ class ConditionEdgeTests {
           agentId.toLowerCase() == 'MAIN'                                          | FALSE
           "(toolName ?: 'none') == 'ADMIN.WIPE'"                                   | TRUE
           {path: {part: toolName, pattern: 'Admin.*', options: {separator: .}}}    | TRUE
-          {eq: {part: arguments.text, value: '#{arguments.five}'}}                 | TRUE
+          {eq: {part: arguments.text, value: '#{arguments.five}'}}                 | UNDECIDED
           {eq: {part: agentId, value: 'x#{agentId}'}}                              | FALSE
           "{agentId, 'x'}.contains('main')"                                        | TRUE
           "{metadata.none}.contains('x')"                                          | FALSE

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Generates conditions, and the values that they read. Few words make for many matches. */
 final class ConditionGenerator {
   static final List<String> ROLES = List.of("ADMIN", "SUPPORT", "AUTHOR");
-  static final List<String> TEXTS = List.of("a", "b", "ab", "A", "no", "010", "5", "é", "*", "a'b");
+  static final List<String> TEXTS =
+      List.of("a", "b", "ab", "A", "no", "010", "5", "é", "*", "a'b", "false", "10", "GET");
   static final List<String> TENANTS = List.of("acme", "globex", "(0)", "(platform)");
 
   /** The names that a condition may read, by what they hold, and the tests that only it has. */
@@ -227,6 +228,6 @@ final class ConditionGenerator {
   }
 
   String text() {
-    return dice.oneIn(12) ? "" : dice.pick("a", dice.pickFrom(TEXTS));
+    return dice.oneIn(10) ? dice.pick("", "", "a\nb", "a b") : dice.pick("a", dice.pickFrom(TEXTS));
   }
 }

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,16 +58,20 @@ record Facts(
       case "request." -> request == null ? NoValue.ABSENT : request.method();
       case "request.header." -> single(request == null ? List.of() : request.headers(key));
       case "request.query." -> single(request == null ? List.of() : request.query(key));
-      case "resource." -> field((Map<?, ?>) ((Action) call).resource(), key);
-      case "arguments." -> field(((ToolCall) call).arguments(), key);
+      case "resource." ->
+          ((Action) call).resource() instanceof Map<?, ?> fields
+              ? field(fields, key)
+              : NoValue.UNDECIDED;
+      case "arguments." ->
+          Objects.requireNonNullElse(((ToolCall) call).arguments().get(key), NoValue.MISSING);
       case "metadata." -> orAbsent(((ToolCall) call).metadata().get(key));
       case "sender." -> ((ToolCall) call).sender().senderId();
       default -> throw new IllegalArgumentException("the model has no " + name);
     };
   }
 
-  private static Object field(@Nullable Map<?, ?> fields, String key) {
-    return fields != null && fields.containsKey(key) ? orAbsent(fields.get(key)) : NoValue.MISSING;
+  private static Object field(Map<?, ?> fields, String key) {
+    return fields.containsKey(key) ? orAbsent(fields.get(key)) : NoValue.MISSING;
   }
 
   private static Object single(List<String> values) {
@@ -78,5 +83,19 @@ record Facts(
 
   private static Object orAbsent(@Nullable Object value) {
     return value == null ? NoValue.ABSENT : value;
+  }
+
+  /** What else an application may take a name's value for, among the values that are generated. */
+  List<String> otherReadings(String name, boolean whole) {
+    Object value = value(name);
+    if (name.equals("request.method")) {
+      return value.equals("HEAD") ? List.of("GET") : List.of();
+    }
+    if (!whole || !name.startsWith("request.")) {
+      return List.of();
+    }
+    return value.equals("no") || value.equals("false")
+        ? List.of("0", "false", "off", "no")
+        : value.equals("010") ? List.of("10") : List.of();
   }
 }

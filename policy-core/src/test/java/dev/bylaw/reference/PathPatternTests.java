@@ -24,7 +24,7 @@ class PathPatternTests {
   private static final List<String> VARIABLES = List.of("x", "y", "z", "rest");
   private static final List<String> PATTERN_SEGMENTS =
       List.of(
-          ("a a a b b A é ab a.b a+b %61 * * ? a* *b a?b *.* a*b* {x} {y} {z} {x:[ab]+} {y:\\d{1,2}}"
+          ("a a a b b A é ab a.b a+b a% * * ? a* *b a?b *.* a*b* {x} {y} {z} {x:[ab]+} {y:\\d{1,2}}"
                   + " {z:.*} {x:a|b} {x}.{y} a{z} {y}-* {x:[^.]*}.b")
               .split(" "));
   private static final List<String> PATH_SEGMENTS =
@@ -74,7 +74,10 @@ class PathPatternTests {
     String sameVariables =
         VARIABLES.stream()
             .filter(name -> pattern.pattern().matches(".*\\{\\*?" + name + ".*"))
-            .map(name -> " and request.path.var." + name + " == request.attributes." + name)
+            .map(
+                name ->
+                    " and (request.path.var.N ?: '') == (request.attributes.N ?: '')"
+                        .replace("N", name))
             .collect(joining("", "true", ""));
     return Tree.of("action", pattern.written())
         .and(

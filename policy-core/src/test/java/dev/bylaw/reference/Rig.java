@@ -20,7 +20,8 @@ final class Rig {
   private final RateLimitStore store = new LocalRateLimitStore(() -> now);
 
   LoadedPolicies load(Model model, Format format) {
-    PolicyLoader loader = new PolicyLoader().clock(() -> now).rateLimitStore(this::counted);
+    PolicyLoader loader =
+        new PolicyLoader().clock(() -> now).rateLimitStore(this::counted).tolerateFirstMatch();
     return format.add(loader, model.written()).load();
   }
 

@@ -2,7 +2,9 @@ package dev.bylaw.reference;
 
 import dev.bylaw.reference.Facts.NoValue;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A value in a condition. */
@@ -10,6 +12,17 @@ sealed interface Term {
   Object value(Facts facts);
 
   String expression();
+
+  /** The names whose text it passes on. */
+  default List<String> names() {
+    if (this instanceof Ternary choice) {
+      return Stream.of(choice.ifTrue, choice.ifFalse).flatMap(it -> it.names().stream()).toList();
+    }
+    if (this instanceof LowerCase lower) {
+      return lower.name.names();
+    }
+    return this instanceof Name name ? List.of(name.name) : List.of();
+  }
 
   /** Reads a value as a number; null if it is none. */
   static @Nullable BigDecimal number(Object value) {

@@ -114,4 +114,23 @@ class SuiteRunnerTests {
         .isInstanceOf(PolicyLoadException.class)
         .hasMessageContaining(message);
   }
+
+  @Test
+  void coverageTellsNamesakesApart() {
+    SuiteRunner runner = new SuiteRunner();
+    String suite =
+        """
+        policy:
+          id: p
+          statements:
+            - {name: pages, action: /a}
+            - {name: pages, action: /b}
+            - {name: pages, action: /c}
+        cases: [{request: GET /b, expect: allow}]
+        """;
+
+    runner.run(new ByteArrayResource(suite.getBytes(StandardCharsets.UTF_8)));
+
+    assertThat(runner.unreached()).map(problem -> problem.position().line()).containsExactly(4, 6);
+  }
 }

@@ -9,15 +9,14 @@ import dev.bylaw.Reach;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.Frame;
 import dev.bylaw.internal.language.ConditionReader;
+import dev.bylaw.internal.statement.Bounds;
 import dev.bylaw.internal.statement.CheckedPolicy;
 import dev.bylaw.internal.statement.PolicyGroup;
 import dev.bylaw.internal.statement.PolicyReader;
 import dev.bylaw.internal.statement.StatementPlan;
 import dev.bylaw.internal.syntax.Digest;
-import dev.bylaw.internal.syntax.InvalidInput;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Problems;
-import dev.bylaw.internal.syntax.SourceText;
 import dev.bylaw.internal.tool.Catalog;
 import dev.bylaw.internal.tool.CheckedToolPolicy;
 import dev.bylaw.internal.tool.ToolPlan;
@@ -62,7 +61,7 @@ public final class Engine implements PolicyEngine {
   public static @Nullable Engine compile(Sources sources, Settings settings, Problems problems) {
     Documents documents = sources.read(problems);
     ConditionReader conditions = settings.newConditionReader(problems);
-    PolicyReader policyReader = new PolicyReader(conditions, settings.ignorePathCase(), problems);
+    PolicyReader policyReader = new PolicyReader(conditions, problems);
     Catalog catalog = new Catalog(documents.catalog, problems);
     ToolPolicyReader toolReader = new ToolPolicyReader(conditions, catalog, problems);
 
@@ -76,12 +75,13 @@ public final class Engine implements PolicyEngine {
     uniqueIds(described, Policy::id, Policy::position, problems);
     uniqueIds(describedTools, ToolPolicy::id, ToolPolicy::position, problems);
     ToolPlan tools = new ToolPlan(toolPolicies, catalog, problems);
-    if (problems.errorCount() > 0) {
+    // Not after an error, since what failed to load might have been an exception or a condition.
+    StatementPlan statements =
+        problems.errorCount() > 0 ? null : StatementPlan.of(policies, problems);
+    if (statements == null || problems.errorCount() > 0) {
       return null;
     }
 
-    StatementPlan statements = StatementPlan.of(policies);
-    statements.warnOfShadows(problems);
     Digest version = new Digest();
     Stream.of(documents.policies, documents.toolPolicies, documents.catalog)
         .forEach(nodes -> nodes.forEach(version::add));
@@ -90,7 +90,7 @@ public final class Engine implements PolicyEngine {
     return new Engine(settings, statements, tools, catalog, description);
   }
 
-  private static <T> void uniqueIds(
+  static <T> void uniqueIds(
       List<T> policies, Function<T, String> id, Function<T, Position> position, Problems problems) {
     Map<String, T> seen = new HashMap<>();
     for (T policy : policies) {
@@ -106,46 +106,9 @@ public final class Engine implements PolicyEngine {
     }
   }
 
-  /**
-   * Compiles a tenant's stored policies, or returns null once every error is among the problems.
-   */
-  public @Nullable PolicyGroup compileStored(
-      String tenantId, List<SourceText> sources, Problems problems) {
-    PolicyReader reader =
-        new PolicyReader(
-            settings.newConditionReader(problems).withoutLongerTimeouts(),
-            settings.ignorePathCase(),
-            problems);
-    List<CheckedPolicy> policies = new ArrayList<>();
-    sources.forEach(
-        source -> problems.run(() -> policies.add(readStored(tenantId, source, reader, problems))));
-    uniqueIds(
-        policies.stream().map(CheckedPolicy::description).toList(),
-        Policy::id,
-        Policy::position,
-        problems);
-    return problems.errorCount() > 0 ? null : PolicyGroup.ofStored(tenantId, policies);
-  }
-
-  private CheckedPolicy readStored(
-      String tenantId, SourceText source, PolicyReader reader, Problems problems) {
-    Documents documents = new Documents(problems);
-    documents.addFile(source, SourceText.Limit.STORED);
-    if (documents.policies.size() != 1
-        || !documents.toolPolicies.isEmpty()
-        || !documents.catalog.isEmpty()) {
-      throw new InvalidInput(
-          new Position(source.name(), 1, 1), "a stored policy is exactly one policy of statements");
-    }
-    CheckedPolicy checked = reader.read(documents.policies.get(0));
-    Policy policy = checked.description();
-    if (!StatementPlan.tenantOf(policy).equals(tenantId)) {
-      problems.error(
-          policy.position(),
-          "the policy's 'tenantId' must be that of its owner, " + Messages.quote(tenantId));
-    }
-
-    return checked;
+  /** What compiles tenants' stored policies for this engine. */
+  public StoredCompiler storedCompiler(Bounds bounds) {
+    return new StoredCompiler(settings, bounds);
   }
 
   /** Returns an engine in which these groups replace their tenants' stored policies. */
@@ -155,7 +118,11 @@ public final class Engine implements PolicyEngine {
 
   @Override
   public Decision decide(PolicyPrincipal principal, Call call) {
-    return decide(new Frame(principal, call, clock, Frame.Mode.DECIDE));
+    return decide(frame(principal, call, Frame.Mode.DECIDE));
+  }
+
+  private Frame frame(PolicyPrincipal principal, Call call, Frame.Mode mode) {
+    return new Frame(principal, call, clock, mode, settings.ignorePathCase());
   }
 
   private Decision decide(Frame frame) {
@@ -166,12 +133,12 @@ public final class Engine implements PolicyEngine {
 
   @Override
   public Decision preview(PolicyPrincipal principal, Call call) {
-    return decide(new Frame(principal, call, clock, Frame.Mode.PREVIEW));
+    return decide(frame(principal, call, Frame.Mode.PREVIEW));
   }
 
   @Override
   public Explanation explain(PolicyPrincipal principal, Call call) {
-    Frame frame = new Frame(principal, call, clock, Frame.Mode.PREVIEW);
+    Frame frame = frame(principal, call, Frame.Mode.PREVIEW);
     List<Explanation.Step> steps = new ArrayList<>();
     if (call instanceof ToolCall tool) {
       tools.decide(frame, tool, steps);
@@ -183,7 +150,7 @@ public final class Engine implements PolicyEngine {
 
   @Override
   public Reach reach(PolicyPrincipal principal, Call call) {
-    Frame frame = new Frame(principal, call, clock, Frame.Mode.SURVEY);
+    Frame frame = frame(principal, call, Frame.Mode.SURVEY);
     return call instanceof ToolCall tool ? tools.reach(frame, tool) : statements.reach(frame);
   }
 

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * for the author, for operands that can never be compared.
  *
  * <p>Against a literal, an absent value reads as the empty string. Against anything else it is
- * undecided, so that an absent owner never equals an absent id.
+ * undecided, and so is empty text, so that an absent owner never equals an absent id.
  */
 public final class Comparisons {
   private static final List<String> RISK_LEVELS =
@@ -49,7 +50,7 @@ public final class Comparisons {
     if (left instanceof Literal && !(right instanceof Literal)) {
       return equal(right, left, ignoreCase);
     }
-    return test(left, right, ignoreCase);
+    return Doubt.ofWhole(fold -> test(left, right, fold), ignoreCase, List.of(left, right));
   }
 
   private static Test test(Operand left, Operand right, boolean ignoreCase) {
@@ -68,6 +69,11 @@ public final class Comparisons {
     if (value instanceof Literal) {
       return Logic.anyOf(items.stream().map(item -> equal(value, item, ignoreCase)).toList());
     }
+    List<Operand> operands = Stream.concat(Stream.of(value), items.stream()).toList();
+    return Doubt.ofWhole(fold -> inList(value, items, fold), ignoreCase, operands);
+  }
+
+  private static Condition inList(Operand value, List<Operand> items, boolean ignoreCase) {
     boolean fold = ignoreCase || ignoresCase(value);
     Set<String> texts = new HashSet<>();
     boolean onlyTexts = true;
@@ -97,7 +103,7 @@ public final class Comparisons {
   }
 
   public static boolean ignoresCase(Operand operand) {
-    return operand.shape() == Shape.TOOL_NAME || operand.shape() == Shape.RISK_LEVEL;
+    return operand.shape() == Shape.CASELESS || operand.shape() == Shape.RISK_LEVEL;
   }
 
   static void requireScalar(Operand operand) {
@@ -149,15 +155,21 @@ public final class Comparisons {
   }
 
   /** If one side is a literal, it is the right one. */
-  record Equal(Operand left, Operand right, boolean ignoreCase) implements Test {
+  record Equal(Operand left, Operand right, boolean ignoreCase) implements Test, OnValues {
+    @Override
+    public List<Operand> operands() {
+      return List.of(left, right);
+    }
+
     @Override
     public Truth test(Frame frame) {
       return test(frame, left.value(frame));
     }
 
     @Override
-    public Truth test(Frame frame, @Nullable Object a) {
-      Object b = right.value(frame);
+    public Truth test(Frame frame, @Nullable Object value) {
+      Object a = right instanceof Literal ? value : frame.unlessEmpty(left, value);
+      Object b = frame.unlessEmpty(right, right.value(frame));
       if (a == null && right instanceof Literal) {
         return Truth.of("".equals(b));
       }
@@ -169,14 +181,19 @@ public final class Comparisons {
       }
       Truth truth = Values.equal(a, b, ignoreCase);
       return truth == Truth.UNDECIDED
-          ? frame.undecided(left + " cannot be compared with " + right)
+          ? frame.undecided(left + Values.whyIncomparable(a, b) + right)
           : truth;
     }
   }
 
   /** Text is one look-up in a list of only texts, however long; the rest goes item by item. */
   private record In(Operand operand, List<Test> items, @Nullable Set<String> texts, boolean fold)
-      implements Condition {
+      implements OnValues {
+    @Override
+    public List<Operand> operands() {
+      return items.stream().allMatch(Equal.class::isInstance) ? List.of(operand) : List.of();
+    }
+
     @Override
     public Truth test(Frame frame) {
       Object value = operand.value(frame);
@@ -191,7 +208,12 @@ public final class Comparisons {
     }
   }
 
-  private record Ordered(Operand left, Order order, Operand right) implements Condition {
+  private record Ordered(Operand left, Order order, Operand right) implements OnValues {
+    @Override
+    public List<Operand> operands() {
+      return List.of(left, right);
+    }
+
     @Override
     public Truth test(Frame frame) {
       Object a = left.value(frame);

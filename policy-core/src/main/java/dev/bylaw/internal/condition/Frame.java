@@ -38,11 +38,16 @@ public final class Frame implements PolicyExtension.Context {
   /** What the catalog makes of a tool call. The name is in lower case. */
   public record Tool(String name, @Nullable Object command, @Nullable RiskLevel risk) {}
 
+  /** Another reading of a name, which stands in for its value while a test is tried on it. */
+  private record Supposition(Names.Name name, String value) {}
+
   private final PolicyPrincipal principal;
   private final Call call;
   private final InstantSource clock;
   private final Mode mode;
+  private final boolean ignoresPathCase;
   private @Nullable String path;
+  private @Nullable Supposition supposition;
   private @Nullable Tool tool;
   private @Nullable Variables variables;
   private @Nullable Instant now;
@@ -51,6 +56,17 @@ public final class Frame implements PolicyExtension.Context {
   private @Nullable Duration retryAfter;
 
   public Frame(PolicyPrincipal principal, Call call, InstantSource clock, Mode mode) {
+    this(principal, call, clock, mode, false);
+  }
+
+  public Frame(
+      PolicyPrincipal principal,
+      Call call,
+      InstantSource clock,
+      Mode mode,
+      boolean alwaysIgnoresPathCase) {
+    Request request = requestOf(call);
+    this.ignoresPathCase = alwaysIgnoresPathCase || (request != null && request.ignoresPathCase());
     this.principal = principal;
     this.call = call;
     this.clock = clock;
@@ -100,6 +116,10 @@ public final class Frame implements PolicyExtension.Context {
 
   /** The request that is being decided, or during which an action is checked. */
   public @Nullable Request request() {
+    return requestOf(call);
+  }
+
+  private static @Nullable Request requestOf(Call call) {
     return call instanceof Action action ? action.request() : call instanceof Request r ? r : null;
   }
 
@@ -110,6 +130,31 @@ public final class Frame implements PolicyExtension.Context {
       path = request == null ? null : CanonicalPath.of(request.path());
     }
     return path;
+  }
+
+  /** Whether the request reaches the same handler in any letter case. */
+  public boolean ignoresPathCase() {
+    return ignoresPathCase;
+  }
+
+  /** Whether a test would hold if the name had this value. It leaves no cause behind. */
+  boolean holdsIf(Names.Name name, String value, Condition test) {
+    String earlier = cause;
+    supposition = new Supposition(name, value);
+    try {
+      return test.test(this) == Truth.TRUE;
+    } finally {
+      supposition = null;
+      cause = earlier;
+    }
+  }
+
+  boolean isSupposing() {
+    return supposition != null;
+  }
+
+  @Nullable String supposed(Names.Name name) {
+    return supposition != null && supposition.name().equals(name) ? supposition.value() : null;
   }
 
   public Tool tool() {
@@ -156,6 +201,27 @@ public final class Frame implements PolicyExtension.Context {
 
   Object unknown(Operand operand, @Nullable Object value) {
     return unknown(operand, value, "known");
+  }
+
+  /** Passes a value on, unless it is a name's empty text, which may as well mean "none". */
+  @Nullable Object unlessEmpty(Operand operand, @Nullable Object value) {
+    if (value instanceof CharSequence text && text.isEmpty() && !operand.meansEmptyText()) {
+      undecided(operand + " is empty");
+      return Operand.Unknown.UNDECIDED;
+    }
+    return value;
+  }
+
+  /** Evaluates a condition that holds a secret, so that no cause or failure quotes any of it. */
+  Truth evaluateInSecret(Condition condition) {
+    String earlier = takeCause();
+    boolean failed = failure != null;
+    Truth truth = evaluate(condition);
+    cause = earlier != null || cause == null ? earlier : Messages.withoutQuotes(cause);
+    if (!failed && failure != null && !(failure instanceof Extensions.Failure)) {
+      failure = new IllegalStateException(Messages.withoutQuotes(describe(failure)));
+    }
+    return truth;
   }
 
   /** Returns the cause recorded since the last call, and forgets it. */

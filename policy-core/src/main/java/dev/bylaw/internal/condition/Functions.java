@@ -2,12 +2,10 @@ package dev.bylaw.internal.condition;
 
 import dev.bylaw.internal.condition.Operand.Shape;
 import dev.bylaw.internal.condition.Operand.Unknown;
+import dev.bylaw.internal.object.ObjectReader;
 import dev.bylaw.internal.path.Template;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.net.URI;
-import java.net.URISyntaxException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +37,18 @@ public final class Functions {
   /** Beyond this scale, BigDecimal's remainder would spend seconds on a caller's number. */
   private static final int LARGEST_SCALE = 1_000;
 
-  private record Computed(String description, Shape shape, Operand body) implements Operand {
+  record Computed(
+      String description,
+      Shape shape,
+      List<Names.Name> sources,
+      boolean meansEmptyText,
+      Operand body)
+      implements Operand {
+    /** A value that is no name's text. */
+    Computed(String description, Operand body) {
+      this(description, Shape.SCALAR, List.of(), false, body);
+    }
+
     @Override
     public @Nullable Object value(Frame frame) {
       return body.value(frame);
@@ -58,7 +67,6 @@ public final class Functions {
     Comparisons.requireScalar(right);
     return new Computed(
         "a calculation",
-        Shape.SCALAR,
         frame -> {
           BigDecimal a = term(left, frame);
           BigDecimal b = a == null ? null : term(right, frame);
@@ -82,6 +90,8 @@ public final class Functions {
     return new Computed(
         first + " ?: " + fallback,
         first.shape() == Shape.SCALAR ? Shape.ANY : first.shape(),
+        sourcesOf(List.of(first, fallback)),
+        fallback.meansEmptyText(),
         frame -> {
           Object value = first.value(frame);
           return value == null || value == Unknown.MISSING || "".equals(value)
@@ -94,6 +104,8 @@ public final class Functions {
     return new Computed(
         "a choice",
         Shape.ANY,
+        sourcesOf(List.of(ifTrue, ifFalse)),
+        false,
         frame ->
             switch (test.test(frame)) {
               case TRUE -> ifTrue.value(frame);
@@ -108,6 +120,8 @@ public final class Functions {
     return new Computed(
         operand.toString(),
         Comparisons.ignoresCase(operand) ? operand.shape() : Shape.SCALAR,
+        operand.sources(),
+        operand.meansEmptyText(),
         frame -> {
           Object value = operand.value(frame);
           String text = Values.text(value);
@@ -122,19 +136,19 @@ public final class Functions {
   public static Operand size(Operand operand) {
     return new Computed(
         operand + ".size()",
-        Shape.SCALAR,
         frame -> {
           Object value = operand.value(frame);
           String text = value == null ? "" : Values.text(value);
           if (text != null) {
             return text.length();
           }
-          Collection<?> items = value instanceof Map<?, ?> map ? map.keySet() : Values.items(value);
+          Collection<?> items =
+              value instanceof Map<?, ?> map ? map.keySet() : ObjectReader.items(value);
           return items != null ? items.size() : frame.unknown(operand, value, "text or a list");
         });
   }
 
-  /** Text with holes, each of which must have a value. */
+  /** Text with holes, each of which must have a value that is not empty. */
   public static Operand template(Template template, List<Operand> holes) {
     holes.forEach(Comparisons::requireScalar);
     if (holes.isEmpty()) {
@@ -146,10 +160,12 @@ public final class Functions {
     return new Computed(
         "a template",
         Shape.SCALAR,
+        sourcesOf(holes),
+        false,
         frame -> {
           String[] texts = new String[holes.size()];
           for (int i = 0; i < texts.length; i++) {
-            Object value = holes.get(i).value(frame);
+            Object value = frame.unlessEmpty(holes.get(i), holes.get(i).value(frame));
             String text = Values.text(value);
             if (text == null) {
               return frame.unknown(holes.get(i), value, "text");
@@ -160,65 +176,7 @@ public final class Functions {
         });
   }
 
-  /** The host of an absolute URL: in lower case, and without the final dot that DNS ignores. */
-  public static Operand host(Operand url) {
-    Comparisons.requireScalar(url);
-    return new Computed(
-        "host(" + url + ")",
-        Shape.SCALAR,
-        frame -> {
-          Object value = url.value(frame);
-          String host = hostOf(Values.text(value));
-          return host != null ? host : frame.unknown(url, value, "an absolute URL");
-        });
-  }
-
-  private static @Nullable String hostOf(@Nullable String url) {
-    try {
-      URI uri = url == null ? null : new URI(url);
-      if (uri == null || !uri.isAbsolute() || uri.getHost() == null) {
-        return null;
-      }
-      String host = uri.getHost().toLowerCase(Locale.ROOT);
-      return host.endsWith(".") ? host.substring(0, host.length() - 1) : host;
-    } catch (URISyntaxException e) {
-      return null;
-    }
-  }
-
-  /** Whether a path is the folder or inside it. The file system is not asked, so links are not. */
-  public static Condition isUnder(Operand path, Operand folder) {
-    Comparisons.requireScalar(path);
-    Comparisons.requireScalar(folder);
-    return frame -> {
-      List<String> inner = resolve(path, frame);
-      List<String> outer = resolve(folder, frame);
-      if (inner == null || outer == null) {
-        return Truth.UNDECIDED;
-      }
-      return Truth.of(inner.size() >= outer.size() && inner.subList(0, outer.size()).equals(outer));
-    };
-  }
-
-  /** Windows would take a backslash for a separator, and C would end the path at a NUL. */
-  private static @Nullable List<String> resolve(Operand operand, Frame frame) {
-    Object value = operand.value(frame);
-    String path = Values.text(value);
-    if (path == null
-        || !path.startsWith("/")
-        || path.indexOf('\\') >= 0
-        || path.indexOf('\0') >= 0) {
-      frame.undecided(operand, value, "an absolute path");
-      return null;
-    }
-    List<String> names = new ArrayList<>();
-    for (String name : path.split("/", -1)) {
-      if (name.equals("..") && !names.isEmpty()) {
-        names.remove(names.size() - 1);
-      } else if (!name.isEmpty() && !name.equals(".") && !name.equals("..")) {
-        names.add(name);
-      }
-    }
-    return names;
+  private static List<Names.Name> sourcesOf(List<Operand> operands) {
+    return operands.stream().flatMap(operand -> operand.sources().stream()).toList();
   }
 }

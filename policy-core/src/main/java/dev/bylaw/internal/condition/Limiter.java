@@ -1,8 +1,10 @@
 package dev.bylaw.internal.condition;
 
 import dev.bylaw.RateLimitStore;
+import dev.bylaw.internal.path.CanonicalPath;
 import dev.bylaw.internal.syntax.Digest;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +53,26 @@ public record Limiter(RateLimitStore.Buckets buckets, @Nullable Operand part, Du
       frame.undecided(part, value, "a single value");
       return null;
     }
+    key = part instanceof Names.Name name ? usual(name.spelling(), key, frame) : key;
     return key.length() <= LONGEST_KEY ? key : new Digest().add(key).hex(20);
+  }
+
+  /**
+   * Another spelling of a value, or another address of one subscriber, gets no bucket of its own.
+   */
+  private static String usual(Spelling spelling, String key, Frame frame) {
+    if (spelling == Spelling.ONE) {
+      return key;
+    }
+    IpAddress address =
+        spelling == Spelling.PATH || key.indexOf(':') < 0 ? null : IpAddress.parse(key);
+    if (address != null) {
+      return address.subscriber();
+    }
+    List<String> readings = spelling.otherReadings(key);
+    String usual = readings.isEmpty() ? key : readings.get(0);
+    return spelling == Spelling.PATH && frame.ignoresPathCase()
+        ? CanonicalPath.foldCase(usual)
+        : usual;
   }
 }

@@ -24,6 +24,11 @@ public final class Logic {
         : new Junction(List.copyOf(conditions), decisive);
   }
 
+  /** The same condition, of which no cause quotes anything. */
+  public static Condition secret(Condition condition) {
+    return new Secret(condition);
+  }
+
   /** Reads a value as a condition. */
   public static Condition asCondition(Operand operand) {
     if (operand instanceof Result result) {
@@ -57,6 +62,9 @@ public final class Logic {
     if (broad == Condition.ALWAYS || broad.equals(narrow)) {
       return true;
     }
+    if (narrow instanceof Secret secret) {
+      return implies(secret.condition(), broad);
+    }
     if (broad instanceof Junction all && all.decisive() == Truth.FALSE) {
       return all.parts().stream().allMatch(part -> implies(narrow, part));
     }
@@ -69,6 +77,25 @@ public final class Logic {
       return any.parts().stream().anyMatch(part -> implies(narrow, part));
     }
     return broad == PrincipalConditions.AUTHENTICATED && PrincipalConditions.needsSignIn(narrow);
+  }
+
+  /** The condition as it is while its limiters have permits. */
+  public static Condition withoutLimiters(Condition condition) {
+    if (condition instanceof Junction junction) {
+      return new Junction(
+          junction.parts().stream().map(Logic::withoutLimiters).toList(), junction.decisive());
+    }
+    if (condition instanceof Secret secret) {
+      return withoutLimiters(secret.condition());
+    }
+    return condition instanceof Limiter ? Condition.ALWAYS : condition;
+  }
+
+  private record Secret(Condition condition) implements Condition {
+    @Override
+    public Truth test(Frame frame) {
+      return frame.evaluateInSecret(condition);
+    }
   }
 
   private record Not(Condition condition) implements Condition {

@@ -8,6 +8,7 @@ import dev.bylaw.Action;
 import dev.bylaw.Request;
 import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
+import dev.bylaw.internal.condition.Lookup.Absence;
 import dev.bylaw.internal.condition.Operand.Shape;
 import dev.bylaw.internal.condition.Operand.Unknown;
 import dev.bylaw.internal.path.CanonicalPath;
@@ -19,7 +20,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,15 @@ public enum Names {
 
   /** Builds the reader of a name from the keys that follow its fixed part. */
   private record Definition(
-      Shape shape, boolean keyed, boolean detail, Function<List<String>, Operand> reader) {}
+      Shape shape,
+      boolean keyed,
+      boolean detail,
+      Spelling spelling,
+      Function<List<String>, Operand> reader) {
+    Definition spelt(Spelling other) {
+      return new Definition(shape, keyed, detail, other, reader);
+    }
+  }
 
   private static final Map<String, Definition> OF_STATEMENTS = statementNames();
   private static final Map<String, Definition> OF_TOOLS = toolNames();
@@ -41,10 +49,24 @@ public enum Names {
    *
    * @param detail whether a survey, which knows only the kind of call, cannot know it
    */
-  record Name(String text, Shape shape, boolean detail, Operand reader) implements Operand {
+  record Name(String text, Shape shape, boolean detail, Spelling spelling, Operand reader)
+      implements Operand {
     @Override
     public @Nullable Object value(Frame frame) {
-      return detail && frame.mode() == Frame.Mode.SURVEY ? Unknown.UNDECIDED : reader.value(frame);
+      if (detail && frame.mode() == Frame.Mode.SURVEY) {
+        return Unknown.UNDECIDED;
+      }
+      String supposed = frame.supposed(this);
+      return supposed != null ? supposed : reader.value(frame);
+    }
+
+    @Override
+    public List<Name> sources() {
+      return List.of(this);
+    }
+
+    boolean isClaim() {
+      return text.startsWith("principal.attributes.");
     }
 
     @Override
@@ -76,6 +98,7 @@ public enum Names {
             String.join(".", steps),
             definition.shape(),
             definition.detail(),
+            definition.spelling(),
             definition.reader().apply(keys));
       }
     }
@@ -139,7 +162,12 @@ public enum Names {
     names.put(
         "principal.attributes",
         new Definition(
-            ANY, true, false, keys -> lenient(frame -> frame.principal().attributes(), keys)));
+            ANY,
+            true,
+            false,
+            Spelling.ONE,
+            lookup(
+                "principal.attributes", frame -> frame.principal().attributes(), Absence.USUAL)));
     return names;
   }
 
@@ -152,32 +180,25 @@ public enum Names {
         "resource",
         keyed(
             ANY,
-            keys ->
-                strict(
-                    frame -> frame.call() instanceof Action action ? action.resource() : null,
-                    keys)));
-    names.put("request.method", known(SCALAR, Names::method));
-    names.put("request.path", detail(SCALAR, Names::path));
-    names.put("request.remoteIp", detail(SCALAR, ofRequest(Request::remoteIp)));
-    names.put("request.path.var", keyed(SCALAR, keys -> variable(String.join(".", keys))));
-    names.put("request.header", keyed(SCALAR, keys -> single("header", Request::headers, keys)));
+            lookup(
+                "resource",
+                frame -> frame.call() instanceof Action action ? action.resource() : null,
+                Absence.OF_RESOURCE)));
+    names.put("request.method", known(Shape.CASELESS, Names::method).spelt(Spelling.METHOD));
+    names.put("request.path", detail(SCALAR, Names::path).spelt(Spelling.PATH));
     names.put(
-        "request.query", keyed(SCALAR, keys -> single("query parameter", Request::query, keys)));
-    names.put("request.cookie", keyed(SCALAR, keys -> single("cookie", Request::cookies, keys)));
-    names.put(
-        "request.attributes",
-        keyed(
-            ANY,
-            keys ->
-                lenient(
-                    ofRequest(request -> request.attribute(keys.get(0))),
-                    keys.subList(1, keys.size()))));
-    names.put("request.appId", detail(SCALAR, header("CoSec-App-Id")));
-    names.put("request.spaceId", detail(SCALAR, header("CoSec-Space-Id")));
-    names.put("request.deviceId", detail(SCALAR, header("CoSec-Device-Id")));
+        "request.remoteIp", detail(SCALAR, ofRequest(Request::remoteIp)).spelt(Spelling.ADDRESS));
+    names.put("request.path.var", converted(name -> frame -> frame.variable(name)));
+    names.put("request.header", converted(RequestValues::header));
+    names.put("request.query", converted(RequestValues::query));
+    names.put("request.cookie", converted(RequestValues::cookie));
+    names.put("request.attributes", keyed(ANY, Names::attribute));
+    names.put("request.appId", detail(SCALAR, RequestValues.header("CoSec-App-Id")));
+    names.put("request.spaceId", detail(SCALAR, RequestValues.header("CoSec-Space-Id")));
+    names.put("request.deviceId", detail(SCALAR, RequestValues.header("CoSec-Device-Id")));
     for (String name : List.of("origin", "referer")) {
-      names.put("request." + name, detail(SCALAR, header(name)));
-      names.put("request." + name + ".host", detail(SCALAR, hostOfHeader(name)));
+      names.put("request." + name, detail(SCALAR, RequestValues.header(name)));
+      names.put("request." + name + ".host", detail(Shape.CASELESS, hostOfHeader(name)));
     }
     return names;
   }
@@ -185,26 +206,40 @@ public enum Names {
   private static Map<String, Definition> toolNames() {
     Map<String, Definition> names = commonNames();
     names.put("agentId", known(SCALAR, frame -> toolCall(frame).agentId()));
-    names.put("toolName", known(Shape.TOOL_NAME, frame -> frame.tool().name()));
+    names.put("toolName", known(Shape.CASELESS, frame -> frame.tool().name()));
     names.put("sender.channelId", known(SCALAR, frame -> toolCall(frame).sender().channelId()));
     names.put("sender.senderId", known(SCALAR, frame -> toolCall(frame).sender().senderId()));
     names.put("command", detail(SCALAR, frame -> frame.tool().command()));
     names.put("riskLevel", known(Shape.RISK_LEVEL, Names::risk));
-    names.put("arguments", keyed(ANY, keys -> strict(frame -> toolCall(frame).arguments(), keys)));
-    names.put("metadata", keyed(ANY, keys -> lenient(frame -> toolCall(frame).metadata(), keys)));
+    names.put(
+        "arguments",
+        keyed(
+            ANY, lookup("arguments", frame -> toolCall(frame).arguments(), Absence.OF_ARGUMENTS)));
+    names.put(
+        "metadata",
+        keyed(ANY, lookup("metadata", frame -> toolCall(frame).metadata(), Absence.USUAL)));
     return names;
   }
 
   private static Definition known(Shape shape, Operand reader) {
-    return new Definition(shape, false, false, keys -> reader);
+    return new Definition(shape, false, false, Spelling.ONE, keys -> reader);
   }
 
   private static Definition detail(Shape shape, Operand reader) {
-    return new Definition(shape, false, true, keys -> reader);
+    return new Definition(shape, false, true, Spelling.ONE, keys -> reader);
   }
 
   private static Definition keyed(Shape shape, Function<List<String>, Operand> reader) {
-    return new Definition(shape, true, true, reader);
+    return new Definition(shape, true, true, Spelling.ONE, reader);
+  }
+
+  private static Definition converted(Function<String, Operand> reader) {
+    return keyed(SCALAR, keys -> reader.apply(String.join(".", keys))).spelt(Spelling.CONVERTED);
+  }
+
+  private static Function<List<String>, Operand> lookup(
+      String root, Operand reader, Absence absence) {
+    return keys -> new Lookup(root + "." + String.join(".", keys), reader, keys, absence);
   }
 
   private static ToolCall toolCall(Frame frame) {
@@ -238,8 +273,10 @@ public enum Names {
     return path == null ? null : CanonicalPath.decoded(path);
   }
 
-  private static Operand variable(String name) {
-    return frame -> frame.variable(name);
+  private static Operand attribute(List<String> keys) {
+    Operand attribute = ofRequest(request -> request.attribute(keys.get(0)));
+    return lookup("request.attributes." + keys.get(0), attribute, Absence.USUAL)
+        .apply(keys.subList(1, keys.size()));
   }
 
   private static Operand ofRequest(Function<Request, @Nullable Object> reader) {
@@ -249,49 +286,10 @@ public enum Names {
     };
   }
 
-  private static Operand header(String name) {
-    return single("header", Request::headers, List.of(name));
-  }
-
-  /** A handler might read either of several values, so none of them is the one to judge. */
-  private static Operand single(
-      String kind, BiFunction<Request, String, List<String>> reader, List<String> keys) {
-    String key = String.join(".", keys);
-    return frame -> {
-      Request request = frame.request();
-      List<String> values = request == null ? List.of() : reader.apply(request, key);
-      if (values.size() > 1) {
-        frame.undecided("the " + kind + " " + key + " was sent with several values");
-        return Unknown.UNDECIDED;
-      }
-      return values.isEmpty() ? null : values.get(0);
-    };
-  }
-
   private static Operand hostOfHeader(String name) {
-    Operand header = new Name("request." + name, SCALAR, true, header(name));
-    Operand host = Functions.host(header);
+    Operand header =
+        new Name("request." + name, SCALAR, true, Spelling.ONE, RequestValues.header(name));
+    Operand host = Locators.host(header);
     return frame -> header.value(frame) == null ? null : host.value(frame);
-  }
-
-  /** Follows keys from a root; a key that does not exist gives {@code MISSING}. */
-  private static Operand strict(Operand root, List<String> keys) {
-    Property[] properties = keys.stream().map(Property::new).toArray(Property[]::new);
-    return frame -> {
-      Object value = root.value(frame);
-      for (Property property : properties) {
-        value = property.of(value);
-      }
-      return value;
-    };
-  }
-
-  /** Follows keys from a root; a key that does not exist is merely absent. */
-  private static Operand lenient(Operand root, List<String> keys) {
-    Operand strict = strict(root, keys);
-    return frame -> {
-      Object value = strict.value(frame);
-      return value == Unknown.MISSING ? null : value;
-    };
   }
 }

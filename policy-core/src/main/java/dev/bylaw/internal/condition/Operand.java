@@ -17,6 +17,16 @@ public interface Operand {
     return Shape.ANY;
   }
 
+  /** The names whose text this value passes on, such as {@code a} for {@code a.toLowerCase()}. */
+  default List<Names.Name> sources() {
+    return List.of();
+  }
+
+  /** Whether empty text can only be what the policy itself spells, and never a name's value. */
+  default boolean meansEmptyText() {
+    return false;
+  }
+
   /** What is known of a value at load. */
   enum Shape {
     ANY,
@@ -25,7 +35,7 @@ public interface Operand {
     /** Text that ignores case, and is ordered. */
     RISK_LEVEL,
     /** Text that ignores case. */
-    TOOL_NAME
+    CASELESS
   }
 
   /** What stands in for a value that cannot be known. */
@@ -45,6 +55,11 @@ public interface Operand {
     @Override
     public Shape shape() {
       return Shape.SCALAR;
+    }
+
+    @Override
+    public boolean meansEmptyText() {
+      return true;
     }
 
     @Override

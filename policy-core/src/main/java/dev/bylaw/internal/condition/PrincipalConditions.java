@@ -1,6 +1,8 @@
 package dev.bylaw.internal.condition;
 
+import dev.bylaw.Action;
 import dev.bylaw.PolicyPrincipal;
+import java.time.InstantSource;
 import java.util.function.Function;
 
 /** Conditions on who the caller is. */
@@ -56,7 +58,7 @@ public final class PrincipalConditions {
       return check.apply(String.valueOf(literal.constant()).intern());
     }
     return frame -> {
-      Object value = name.value(frame);
+      Object value = frame.unlessEmpty(name, name.value(frame));
       String text = Values.text(value);
       return text == null ? frame.undecided(name, value, "text") : check.apply(text).test(frame);
     };
@@ -64,13 +66,29 @@ public final class PrincipalConditions {
 
   /** Whether only a caller who has signed in can meet the condition. */
   static boolean needsSignIn(Condition condition) {
+    if (condition instanceof Doubt doubt) {
+      return needsSignIn(doubt.asSent());
+    }
     return condition instanceof HasRole
         || condition instanceof HasAuthority
-        || (condition instanceof Comparisons.Equal equal
-            && (isCallerId(equal.left()) || isCallerId(equal.right())));
+        || (condition instanceof OnValues test
+            && test.operands().stream().anyMatch(PrincipalConditions::isOfCaller)
+            && failsIfAbsent(test));
   }
 
-  private static boolean isCallerId(Operand operand) {
-    return operand instanceof Names.Name name && name.text().equals("principal.id");
+  /** Against a literal, only a test that empty text passes can hold for an absent value. */
+  private static boolean failsIfAbsent(OnValues test) {
+    Frame anonymous =
+        new Frame(
+            PolicyPrincipal.anonymous(),
+            new Action("", null),
+            InstantSource.system(),
+            Frame.Mode.SURVEY);
+    return anonymous.evaluate(test) != Truth.TRUE;
+  }
+
+  private static boolean isOfCaller(Operand operand) {
+    return operand instanceof Names.Name name
+        && (name.text().equals("principal.id") || name.isClaim());
   }
 }

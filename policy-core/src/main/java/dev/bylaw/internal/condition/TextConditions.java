@@ -2,14 +2,18 @@ package dev.bylaw.internal.condition;
 
 import dev.bylaw.internal.condition.Operand.Literal;
 import dev.bylaw.internal.condition.Operand.Unknown;
+import dev.bylaw.internal.object.ObjectReader;
 import dev.bylaw.internal.path.CanonicalPath;
 import dev.bylaw.internal.path.SpringPattern;
 import dev.bylaw.internal.regex.Regex;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
 
 /** Conditions on text. As in {@link Comparisons}, absent is empty only against a literal. */
 public final class TextConditions {
@@ -19,6 +23,34 @@ public final class TextConditions {
 
   /** Membership if the subject is a list, and otherwise a search in its text. */
   public static Condition contains(Operand subject, Operand sought, boolean ignoreCase) {
+    return contains(subject, sought, ignoreCase, (text, part) -> Truth.of(text.contains(part)));
+  }
+
+  /**
+   * The method {@code contains}. Issuers send a list of one as text, and scopes as words, so in a
+   * claim's text it holds only for a whole item.
+   */
+  public static Condition containsItem(Operand subject, Operand sought) {
+    return subject.sources().stream().anyMatch(Names.Name::isClaim)
+        ? contains(subject, sought, false, TextConditions::hasWord)
+        : contains(subject, sought, false);
+  }
+
+  private static Truth hasWord(String text, String word) {
+    if (!text.contains(word)) {
+      return Truth.FALSE;
+    }
+    return text.equals(word)
+            || List.of(StringUtils.tokenizeToStringArray(text, ", \t")).contains(word)
+        ? Truth.TRUE
+        : Truth.UNDECIDED;
+  }
+
+  private static Condition contains(
+      Operand subject,
+      Operand sought,
+      boolean ignoreCase,
+      BiFunction<String, String, Truth> search) {
     if (subject instanceof Operand.ListOf list) {
       return Comparisons.in(sought, list.items(), ignoreCase);
     }
@@ -30,18 +62,13 @@ public final class TextConditions {
       return PrincipalConditions.hasRole(role);
     }
     Comparisons.requireScalar(sought);
+    Function<Boolean, Condition> test =
+        anyCase -> new Contains(new Search(subject, sought, anyCase, search));
     boolean fold =
         ignoreCase || Comparisons.ignoresCase(subject) || Comparisons.ignoresCase(sought);
-    return frame -> {
-      Object value = subject.value(frame);
-      Collection<? extends @Nullable Object> items =
-          value instanceof String || subject.shape() == Operand.Shape.SCALAR
-              ? null
-              : Values.items(value);
-      return items == null
-          ? compare(frame, subject, value, sought, fold, String::contains)
-          : hasItem(frame, subject, items, sought, fold);
-    };
+    return subject.shape() == Operand.Shape.SCALAR
+        ? Doubt.ofPart(test, fold, List.of(subject, sought))
+        : Doubt.ofWhole(test, fold, List.of(subject, sought));
   }
 
   public static Condition startsWith(Operand subject, Operand prefix, boolean ignoreCase) {
@@ -55,13 +82,35 @@ public final class TextConditions {
   /** Whether the whole value matches a regex. */
   public static Condition matches(
       Operand subject, String regex, boolean ignoreCase, int timeoutMillis) {
-    Regex compiled =
-        Regex.compile(regex, ignoreCase || Comparisons.ignoresCase(subject), timeoutMillis);
-    return onText(subject, (frame, text) -> Truth.of(compiled.matches(text)));
+    return Doubt.ofWhole(
+        fold -> {
+          Regex compiled = Regex.compile(regex, fold, timeoutMillis);
+          return onText(subject, (frame, text) -> matches(frame, subject, compiled, text));
+        },
+        ignoreCase || Comparisons.ignoresCase(subject),
+        List.of(subject));
+  }
+
+  /** Whoever writes {@code .*drop.*} means any text, but Java's dot stops at a line break. */
+  private static Truth matches(Frame frame, Operand subject, Regex regex, String text) {
+    if (regex.matches(text)) {
+      return Truth.TRUE;
+    }
+    return Regex.hasLineBreak(text) && regex.acrossLines().matches(text)
+        ? frame.undecided(subject + " would match if . matched a line break")
+        : Truth.FALSE;
   }
 
   /** Whether the value matches a path pattern whose holes are filled from the operands. */
   public static Condition path(
+      Operand subject, SpringPattern pattern, boolean decode, List<Operand> holes) {
+    return Doubt.ofWhole(
+        fold -> onPath(subject, fold ? pattern.ignoringCase() : pattern, decode, holes),
+        false,
+        List.of(subject));
+  }
+
+  private static Condition onPath(
       Operand subject, SpringPattern pattern, boolean decode, List<Operand> holes) {
     return onText(
         subject,
@@ -106,50 +155,84 @@ public final class TextConditions {
     Comparisons.requireScalar(subject);
     Comparisons.requireScalar(affix);
     boolean fold = ignoreCase || Comparisons.ignoresCase(subject) || Comparisons.ignoresCase(affix);
-    return frame -> compare(frame, subject, subject.value(frame), affix, fold, test);
+
+    return Doubt.ofPart(
+        anyCase ->
+            new Search(subject, affix, anyCase, (text, part) -> Truth.of(test.test(text, part))),
+        fold,
+        List.of(subject, affix));
   }
 
-  private static Truth compare(
-      Frame frame,
-      Operand subject,
-      @Nullable Object value,
-      Operand other,
-      boolean fold,
-      BiPredicate<String, String> test) {
-    String text = value == null && other instanceof Literal ? "" : Values.text(value);
-    if (text == null) {
-      return frame.undecided(subject, value, "text");
+  private record Search(
+      Operand subject, Operand sought, boolean fold, BiFunction<String, String, Truth> search)
+      implements OnValues {
+    @Override
+    public List<Operand> operands() {
+      return List.of(subject, sought);
     }
-    Object otherValue = other.value(frame);
-    String part = Values.text(otherValue);
-    if (part == null) {
-      return frame.undecided(other, otherValue, "text");
-    }
-    return Truth.of(
-        fold
-            ? test.test(CanonicalPath.foldCase(text), CanonicalPath.foldCase(part))
-            : test.test(text, part));
-  }
 
-  private static Truth hasItem(
-      Frame frame,
-      Operand subject,
-      Collection<? extends @Nullable Object> items,
-      Operand sought,
-      boolean fold) {
-    Object wanted = sought.value(frame);
-    if (wanted == null || wanted instanceof Unknown) {
-      return frame.undecided(sought, wanted, "known");
+    @Override
+    public Truth test(Frame frame) {
+      return inText(frame, subject.value(frame));
     }
-    Truth found = Truth.FALSE;
-    for (Object item : items) {
-      found = item == null ? found : found.or(Values.equal(item, wanted, fold));
-      if (found == Truth.TRUE) {
-        return found;
+
+    Truth inText(Frame frame, @Nullable Object read) {
+      Object value =
+          sought instanceof Literal
+              ? Objects.requireNonNullElse(read, "")
+              : frame.unlessEmpty(subject, read);
+      String text = Values.text(value);
+      if (text == null) {
+        return frame.undecided(subject, value, "text");
       }
+      Object wanted = frame.unlessEmpty(sought, sought.value(frame));
+      String part = Values.text(wanted);
+      if (part == null) {
+        return frame.undecided(sought, wanted, "text");
+      }
+      Truth found =
+          fold
+              ? search.apply(CanonicalPath.foldCase(text), CanonicalPath.foldCase(part))
+              : search.apply(text, part);
+      return found == Truth.UNDECIDED
+          ? frame.undecided(
+              subject + " is text, which holds " + sought + " but not as a whole item")
+          : found;
     }
-    return found == Truth.FALSE
-        ? found
-        : frame.undecided("an item of " + subject + " cannot be compared with " + sought);
+
+    Truth among(Frame frame, Collection<? extends @Nullable Object> items) {
+      Object wanted = frame.unlessEmpty(sought, sought.value(frame));
+      if (wanted == null || wanted instanceof Unknown) {
+        return frame.undecided(sought, wanted, "known");
+      }
+      Truth found = Truth.FALSE;
+      for (Object wrapped : items) {
+        Object item = ObjectReader.plain(wrapped);
+        found = item == null ? found : found.or(Values.equal(item, wanted, fold));
+        if (found == Truth.TRUE) {
+          return found;
+        }
+      }
+      return found == Truth.FALSE
+          ? found
+          : frame.undecided("an item of " + subject + " cannot be compared with " + sought);
+    }
+  }
+
+  private record Contains(Search search) implements OnValues {
+    @Override
+    public List<Operand> operands() {
+      return search.operands();
+    }
+
+    @Override
+    public Truth test(Frame frame) {
+      Object value = search.subject().value(frame);
+      Collection<? extends @Nullable Object> items =
+          value instanceof String || search.subject().shape() == Operand.Shape.SCALAR
+              ? null
+              : ObjectReader.items(value);
+      return items == null ? search.inText(frame, value) : search.among(frame, items);
+    }
   }
 }

@@ -1,21 +1,21 @@
 package dev.bylaw.internal.condition;
 
 import java.io.File;
-import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.net.URL;
 import java.nio.file.Path;
 import java.time.temporal.TemporalAccessor;
-import java.util.Collection;
 import java.util.UUID;
-import java.util.stream.IntStream;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an application's objects as the language's text, numbers and lists. */
 final class Values {
   /** Parsing a number takes time that grows with the square of its length. */
   private static final int LONGEST_NUMBER = 200;
+
+  private static final Pattern PLAIN_DECIMAL = Pattern.compile("-?(0|[1-9][0-9]*)(\\.[0-9]+)?");
 
   private Values() {}
 
@@ -72,17 +72,6 @@ final class Values {
     return number instanceof BigDecimal decimal ? decimal : BigDecimal.valueOf(number.longValue());
   }
 
-  /** The items of a collection or array; null for anything else. */
-  static @Nullable Collection<? extends @Nullable Object> items(@Nullable Object value) {
-    if (value instanceof Collection<?> collection) {
-      return collection;
-    }
-    if (value == null || !value.getClass().isArray()) {
-      return null;
-    }
-    return IntStream.range(0, Array.getLength(value)).mapToObj(i -> Array.get(value, i)).toList();
-  }
-
   /** Whether two present values are equal; undecided if they cannot be compared. */
   static Truth equal(Object a, Object b, boolean ignoreCase) {
     if (a instanceof String x && b instanceof String y) {
@@ -91,10 +80,39 @@ final class Values {
     if (a instanceof Number || b instanceof Number) {
       Number x = number(a);
       Number y = number(b);
-      return x == null || y == null ? Truth.UNDECIDED : Truth.of(compare(x, y) == 0);
+      if (x == null || y == null) {
+        return Truth.UNDECIDED;
+      }
+      if (compare(x, y) != 0) {
+        return Truth.FALSE;
+      }
+      return isUsualSpelling(a, y) && isUsualSpelling(b, x) ? Truth.TRUE : Truth.UNDECIDED;
     }
     String x = text(a);
     String y = text(b);
     return x == null || y == null ? Truth.UNDECIDED : equal(x, y, ignoreCase);
+  }
+
+  /**
+   * Whether a value that equals a number would also do so as an id. {@code 007} and {@code 7.0} are
+   * seven to arithmetic, and other users than {@code 7} to whoever issued them.
+   */
+  private static boolean isUsualSpelling(Object value, Number other) {
+    if (value instanceof Number) {
+      return true;
+    }
+    String text = String.valueOf(text(value));
+    if (other instanceof BigDecimal decimal) {
+      return PLAIN_DECIMAL.matcher(text).matches()
+          && (decimal.scale() > 0 || text.indexOf('.') < 0);
+    }
+    return text.equals(other.toString());
+  }
+
+  /** The words between two operands whose values {@link #equal} left undecided. */
+  static String whyIncomparable(Object a, Object b) {
+    return number(a) != null && number(b) != null
+        ? " is the same number, spelt unusually, as "
+        : " cannot be compared with ";
   }
 }

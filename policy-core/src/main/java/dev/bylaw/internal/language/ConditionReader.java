@@ -9,6 +9,7 @@ import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.Extensions;
 import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.internal.condition.Names;
 import dev.bylaw.internal.condition.Operand;
 import dev.bylaw.internal.regex.Regex;
@@ -27,7 +28,7 @@ import java.util.function.Supplier;
  * sets small and in the processor's cache.
  */
 public final class ConditionReader {
-  private record Key(Names vocabulary, String text) {}
+  private record Key(Names vocabulary, String text, String written) {}
 
   private static final Request MOCK_REQUEST =
       Request.builder("POST", "/policies/test")
@@ -43,7 +44,7 @@ public final class ConditionReader {
   private final InstantSource clock;
   private final Problems problems;
   private final Map<Key, CheckedCondition> shared = new HashMap<>();
-  private int longestTimeout = Integer.MAX_VALUE;
+  private boolean ofTenants;
 
   /**
    * Creates a reader.
@@ -65,11 +66,9 @@ public final class ConditionReader {
     this.problems = problems;
   }
 
-  /**
-   * Keeps a regex's {@code timeout} from raising its budget, where tenants share the processors.
-   */
-  public ConditionReader withoutLongerTimeouts() {
-    longestTimeout = Regex.DEFAULT_TIMEOUT_MILLIS;
+  /** Reads tenants' conditions: they see no attributes, and no {@code timeout} raises a budget. */
+  public ConditionReader ofTenants() {
+    ofTenants = true;
     return this;
   }
 
@@ -85,18 +84,21 @@ public final class ConditionReader {
    */
   public CheckedCondition read(Node node, Names vocabulary, Supplier<String> owner) {
     String text = node instanceof Node.Scalar scalar ? scalar.value() : node.flow();
-    Key key = new Key(vocabulary, node instanceof Node.Scalar ? "=" + text : text);
+    String written = node instanceof Node.Scalar scalar ? scalar.written() : node.writtenFlow();
+    Key key = new Key(vocabulary, node instanceof Node.Scalar ? "=" + text : text, written);
     CheckedCondition known = shared.get(key);
     if (known != null) {
       return known;
     }
-    problems.warnOfDecomposedText(node.position(), text);
+    problems.warnOfDecomposedText(node.position(), written);
     int errors = problems.errorCount();
-    Usage usage = new Usage(vocabulary);
+    Usage usage = usage(vocabulary, node);
+    int longestTimeout = ofTenants ? Regex.DEFAULT_TIMEOUT_MILLIS : Integer.MAX_VALUE;
     Condition condition =
         new StructuredCompiler(usage, extensions, limiters, owner, longestTimeout, problems)
             .compile(node);
-    CheckedCondition checked = usage.finish(condition, text);
+    CheckedCondition checked =
+        usage.finish(written.equals(text) ? condition : Logic.secret(condition), written);
     if (problems.errorCount() == errors) {
       rehearse(condition, vocabulary, node);
       if (!checked.limited()) {
@@ -107,8 +109,15 @@ public final class ConditionReader {
   }
 
   /** Resolves the name in a {@code #{name}} of a statement's action. */
-  public Operand hole(String name) {
-    return new Usage(Names.STATEMENT).name(name);
+  public Operand hole(String name, Node action) {
+    return usage(Names.STATEMENT, action).name(name);
+  }
+
+  private Usage usage(Names vocabulary, Node node) {
+    return new Usage(
+        vocabulary,
+        ofTenants,
+        (kind, message) -> problems.slip(kind, node.position(), node.shown(message)));
   }
 
   public Set<String> customActionTypes() {

@@ -4,6 +4,7 @@ import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.Extensions;
 import dev.bylaw.internal.condition.Functions;
 import dev.bylaw.internal.condition.IpRange;
+import dev.bylaw.internal.condition.Locators;
 import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.internal.condition.Operand;
 import dev.bylaw.internal.condition.PrincipalConditions;
@@ -42,7 +43,7 @@ final class ExpressionCalls {
       return extensions.newCall(name, arguments);
     }
     return name.equals("host")
-        ? Functions.host(only(name, arguments))
+        ? Locators.host(only(name, arguments))
         : Logic.asOperand(predicate(name, arguments));
   }
 
@@ -64,7 +65,7 @@ final class ExpressionCalls {
           IpRange.contains(quoted(only(name, arguments), name), usage.name("request.remoteIp"));
       case "isUnder" -> {
         requireArity(name, arguments, 2);
-        yield Functions.isUnder(arguments.get(0), arguments.get(1));
+        yield Locators.isUnder(arguments.get(0), arguments.get(1));
       }
       default -> {
         List<String> known =
@@ -74,10 +75,13 @@ final class ExpressionCalls {
     };
   }
 
-  static Operand method(Operand target, String name, List<Operand> arguments) {
+  Operand method(Operand target, String name, List<Operand> arguments) {
+    if (name.equals("startsWith")) {
+      usage.compares(target, only(name, arguments));
+    }
     return switch (name) {
       case "contains", "includes" ->
-          Logic.asOperand(TextConditions.contains(target, only(name, arguments), false));
+          Logic.asOperand(TextConditions.containsItem(target, only(name, arguments)));
       case "startsWith" ->
           Logic.asOperand(TextConditions.startsWith(target, only(name, arguments), false));
       case "endsWith" ->

@@ -128,8 +128,8 @@ final class ExpressionCompiler {
     Operand left = operands.size() == 1 ? new Operand.Literal(0) : operands.get(0);
     Operand right = operands.get(operands.size() - 1);
     return switch (node.getOperatorName()) {
-      case "==" -> Logic.asOperand(Comparisons.equal(left, right, false));
-      case "!=" -> Logic.asOperand(Logic.not(Comparisons.equal(left, right, false)));
+      case "==" -> Logic.asOperand(equal(left, right));
+      case "!=" -> Logic.asOperand(Logic.not(equal(left, right)));
       case "<" -> order(left, Order.LESS, right);
       case "<=" -> order(left, Order.AT_MOST, right);
       case ">=" -> order(left, Order.AT_LEAST, right);
@@ -149,6 +149,12 @@ final class ExpressionCompiler {
                   Regex.DEFAULT_TIMEOUT_MILLIS));
       default -> throw unsupported(node);
     };
+  }
+
+  private Condition equal(Operand left, Operand right) {
+    usage.compares(left, right);
+    usage.compares(right, left);
+    return Comparisons.equal(left, right, false);
   }
 
   /** {@code -1} must be a literal, since literals have their own rule for absent values. */
@@ -204,7 +210,7 @@ final class ExpressionCompiler {
       if (!(node instanceof MethodReference method)) {
         throw unsupported(node);
       }
-      value = ExpressionCalls.method(value, method.getName(), operands(method, depth + 1));
+      value = calls.method(value, method.getName(), operands(method, depth + 1));
     }
     return value;
   }

@@ -146,9 +146,9 @@ final class StructuredCompiler {
               fields.required(
                   "value",
                   node -> node.oneOf(PrincipalConditions.TenantKind.class, "kind of tenant")));
-      case "eq" -> comparison(fields, Comparisons::equal);
+      case "eq" -> comparison(fields, fromStart(Comparisons::equal));
       case "contains" -> comparison(fields, TextConditions::contains);
-      case "startsWith" -> comparison(fields, TextConditions::startsWith);
+      case "startsWith" -> comparison(fields, fromStart(TextConditions::startsWith));
       case "endsWith" -> comparison(fields, TextConditions::endsWith);
       case "in" -> in(fields);
       case "regular" -> regular(fields);
@@ -166,11 +166,15 @@ final class StructuredCompiler {
     }
     ExpressionCompiler compiler =
         new ExpressionCompiler(
-            usage, extensions, warning -> problems.warn(node.position(), warning));
+            usage, extensions, warning -> problems.warn(node.position(), node.shown(warning)));
     try {
       return compiler.compile(node.text());
     } catch (IllegalArgumentException e) {
-      throw node.error("in " + Messages.quote(node.text()) + ": " + e.getMessage());
+      throw node.error(
+          "in "
+              + Messages.quote(node.writtenText())
+              + ": "
+              + node.shown(String.valueOf(e.getMessage())));
     }
   }
 
@@ -209,11 +213,19 @@ final class StructuredCompiler {
     return comparison.of(unlessReported(part), unlessReported(value), ignoreCase);
   }
 
+  private Comparison fromStart(Comparison comparison) {
+    return (part, value, ignoreCase) -> {
+      usage.compares(part, value);
+      return comparison.of(part, value, ignoreCase);
+    };
+  }
+
   private Condition in(Fields fields) {
     Operand part = part(fields);
     fields.require("value");
     List<Operand> values = fields.list("value", this::value);
     boolean ignoreCase = fields.optional("ignoreCase", Node::bool, false);
+    values.forEach(value -> usage.compares(unlessReported(part), value));
     return Comparisons.in(unlessReported(part), values, ignoreCase);
   }
 
@@ -247,6 +259,7 @@ final class StructuredCompiler {
             node ->
                 node.checked(
                     () -> {
+                      usage.matches(part, node.word());
                       SpringPattern pattern =
                           new SpringPattern(
                               node.word(),

@@ -4,13 +4,16 @@ import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.Names;
 import dev.bylaw.internal.condition.Operand;
 import dev.bylaw.internal.condition.PrincipalConditions;
+import dev.bylaw.internal.path.PathSlips;
 import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.model.ConditionSummary;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -21,19 +24,49 @@ final class Usage {
       Pattern.compile("\\G(?:(?:^|\\.)([^.\\[\\]\\s]+)|\\['([^']+)']|\\[\"([^\"]+)\"]|\\[(\\d+)])");
 
   private final Names vocabulary;
+  private final boolean ofTenant;
+  private final BiConsumer<Problems.Slip, String> slips;
   private final Set<String> names = new HashSet<>();
   private final Set<String> roles = new HashSet<>();
   private int limiters;
   private boolean extended;
 
-  Usage(Names vocabulary) {
+  Usage(Names vocabulary, boolean ofTenant, BiConsumer<Problems.Slip, String> slips) {
+    this.ofTenant = ofTenant;
+    this.slips = slips;
     this.vocabulary = vocabulary;
   }
 
   Operand name(List<String> steps) {
     Operand name = vocabulary.resolve(steps);
     names.add(name.toString());
-    return name;
+    if (!ofTenant || !name.toString().startsWith("request.attributes.")) {
+      return name;
+    }
+    String why = "a stored policy cannot read request.attributes, which are the server's own";
+    slips.accept(Problems.Slip.OUT_OF_BOUNDS, why);
+    return frame -> {
+      frame.undecided(why);
+      return Operand.Unknown.UNDECIDED;
+    };
+  }
+
+  /** Notes that a value is to be, or to start with, some text, which a path may never do. */
+  void compares(Operand subject, Operand start) {
+    if (start instanceof Operand.Literal literal
+        && literal.constant() instanceof String text
+        && !text.isEmpty()) {
+      matches(subject, text);
+    }
+  }
+
+  /** The same for a pattern. */
+  void matches(Operand subject, String pattern) {
+    String slip = subject.toString().equals("request.path") ? PathSlips.of(pattern) : null;
+    if (slip != null) {
+      slips.accept(
+          Problems.Slip.MATCHES_NOTHING, "for request.path, " + Messages.quote(pattern) + slip);
+    }
   }
 
   /**

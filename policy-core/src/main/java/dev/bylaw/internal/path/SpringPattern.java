@@ -51,6 +51,10 @@ public final class SpringPattern {
     return "{" + HOLE + index + ":" + (mayIgnoreCase ? "(?u:" : "(?-i:") + regex + ")}";
   }
 
+  public SpringPattern ignoringCase() {
+    return new SpringPattern(written, options.ignoringCase());
+  }
+
   /** The names in the pattern's holes. */
   public List<String> holes() {
     return template.names();

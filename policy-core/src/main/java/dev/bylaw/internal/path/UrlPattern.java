@@ -5,6 +5,7 @@ import dev.bylaw.internal.syntax.Messages;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,14 +18,17 @@ import org.jspecify.annotations.Nullable;
 public final class UrlPattern {
   private static final int MAX_LENGTH = 1_000;
   private static final String ANY_SEGMENT = "\u0001";
+  private static final int PRIVATE_USE = 0xF0000;
 
   /** The star of a filled segment: the one character that no segment or value can hold. */
   private static final char ANY_TEXT = '/';
 
+  private final String text;
   private final Segment[] segments;
   private final List<String> holes;
   private final PathOptions options;
   private final @Nullable SpringPattern spring;
+  private volatile @Nullable UrlPattern inAnyCase;
 
   /** Throws IllegalArgumentException with a message for the author if the pattern is not valid. */
   public UrlPattern(String text, PathOptions options) {
@@ -51,6 +55,7 @@ public final class UrlPattern {
             && options.equals(PathOptions.DEFAULT)
             && Arrays.stream(split).noneMatch(segment -> segment.kind() == Segment.Kind.OTHER);
     this.segments = aligned ? split : new Segment[] {Segment.REST};
+    this.text = text;
     this.holes = parsed.holes();
     this.options = options;
     this.spring = modelled ? null : parsed;
@@ -63,6 +68,16 @@ public final class UrlPattern {
 
   public boolean ignoresCase() {
     return !options.caseSensitive();
+  }
+
+  /** The same pattern for a server that routes without regard to letter case. */
+  public UrlPattern ignoringCase() {
+    UrlPattern pattern = ignoresCase() ? this : inAnyCase;
+    if (pattern == null) {
+      pattern = new UrlPattern(text, options.ignoringCase());
+      inAnyCase = pattern;
+    }
+    return pattern;
   }
 
   /** Whether a {@link PathTree} offers this pattern only for the paths that it matches. */
@@ -181,20 +196,58 @@ public final class UrlPattern {
   }
 
   /**
-   * Paths that stand for all that this pattern matches: an {@linkplain #isExactInTree exact}
-   * pattern that matches each of them matches them all.
+   * Whether this surely matches every path that the other does.
+   *
+   * @param known the values of those holes that are known, by name
    */
-  public List<String> representatives() {
+  public boolean includes(UrlPattern other, Map<String, String> known) {
+    if (text.equals(other.text) && options.equals(other.options)) {
+      return true;
+    }
+    // A regex may match the stand-in for any segment, and yet not every segment.
+    boolean comparable =
+        spring == null
+            || Arrays.stream(other.segments).allMatch(it -> it.kind() == Segment.Kind.LITERAL);
+    String[] values = holes.stream().map(name -> standIn(name, known)).toArray(String[]::new);
+    return comparable
+        && !other.ignoresCase()
+        && other.representatives(known).stream()
+            .allMatch(path -> matches(path, path, values, false));
+  }
+
+  /** Paths that stand for all that this pattern matches, with stand-ins for whatever is open. */
+  public List<String> representatives(Map<String, String> known) {
     StringBuilder path = new StringBuilder();
+    // A hole within a segment that only Spring can match would shift those after it.
+    boolean counted = spring == null;
+    String[] values =
+        holes.stream()
+            .map(name -> counted ? standIn(name, known) : ANY_SEGMENT)
+            .toArray(String[]::new);
+    int hole = 0;
     for (Segment segment : segments) {
       if (segment.kind() == Segment.Kind.REST) {
         String deep = path + ("/" + ANY_SEGMENT).repeat(16);
         return List.of(deep, path + "/" + ANY_SEGMENT, path.isEmpty() ? "/" : path.toString());
       }
-      path.append('/')
-          .append(segment.kind() == Segment.Kind.LITERAL ? segment.text() : ANY_SEGMENT);
+      String shape =
+          switch (segment.kind()) {
+            case LITERAL, GLOB -> segment.text();
+            case HOLE -> Segment.HOLE;
+            default -> "*";
+          };
+      StringBuilder filled = new StringBuilder();
+      hole = fill(shape, values, hole, filled);
+      path.append('/').append(filled.toString().replace("" + ANY_TEXT, ANY_SEGMENT));
     }
     return List.of(path.toString());
+  }
+
+  /** An unknown value is spelt in private-use characters, so that it equals only itself. */
+  private static String standIn(String hole, Map<String, String> known) {
+    StringBuilder unknown = new StringBuilder();
+    hole.chars().forEach(c -> unknown.appendCodePoint(PRIVATE_USE + c));
+    return known.getOrDefault(hole, unknown.toString());
   }
 
   /** The places in a {@link PathTree} that together cover every path that this may match. */

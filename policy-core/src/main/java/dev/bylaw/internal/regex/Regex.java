@@ -20,13 +20,16 @@ public final class Regex {
   private static final long STEPS_PER_MILLI = 200_000;
 
   private final String source;
+  private final String shown;
   private final Pattern pattern;
   private final int flags;
   private final long budget;
   private final List<Set<String>> required;
   private final @Nullable Beginnings beginnings;
+  private volatile @Nullable Regex acrossLines;
 
-  private Regex(String source, int flags, String searched, long budget) {
+  private Regex(String source, String shown, int flags, String searched, long budget) {
+    this.shown = shown;
 
     this.flags = flags;
     this.source = source;
@@ -43,7 +46,7 @@ public final class Regex {
       throw new IllegalArgumentException("the regex is longer than the limit of 1,000 characters");
     }
     int flags = ignoreCase ? Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE : 0;
-    return new Regex(source, flags, source, timeoutMillis * STEPS_PER_MILLI);
+    return new Regex(source, source, flags, source, timeoutMillis * STEPS_PER_MILLI);
   }
 
   private static Pattern parse(String regex, String source, int flags) {
@@ -63,7 +66,40 @@ public final class Regex {
   /** Returns a regex whose search succeeds only from the first character to the end of a word. */
   public Regex wholeWordsFromStart() {
     String anchored = "\\A(?:" + source + ")(?:(?!\\S)|(?<=\\s))";
-    return new Regex(source, flags, anchored, budget);
+    return new Regex(source, shown, flags, anchored, budget);
+  }
+
+  /** Returns a regex that searches for another spelling, and keeps this one's name and budget. */
+  public Regex rewritten(String searched) {
+    return new Regex(source, shown, flags, searched, budget);
+  }
+
+  /** Returns the same regex, whose messages quote this text: its source may hold a secret. */
+  public Regex shownAs(String written) {
+    return written.equals(shown)
+        ? this
+        : new Regex(source, written, flags, pattern.pattern(), budget);
+  }
+
+  /** Returns the same regex, in which {@code .} also matches a line break. */
+  public Regex acrossLines() {
+    Regex regex = acrossLines;
+    if (regex == null) {
+      regex = new Regex(source, shown, flags | Pattern.DOTALL, pattern.pattern(), budget);
+      acrossLines = regex;
+    }
+    return regex;
+  }
+
+  /** Whether the text has a character that {@code .} does not match. */
+  public static boolean hasLineBreak(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == '\n' || c == '\r' || c == '\u0085' || c == '\u2028' || c == '\u2029') {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Sets of folded literals, of each of which a match contains at least one. */
@@ -102,6 +138,11 @@ public final class Regex {
       return false;
     }
 
+    /** Whether the last search looked at the end of its text, so that more text could change it. */
+    public boolean hitEnd() {
+      return matcher != null && matcher.hitEnd();
+    }
+
     private boolean run(String next, int from, Predicate<Matcher> operation) {
       text = next;
       if (matcher == null) {
@@ -112,14 +153,14 @@ public final class Regex {
         return operation.test(matcher.region(from, next.length()));
       } catch (StackOverflowError e) {
         // java.util.regex recurses once for each repetition of a group.
-        throw new BudgetSpent(source);
+        throw new BudgetSpent(shown);
       }
     }
 
     @Override
     public char charAt(int index) {
       if (--stepsLeft < 0) {
-        throw new BudgetSpent(source);
+        throw new BudgetSpent(shown);
       }
       return text.charAt(index);
     }

@@ -18,6 +18,10 @@ final class ActionIndex {
   private final @Nullable PathTree<Candidate[]> paths;
   private final @Nullable PathTree<Candidate[]> pathsInAnyCase;
   private final Map<String, Candidate[]> names;
+  private final Candidate[] requests;
+
+  /** Every path in folded case. It is built on first use, since few servers route that way. */
+  private volatile @Nullable PathTree<Candidate[]> allInAnyCase;
 
   /** Globs by their text up to the first colon, or under the empty key if that has a star. */
   private final Map<String, Candidate[]> globs;
@@ -43,6 +47,10 @@ final class ActionIndex {
       }
     }
     everyCall = Candidate.sorted(unindexed);
+    requests =
+        candidates.stream()
+            .filter(it -> it.target instanceof Target.Http)
+            .toArray(Candidate[]::new);
     paths = exactCase.build(Candidate::sorted);
     pathsInAnyCase = anyCase.build(Candidate::sorted);
     names = Maps.mapValues(byName, Candidate::sorted);
@@ -58,10 +66,16 @@ final class ActionIndex {
    *
    * @param key a request's canonical path, or an action's name
    */
-  Candidate[] collect(String key, boolean isPath, Candidate[] soFar) {
+  Candidate[] collect(String key, KeyKind kind, Candidate[] soFar) {
     Candidate[] found = Candidate.merge(soFar, everyCall);
-    if (!isPath) {
+    if (kind == KeyKind.NAME) {
       return collectNamed(key, found);
+    }
+    if (kind == KeyKind.PATH_IN_ANY_CASE) {
+      PathTree<Candidate[]> all = allInAnyCase != null ? allInAnyCase : foldAll();
+      return all == null
+          ? found
+          : all.collect(CanonicalPath.foldCase(key), found, Candidate::merge);
     }
     if (paths != null) {
       found = paths.collect(key, found, Candidate::merge);
@@ -69,6 +83,23 @@ final class ActionIndex {
     return pathsInAnyCase == null
         ? found
         : pathsInAnyCase.collect(CanonicalPath.foldCase(key), found, Candidate::merge);
+  }
+
+  private @Nullable PathTree<Candidate[]> foldAll() {
+    if (requests.length == 0) {
+      return null;
+    }
+    synchronized (this) {
+      if (allInAnyCase == null) {
+        PathTree.Builder<Candidate> tree = new PathTree.Builder<>();
+        for (Candidate candidate : requests) {
+          Target.Http http = (Target.Http) candidate.target;
+          tree.add(http.pattern().ignoringCase(), http.broad(), candidate);
+        }
+        allInAnyCase = tree.build(Candidate::sorted);
+      }
+      return allInAnyCase;
+    }
   }
 
   private Candidate[] collectNamed(String name, Candidate[] soFar) {

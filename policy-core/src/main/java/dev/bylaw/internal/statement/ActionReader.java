@@ -3,6 +3,7 @@ package dev.bylaw.internal.statement;
 import dev.bylaw.internal.condition.Operand;
 import dev.bylaw.internal.language.ConditionReader;
 import dev.bylaw.internal.path.PathOptions;
+import dev.bylaw.internal.path.PathSlips;
 import dev.bylaw.internal.path.UrlPattern;
 import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.InvalidInput;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Reads an action, in any of its forms, into a flat list of targets. */
@@ -28,24 +30,25 @@ final class ActionReader {
           "composite",
           List.of());
 
-  private static final Pattern ESCAPE = Pattern.compile("%\\p{XDigit}{2}");
-  private static final Pattern QUERY = Pattern.compile("\\?\\w+=");
   private static final Pattern NAME = Pattern.compile("[^/\\s,#{}\\p{Z}\\p{C}]+");
 
-  private record Key(int methods, String pattern, PathOptions options, boolean broad) {}
+  private static final Pattern REGEX_SYNTAX = Pattern.compile("[|;\\\\]|^\\^|\\$$");
+
+  private record Key(
+      int methods, String pattern, String written, PathOptions options, boolean broad) {}
 
   private final ConditionReader conditions;
-  private final boolean ignorePathCase;
+
   private final Problems problems;
 
   // Tenants and statements repeat the same few actions, which are therefore shared.
   private final Map<Key, Target> requests = new HashMap<>();
-  private final Map<String, Target> names = new HashMap<>();
+  private final Map<Target, Target> names = new HashMap<>();
   private final Map<Integer, Set<String>> methodNames = new HashMap<>();
 
-  ActionReader(ConditionReader conditions, boolean ignorePathCase, Problems problems) {
+  ActionReader(ConditionReader conditions, Problems problems) {
     this.conditions = conditions;
-    this.ignorePathCase = ignorePathCase;
+
     this.problems = problems;
   }
 
@@ -67,21 +70,27 @@ final class ActionReader {
       case "composite" -> read(entry.value(), broad);
       case "path" -> path(entry.value(), broad);
       case "all" -> List.of(all(entry.value(), broad));
-      default -> List.of(custom(type, entry));
+      default -> List.of(custom(type, entry, broad));
     };
   }
 
   private Target shorthand(Node node, boolean broad) {
     String text = node.word().strip();
+    String written = node.writtenText().strip();
     int slash = text.indexOf('/');
     if (slash == 0 || (slash > 0 && Character.isWhitespace(text.charAt(slash - 1)))) {
       int methods = slash == 0 ? HttpMethods.ANY : HttpMethods.parse(text.substring(0, slash));
-      return http(node, new Key(methods, text.substring(slash), PathOptions.DEFAULT, broad));
+
+      String path =
+          slash > 0 && written.regionMatches(0, text, 0, slash)
+              ? written.substring(slash)
+              : written;
+      return http(node, new Key(methods, text.substring(slash), path, PathOptions.DEFAULT, broad));
     }
     if (text.equals("*")) {
-      return Target.Unindexed.ANY;
+      return Target.Unindexed.any(broad);
     }
-    String quoted = Messages.quote(text);
+    String quoted = Messages.quote(written);
     if (slash > 0) {
       throw node.error(
           quoted + " is neither a path, which starts with /, nor a name, which has no /");
@@ -95,10 +104,16 @@ final class ActionReader {
           quoted
               + " is no action's name, which has no space, comma or #{...}; list several as [a, b]");
     }
+    if (REGEX_SYNTAX.matcher(text).find()) {
+      problems.slip(
+          Problems.Slip.MATCHES_NOTHING,
+          node.position(),
+          quoted + " is one name, in which only * is special; list several as [a, b]");
+    }
     return names.computeIfAbsent(
-        text,
-        name ->
-            new Target.Named(new ActionPattern(ActionPattern.Kind.NAMED, Set.of(), name, false)));
+        new Target.Named(
+            new ActionPattern(ActionPattern.Kind.NAMED, Set.of(), text, false, written), broad),
+        Function.identity());
   }
 
   private List<Target> path(Node node, boolean broad) {
@@ -109,14 +124,19 @@ final class ActionReader {
     fields.require("pattern");
     return fields.list(
         "pattern",
-        value -> value.checked(() -> http(value, new Key(methods, value.word(), options, broad))));
+        value ->
+            value.checked(
+                () ->
+                    http(
+                        value,
+                        new Key(methods, value.word(), value.writtenText(), options, broad))));
   }
 
   private Target all(Node node, boolean broad) {
     int methods = methods(new Fields(node, "an 'all' action", keysOf("all"), problems));
     return methods == HttpMethods.ANY
-        ? Target.Unindexed.ANY
-        : http(node, new Key(methods, "/**", PathOptions.DEFAULT, broad));
+        ? Target.Unindexed.any(broad)
+        : http(node, new Key(methods, "/**", "/**", PathOptions.DEFAULT, broad));
   }
 
   private static List<String> keysOf(String type) {
@@ -131,15 +151,16 @@ final class ActionReader {
         .orElse(HttpMethods.ANY);
   }
 
-  private Target custom(String type, Node.Entry entry) {
+  private Target custom(String type, Node.Entry entry, boolean broad) {
     if (!conditions.customActionTypes().contains(type)) {
       Set<String> known = new TreeSet<>(TYPES.keySet());
       known.addAll(conditions.customActionTypes());
       throw new InvalidInput(entry.position(), Messages.unknown("action type", entry.key(), known));
     }
-    return new Target.Unindexed(
+    return Target.Unindexed.custom(
         new ActionPattern(ActionPattern.Kind.CUSTOM, Set.of(), type, false),
-        conditions.customAction(type, entry.value()));
+        conditions.customAction(type, entry.value()),
+        broad);
   }
 
   private Target http(Node node, Key key) {
@@ -148,15 +169,17 @@ final class ActionReader {
       return known;
     }
     checkSpelling(node, key);
-    UrlPattern pattern =
-        new UrlPattern(
-            key.pattern(), ignorePathCase ? key.options().ignoringCase() : key.options());
-    List<Operand> holes = pattern.holes().stream().map(this::hole).toList();
+    UrlPattern pattern = new UrlPattern(key.pattern(), key.options());
+    List<Operand> holes = pattern.holes().stream().map(name -> hole(name, node)).toList();
     Set<String> methods = methodNames.computeIfAbsent(key.methods(), HttpMethods::namesOf);
     Target target =
         new Target.Http(
             new ActionPattern(
-                ActionPattern.Kind.HTTP, methods, key.pattern(), pattern.ignoresCase()),
+                ActionPattern.Kind.HTTP,
+                methods,
+                key.pattern(),
+                pattern.ignoresCase(),
+                key.written()),
             key.methods(),
             pattern,
             List.copyOf(holes),
@@ -167,36 +190,19 @@ final class ActionReader {
 
   private void checkSpelling(Node node, Key key) {
     String pattern = key.pattern();
-    problems.warnOfDecomposedText(node.position(), pattern);
+    String quoted = Messages.quote(key.written());
+    problems.warnOfDecomposedText(node.position(), key.written());
     if (!pattern.startsWith("/")) {
-      throw node.error("the pattern " + Messages.quote(pattern) + " must start with /");
+      throw node.error("the pattern " + quoted + " must start with /");
     }
-    if (pattern.contains(" /") || pattern.contains(",/")) {
-      problems.warn(
-          node.position(), Messages.quote(pattern) + " is one pattern; list several as [/a, /b]");
-    }
-    if (pattern.contains("/:")) {
-      problems.warn(
-          node.position(), Messages.quote(pattern) + " has no variable there; write {id}, not :id");
-    }
-    if (QUERY.matcher(pattern).find()) {
-      problems.warn(
-          node.position(),
-          Messages.quote(pattern) + " cannot match a query; test request.query.* in a condition");
-    }
-    if (ESCAPE.matcher(pattern).find()) {
-      String message =
-          Messages.quote(pattern)
-              + " is matched against the decoded path; write the character, not its % escape";
-      if (!key.options().decode()) {
-        throw node.error(message);
-      }
-      problems.warn(node.position(), message);
+    String slip = PathSlips.of(pattern);
+    if (slip != null) {
+      problems.slip(Problems.Slip.MATCHES_NOTHING, node.position(), quoted + slip);
     }
   }
 
-  private Operand hole(String name) {
-    Operand value = conditions.hole(name);
+  private Operand hole(String name, Node node) {
+    Operand value = conditions.hole(name, node);
     String text = value.toString();
     if (value.shape() == Operand.Shape.LIST
         || text.startsWith("resource")

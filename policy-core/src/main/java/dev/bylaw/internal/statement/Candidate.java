@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Candidate {
   static final Candidate[] NONE = {};
 
+  private static final Comparator<Candidate> IN_ORDER = Comparator.comparingLong(c -> c.order);
   private static final int STAGE_SHIFT = 61;
   private static final int ATTACHED_SHIFT = 60;
   private static final int STORED_SHIFT = 58;
@@ -77,7 +78,7 @@ final class Candidate {
     CheckedCondition own = statement == null ? policy.condition : statement.condition();
     this.condition = own.condition();
     this.limited = own.limited();
-    this.except = statement == null ? null : statement.except();
+    this.except = statement == null ? null : statement.exclusion();
     this.policyCondition = policy.condition.observable() ? null : policy.condition.condition();
   }
 
@@ -150,10 +151,17 @@ final class Candidate {
   static Candidate[] sorted(Collection<Candidate> candidates) {
     return candidates.isEmpty()
         ? NONE
-        : candidates.stream()
-            .distinct()
-            .sorted(Comparator.comparingLong(c -> c.order))
-            .toArray(Candidate[]::new);
+        : candidates.stream().distinct().sorted(IN_ORDER).toArray(Candidate[]::new);
+  }
+
+  /** The index of the last of the sorted candidates that does not come after this one. */
+  int placeIn(Candidate[] sorted) {
+    int found = Arrays.binarySearch(sorted, this, IN_ORDER);
+    return found >= 0 ? found : -found - 2;
+  }
+
+  boolean precedes(Candidate other) {
+    return order < other.order;
   }
 
   /** Merges sorted arrays, dropping repeats. When one is empty, as is usual, nothing is copied. */

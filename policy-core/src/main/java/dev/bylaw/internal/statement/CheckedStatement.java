@@ -1,6 +1,7 @@
 package dev.bylaw.internal.statement;
 
 import dev.bylaw.internal.condition.Condition;
+import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.internal.language.CheckedCondition;
 import dev.bylaw.model.Statement;
 import java.util.List;
@@ -10,12 +11,23 @@ import org.jspecify.annotations.Nullable;
  * A statement that is known to work.
  *
  * @param except whether one of its exceptions covers the call; null if it has none
+ * @param outOfBounds whether the call is one on which its tenant has no say; null if it is
+ *     configured
  */
 record CheckedStatement(
     Statement description,
     List<Target> targets,
     @Nullable Condition except,
-    CheckedCondition condition) {
+    CheckedCondition condition,
+    @Nullable Condition outOfBounds) {
+
+  /** Whether the statement is silent on a call that its action covers; null if it never is. */
+  @Nullable Condition exclusion() {
+    if (except == null || outOfBounds == null) {
+      return except != null ? except : outOfBounds;
+    }
+    return Logic.anyOf(List.of(outOfBounds, except));
+  }
 
   boolean denies() {
     return description.effect() == Statement.Effect.DENY;

@@ -5,6 +5,7 @@ import dev.bylaw.internal.support.Maps;
 import dev.bylaw.model.Policy;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -86,7 +87,7 @@ public final class PolicyGroup {
 
   static Map<CheckedPolicy, List<Candidate>> candidatesOf(List<CheckedPolicy> policies, int layer) {
     Candidate.Factory factory = new Candidate.Factory(layer);
-    Map<CheckedPolicy, List<Candidate>> candidates = new HashMap<>();
+    Map<CheckedPolicy, List<Candidate>> candidates = new LinkedHashMap<>();
     policies.forEach(policy -> candidates.put(policy, factory.of(policy)));
     return candidates;
   }
@@ -96,32 +97,32 @@ public final class PolicyGroup {
   }
 
   /** Merges in the candidates of the policies that apply to the principal. */
-  Candidate[] collect(PolicyPrincipal principal, String key, boolean isPath, Candidate[] soFar) {
-    Candidate[] found = global.collect(key, isPath, soFar);
+  Candidate[] collect(PolicyPrincipal principal, String key, KeyKind kind, Candidate[] soFar) {
+    Candidate[] found = global.collect(key, kind, soFar);
     if (!hasAttached) {
       return found;
     }
-    found = collect(byId, principal.policies(), key, isPath, found);
+    found = collect(byId, principal.policies(), key, kind, found);
     if (!byRole.isEmpty()) {
-      found = collect(byRole, principal.roles(), key, isPath, found);
+      found = collect(byRole, principal.roles(), key, kind, found);
     }
     String id = principal.id();
     return id == null || byPrincipal.isEmpty()
         ? found
-        : collect(byPrincipal, Set.of(id), key, isPath, found);
+        : collect(byPrincipal, Set.of(id), key, kind, found);
   }
 
   private static Candidate[] collect(
       Map<String, ActionIndex[]> indexes,
       Set<String> held,
       String key,
-      boolean isPath,
+      KeyKind kind,
       Candidate[] soFar) {
     Candidate[] found = soFar;
     for (String holder : held) {
       ActionIndex[] own = indexes.get(holder);
       for (int i = 0; own != null && i < own.length; i++) {
-        found = own[i].collect(key, isPath, found);
+        found = own[i].collect(key, kind, found);
       }
     }
     return found;

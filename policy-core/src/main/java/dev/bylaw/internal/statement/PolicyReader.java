@@ -52,9 +52,9 @@ public final class PolicyReader {
   private final ActionReader actions;
   private final Problems problems;
 
-  public PolicyReader(ConditionReader conditions, boolean ignorePathCase, Problems problems) {
+  public PolicyReader(ConditionReader conditions, Problems problems) {
     this.conditions = conditions;
-    this.actions = new ActionReader(conditions, ignorePathCase, problems);
+    this.actions = new ActionReader(conditions, problems);
     this.problems = problems;
   }
 
@@ -157,7 +157,8 @@ public final class PolicyReader {
         description,
         List.copyOf(targets),
         except.isEmpty() ? null : Logic.anyOf(List.copyOf(except)),
-        condition);
+        condition,
+        null);
   }
 
   private static List<ActionPattern> describe(List<Target> targets) {
@@ -169,7 +170,10 @@ public final class PolicyReader {
     List<String> names = condition.namesUnder("resource");
     if (!names.isEmpty()) {
       targets
-          .filter(target -> target instanceof Target.Http || target.equals(Target.Unindexed.ANY))
+          .filter(
+              target ->
+                  target instanceof Target.Http
+                      || target.description().kind() == ActionPattern.Kind.ANY)
           .findFirst()
           .ifPresent(
               target ->

@@ -6,104 +6,119 @@ import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.model.ActionPattern;
-import dev.bylaw.model.Policy;
 import dev.bylaw.model.Statement;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds allows that grant nothing new, because a broader allow grants all that they do. It is the
- * usual slip when first-match rules are ported: there the narrow rule came first, and won.
+ * Finds allows that grant nothing new, because a broader allow grants all that they do. That fails
+ * the load where it is the first-match habit: a narrow rule with a condition, and after it a wide
+ * one. Its author expects the narrow rule to win, and so has opened what it was meant to guard.
  */
 final class ShadowedAllows {
   /** Keeps the check linear where very many statements share one action. */
-  private static final int MOST_RIVALS = 64;
+  private static final int MOST_RIVALS = 256;
 
   private final CheckedPolicy policy;
-  private final CheckedStatement statement;
+  private final List<Candidate> allows;
+  private final StatementPlan plan;
+  private final PolicyPrincipal holder;
 
-  private ShadowedAllows(CheckedPolicy policy, CheckedStatement statement) {
+  ShadowedAllows(CheckedPolicy policy, List<Candidate> candidates, StatementPlan plan) {
     this.policy = policy;
-    this.statement = statement;
+    this.allows = candidates.stream().filter(it -> it.stage == Candidate.Stage.ALLOW).toList();
+    this.plan = plan;
+    this.holder =
+        PolicyPrincipal.builder(null)
+            .tenantId(policy.description().tenantId())
+            .policies(Set.of(policy.description().id()))
+            .build();
   }
 
-  static void report(CheckedPolicy policy, StatementPlan plan, Problems problems) {
-    Policy description = policy.description();
-    PolicyPrincipal holder =
-        PolicyPrincipal.builder(null)
-            .tenantId(description.tenantId())
-            .policies(Set.of(description.id()))
-            .build();
+  void report(Problems problems) {
+    int first = 0;
     for (CheckedStatement statement : policy.statements) {
-      // An allow with a limiter has its effect whatever else matches.
-      if (statement.denies() || statement.condition().limited() || statement.targets().isEmpty()) {
-        continue;
-      }
-      ShadowedAllows check = new ShadowedAllows(policy, statement);
-      Candidate broader = null;
-      for (Target target : statement.targets()) {
-        broader = check.broaderThan(target, plan, holder);
-        if (broader == null) {
-          break;
+      if (!statement.denies()) {
+        int end = first + statement.targets().size();
+        // An allow with a limiter has its effect whatever else matches.
+        if (!statement.condition().limited() && end > first) {
+          report(statement, allows.subList(first, end), problems);
         }
-      }
-      if (broader != null) {
-        problems.warn(
-            statement.description().position(),
-            description.id()
-                + "/"
-                + statement.description().name()
-                + " has no effect, because "
-                + broader.decision.by()
-                + " ("
-                + broader.target.description()
-                + ") allows all that it does; allows add up, so give the"
-                + " broader one an 'except', or add a deny");
+        first = end;
       }
     }
   }
 
-  private @Nullable Candidate broaderThan(
-      Target target, StatementPlan plan, PolicyPrincipal holder) {
-    List<String> keys =
-        target instanceof Target.Http http
-            ? http.pattern().representatives()
-            : List.of(target.description().pattern());
-    Candidate[] rivals = plan.candidates(holder, keys.get(0), target instanceof Target.Http);
-    for (int i = 0; i < Math.min(rivals.length, MOST_RIVALS); i++) {
-      Candidate rival = rivals[i];
-      VerifyContext context = rival.decision.verifyContext();
-      if (context != null
-          && rival.stage == Candidate.Stage.ALLOW
-          && !context.statement().equals(statement.description())
-          && includes(rival.target, target)
-          && !mayExcept(context.statement(), target)
-          && Logic.implies(
-              both(policy, statement.condition().condition()),
-              both(rival.policy, rival.condition))) {
-        return rival;
+  private void report(CheckedStatement statement, List<Candidate> targets, Problems problems) {
+    Candidate habit = null;
+    Candidate broader = null;
+    for (Candidate target : targets) {
+      Candidate[] rivals = rivalsOf(target.target);
+      Candidate later =
+          statement.condition().summary() != null ? laterAndWider(target, rivals) : null;
+      habit = habit != null ? habit : later;
+      broader = later != null ? later : anyBroader(target, rivals);
+      if (broader == null) {
+        return;
+      }
+    }
+    Candidate rival = habit != null ? habit : Objects.requireNonNull(broader);
+    String message =
+        targets.get(0).decision.by()
+            + " has no effect, because "
+            + rival.decision.by()
+            + " ("
+            + rival.target.description()
+            + ") allows all that it does; allows add up, so give the broader one an 'except', or remove this one";
+    if (habit != null) {
+      problems.slip(Problems.Slip.FIRST_MATCH, statement.description().position(), message);
+    } else {
+      problems.warn(statement.description().position(), message);
+    }
+  }
+
+  private Candidate[] rivalsOf(Target target) {
+    return target instanceof Target.Http http
+        ? plan.candidates(holder, http.pattern().representatives(Map.of()).get(0), KeyKind.PATH)
+        : plan.candidates(holder, target.description().pattern(), KeyKind.NAME);
+  }
+
+  /** From the policy's end, which is where a first-match list keeps its widest rules. */
+  private @Nullable Candidate laterAndWider(Candidate narrow, Candidate[] rivals) {
+    int last = allows.get(allows.size() - 1).placeIn(rivals);
+    for (int i = last; i >= 0 && i > last - MOST_RIVALS && narrow.precedes(rivals[i]); i--) {
+      if (!rivals[i].target.equals(narrow.target)
+          && shadows(rivals[i], narrow)
+          && !narrow.target.includes(rivals[i].target, Map.of())) {
+        return rivals[i];
       }
     }
     return null;
   }
 
-  private static Condition both(CheckedPolicy policy, Condition condition) {
-    return Logic.allOf(List.of(policy.condition.condition(), condition));
+  private static @Nullable Candidate anyBroader(Candidate narrow, Candidate[] rivals) {
+    for (int i = 0; i < Math.min(rivals.length, MOST_RIVALS / 4); i++) {
+      if (rivals[i].stage == Candidate.Stage.ALLOW && shadows(rivals[i], narrow)) {
+        return rivals[i];
+      }
+    }
+    return null;
   }
 
-  private static boolean includes(Target broad, Target narrow) {
-    if (broad instanceof Target.Http wide && narrow instanceof Target.Http http) {
-      return (http.methods() & ~wide.methods()) == 0
-          && wide.pattern().isExactInTree()
-          && !http.pattern().ignoresCase()
-          && http.pattern().representatives().stream()
-              .allMatch(path -> wide.pattern().matches(path, path, new String[0], false));
-    }
-    if (broad instanceof Target.Named wide && narrow instanceof Target.Named named) {
-      return wide.covers(named.description().pattern());
-    }
-    return broad.equals(Target.Unindexed.ANY);
+  private static boolean shadows(Candidate rival, Candidate narrow) {
+    VerifyContext context = rival.decision.verifyContext();
+    return context != null
+        && !StatementEvaluator.isSame(rival.decision, narrow.decision)
+        && Logic.implies(conditionsOf(narrow), conditionsOf(rival))
+        && rival.target.includes(narrow.target, Map.of())
+        && !mayExcept(context.statement(), narrow.target);
+  }
+
+  private static Condition conditionsOf(Candidate allow) {
+    return Logic.allOf(List.of(allow.policy.condition.condition(), allow.condition));
   }
 
   /** False only if each exception and the target start with different text. */

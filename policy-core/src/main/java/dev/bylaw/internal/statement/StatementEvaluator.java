@@ -123,7 +123,8 @@ final class StatementEvaluator {
   }
 
   private static Truth covers(Frame frame, Candidate candidate) {
-    Truth covers = candidate.exact ? Truth.TRUE : frame.evaluate(candidate.target);
+    Truth covers =
+        candidate.exact && !frame.ignoresPathCase() ? Truth.TRUE : frame.evaluate(candidate.target);
     if (candidate.except != null && covers != Truth.FALSE) {
       covers = covers.and(frame.evaluate(candidate.except).not());
     }
@@ -165,7 +166,7 @@ final class StatementEvaluator {
   }
 
   @SuppressWarnings("ReferenceEquality") // A statement's one decision is its identity.
-  private static boolean isSame(Decision a, @Nullable Decision b) {
+  static boolean isSame(Decision a, @Nullable Decision b) {
     return a == b;
   }
 

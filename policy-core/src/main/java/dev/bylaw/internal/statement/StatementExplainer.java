@@ -64,6 +64,10 @@ final class StatementExplainer {
       if (covers == Truth.FALSE) {
         continue;
       }
+      if (statement.outOfBounds() != null
+          && frame.evaluate(statement.outOfBounds()) == Truth.TRUE) {
+        return new Verdict(Truth.FALSE, "the platform gives the tenant no say on this call");
+      }
       Truth excepted =
           statement.except() == null ? Truth.FALSE : frame.evaluate(statement.except());
       if (excepted == Truth.TRUE) {

@@ -1,6 +1,5 @@
 package dev.bylaw.internal.statement;
 
-import dev.bylaw.Action;
 import dev.bylaw.Decision;
 import dev.bylaw.Explanation;
 import dev.bylaw.PolicyPrincipal;
@@ -41,8 +40,10 @@ public final class StatementPlan {
     this.storedForEveryTenant = stored.get(PolicyPrincipal.PLATFORM_TENANT);
   }
 
-  /** Indexes policies that are given in load order. */
-  public static StatementPlan of(List<CheckedPolicy> policies) {
+  /**
+   * Indexes policies that are given in load order, and reports allows that others make pointless.
+   */
+  public static StatementPlan of(List<CheckedPolicy> policies, Problems problems) {
     Map<CheckedPolicy, List<Candidate>> candidates = PolicyGroup.candidatesOf(policies, 0);
     Map<String, List<CheckedPolicy>> tenants =
         policies.stream()
@@ -50,11 +51,14 @@ public final class StatementPlan {
                 Collectors.groupingBy(
                     policy -> tenantOf(policy.description()), HashMap::new, Collectors.toList()));
     List<CheckedPolicy> shared = tenants.remove(PolicyPrincipal.PLATFORM_TENANT);
-    return new StatementPlan(
-        List.copyOf(policies),
-        shared == null ? null : new PolicyGroup(shared, candidates),
-        Maps.mapValues(tenants, own -> new PolicyGroup(own, candidates)),
-        Map.of());
+    StatementPlan plan =
+        new StatementPlan(
+            List.copyOf(policies),
+            shared == null ? null : new PolicyGroup(shared, candidates),
+            Maps.mapValues(tenants, own -> new PolicyGroup(own, candidates)),
+            Map.of());
+    candidates.forEach((policy, own) -> new ShadowedAllows(policy, own, plan).report(problems));
+    return plan;
   }
 
   public static String tenantOf(Policy policy) {
@@ -97,21 +101,18 @@ public final class StatementPlan {
 
   /** Null if the request's path is refused. */
   private Candidate @Nullable [] candidates(Frame frame) {
-    if (frame.call() instanceof Action action) {
-      return candidates(frame.principal(), action.name(), false);
-    }
-    String path = frame.path();
-    return path == null ? null : candidates(frame.principal(), path, true);
+    String key = KeyKind.textOf(frame);
+    return key == null ? null : candidates(frame.principal(), key, KeyKind.of(frame));
   }
 
-  Candidate[] candidates(PolicyPrincipal principal, String key, boolean isPath) {
-    Candidate[] found = collect(everyTenant, principal, key, isPath, Candidate.NONE);
+  Candidate[] candidates(PolicyPrincipal principal, String key, KeyKind kind) {
+    Candidate[] found = collect(everyTenant, principal, key, kind, Candidate.NONE);
     if (!byTenant.isEmpty()) {
-      found = collect(byTenant.get(principal.tenantId()), principal, key, isPath, found);
+      found = collect(byTenant.get(principal.tenantId()), principal, key, kind, found);
     }
     if (!stored.isEmpty()) {
-      found = collect(storedForEveryTenant, principal, key, isPath, found);
-      found = collect(stored.get(principal.tenantId()), principal, key, isPath, found);
+      found = collect(storedForEveryTenant, principal, key, kind, found);
+      found = collect(stored.get(principal.tenantId()), principal, key, kind, found);
     }
     return found;
   }
@@ -120,13 +121,8 @@ public final class StatementPlan {
       @Nullable PolicyGroup group,
       PolicyPrincipal principal,
       String key,
-      boolean isPath,
+      KeyKind kind,
       Candidate[] found) {
-    return group == null ? found : group.collect(principal, key, isPath, found);
-  }
-
-  /** Warns of allows that a broader allow makes pointless. */
-  public void warnOfShadows(Problems problems) {
-    configured.forEach(policy -> ShadowedAllows.report(policy, this, problems));
+    return group == null ? found : group.collect(principal, key, kind, found);
   }
 }

@@ -4,13 +4,16 @@ import dev.bylaw.Action;
 import dev.bylaw.Request;
 import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.internal.condition.Operand;
 import dev.bylaw.internal.condition.TextConditions;
 import dev.bylaw.internal.condition.Truth;
 import dev.bylaw.internal.path.UrlPattern;
 import dev.bylaw.internal.support.Glob;
+import dev.bylaw.internal.support.OwnActions;
 import dev.bylaw.model.ActionPattern;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,22 @@ sealed interface Target extends Condition, Frame.Variables {
   /** Whether the target covers the call being decided, which is a request or a named action. */
   @Override
   Truth test(Frame frame);
+
+  /**
+   * Whether this surely covers every call that the other does.
+   *
+   * @param known the values of those {@code #{name}} holes that are known
+   */
+  default boolean includes(Target other, Map<String, String> known) {
+    if (this instanceof Http wide && other instanceof Http narrow) {
+      return (narrow.methods & ~wide.methods) == 0 && wide.pattern.includes(narrow.pattern, known);
+    }
+    if (this instanceof Named wide && other instanceof Named narrow) {
+      return wide.covers(narrow.description.pattern());
+    }
+    return description().kind() == ActionPattern.Kind.ANY
+        && (equals(Unindexed.ANY) || !OwnActions.isOwn(other.description().pattern()));
+  }
 
   @Override
   default @Nullable String variable(String name, Frame frame) {
@@ -50,6 +69,7 @@ sealed interface Target extends Condition, Frame.Variables {
       if (path == null || (methods & HttpMethods.bitOf(request.method())) == 0) {
         return Truth.FALSE;
       }
+      UrlPattern pattern = patternFor(frame);
       if (!holes.isEmpty() && frame.mode() == Frame.Mode.SURVEY) {
         boolean possible = pattern.matches(path, request.path(), new String[holes.size()], broad);
         return possible ? Truth.UNDECIDED : Truth.FALSE;
@@ -68,19 +88,29 @@ sealed interface Target extends Condition, Frame.Variables {
       String path = frame.path();
       return path == null
           ? null
-          : pattern.variable(name, path, TextConditions.holeValues(holes, frame));
+          : patternFor(frame).variable(name, path, TextConditions.holeValues(holes, frame));
+    }
+
+    private UrlPattern patternFor(Frame frame) {
+      return frame.ignoresPathCase() ? pattern.ignoringCase() : pattern;
     }
   }
 
-  /** Named actions, by a name in which {@code *} stands for any text. */
-  record Named(ActionPattern description) implements Target {
+  /**
+   * Named actions, by a name in which {@code *} stands for any text.
+   *
+   * @param broad whether a star reaches into the prefixes of Bylaw's own actions
+   */
+  record Named(ActionPattern description, boolean broad) implements Target {
     @Override
     public Truth test(Frame frame) {
       return Truth.of(frame.call() instanceof Action action && covers(action.name()));
     }
 
     boolean covers(String name) {
-      return Glob.matches(description.pattern(), name);
+      return broad
+          ? Glob.matches(description.pattern(), name)
+          : OwnActions.grants(description.pattern(), name);
     }
 
     boolean isGlob() {
@@ -90,9 +120,22 @@ sealed interface Target extends Condition, Frame.Variables {
 
   /** Whatever a condition accepts: everything for {@code *}, or else an extension's choice. */
   record Unindexed(ActionPattern description, Condition matcher) implements Target {
+    private static final Condition NOT_OWN =
+        frame ->
+            Truth.of(!(frame.call() instanceof Action action && OwnActions.isOwn(action.name())));
+
     static final Unindexed ANY =
         new Unindexed(
             new ActionPattern(ActionPattern.Kind.ANY, Set.of(), "*", false), Condition.ALWAYS);
+    private static final Unindexed ANY_BUT_OWN = new Unindexed(ANY.description, NOT_OWN);
+
+    static Unindexed any(boolean broad) {
+      return broad ? ANY : ANY_BUT_OWN;
+    }
+
+    static Unindexed custom(ActionPattern description, Condition matcher, boolean broad) {
+      return new Unindexed(description, broad ? matcher : Logic.allOf(List.of(NOT_OWN, matcher)));
+    }
 
     @Override
     public Truth test(Frame frame) {

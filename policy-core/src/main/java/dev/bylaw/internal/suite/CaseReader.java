@@ -146,7 +146,11 @@ public final class CaseReader {
         fields.optional("toolName", Node::text, ""),
         fields.optional("sender", value -> sender(value, usual), usual),
         fields.optional(
-            "command", value -> value instanceof Node.Scalar ? value.text() : value.items()),
+            "command",
+            value ->
+                value instanceof Node.Scalar
+                    ? value.text()
+                    : value.items().stream().map(Node::text).toList()),
         fields.optional("riskLevel", value -> value.oneOf(RiskLevel.class, "risk level")),
         data(fields, "arguments"),
         data(fields, "metadata"));

@@ -1,5 +1,6 @@
 package dev.bylaw.internal.suite;
 
+import dev.bylaw.Call;
 import dev.bylaw.Decision;
 import dev.bylaw.Explanation;
 import dev.bylaw.PolicyEngine;
@@ -14,7 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -73,12 +74,12 @@ public record Scenario(
   /**
    * Decides a case, and returns why it fails or else null.
    *
-   * @param reached told of each statement, rule and violation that matches
+   * @param reached told what each statement, rule and violation makes of the call
    */
   public static @Nullable String check(
-      Case test, PolicyEngine engine, Consumer<Explanation.Step> reached) {
+      Case test, PolicyEngine engine, BiConsumer<Call, List<Explanation.Step>> reached) {
     List<Explanation.Step> steps = engine.explain(test.principal(), test.call()).steps();
-    steps.stream().filter(Explanation.Step::matched).forEach(reached);
+    reached.accept(test.call(), steps);
     Decision decision = engine.decide(test.principal(), test.call());
     List<String> lines = test.expectation().differences(decision);
     if (lines.isEmpty()) {

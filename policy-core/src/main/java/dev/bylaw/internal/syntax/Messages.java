@@ -31,6 +31,16 @@ public final class Messages {
     return text.length() > LONGEST_QUOTE ? out + "..." : out.toString();
   }
 
+  /** Blanks out whatever a message quotes, also where it was cut short within a quote. */
+  public static String withoutQuotes(String message) {
+    int first = message.indexOf('\'');
+    int last = message.lastIndexOf('\'');
+    boolean closed = last > first && !message.endsWith("...");
+    return first < 0
+        ? message
+        : message.substring(0, first) + "'***" + (closed ? message.substring(last) : "'");
+  }
+
   /** An enum constant as policies spell it. */
   public static String label(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT);

@@ -62,6 +62,11 @@ public sealed interface Node {
   /** A key, at its position, with its value. */
   record Entry(String key, Position position, Node value) {}
 
+  /** A message about this value, which quotes nothing if a placeholder may have put a secret in. */
+  default String shown(String message) {
+    return writtenFlow().equals(flow()) ? message : Messages.withoutQuotes(message);
+  }
+
   default InvalidInput error(String message) {
     return new InvalidInput(position(), message);
   }
@@ -71,7 +76,7 @@ public sealed interface Node {
     try {
       return builder.get();
     } catch (IllegalArgumentException e) {
-      throw error(String.valueOf(e.getMessage()));
+      throw error(shown(String.valueOf(e.getMessage())));
     }
   }
 

@@ -31,7 +31,8 @@ public interface PolicyRepository {
    * Creates or replaces a policy.
    *
    * @param text one policy in YAML or JSON, with this {@code id} and {@code tenantId}
-   * @throws PolicyLoadException with every error in the text, or the limit that it exceeds
+   * @throws PolicyLoadException with every error in the text, or the limit that it exceeds. An
+   *     allow that reaches past {@code policy.repository.may-grant} is an error
    */
   PolicyRevision save(
       String tenantId, String policyId, String text, long expectedRevision, String author);

@@ -33,6 +33,7 @@ final class Instance implements AutoCloseable {
                 "--management.health.db.enabled=false",
                 "--policy.approvals.initialize-schema=always",
                 "--policy.repository.enabled=true",
+                "--policy.repository.may-grant=*",
                 "--policy.repository.initialize-schema=always",
                 "--policy.rate-limit.store=redis",
                 // A busy build machine must not be taken for an outage.

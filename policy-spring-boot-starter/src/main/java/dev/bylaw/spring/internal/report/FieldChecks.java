@@ -1,6 +1,6 @@
 package dev.bylaw.spring.internal.report;
 
-import dev.bylaw.internal.condition.Property;
+import dev.bylaw.internal.object.ObjectReader;
 import dev.bylaw.internal.support.Glob;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.model.ActionPattern;
@@ -100,7 +100,7 @@ final class FieldChecks {
   private static Optional<String> lack(ResolvableType declared, List<String> steps) {
     ResolvableType type = declared.toClass() == Optional.class ? declared.getGeneric() : declared;
     Class<?> raw = type.toClass();
-    if (steps.isEmpty() || raw == Object.class || Map.class.isAssignableFrom(raw)) {
+    if (steps.isEmpty() || raw == Object.class || ObjectReader.hasKeys(raw)) {
       return Optional.empty();
     }
     String step = steps.get(0);
@@ -109,17 +109,16 @@ final class FieldChecks {
       return lack(
           type.isArray() ? type.getComponentType() : type.asCollection().getGeneric(), rest);
     }
-    Map<String, Method> getters = Property.getters(raw);
-    Method getter = getters.get(step);
-    if (getter != null) {
-      ResolvableType owner = type.as(getter.getDeclaringClass());
-      return lack(ResolvableType.forType(getter.getGenericReturnType(), owner), rest);
+    Map<String, ResolvableType> properties = ObjectReader.typesOf(type);
+    ResolvableType property = properties.get(step);
+    if (property != null) {
+      return lack(property, rest);
     }
     boolean subtypeMayHaveIt =
         Modifier.isAbstract(raw.getModifiers()) && !Modifier.isFinal(raw.getModifiers());
     return subtypeMayHaveIt
         ? Optional.empty()
-        : Optional.of(hasNo(raw.getSimpleName(), step, getters.keySet()));
+        : Optional.of(hasNo(raw.getSimpleName(), step, properties.keySet()));
   }
 
   private static String hasNo(String owner, String field, Set<String> known) {

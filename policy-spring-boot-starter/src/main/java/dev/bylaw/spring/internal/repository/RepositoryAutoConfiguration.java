@@ -1,6 +1,7 @@
 package dev.bylaw.spring.internal.repository;
 
 import dev.bylaw.PolicyEngine;
+import dev.bylaw.load.TenantBounds;
 import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
 import dev.bylaw.spring.internal.config.ActivePolicies;
 import dev.bylaw.spring.internal.config.BareRoles;
@@ -62,8 +63,9 @@ public final class RepositoryAutoConfiguration {
             "policy.repository is enabled, but the application has its own PolicyEngine.",
             "Remove that bean, or disable the repository.");
       }
+      TenantBounds bounds = settings.bounds();
       table.prepare(settings.initializeSchema());
-      StoredPolicies stored = new StoredPolicies(table, active);
+      StoredPolicies stored = new StoredPolicies(table, active, bounds);
       stored.loadAll();
       return stored;
     }

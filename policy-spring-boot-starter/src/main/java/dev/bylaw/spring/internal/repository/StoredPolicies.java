@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.bylaw.load.PolicyLoadException;
 import dev.bylaw.load.PolicySource;
+import dev.bylaw.load.TenantBounds;
 import dev.bylaw.load.TenantPolicies;
 import dev.bylaw.model.Policy;
-import dev.bylaw.model.PolicySet;
 import dev.bylaw.spring.internal.config.ActivePolicies;
 import dev.bylaw.spring.internal.repository.RevisionTable.Change;
 import dev.bylaw.spring.repository.PolicyRevision;
@@ -22,7 +22,6 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
-import org.springframework.context.SmartLifecycle;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -31,7 +30,7 @@ import tools.jackson.databind.json.JsonMapper;
  * <p>The position in the log is read before the policies, so the policies are at least as new as
  * the position, and it advances only once they are in force.
  */
-final class StoredPolicies implements SmartLifecycle {
+final class StoredPolicies {
   private static final Log log = LogFactory.getLog(StoredPolicies.class);
 
   /** The policy that stands in for a tenant's own when they do not load. */
@@ -39,21 +38,22 @@ final class StoredPolicies implements SmartLifecycle {
 
   private final RevisionTable table;
   private final ActivePolicies active;
+  private final TenantBounds bounds;
   private final Set<String> tenants = new HashSet<>();
   private final Set<String> lockedOut = new ConcurrentSkipListSet<>();
   private @Nullable Change position;
-  private @Nullable PolicySet loadedOver;
-  private volatile @Nullable String failure;
-  private volatile boolean running;
 
-  StoredPolicies(RevisionTable table, ActivePolicies active) {
+  private volatile @Nullable String failure;
+
+  StoredPolicies(RevisionTable table, ActivePolicies active, TenantBounds bounds) {
+    this.bounds = bounds;
     this.table = table;
     this.active = active;
   }
 
-  /** Compiles one policy without putting it in force. */
+  /** Checks a policy that is about to be stored. */
   Policy check(String tenantId, PolicySource source) {
-    return active.current().compile(tenantId, List.of(source)).policies().get(0);
+    return active.current().check(tenantId, source, bounds);
   }
 
   boolean isConfigured(String policyId) {
@@ -62,41 +62,13 @@ final class StoredPolicies implements SmartLifecycle {
 
   /** Puts every tenant's policies in force, or throws. */
   synchronized void loadAll() {
-    loadedOver = active.policies();
+
     Change last = table.lastChange().orElse(null);
     Map<String, List<PolicyRevision>> changed =
         new HashMap<>(table.inForce().stream().collect(groupingBy(PolicyRevision::tenantId)));
     tenants.forEach(tenant -> changed.putIfAbsent(tenant, List.of()));
     apply(changed);
     position = last;
-  }
-
-  /**
-   * Start-up loads the configured policies again if it finds that the server ignores the case of
-   * paths. Stored denies must then ignore it too, before the server takes requests.
-   */
-  @Override
-  @SuppressWarnings("ReferenceEquality") // The same policies, loaded twice, are equal.
-  public synchronized void start() {
-    if (active.policies() != loadedOver) {
-      loadAll();
-    }
-    running = true;
-  }
-
-  @Override
-  public void stop() {
-    running = false;
-  }
-
-  @Override
-  public boolean isRunning() {
-    return running;
-  }
-
-  @Override
-  public int getPhase() {
-    return Integer.MIN_VALUE;
   }
 
   /** Puts new changes in force. If the database fails, what is in force stays. */
@@ -162,7 +134,8 @@ final class StoredPolicies implements SmartLifecycle {
 
   /**
    * Text that was valid when saved may not load here, as when an extension has gone. Skipping it
-   * could drop a deny, and an older version may lack one, so the tenant is denied everything.
+   * could drop a deny, and an older version may lack one, so the tenant is denied all that its
+   * policies could have denied.
    */
   private TenantPolicies compile(String tenantId, List<PolicyRevision> revisions) {
     List<PolicySource> sources =
@@ -173,13 +146,13 @@ final class StoredPolicies implements SmartLifecycle {
                     StoredText.source(row.policyId(), Objects.requireNonNullElse(row.text(), "")))
             .toList();
     try {
-      TenantPolicies policies = active.current().compile(tenantId, sources);
+      TenantPolicies policies = active.current().compile(tenantId, sources, bounds);
       lockedOut.remove(tenantId);
       return policies;
     } catch (PolicyLoadException e) {
       log.error("Tenant '" + tenantId + "' is denied until its stored policies load", e);
       lockedOut.add(tenantId);
-      return active.current().compile(tenantId, List.of(denyAll(tenantId)));
+      return active.current().compile(tenantId, List.of(denyAll(tenantId)), bounds);
     }
   }
 

@@ -15,6 +15,7 @@ import dev.bylaw.load.LoadedPolicies;
 import dev.bylaw.load.PolicyLoadException;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
+import dev.bylaw.load.TenantBounds;
 import dev.bylaw.spring.internal.config.ActivePolicies;
 import dev.bylaw.spring.internal.config.BareRoles;
 import dev.bylaw.spring.internal.jdbc.Database;
@@ -34,6 +35,9 @@ import org.junit.jupiter.api.Test;
 /** Two instances on one H2 database. The second polls only when a test says so. */
 class PolicyRepositoryTests {
   private static final String CONFIGURED = "{id: base, statements: [{action: 'order:read'}]}";
+
+  private static final TenantBounds BOUNDS =
+      TenantBounds.of(List.of("order:*", "a:*", "/reports/**"), List.of("policy:edit"));
 
   @AutoClose private Database database;
   private Node here;
@@ -132,17 +136,54 @@ class PolicyRepositoryTests {
   @Test
   void whatWouldNotLoadOrWouldReachBeyondTheTenantIsNotSaved() {
     assertRefused("own", text("acme", "own", "admin/**"), "own (stored):1:");
-    assertRefused("own", text("globex", "own", "*"), "must be that of its owner");
+    assertRefused("own", text("globex", "own", "a:b"), "must be that of its owner");
     assertRefused("own", "{id: own, statements: [{action: '*'}]}", "must be that of its owner");
-    assertRefused("own", text("acme", "other", "*"), "the text has the id 'other'");
-    assertRefused("own", text("acme", "own", "*").replace("STAFF", "ROLE_STAFF"), "its prefix");
-    assertRefused("base", text("acme", "base", "*"), "that of a configured policy");
+    assertRefused("own", text("acme", "other", "a:b"), "the text has the id 'other'");
+    assertRefused("own", text("acme", "own", "a:b").replace("STAFF", "ROLE_STAFF"), "its prefix");
+    assertRefused("base", text("acme", "base", "a:b"), "that of a configured policy");
     assertRefused("own", "{id: own, default: allow, rules: []}", "one policy of statements");
     assertRefused("own", "#".repeat(70_000), "at most 65536 characters");
     for (String tenant : List.of(PolicyPrincipal.PLATFORM_TENANT, "", "a\n", "\ud800")) {
-      assertThatIllegalArgumentException().isThrownBy(() -> allow(tenant, "own", "*", NEW));
+      assertThatIllegalArgumentException().isThrownBy(() -> allow(tenant, "own", "a:b", NEW));
     }
     assertThat(repository.list("acme")).isEmpty();
+  }
+
+  @Test
+  void anAllowOutsideTheCeilingIsNeitherSavedNorRestored() {
+    allow("acme", "own", "order:refund", NEW);
+    update(
+        "UPDATE bylaw_policy_revision SET policy_text = REPLACE(policy_text, 'order:refund', '*')");
+
+    assertRefused("wide", text("acme", "wide", "*"), "'*' reaches past what a tenant may grant");
+    assertThatThrownBy(() -> repository.restore("acme", "own", 1, 1, "admin"))
+        .isInstanceOf(PolicyLoadException.class);
+    assertThat(repository.history("acme", "own")).hasSize(1);
+  }
+
+  @Test
+  void aRowThatWasStoredWithoutACeilingLoadsUnderIt() {
+    allow("acme", "own", "order:refund", NEW);
+    update(
+        "UPDATE bylaw_policy_revision SET policy_text = REPLACE(policy_text, 'order:refund', '*')");
+
+    Node restarted = new Node(CONFIGURED);
+
+    assertThat(restarted.stored.lockedOut()).isEmpty();
+    assertThat(restarted.permits("acme", "order:refund")).isTrue();
+    assertThat(restarted.permits("acme", "tenant:delete")).isFalse();
+    assertThat(restarted.permits("acme", "approval:decide")).isFalse();
+  }
+
+  @Test
+  void aTenantWhosePolicyDoesNotLoadKeepsWhatItMayNotDeny() {
+    allow("acme", "own", "order:refund", NEW);
+    update("UPDATE bylaw_policy_revision SET policy_text = 'id: ['");
+
+    Node restarted = new Node("{id: base, statements: [{action: ['order:read', 'policy:edit']}]}");
+
+    assertThat(restarted.permits("acme", "order:read")).isFalse();
+    assertThat(restarted.permits("acme", "policy:edit")).isTrue();
   }
 
   @Test
@@ -271,7 +312,7 @@ class PolicyRepositoryTests {
       RevisionTable table = new RevisionTable(database);
       table.prepare(InitializeSchema.ALWAYS);
       engine = new ActivePolicies(load(configured));
-      stored = new StoredPolicies(table, engine);
+      stored = new StoredPolicies(table, engine, BOUNDS);
       stored.loadAll();
       repository =
           new JdbcPolicyRepository(table, stored, new BareRoles("ROLE_"), InstantSource.system());

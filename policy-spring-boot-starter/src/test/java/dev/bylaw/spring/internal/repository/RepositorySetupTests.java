@@ -1,6 +1,7 @@
 package dev.bylaw.spring.internal.repository;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.bylaw.Action;
@@ -10,12 +11,10 @@ import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
 import dev.bylaw.spring.cluster.Shop;
 import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
-import dev.bylaw.spring.internal.config.ActivePolicies;
 import dev.bylaw.spring.internal.jdbc.Pools;
 import dev.bylaw.spring.repository.PolicyRepository;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
-import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.health.contributor.HealthIndicator;
@@ -41,6 +40,7 @@ class RepositorySetupTests {
           .withConfiguration(AutoConfigurations.of(DataSourceAutoConfiguration.class))
           .withPropertyValues(
               "policy.repository.enabled=on",
+              "policy.repository.may-grant=a:*,/reports/**",
               "policy.repository.poll-interval=20ms",
               "spring.datasource.url=" + Pools.h2Url());
 
@@ -66,21 +66,19 @@ class RepositorySetupTests {
   }
 
   @Test
-  void storedPoliciesIgnoreCaseWhenStartUpFindsThatTheServerDoes() {
+  void storedPoliciesIgnoreCaseWhereTheServerDoes() {
     enabled.run(RepositorySetupTests::save);
 
-    enabled
-        .withBean(CaseBlindServer.class)
-        .run(
-            context ->
-                assertThat(
-                        context
-                            .getBean(PolicyEngine.class)
-                            .decide(
-                                Shop.principal("staff@acme"),
-                                Request.builder("GET", "/REPORTS").build())
-                            .permitted())
-                    .isTrue());
+    enabled.run(
+        context ->
+            assertThat(
+                    context
+                        .getBean(PolicyEngine.class)
+                        .decide(
+                            Shop.principal("staff@acme"),
+                            Request.builder("GET", "/REPORTS").ignoresPathCase(true).build())
+                        .permitted())
+                .isTrue());
   }
 
   @Test
@@ -114,12 +112,22 @@ class RepositorySetupTests {
         "has its own PolicyEngine");
   }
 
-  record CaseBlindServer(PolicyLoader loader, ActivePolicies active)
-      implements SmartInitializingSingleton {
-    @Override
-    public void afterSingletonsInstantiated() {
-      active.replace(loader.ignorePathCase(true).load());
-    }
+  @Test
+  void theCeilingMustBeStatedThoughItMayBeEmpty() {
+    ApplicationContextRunner on =
+        plain
+            .withConfiguration(AutoConfigurations.of(DataSourceAutoConfiguration.class))
+            .withPropertyValues("policy.repository.enabled=true");
+
+    assertFails(on, "policy.repository.may-grant does not say what tenants may grant");
+    assertFails(
+        on.withPropertyValues("policy.repository.may-grant=docs/**"),
+        "may-grant: 'docs/**' is neither a path");
+    on.withPropertyValues("policy.repository.may-grant=")
+        .run(
+            context ->
+                assertThatThrownBy(() -> save(context))
+                    .hasMessageContaining("what a tenant may grant, which is nothing"));
   }
 
   private static void save(ApplicationContext context) {

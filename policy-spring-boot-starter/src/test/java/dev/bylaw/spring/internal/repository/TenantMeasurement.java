@@ -6,6 +6,7 @@ import dev.bylaw.Action;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
+import dev.bylaw.load.TenantBounds;
 import dev.bylaw.spring.cluster.NeedsServers;
 import dev.bylaw.spring.cluster.Postgres;
 import dev.bylaw.spring.internal.config.ActivePolicies;
@@ -61,7 +62,8 @@ class TenantMeasurement {
       fill(database);
 
       ActivePolicies engine = newEngine();
-      StoredPolicies reader = new StoredPolicies(table, engine);
+      StoredPolicies reader =
+          new StoredPolicies(table, engine, TenantBounds.of(List.of("*"), List.of()));
       long heap = usedHeap();
       time("first load, cold JVM", 1, i -> reader.loadAll());
       System.out.printf("heap: %.1f MB%n", (usedHeap() - heap) / 1e6);
@@ -82,7 +84,8 @@ class TenantMeasurement {
             });
       }
 
-      StoredPolicies writer = new StoredPolicies(table, newEngine());
+      StoredPolicies writer =
+          new StoredPolicies(table, newEngine(), TenantBounds.of(List.of("*"), List.of()));
       writer.loadAll();
       PolicyRepository repository =
           new JdbcPolicyRepository(table, writer, new BareRoles("ROLE_"), InstantSource.system());

@@ -1,0 +1,70 @@
+package dev.bylaw.internal.condition;
+
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A test of a request's text that is undecided where it fails on the text as sent, but would hold
+ * on what the application takes that text for.
+ *
+ * @param inAnyCase the same test without regard to letter case, if it reads the path
+ */
+record Doubt(Condition asSent, List<Names.Name> names, @Nullable Condition inAnyCase)
+    implements Condition {
+
+  /** Wraps a test of whole values, which is built for a given {@code ignoreCase}. */
+  static Condition ofWhole(
+      Function<Boolean, Condition> test, boolean ignoreCase, List<Operand> operands) {
+    return of(test, ignoreCase, operands, Set.of(Spelling.ONE));
+  }
+
+  /** Wraps a search within text, which an application does not convert before it searches. */
+  static Condition ofPart(
+      Function<Boolean, Condition> test, boolean ignoreCase, List<Operand> operands) {
+    return of(test, ignoreCase, operands, Set.of(Spelling.ONE, Spelling.CONVERTED));
+  }
+
+  private static Condition of(
+      Function<Boolean, Condition> test,
+      boolean ignoreCase,
+      List<Operand> operands,
+      Set<Spelling> certain) {
+    Condition asSent = test.apply(ignoreCase);
+    List<Names.Name> names =
+        operands.stream()
+            .flatMap(operand -> operand.sources().stream())
+            .filter(name -> !certain.contains(name.spelling()))
+            .distinct()
+            .toList();
+    boolean readsPath = names.stream().anyMatch(name -> name.spelling() == Spelling.PATH);
+    return names.isEmpty() ? asSent : new Doubt(asSent, names, readsPath ? test.apply(true) : null);
+  }
+
+  @Override
+  public Truth test(Frame frame) {
+    Truth truth = asSent.test(frame);
+    // Within another reading none is tried, or nested choices would multiply them.
+    if (truth != Truth.FALSE || frame.isSupposing()) {
+      return truth;
+    }
+    Condition lenient = asSent;
+    if (inAnyCase != null && frame.ignoresPathCase()) {
+      lenient = inAnyCase;
+      if (lenient.test(frame) == Truth.TRUE) {
+        return frame.undecided("request.path would match in another letter case");
+      }
+    }
+    for (Names.Name name : names) {
+      if (name.value(frame) instanceof String sent) {
+        for (String reading : name.spelling().otherReadings(sent)) {
+          if (!reading.equals(sent) && frame.holdsIf(name, reading, lenient)) {
+            return frame.undecided(name + " is another spelling of a value that would match");
+          }
+        }
+      }
+    }
+    return truth;
+  }
+}

@@ -1,0 +1,99 @@
+package dev.bylaw.internal.condition;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The functions on URLs and file paths. Neither asks the network or the file system. */
+public final class Locators {
+  /** A host whose last label is a number is an address to browsers, curl and {@code inet_aton}. */
+  private static final Pattern ENDS_IN_NUMBER = Pattern.compile("(.*\\.)?([0-9]+|0x[0-9a-f]*)");
+
+  private Locators() {}
+
+  /** The host of an absolute URL: in lower case, and without the final dot that DNS ignores. */
+  public static Operand host(Operand url) {
+    Comparisons.requireScalar(url);
+    return new Functions.Computed(
+        "host(" + url + ")",
+        Operand.Shape.CASELESS,
+        List.of(),
+        false,
+        frame -> {
+          Object value = url.value(frame);
+          String host = hostOf(Values.text(value));
+          if (host == null) {
+            return frame.unknown(url, value, "an absolute URL");
+          }
+          return isUsual(host)
+              ? host
+              : frame.unknown(url, value, "a URL whose address is spelt in the usual way");
+        });
+  }
+
+  /**
+   * Clients disagree on which address {@code 010.0.0.1} is, and a policy lists only one spelling.
+   */
+  private static boolean isUsual(String host) {
+    boolean bracketed = host.startsWith("[");
+    if (!bracketed && !ENDS_IN_NUMBER.matcher(host).matches()) {
+      return true;
+    }
+    IpAddress address = IpAddress.parse(host);
+    return address != null
+        && host.equals(bracketed ? "[" + address.shortForm() + "]" : address.shortForm());
+  }
+
+  private static @Nullable String hostOf(@Nullable String url) {
+    try {
+      URI uri = url == null ? null : new URI(url);
+      if (uri == null || !uri.isAbsolute() || uri.getHost() == null) {
+        return null;
+      }
+      String host = uri.getHost().toLowerCase(Locale.ROOT);
+      return host.endsWith(".") ? host.substring(0, host.length() - 1) : host;
+    } catch (URISyntaxException e) {
+      return null;
+    }
+  }
+
+  /** Whether a path is the folder or inside it. The file system is not asked, so links are not. */
+  public static Condition isUnder(Operand path, Operand folder) {
+    Comparisons.requireScalar(path);
+    Comparisons.requireScalar(folder);
+    return frame -> {
+      List<String> inner = resolve(path, frame);
+      List<String> outer = resolve(folder, frame);
+      if (inner == null || outer == null) {
+        return Truth.UNDECIDED;
+      }
+      return Truth.of(inner.size() >= outer.size() && inner.subList(0, outer.size()).equals(outer));
+    };
+  }
+
+  /** Windows would take a backslash for a separator, and C would end the path at a NUL. */
+  private static @Nullable List<String> resolve(Operand operand, Frame frame) {
+    Object value = operand.value(frame);
+    String path = Values.text(value);
+    if (path == null
+        || !path.startsWith("/")
+        || path.indexOf('\\') >= 0
+        || path.indexOf('\0') >= 0) {
+      frame.undecided(operand, value, "an absolute path");
+      return null;
+    }
+    List<String> names = new ArrayList<>();
+    for (String name : path.split("/", -1)) {
+      if (name.equals("..") && !names.isEmpty()) {
+        names.remove(names.size() - 1);
+      } else if (!name.isEmpty() && !name.equals(".") && !name.equals("..")) {
+        names.add(name);
+      }
+    }
+    return names;
+  }
+}

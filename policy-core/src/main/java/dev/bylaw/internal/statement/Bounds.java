@@ -1,0 +1,118 @@
+package dev.bylaw.internal.statement;
+
+import dev.bylaw.internal.condition.Condition;
+import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.condition.Logic;
+import dev.bylaw.internal.condition.Truth;
+import dev.bylaw.internal.language.CheckedCondition;
+import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.internal.syntax.Problems;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What the platform lets tenants' stored policies grant, and keeps them from denying. The bounds
+ * are applied to each call, so they hold for policies that were stored under other bounds, or none.
+ */
+public final class Bounds {
+  private final Actions mayGrant;
+  private final Actions mayNotDeny;
+
+  /** Takes two policies, whose allows list the actions. */
+  public Bounds(CheckedPolicy mayGrant, CheckedPolicy mayNotDeny) {
+    this.mayGrant = new Actions(mayGrant);
+    this.mayNotDeny = new Actions(mayNotDeny);
+  }
+
+  /** Returns the policy, made silent on the calls that are out of bounds. */
+  public CheckedPolicy confine(CheckedPolicy policy) {
+    Condition ungrantable = Logic.not(mayGrant);
+    // A limiter refuses calls too, so nothing that holds one has a say where denies have none.
+    Condition either = Logic.anyOf(List.of(ungrantable, mayNotDeny));
+    CheckedCondition own = policy.condition;
+    List<CheckedStatement> statements = new ArrayList<>();
+    for (CheckedStatement it : policy.statements) {
+      Condition outOfBounds =
+          it.denies()
+              ? mayNotDeny
+              : own.limited() || it.condition().limited() ? either : ungrantable;
+      statements.add(
+          new CheckedStatement(
+              it.description(), it.targets(), it.except(), it.condition(), outOfBounds));
+    }
+    return new CheckedPolicy(
+        policy.description(),
+        own.limited()
+            ? new CheckedCondition(
+                Logic.anyOf(List.of(mayNotDeny, own.condition())), own.summary(), true)
+            : own,
+        List.copyOf(statements));
+  }
+
+  /** Reports each allow that reaches past the bounds, and each deny that could never apply. */
+  public void check(CheckedPolicy policy, Problems problems) {
+    Map<String, String> known = Map.of("tenantId", StatementPlan.tenantOf(policy.description()));
+    for (CheckedStatement statement : policy.statements) {
+      for (Target target : statement.targets()) {
+        if (statement.denies()
+            ? mayNotDeny.include(target, known)
+            : !mayGrant.include(target, known)) {
+          String action = Messages.quote(target.description().toString());
+          problems.slip(
+              Problems.Slip.OUT_OF_BOUNDS,
+              statement.description().position(),
+              statement.denies()
+                  ? "a tenant may not deny " + action
+                  : action + " reaches past what a tenant may grant, which is " + mayGrant);
+        }
+      }
+    }
+  }
+
+  /** Whether a call is among some actions. */
+  private static final class Actions implements Condition {
+    private final List<Target> targets;
+    private final ActionIndex index;
+
+    Actions(CheckedPolicy policy) {
+      this.targets =
+          policy.statements.stream().flatMap(statement -> statement.targets().stream()).toList();
+      this.index = new ActionIndex(new Candidate.Factory(0).of(policy));
+    }
+
+    @Override
+    public Truth test(Frame frame) {
+      String key = KeyKind.textOf(frame);
+      Truth found = Truth.FALSE;
+      for (Candidate candidate :
+          key == null ? Candidate.NONE : index.collect(key, KeyKind.of(frame), Candidate.NONE)) {
+        found = found.or(candidate.target.test(frame));
+      }
+      return found;
+    }
+
+    /** An extension's action cannot be looked into, so it counts as everything. */
+    boolean include(Target target, Map<String, String> known) {
+      if (!(target instanceof Target.Http http)) {
+        return targets.stream().anyMatch(wide -> wide.includes(target, known));
+      }
+      int methods = 0;
+      for (Target wide : targets) {
+        if (wide instanceof Target.Http route) {
+          methods |= route.pattern().includes(http.pattern(), known) ? route.methods() : 0;
+        } else if (wide.includes(target, known)) {
+          return true;
+        }
+      }
+      return (http.methods() & ~methods) == 0;
+    }
+
+    @Override
+    public String toString() {
+      return targets.isEmpty()
+          ? "nothing"
+          : Messages.shorten(targets.stream().map(Target::description).toList().toString());
+    }
+  }
+}
