@@ -203,7 +203,7 @@ cases:
   - {tool: {toolName: read, arguments: {path: /srv/docs/../keys}}, expect: deny}
   - {tool: {toolName: read, arguments: {path: /srv/docs/%2e%2e/keys}}, expect: deny}
   - {tool: {toolName: exec, command: "git push -o 'a\nb' --force"}, expect: deny, by: force}
-  - {tool: {toolName: exec, command: "git status\necho --force"}, expect: allow}
+  - {tool: {toolName: exec, command: "git status\necho --force"}, expect: deny, by: force}
   - {tool: {toolName: Admin.wipe}, expect: deny, by: admin}
   - {tool: {toolName: run, arguments: {command: [sh, -c, rm -rf /x]}}, expect: deny, by: wipe}
 ---

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
  * An agent's call of a tool, decided by tool policies. A call whose agent, tool or sender is empty
  * is denied.
  *
- * @param command the command to judge, when it is not among the arguments; anything but a string is
- *     unreadable
+ * @param command the command to judge, when it is not among the arguments; a list is an argument
+ *     vector, and anything else but a string is unreadable
  * @param riskLevel the call's own risk, which the catalog may raise but never lower
  */
 public record ToolCall(

@@ -2,6 +2,7 @@ package dev.bylaw.reference;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /**
@@ -17,6 +18,17 @@ record CommandLine(String text, List<Part> parts) {
       return String.join(" ", words);
     }
 
+    /** The program as restrictions know it. */
+    String name() {
+      return words.get(0).replaceAll(".*/|\\.exe$", "").toLowerCase(Locale.ROOT);
+    }
+
+    /** The texts in which a restricting pattern may find it. */
+    Stream<String> spellings() {
+      String named = name() + text().substring(words.get(0).length());
+      return Stream.of(text(), named, writes ? named + " > out" : named);
+    }
+
     boolean needsNoGrant() {
       return List.of("true", "false", ":").contains(words.get(0)) && !writes;
     }
@@ -24,7 +36,7 @@ record CommandLine(String text, List<Part> parts) {
     /** Whether a restricting rule's {@code command} finds it. */
     boolean isFoundBy(String command) {
       List<String> wanted = List.of(command.split(" "));
-      if (!words.get(0).replaceAll(".*/", "").equals(wanted.get(0))) {
+      if (!name().equals(wanted.get(0))) {
         return false;
       }
       List<String> wantedWords = plainWords(wanted);

@@ -34,7 +34,7 @@ class ToolEdgeTests {
           deny  | command: rm, commandPattern: prod   | rm x                  | allow |
           deny  | command: rm, commandPattern: prod   | ls prod               | allow |
           deny  | commandPattern: 'a; b'              | a; b                  | deny  |
-          deny  | commandPattern: '^git .*--force'    | git -o $'a\\nb' --force | deny  |
+          deny  | commandPattern: '^git .*--force'    | git -o $'a\\nb' --force | deny  | it runs 'git -o a b --force'
           deny  | commandPattern: '^git .*--force'    | git -o $'a\\nb'        | allow |
           deny  | condition: arguments.n > 1          | ls                    | deny  | arguments.n does not exist
           allow | condition: arguments.n > 1          | ls                    | deny  | r is undecided: arguments.n does not exist

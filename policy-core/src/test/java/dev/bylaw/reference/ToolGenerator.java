@@ -17,7 +17,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Generates tool policies and tool calls. The tool {@code query} takes text, the others shell. */
+/**
+ * Generates tool policies and tool calls. The tool {@code query} takes text, {@code note} has no
+ * command, and the others take shell, {@code run} in its argument {@code line}.
+ */
 final class ToolGenerator implements Generator {
   private static final List<String> AGENTS = List.of("ops", "intern", "a");
   private static final List<String> CHANNELS = List.of("lobby", "chat", "mail");
@@ -32,21 +35,27 @@ final class ToolGenerator implements Generator {
       List.of(
           ("ls,ls,ls -l x,/bin/ls,./ls,lsof,git status,git log -5,git push,git push -f x,true,"
                   + "git -C x push --force=yes,git push -- -f,rm -rf x,rm x -r --force,rm -r x,"
-                  + "/opt/rm -f -r x,echo rm -rf")
+                  + "/opt/rm -f -r x,echo rm -rf,RM -rf x,/usr/bin/git.exe push -f,LS")
               .split(","));
 
   private final Dice dice;
   private final ConditionGenerator conditions;
-  private final Map<String, CommandLine> lines = new HashMap<>();
+  private final Map<Object, CommandLine> lines = new HashMap<>();
   private final ToolModel model;
   private int ids;
 
   ToolGenerator(Dice dice, ConditionGenerator conditions) {
     this.dice = dice;
     this.conditions = conditions;
-    List<Entry> catalog = new ArrayList<>(List.of(new Entry("query", risk(), true)));
-    for (String name : dice.maybeSome(2, List.of("exec", "e*", "q*", "PAY"))) {
-      catalog.add(new Entry(name, dice.pick(RiskLevel.values()), false));
+    List<Entry> catalog =
+        new ArrayList<>(
+            List.of(
+                new Entry("query", risk(), "sql", null),
+                new Entry("quer*", null, null, "text"),
+                new Entry("run", null, "line", null),
+                new Entry("note", null, null, "none")));
+    for (String name : dice.maybeSome(2, List.of("exec", "e*", "q*", "PAY", "*"))) {
+      catalog.add(new Entry(name, dice.pick(RiskLevel.values()), null, null));
     }
     List<Policy> policies = new ArrayList<>();
     for (Level level : List.of(Level.GLOBAL, Level.CHANNEL, Level.AGENT)) {
@@ -54,7 +63,7 @@ final class ToolGenerator implements Generator {
       int least = level == Level.AGENT || (level == Level.GLOBAL && !dice.oneIn(4)) ? 1 : 0;
       policies.addAll(dice.list(least, 2, () -> policy(level, broaderIds)));
     }
-    this.model = new ToolModel(catalog, dice.shuffled(policies), lines);
+    this.model = new ToolModel(dice.shuffled(catalog), dice.shuffled(policies), lines);
   }
 
   @Override
@@ -67,7 +76,7 @@ final class ToolGenerator implements Generator {
     List<Policy> changed = new ArrayList<>(model.policies());
     int index = dice.between(0, changed.size() - 1);
     List<ToolRule> rules = new ArrayList<>(changed.get(index).rules());
-    rules.add(dice.between(0, rules.size()), rule("deny"));
+    rules.add(dice.between(0, rules.size()), rule("deny", List.of()));
     changed.set(index, changed.get(index).with(rules));
     return model.with(changed);
   }
@@ -78,11 +87,18 @@ final class ToolGenerator implements Generator {
   }
 
   private Policy policy(Level level, List<String> broaderIds) {
+    List<String> names =
+        level == Level.GLOBAL
+            ? List.of()
+            : dice.maybeSome(1, level == Level.AGENT ? AGENTS : CHANNELS);
     List<ToolRule> rules =
         dice.list(
             0,
             6,
-            () -> rule(dice.pick("allow", "allow", "allow", "deny", "require_approval", "warn")));
+            () ->
+                rule(
+                    dice.pick("allow", "allow", "allow", "deny", "require_approval", "warn"),
+                    level == Level.CHANNEL ? names : CHANNELS));
     boolean global = level == Level.GLOBAL;
     boolean mustState = !global && rules.stream().anyMatch(rule -> rule.is("allow"));
     String fallback = dice.pick("allow", "deny", "require_approval", global ? "allow" : "inherit");
@@ -90,7 +106,7 @@ final class ToolGenerator implements Generator {
     return new Policy(
         "p" + ids++,
         level,
-        global ? List.of() : dice.maybeSome(1, level == Level.AGENT ? AGENTS : CHANNELS),
+        names,
         mustState || dice.oneIn(2) ? fallback : null,
         global ? List.of() : overrides,
         rules,
@@ -101,10 +117,18 @@ final class ToolGenerator implements Generator {
     return new Violation("v" + ids++, conditions.condition(Scope.TOOL), dice.oneIn(3));
   }
 
-  private ToolRule rule(String action) {
+  private ToolRule rule(String action, List<String> ownChannels) {
+    List<String> channels = dice.maybeSome(8, CHANNELS);
     boolean allow = action.equals("allow");
     List<String> commands = dice.maybeSome(3, COMMANDS);
     String pattern = commands.isEmpty() ? dice.maybe(3, () -> dice.pickFrom(PATTERNS)) : null;
+    Condition condition =
+        dice.maybe(
+            3,
+            () ->
+                allow
+                    ? conditions.perhapsLimited(2, Scope.TOOL)
+                    : conditions.condition(Scope.TOOL));
     return new ToolRule(
         "r" + ids++,
         action,
@@ -113,15 +137,19 @@ final class ToolGenerator implements Generator {
         pattern,
         commands,
         allow && !commands.isEmpty() && dice.oneIn(4),
-        dice.maybeSome(8, SENDERS),
-        dice.maybeSome(8, CHANNELS),
+        senders(condition),
+        channels.stream().anyMatch(ownChannels::contains) ? channels : List.of(),
         dice.maybeSome(6, List.of(RiskLevel.values())),
-        dice.maybe(
-            3,
-            () ->
-                allow
-                    ? conditions.perhapsLimited(2, Scope.TOOL)
-                    : conditions.condition(Scope.TOOL)));
+        condition);
+  }
+
+  /** A limiter that covers a narrower allow does not load, so only other rules cover "nobody". */
+  private List<String> senders(@Nullable Condition condition) {
+    List<String> some = dice.maybeSome(8, SENDERS);
+    if (condition != null && condition.holdsLimiter()) {
+      return some.isEmpty() ? SENDERS : some;
+    }
+    return some.isEmpty() ? some : Stream.concat(some.stream(), Stream.of("nobody")).toList();
   }
 
   private @Nullable RiskLevel risk() {
@@ -135,7 +163,8 @@ final class ToolGenerator implements Generator {
 
   @Override
   public Call call() {
-    String tool = dice.pick("exec", "exec", "EXEC", "export", "pay", "query", "other");
+    String tool =
+        dice.pick("exec", "exec", "EXEC", "export", "pay", "query", "other", "run", "note");
     String sender = dice.oneIn(50) ? "" : dice.pickFrom(SENDERS);
     return sameKind(
         ToolCall.of(
@@ -150,6 +179,9 @@ final class ToolGenerator implements Generator {
     if (dice.oneIn(2)) {
       arguments.put("command", command());
     }
+    if (dice.oneIn(3)) {
+      arguments.put(dice.pick("cmd", "script", "line"), command());
+    }
     if (dice.oneIn(2)) {
       arguments.put("sql", dice.pick("select x", "SELECT x; drop x", "ls", "lsof", "rm -rf 'x"));
     }
@@ -161,7 +193,14 @@ final class ToolGenerator implements Generator {
 
   private Object command() {
     if (dice.oneIn(25)) {
-      return List.of("rm", "-rf", "x");
+      return 7;
+    }
+    if (dice.oneIn(10)) {
+      List<String> words = List.of(dice.pickFrom(SIMPLE_COMMANDS).split(" "));
+      lines.put(
+          words,
+          new CommandLine("'" + String.join("' '", words) + "'", List.of(new Part(words, false))));
+      return words;
     }
     CommandLine line = dice.oneIn(25) ? new CommandLine("rm -rf 'x", List.of()) : line();
     lines.put(line.text(), line);

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tool policies and their catalog; {@link ToolTrial} decides a call by them.
  *
- * @param lines the commands that calls may use, by their text
+ * @param lines the commands that calls may use, by their text or argument vector
  */
-record ToolModel(List<Entry> catalog, List<Policy> policies, Map<String, CommandLine> lines)
+record ToolModel(List<Entry> catalog, List<Policy> policies, Map<Object, CommandLine> lines)
     implements Model {
 
   /** From the most specific to the broadest. */
@@ -54,13 +54,17 @@ record ToolModel(List<Entry> catalog, List<Policy> policies, Map<String, Command
     return new ToolModel(catalog, others, lines);
   }
 
-  /** An entry of the catalog. A text tool has its command in the argument {@code sql}. */
-  record Entry(String name, @Nullable RiskLevel riskLevel, boolean text) {
+  /** An entry of the catalog. Nulls are the keys that it omits. */
+  record Entry(
+      String name,
+      @Nullable RiskLevel riskLevel,
+      @Nullable String argument,
+      @Nullable String syntax) {
     Tree written() {
       return Tree.of("name", name)
           .and("riskLevel", riskLevel == null ? null : riskLevel.toString())
-          .and("commandArgument", text ? "sql" : null)
-          .and("commandSyntax", text ? "text" : null);
+          .and("commandArgument", argument)
+          .and("commandSyntax", syntax);
     }
   }
 

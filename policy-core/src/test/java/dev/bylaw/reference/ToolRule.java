@@ -71,13 +71,14 @@ record ToolRule(
   }
 
   /** Whether this restricting rule finds the command. */
-  boolean finds(CommandLine line) {
+  boolean finds(CommandLine line, boolean isText) {
     if (commandPattern == null) {
       return line.parts().stream().anyMatch(part -> commands.stream().anyMatch(part::isFoundBy));
     }
     Pattern pattern = Pattern.compile(commandPattern);
     return pattern.matcher(line.text()).find()
-        || line.parts().stream().anyMatch(part -> pattern.matcher(part.text()).find());
+        || (!isText
+            && line.parts().stream().flatMap(Part::spellings).anyMatch(pattern.asPredicate()));
   }
 
   /** Whether this allow rule on commands grants the simple command. */

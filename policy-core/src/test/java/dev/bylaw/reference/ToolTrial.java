@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +30,11 @@ final class ToolTrial {
   private final List<Policy> policies;
   private final @Nullable RiskLevel risk;
   private final boolean isText;
-  private final @Nullable Object command;
-  private final @Nullable CommandLine line;
+  private final boolean hasNoCommand;
+  private final List<Object> commands;
+
+  /** Those of the commands that are text, or argument vectors for a shell. */
+  private final List<CommandLine> lines;
 
   private final List<Ranked> matchedAllows = new ArrayList<>();
   private final List<String> applied = new ArrayList<>();
@@ -53,16 +57,47 @@ final class ToolTrial {
             .filter(Objects::nonNull)
             .max(Comparator.naturalOrder())
             .orElse(null);
-    isText = !entries.isEmpty() && entries.get(0).text();
-    command =
-        call.command() != null ? call.command() : call.arguments().get(isText ? "sql" : "command");
-    if (command instanceof String text) {
-      Part whole = new Part(List.of(text), false);
-      line = isText ? new CommandLine(text, List.of(whole)) : model.lines().get(text);
-    } else {
-      line = null;
-    }
+    String syntax = first(entries, Entry::syntax).orElse("shell");
+    isText = syntax.equals("text");
+    hasNoCommand = syntax.equals("none") && call.command() == null;
+    Stream<String> arguments =
+        first(entries, Entry::argument)
+            .map(Stream::of)
+            .orElse(Stream.of("command", "cmd", "script"));
+    commands =
+        call.command() != null
+            ? List.of(call.command())
+            : arguments
+                .<Object>map(call.arguments()::get)
+                .filter(it -> it != null && !hasNoCommand)
+                .toList();
+    lines =
+        commands.stream().map(command -> read(model, command)).filter(Objects::nonNull).toList();
     facts = given.with("riskLevel", risk).with("agentId", call.agentId());
+  }
+
+  private static Optional<String> first(
+      List<Entry> entries, Function<Entry, @Nullable String> key) {
+    return entries.stream().map(key).filter(Objects::nonNull).findFirst();
+  }
+
+  private @Nullable CommandLine read(ToolModel model, Object command) {
+    if (!isText) {
+      return model.lines().get(command);
+    }
+    return command instanceof String text
+        ? new CommandLine(text, List.of(new Part(List.of(text), false)))
+        : null;
+  }
+
+  private Stream<Part> parts() {
+    return lines.stream().flatMap(line -> line.parts().stream());
+  }
+
+  private boolean isReadable() {
+    return !lines.isEmpty()
+        && lines.size() == commands.size()
+        && lines.stream().noneMatch(line -> line.parts().isEmpty());
   }
 
   Answer decide() {
@@ -120,12 +155,16 @@ final class ToolTrial {
     if (!rule.looksAtCommands()) {
       return true;
     }
-    if (line == null) {
-      return false;
-    }
+
     return rule.is("allow")
-        ? line.parts().stream().anyMatch(rule::grants) || grantTheCall(List.of(rule))
-        : rule.finds(line);
+        ? parts().anyMatch(rule::grants) || needsNoGrant()
+        : lines.stream().anyMatch(line -> rule.finds(line, isText));
+  }
+
+  private boolean needsNoGrant() {
+    return !lines.isEmpty()
+        && lines.stream().noneMatch(line -> line.parts().isEmpty())
+        && parts().allMatch(Part::needsNoGrant);
   }
 
   private boolean passesViolations() {
@@ -170,9 +209,8 @@ final class ToolTrial {
       return true;
     }
     return !allows.isEmpty()
-        && line != null
-        && !line.parts().isEmpty()
-        && line.parts().stream()
+        && isReadable()
+        && parts()
             .allMatch(
                 part -> part.needsNoGrant() || allows.stream().anyMatch(it -> it.grants(part)));
   }
@@ -180,10 +218,10 @@ final class ToolTrial {
   private boolean isUnreadable(List<Ranked> rules) {
     Stream<ToolRule> onCommands =
         rules.stream().map(Ranked::rule).filter(ToolRule::looksAtCommands);
-    if (command == null) {
-      return onCommands.anyMatch(rule -> rule.names(call));
+    if (commands.isEmpty()) {
+      return !hasNoCommand && onCommands.anyMatch(rule -> rule.names(call));
     }
-    return (line == null || line.parts().isEmpty()) && onCommands.anyMatch(it -> it.isFor(call));
+    return !isReadable() && onCommands.anyMatch(it -> it.isFor(call));
   }
 
   private void noteGrantOrDefault() {

@@ -1,5 +1,6 @@
 package dev.bylaw.internal.command;
 
+import dev.bylaw.internal.shell.Redirection;
 import dev.bylaw.internal.shell.Script;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param unreadable names the first simple command that cannot be read, and why
  * @param tooDeep whether the line passed the limit on nesting
  */
-public record CommandLine(List<Step> steps, @Nullable String unreadable, boolean tooDeep) {
+public record CommandLine(
+    List<Step> steps,
+    List<Redirection> redirections,
+    @Nullable String unreadable,
+    boolean tooDeep) {
 
   /** Reads a line as bash, in linear time. Never throws. */
   public static CommandLine read(String text) {
@@ -21,6 +26,7 @@ public record CommandLine(List<Step> steps, @Nullable String unreadable, boolean
     for (int i = 0; i < steps.length; i++) {
       steps[i] = new Step(script.commands().get(i));
     }
-    return new CommandLine(List.of(steps), script.unreadable(), script.tooDeep());
+    return new CommandLine(
+        List.of(steps), script.redirections(), script.unreadable(), script.tooDeep());
   }
 }

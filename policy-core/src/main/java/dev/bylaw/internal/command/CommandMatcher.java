@@ -1,5 +1,6 @@
 package dev.bylaw.internal.command;
 
+import dev.bylaw.internal.shell.ProgramName;
 import dev.bylaw.internal.shell.Word;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +36,12 @@ public final class CommandMatcher {
   /** A star after a slash is taken as written, so that a rule can name {@code /*}. */
   private static final Pattern WILDCARD = Pattern.compile("(?<!/)\\*");
 
+  private static final Pattern REGEX_SYNTAX =
+      Pattern.compile("\\A\\^|\\w\\$\\z|\\s\\.\\+(?!\\S)|\\s-++\\[");
+
+  private static final Pattern LOOKALIKE =
+      Pattern.compile("[\\p{Cf}\\p{Z}&&[^ ]]|[\\s|][\\p{Pd}&&[^-]]");
+
   private final List<String> written;
   private final Set<String> programs;
   private final List<List<String>> words = new ArrayList<>();
@@ -42,8 +49,7 @@ public final class CommandMatcher {
 
   private CommandMatcher(List<List<String>> tokens) {
     written = tokens.get(0);
-    programs =
-        written.stream().map(CommandMatcher::lastPathPart).collect(Collectors.toUnmodifiableSet());
+    programs = written.stream().map(ProgramName::of).collect(Collectors.toUnmodifiableSet());
     for (List<String> spellings : tokens.subList(1, tokens.size())) {
       if (isFlag(spellings.get(0))) {
         flags.add(new Flag(spellings, words.size(), !programs.contains("find")));
@@ -68,6 +74,12 @@ public final class CommandMatcher {
         !WILDCARD.matcher(spec).find(),
         "a command has no wildcards, and further arguments match anyway; leave the * out, or use"
             + " commandPattern");
+    require(
+        !REGEX_SYNTAX.matcher(spec.strip()).find(),
+        "a command is no regex; write its words as they are, or use commandPattern");
+    require(
+        !LOOKALIKE.matcher(spec).find(),
+        "the command holds an invisible character or a typographic dash; type it again");
     List<List<String>> tokens = new ArrayList<>();
     for (String token : spec.strip().split("\\s+", -1)) {
       List<String> spellings = List.of(token.split("\\|", -1));
@@ -82,7 +94,7 @@ public final class CommandMatcher {
     }
     for (String program : tokens.get(0)) {
       require(
-          program.matches("[^-=$*][^=$*]*") && !program.endsWith("/"),
+          program.matches("\\[|[^-=$*,?{}\\[#][^=$*,?{}\\[]*") && !program.endsWith("/"),
           "'" + program + "' is no program; a command starts with one, as in 'git push'");
     }
     return new CommandMatcher(tokens);
@@ -98,18 +110,16 @@ public final class CommandMatcher {
     return text.length() > 1 && text.charAt(0) == '-' && !text.equals("--");
   }
 
-  private static String lastPathPart(String path) {
-    return path.substring(path.lastIndexOf('/') + 1);
-  }
-
-  /** The last path parts of the programs. A step with any other program never matches. */
+  /**
+   * The {@linkplain Step#name names} of the programs. A step with any other program never matches.
+   */
   public Set<String> programs() {
     return programs;
   }
 
   /** Matches for a rule that denies, asks or warns. */
   public Match restricts(Step step) {
-    String program = step.program();
+    String program = step.name();
     if (program == null || !programs.contains(program)) {
       return Match.NO;
     }
@@ -204,10 +214,25 @@ public final class CommandMatcher {
     return true;
   }
 
+  /** Whether this surely grants every step that the other grants. */
+  public boolean grantsAllOf(CommandMatcher other) {
+    if (!written.containsAll(other.written) || words.size() > other.words.size()) {
+      return false;
+    }
+    for (int i = 0; i < words.size(); i++) {
+      if (!words.get(i).containsAll(other.words.get(i))) {
+        return false;
+      }
+    }
+    return other.flags.containsAll(flags)
+        && other.flags.stream()
+            .allMatch(flag -> flag.wordsBefore() >= words.size() || flags.contains(flag));
+  }
+
   /** Names the program if, as far as this grants it, it can run other programs. */
   public @Nullable String launcher() {
     return written.stream()
-        .map(CommandMatcher::lastPathPart)
+        .map(ProgramName::of)
         .filter(
             program -> Launchers.canRunOthers(program, words.isEmpty() ? List.of() : words.get(0)))
         .findFirst()

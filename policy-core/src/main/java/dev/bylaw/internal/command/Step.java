@@ -40,6 +40,17 @@ public final class Step {
     return command.program();
   }
 
+  /** The name under which restrictions know the program; null if there is no program. */
+  public @Nullable String name() {
+    return command.name();
+  }
+
+  /** The text, with another spelling of the program. */
+  public String textWith(String program) {
+    String written = words().get(0).text();
+    return program.equals(written) ? text() : program + text().substring(written.length());
+  }
+
   /** Whether the step does anything that an allow-list must cover. */
   public boolean needsGrant() {
     boolean idle = words().isEmpty() || (command.inert() && isSystemProgram());
@@ -60,22 +71,20 @@ public final class Step {
   private boolean hasBlankInProgram() {
     String path = words().isEmpty() ? "" : words().get(0).text();
     for (int i = 0; i < path.length(); i++) {
-      char c = path.charAt(i);
-      if (Character.isSpaceChar(c) || Character.isISOControl(c)) {
+      if (isBlank(path.charAt(i))) {
         return true;
       }
     }
     return false;
   }
 
+  static boolean isBlank(char c) {
+    return Character.isSpaceChar(c) || Character.isISOControl(c);
+  }
+
   /** Whether a redirect of its own, or of what encloses or launches it, writes a file. */
   public boolean writesFile() {
     return command.writesFile();
-  }
-
-  /** Whether a wrapper appends arguments that are not in its text. */
-  public boolean takesAppendedInput() {
-    return words().contains(Word.APPENDED);
   }
 
   List<Word> words() {

@@ -40,6 +40,7 @@ record Builtins(Reading reading, SimpleCommand command) {
       case "hash" -> rebinds(arguments, 'p');
       case "enable" -> rebinds(arguments, 'f');
       case "fc" -> reading.unreadable(command, "runs commands from the history");
+      case "zargs", "zpty" -> reading.unreadable(command, "runs commands as only zsh does");
       default -> {}
     }
   }

@@ -1,5 +1,6 @@
 package dev.bylaw.internal.shell;
 
+import dev.bylaw.internal.shell.Redirection.Redirect;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ record CommandReader(Cursor in, Reading reading, WordReader words, Redirects red
     List<Word> found = new ArrayList<>();
     List<String> assigned = new ArrayList<>(0);
     Output output = Output.NONE;
+    List<Redirect> seen = new ArrayList<>(0);
     boolean afterBothStreams = false;
     for (; ; in.skipBlanks()) {
       Word descriptor = null;
@@ -33,7 +35,7 @@ record CommandReader(Cursor in, Reading reading, WordReader words, Redirects red
         break;
       }
       afterBothStreams |= in.peek() == '&';
-      output = output.or(redirects.read(descriptor));
+      output = output.or(redirects.read(descriptor, seen));
     }
     if (in.peek() == '(' && found.size() == 1 && assigned.isEmpty()) {
       return found.get(0);
@@ -43,7 +45,9 @@ record CommandReader(Cursor in, Reading reading, WordReader words, Redirects red
     }
     // A message should show the assignment or redirect that keeps a command from being granted.
     boolean wordsSayAll = !found.isEmpty() && assigned.isEmpty() && output == Output.NONE;
-    add(new SimpleCommand(found, wordsSayAll ? "" : in.since(start)), assigned, output);
+    SimpleCommand command = new SimpleCommand(found, wordsSayAll ? "" : in.since(start));
+    reading.add(command, seen);
+    add(command, assigned, output);
     return null;
   }
 
@@ -93,6 +97,7 @@ record CommandReader(Cursor in, Reading reading, WordReader words, Redirects red
 
   /** Reads the redirects after a compound command, whose commands start at the index. */
   void redirectsOfCompound(int first, int start) {
+    List<Redirect> seen = new ArrayList<>(0);
     Output output = Output.NONE;
     for (in.skipBlanks(); ; in.skipBlanks()) {
       Word descriptor = null;
@@ -104,8 +109,9 @@ record CommandReader(Cursor in, Reading reading, WordReader words, Redirects red
       } else if (!redirects.atOperator()) {
         break;
       }
-      output = output.or(redirects.read(descriptor));
+      output = output.or(redirects.read(descriptor, seen));
     }
+    reading.add(null, seen);
     if (output != Output.NONE) {
       if (reading.commands().size() == first) {
         reading.add(new SimpleCommand(in.since(start)));

@@ -37,6 +37,9 @@ final class Launch {
   }
 
   void read(List<Word> arguments) {
+    if (wrapper.is(Trait.JOINS_AFTER_DASHES)) {
+      afterDashes(arguments);
+    }
     Sorted sorted = sort(arguments);
     if (!sorted.known()) {
       reading.unreadable(command, UNCERTAIN);
@@ -72,6 +75,20 @@ final class Launch {
       script(words.subList(1, 2));
     } else {
       launch(words);
+    }
+  }
+
+  /** Reads {@code script -- git push} as util-linux does; to BSD, {@code git} is the log's name. */
+  private void afterDashes(List<Word> arguments) {
+    for (int i = 0; i < arguments.size() - 1; i++) {
+      if (arguments.get(i).is("--")) {
+        List<Word> words = arguments.subList(i + 1, arguments.size());
+        if (!script(words)) {
+          reading.reread(words.size());
+          reading.launcher().launch(words);
+        }
+        return;
+      }
     }
   }
 

@@ -32,7 +32,7 @@ final class Launcher {
   void run(SimpleCommand command, boolean direct) {
     reading.add(command);
     List<Word> words = command.words();
-    String program = command.program();
+    String program = command.name();
     if (program == null || aliases.contains(words.get(0).text())) {
       command.markOpaque();
       reading.unreadable(command, program == null ? "has a computed program name" : "is an alias");
@@ -60,6 +60,10 @@ final class Launcher {
           new Builtins(reading, command).read(program, arguments, direct);
         }
       }
+    }
+    // Elsewhere this spelling names some other program, which may do anything.
+    if (!program.equals(command.program())) {
+      command.markInert(false);
     }
   }
 

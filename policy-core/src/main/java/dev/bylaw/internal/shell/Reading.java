@@ -18,6 +18,7 @@ final class Reading {
 
   private final String line;
   private final List<SimpleCommand> commands = new ArrayList<>();
+  private final List<Redirection> redirections = new ArrayList<>(0);
   private final Variables variables = new Variables(this);
   private final Launcher launcher = new Launcher(this);
 
@@ -43,7 +44,7 @@ final class Reading {
     if (line.indexOf(0) >= 0 || hasLoneCarriageReturn()) {
       opaque(line, "holds a NUL or a lone carriage return");
     }
-    return new Script(commands, unreadable, tooDeep);
+    return new Script(commands, redirections, unreadable, tooDeep);
   }
 
   private boolean hasLoneCarriageReturn() {
@@ -128,6 +129,12 @@ final class Reading {
   SimpleCommand add(SimpleCommand command) {
     commands.add(command);
     return command;
+  }
+
+  void add(@Nullable SimpleCommand command, List<Redirection.Redirect> redirects) {
+    if (!redirects.isEmpty()) {
+      redirections.add(new Redirection(command, redirects));
+    }
   }
 
   List<SimpleCommand> commands() {

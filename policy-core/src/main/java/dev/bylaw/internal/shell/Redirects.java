@@ -1,5 +1,6 @@
 package dev.bylaw.internal.shell;
 
+import dev.bylaw.internal.shell.Redirection.Redirect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -51,13 +52,17 @@ final class Redirects {
         : DESCRIPTOR.matcher(text).matches();
   }
 
-  Output read(@Nullable Word descriptor) {
+  /**
+   * Reads one redirect, and adds it to those seen unless it only names a descriptor or a heredoc.
+   */
+  Output read(@Nullable Word descriptor, List<Redirect> seen) {
+    int start = in.position;
     if (descriptor != null && descriptor.text().startsWith("{")) {
       String text = descriptor.text();
       reading.add(new SimpleCommand(text)).sets(text.substring(1, text.length() - 1), false);
     }
     if (in.accept("<<<")) {
-      target();
+      target(start, seen);
       return Output.NONE;
     }
     if (in.accept("<<")) {
@@ -65,14 +70,14 @@ final class Redirects {
       return Output.NONE;
     }
     if (in.accept(">&") || in.accept("<&")) {
-      return duplicate();
+      return duplicate(in.since(start), seen);
     }
     if (!in.accept("<>") && in.accept('<')) {
       if (descriptor != null) {
         reading.markStreamsMoved();
       }
       // Bash opens a connection for these names, which sends data whichever way the arrow points.
-      String path = target().text();
+      String path = target(start, seen).text();
       return path.startsWith("/dev/tcp/") || path.startsWith("/dev/udp/")
           ? Output.FILE
           : Output.NONE;
@@ -81,10 +86,10 @@ final class Redirects {
     if (in.accept('>') && !in.accept('>')) {
       in.accept('|');
     }
-    return outputTo(target());
+    return outputTo(target(start, seen));
   }
 
-  private Output duplicate() {
+  private Output duplicate(String operator, List<Redirect> seen) {
     in.skipBlanks();
     // The dash is a token of its own: what follows it without a blank is the next word.
     if (in.accept('-')) {
@@ -98,6 +103,7 @@ final class Redirects {
       reading.markStreamsMoved();
       return Output.NONE;
     }
+    seen.add(new Redirect(operator, target.text()));
     // Bash expands a file name after >& twice.
     if (target.literal()) {
       reading.expansionsIn(target.text());
@@ -114,6 +120,13 @@ final class Redirects {
       return Output.NONE;
     }
     return STREAMS.contains(target.text()) ? Output.STREAM : Output.FILE;
+  }
+
+  private Word target(int operatorStart, List<Redirect> seen) {
+    String operator = in.since(operatorStart);
+    Word target = target();
+    seen.add(new Redirect(operator, target.text()));
+    return target;
   }
 
   private Word target() {

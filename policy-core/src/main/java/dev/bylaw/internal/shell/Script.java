@@ -8,10 +8,15 @@ import org.jspecify.annotations.Nullable;
  * never left out unless the script is also unreadable.
  *
  * @param commands every simple command found, including those that wrappers launch
+ * @param redirections the redirects that name a file or hold a string
  * @param unreadable names the first command that could not be read, and why
  * @param tooDeep whether reading stopped at the limit on nesting
  */
-public record Script(List<SimpleCommand> commands, @Nullable String unreadable, boolean tooDeep) {
+public record Script(
+    List<SimpleCommand> commands,
+    List<Redirection> redirections,
+    @Nullable String unreadable,
+    boolean tooDeep) {
 
   /** Reads a line in time and memory linear in its length. Never throws. */
   public static Script parse(String text) {
@@ -20,6 +25,6 @@ public record Script(List<SimpleCommand> commands, @Nullable String unreadable, 
 
   /** Whether the program is one whose job is to run the commands in its arguments. */
   public static boolean isWrapper(String program) {
-    return Launcher.launches(program);
+    return Launcher.launches(ProgramName.of(program));
   }
 }

@@ -1,6 +1,7 @@
 package dev.bylaw.internal.shell;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -98,9 +99,22 @@ record Shells(Reading reading, SimpleCommand command) {
     if (reading.launcher().isReadable(command, List.of(string))) {
       reading.script(string.text(), !POSIX.contains(shell) || shell.equals("bash"));
     }
+    if (!POSIX.contains(shell) && hidesCommands(first)) {
+      reading.unreadable(command, "has syntax that runs commands outside bash");
+    }
     boolean understood =
         POSIX.contains(shell) || (EXTENDED.contains(shell) && readsLikeBash(string, first));
     command.markInert(harmless && understood && string.literal());
+  }
+
+  /** To zsh, <code>{rm x}</code> is a group, and {@code *(e:code:)} a glob that runs code. */
+  private boolean hidesCommands(int firstCommand) {
+    return reading.commands().subList(firstCommand, reading.commands().size()).stream()
+        .anyMatch(
+            inner ->
+                Objects.toString(inner.program(), "").startsWith("{")
+                    || inner.words().stream()
+                        .anyMatch(word -> word.has(Word.GLOB) && word.text().contains("(")));
   }
 
   /** In zsh, lower-case variables such as {@code path} decide what runs too. */

@@ -23,6 +23,7 @@ public final class SimpleCommand {
   private final List<Word> words;
   private final String source;
   private final @Nullable String program;
+  private final @Nullable String name;
   private List<Variable> variables = List.of();
   private Output output = Output.NONE;
   private boolean opaque;
@@ -41,13 +42,14 @@ public final class SimpleCommand {
     this.words = words;
     this.source = source;
     this.program = words.isEmpty() ? null : programOf(words.get(0));
+    this.name = program == null ? null : ProgramName.of(program);
   }
 
   private static @Nullable String programOf(Word word) {
-    String name = word.lastPathPart();
+    String last = word.lastPathPart();
     // A lone tilde stands for a variable's value.
-    boolean tilde = name.startsWith("~") && name.length() == word.text().length();
-    return word.literal() && !tilde ? name : null;
+    boolean tilde = last.startsWith("~") && last.length() == word.text().length();
+    return word.literal() && !tilde ? last : null;
   }
 
   /** The program as written, then its arguments. */
@@ -58,6 +60,11 @@ public final class SimpleCommand {
   /** The program's last path part; null if it is computed or there is none. */
   public @Nullable String program() {
     return program;
+  }
+
+  /** The program's {@link ProgramName}; null if it is computed or there is none. */
+  public @Nullable String name() {
+    return name;
   }
 
   public List<Variable> variables() {
@@ -100,11 +107,11 @@ public final class SimpleCommand {
     return full.isEmpty() ? "''" : line.toString();
   }
 
-  void sets(String name, boolean exported) {
+  void sets(String variable, boolean exported) {
     if (variables.isEmpty()) {
       variables = new ArrayList<>(2);
     }
-    variables.add(new Variable(name, exported));
+    variables.add(new Variable(variable, exported));
   }
 
   void redirect(Output further) {

@@ -84,6 +84,17 @@ public final class Word {
     return prefixLength;
   }
 
+  /** The length of the text that the program receives as it is, before any glob or expansion. */
+  public int literalLength() {
+    for (int i = 0; i < prefixLength && has(GLOB | PIPE | FOUND); i++) {
+      if ("*?[{(".indexOf(text.charAt(i)) >= 0) {
+        // A parenthesis follows the character that opens an extended glob or a pipe.
+        return text.charAt(i) == '(' ? Math.max(0, i - 1) : i;
+      }
+    }
+    return prefixLength;
+  }
+
   /** Whether the word is open, and the given text starts with its literal prefix. */
   public boolean couldBecome(String other) {
     return open() && other.regionMatches(0, text, 0, prefixLength);
@@ -113,7 +124,7 @@ public final class Word {
   }
 
   /** Whether the word may expand to nothing, so that the next one takes its place. */
-  boolean mayVanish() {
+  public boolean mayVanish() {
     return open() && has(SPLITS) && prefixLength == 0 && !LITERAL_SUFFIX.matcher(text).lookingAt();
   }
 

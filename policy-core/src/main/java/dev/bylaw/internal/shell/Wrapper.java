@@ -44,6 +44,8 @@ final class Wrapper {
     SHELL_BY_DEFAULT,
     /** The operands are joined into a string for a shell. */
     JOINS,
+    /** Some versions join what follows {@code --} into a string for a shell. */
+    JOINS_AFTER_DASHES,
     /** The command is one operand. */
     ONE_STRING,
     /** The wrapper's own operand is a number. */

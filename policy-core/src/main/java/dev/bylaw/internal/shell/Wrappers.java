@@ -14,6 +14,7 @@ import static dev.bylaw.internal.shell.Wrapper.Role.SHELL;
 import static dev.bylaw.internal.shell.Wrapper.Role.SPLIT;
 import static dev.bylaw.internal.shell.Wrapper.Trait.ASSIGNS;
 import static dev.bylaw.internal.shell.Wrapper.Trait.JOINS;
+import static dev.bylaw.internal.shell.Wrapper.Trait.JOINS_AFTER_DASHES;
 import static dev.bylaw.internal.shell.Wrapper.Trait.NO_COMMAND;
 import static dev.bylaw.internal.shell.Wrapper.Trait.NUMBER_FIRST;
 import static dev.bylaw.internal.shell.Wrapper.Trait.ONE_STRING;
@@ -36,6 +37,7 @@ final class Wrappers {
 
   static {
     builtins();
+    otherShells();
     users();
     scheduling();
     environments();
@@ -62,6 +64,14 @@ final class Wrappers {
     row("command", "pvV", "").with(IDLE, "v", "V");
     row("exec", "cla:", "");
     row("jobs", "lnprsx", "").with(NO_COMMAND).with(DIRECT, "x");
+  }
+
+  /** What precedes a command in zsh, csh and fish, where bash would take it for the program. */
+  private static void otherShells() {
+    row("noglob nocorrect - ! not and or begin hup", "", "").with(ASSIGNS);
+    row("repeat", "", "").afterOperand().with(ASSIGNS);
+    row("sched", "o", "").afterOperand().with(JOINS);
+    row("emulate", "c:lLo:R", "").with(PERMUTES).with(NO_COMMAND).with(SCRIPT, "c");
   }
 
   private static void users() {
@@ -206,6 +216,7 @@ final class Wrappers {
         .with(PERMUTES)
         .with(NO_COMMAND)
         .with(SHELL_BY_DEFAULT)
+        .with(JOINS_AFTER_DASHES)
         .with(SCRIPT, "c", "command")
         .with(IDLE, "h", "V");
     row(

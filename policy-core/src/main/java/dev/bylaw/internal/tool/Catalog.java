@@ -5,10 +5,11 @@ import dev.bylaw.internal.support.Glob;
 import dev.bylaw.internal.support.Maps;
 import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.InvalidInput;
+import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.model.Position;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -20,26 +21,42 @@ public final class Catalog {
   public static final List<String> KEYS =
       List.of("name", "riskLevel", "commandArgument", "commandSyntax");
 
-  private static final Facts DEFAULTS = new Facts(null, "command", Syntax.SHELL);
+  private static final List<String> USUAL_ARGUMENTS = List.of("command", "cmd", "script");
+  private static final Facts DEFAULTS = new Facts(null, USUAL_ARGUMENTS, Syntax.SHELL);
 
   enum Syntax {
     SHELL,
-    TEXT
+    TEXT,
+    NONE
   }
 
-  record Facts(@Nullable RiskLevel risk, String commandArgument, Syntax syntax) {}
+  /** What all entries together say of a tool, whose command may be in any of some arguments. */
+  record Facts(@Nullable RiskLevel risk, List<String> commandArguments, Syntax syntax) {}
 
-  private record Entry(int index, String name, Facts facts) {}
+  private record Entry(
+      int index,
+      String name,
+      @Nullable RiskLevel risk,
+      @Nullable String commandArgument,
+      @Nullable Syntax syntax,
+      Position position) {
+    boolean tellsOfACommand() {
+      return commandArgument != null || (syntax != null && syntax != Syntax.NONE);
+    }
+  }
 
   private final List<Entry> globs = new ArrayList<>();
   private final Map<String, Facts> byName;
+  private final boolean hasText;
 
   public Catalog(List<Node> nodes, Problems problems) {
     Map<String, List<Entry>> named = new HashMap<>();
+    List<Entry> all = new ArrayList<>();
     for (int i = 0; i < nodes.size(); i++) {
       int index = i;
       Entry entry = problems.attempt(() -> read(index, nodes.get(index), problems));
       if (entry != null) {
+        all.add(entry);
         (entry.name().contains("*")
                 ? globs
                 : named.computeIfAbsent(entry.name(), name -> new ArrayList<>()))
@@ -47,20 +64,44 @@ public final class Catalog {
       }
     }
     byName = Maps.mapValues(named, entries -> combine(entries.get(0).name(), entries));
+    all.forEach(entry -> checkNotHidden(entry, problems));
+    hasText = all.stream().anyMatch(entry -> entry.syntax() == Syntax.TEXT);
   }
 
   private static Entry read(int index, Node node, Problems problems) {
     Fields fields = new Fields(node, "a catalog entry", KEYS, problems);
     String name = fields.required("name", ToolNames::read);
-    Facts facts =
-        new Facts(
-            fields.optional("riskLevel", value -> value.oneOf(RiskLevel.class, "risk level")),
-            fields.optional("commandArgument", Node::word, DEFAULTS.commandArgument()),
-            fields.optional(
-                "commandSyntax",
-                value -> value.oneOf(Syntax.class, "command syntax"),
-                DEFAULTS.syntax()));
-    return new Entry(index, InvalidInput.unlessReported(name), facts);
+    RiskLevel risk =
+        fields.optional("riskLevel", value -> value.oneOf(RiskLevel.class, "risk level"));
+    String argument = fields.optional("commandArgument", Node::word);
+    Syntax syntax =
+        fields.optional("commandSyntax", value -> value.oneOf(Syntax.class, "command syntax"));
+    if (argument != null && syntax == Syntax.NONE) {
+      fields.error(
+          "commandArgument",
+          "with 'commandSyntax: none' no argument holds a command; remove one of the two");
+    }
+    return new Entry(
+        index, InvalidInput.unlessReported(name), risk, argument, syntax, node.position());
+  }
+
+  /** An earlier glob that says "none" would silently take the tool's commands from every rule. */
+  private void checkNotHidden(Entry entry, Problems problems) {
+    for (Entry glob : globs) {
+      if (glob.syntax() == Syntax.NONE
+          && glob.index() < entry.index()
+          && Glob.matches(glob.name(), entry.name())
+          && entry.tellsOfACommand()
+          && of(entry.name()).syntax() == Syntax.NONE) {
+        problems.error(
+            entry.position(),
+            "the entry at "
+                + glob.position()
+                + " says first that "
+                + Messages.quote(entry.name())
+                + " has no command; move this entry before it");
+      }
+    }
   }
 
   /** The facts about a tool, whose name is in lower case. */
@@ -69,12 +110,22 @@ public final class Catalog {
     return facts != null ? facts : globs.isEmpty() ? DEFAULTS : combine(tool, List.of());
   }
 
-  /** The name of the argument that holds a tool's command. */
+  /** The argument that the catalog names for a tool's command, or else {@code command}. */
   public String commandArgument(String toolName) {
-    return of(ToolNames.fold(toolName)).commandArgument();
+    return of(ToolNames.fold(toolName)).commandArguments().stream().findFirst().orElse("command");
   }
 
-  /** The highest risk of all the entries for a tool, and otherwise what the first one says. */
+  /** Whether a rule for these names and globs, or else for every tool, may meet a text command. */
+  boolean mayTakeText(List<String> tools) {
+    return hasText
+        && (tools.isEmpty()
+            || tools.stream()
+                .anyMatch(tool -> tool.contains("*") || of(tool).syntax() == Syntax.TEXT));
+  }
+
+  /**
+   * The highest risk of all the entries for a tool, and of each other field the first stated value.
+   */
   private Facts combine(String tool, List<Entry> named) {
     List<Entry> entries = new ArrayList<>(named);
     for (Entry glob : globs) {
@@ -85,12 +136,25 @@ public final class Catalog {
     if (entries.isEmpty()) {
       return DEFAULTS;
     }
+    entries.sort(Comparator.comparingInt(Entry::index));
     RiskLevel risk = null;
+    String argument = null;
+    Syntax syntax = null;
     for (Entry entry : entries) {
-      risk = higher(risk, entry.facts().risk());
+      risk = higher(risk, entry.risk());
+      argument = argument == null ? entry.commandArgument() : argument;
+      // To name the command's argument is to state that there is a command.
+      if (syntax == null && (argument == null || entry.syntax() != Syntax.NONE)) {
+        syntax = entry.syntax();
+      }
     }
-    Facts first = Collections.min(entries, Comparator.comparingInt(Entry::index)).facts();
-    return new Facts(risk, first.commandArgument(), first.syntax());
+    if (syntax == Syntax.NONE) {
+      return new Facts(risk, List.of(), syntax);
+    }
+    return new Facts(
+        risk,
+        argument == null ? USUAL_ARGUMENTS : List.of(argument),
+        syntax == null ? Syntax.SHELL : syntax);
   }
 
   static @Nullable RiskLevel higher(@Nullable RiskLevel a, @Nullable RiskLevel b) {

@@ -1,17 +1,20 @@
 package dev.bylaw.internal.tool;
 
 import dev.bylaw.internal.command.CommandLine;
+import dev.bylaw.internal.command.RestrictionPattern;
 import dev.bylaw.internal.command.Step;
+import dev.bylaw.internal.shell.Redirection;
 import dev.bylaw.internal.syntax.Messages;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A call's command, as rules see it. One that is not shell has no steps.
  *
- * @param texts what a restricting pattern is searched in: each simple command, then the raw text if
- *     that is spelt differently, then on one line each simple command that has line breaks
+ * @param texts what a restricting pattern is searched in: each simple command, then every other
+ *     spelling of the command or of a part
  * @param unreadable why some of it cannot be judged, if that is so
  */
 record Command(
@@ -20,43 +23,58 @@ record Command(
     boolean shell,
     @Nullable String unreadable,
     boolean tooDeep) {
-  private static final String LINE_BREAKS = "\n\r\u0085\u2028\u2029";
-
   /** Stands for the command when no rule looks at it. */
   static final Command UNREAD = new Command(List.of(), List.of(), false, null, false);
 
-  static Command read(@Nullable Object value, Catalog.Syntax syntax) {
-    if (!(value instanceof String text)) {
-      String problem = value == null ? "the command is absent" : "the command is not a string";
-      return new Command(List.of(), List.of(), false, problem, false);
-    }
-    if (syntax == Catalog.Syntax.TEXT) {
-      return new Command(List.of(text), List.of(), false, null, false);
-    }
-    CommandLine line = CommandLine.read(text);
-    List<String> texts = new ArrayList<>(line.steps().size() + 1);
-    for (Step step : line.steps()) {
-      texts.add(step.text());
-    }
-    if (texts.size() != 1 || !texts.get(0).equals(text)) {
-      texts.add(text);
-    }
-    // A quoted line break would stop a pattern's .* and so hide the words after it.
-    for (Step step : line.steps()) {
-      if (hasLineBreak(step.text())) {
-        texts.add(step.text().replaceAll("[" + LINE_BREAKS + "]", " "));
-      }
-    }
-    return new Command(texts, line.steps(), true, line.unreadable(), line.tooDeep());
+  static Command ofText(List<String> texts, @Nullable String unreadable) {
+    return new Command(texts, List.of(), false, unreadable, false);
   }
 
-  private static boolean hasLineBreak(String text) {
-    for (int i = 0; i < LINE_BREAKS.length(); i++) {
-      if (text.indexOf(LINE_BREAKS.charAt(i)) >= 0) {
-        return true;
+  /** Reads lines of which any or all may be run. */
+  static Command ofShell(List<String> lines, @Nullable String problem) {
+    List<Step> steps = List.of();
+    List<String> others = new ArrayList<>(0);
+    String unreadable = problem;
+    boolean tooDeep = false;
+    for (String text : lines) {
+      CommandLine line = CommandLine.read(text);
+      steps =
+          steps.isEmpty()
+              ? line.steps()
+              : Stream.concat(steps.stream(), line.steps().stream()).toList();
+      unreadable = unreadable == null ? line.unreadable() : unreadable;
+      tooDeep |= line.tooDeep();
+      if (line.steps().size() != 1 || !line.steps().get(0).text().equals(text)) {
+        others.add(text);
+      }
+      for (Redirection redirection : line.redirections()) {
+        RestrictionPattern.addTexts(redirection, others);
       }
     }
-    return false;
+    List<String> texts = new ArrayList<>(steps.size() + others.size());
+    for (Step step : steps) {
+      texts.add(step.text());
+    }
+    for (Step step : steps) {
+      RestrictionPattern.addOtherTexts(step, texts);
+    }
+    texts.addAll(others);
+    return new Command(texts, steps, true, unreadable, tooDeep);
+  }
+
+  /** The simple command that one of the texts spells, if it spells just one. */
+  @Nullable Step stepOf(int text) {
+    if (text < steps.size()) {
+      return steps.get(text);
+    }
+    List<String> others = new ArrayList<>();
+    for (Step step : steps) {
+      RestrictionPattern.addOtherTexts(step, others);
+      if (text < steps.size() + others.size()) {
+        return step;
+      }
+    }
+    return null;
   }
 
   /** How many parts an allow-list must cover: the simple commands, or the one text. */

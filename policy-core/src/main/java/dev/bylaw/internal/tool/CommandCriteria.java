@@ -1,6 +1,8 @@
 package dev.bylaw.internal.tool;
 
 import dev.bylaw.internal.command.CommandMatcher;
+import dev.bylaw.internal.command.GrantPattern;
+import dev.bylaw.internal.command.RestrictionPattern;
 import dev.bylaw.internal.command.Step;
 import dev.bylaw.internal.regex.Regex;
 import java.util.BitSet;
@@ -10,10 +12,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a rule's {@code match} says of commands.
  *
- * @param pattern in an allow rule, already anchored
+ * @param restriction the pattern of a rule that restricts
+ * @param grant the pattern of an allow rule
  * @param redirects whether a grant covers writing files
  */
-record CommandCriteria(@Nullable Regex pattern, List<CommandMatcher> matchers, boolean redirects) {
+record CommandCriteria(
+    @Nullable RestrictionPattern restriction,
+    @Nullable GrantPattern grant,
+    List<CommandMatcher> matchers,
+    boolean redirects) {
 
   /**
    * Where a restriction found its command.
@@ -23,13 +30,32 @@ record CommandCriteria(@Nullable Regex pattern, List<CommandMatcher> matchers, b
    */
   record Hit(@Nullable Step step, boolean sure) {}
 
+  /** A regex whose literals are in the texts of every command that this covers, if one is known. */
+  @Nullable Regex regex() {
+    if (restriction != null) {
+      return restriction.spellsExtension() ? null : restriction.regex();
+    }
+    return grant == null ? null : grant.regex();
+  }
+
+  /** Whether this allow rule surely grants every command that the other grants. */
+  boolean grantsAllOf(CommandCriteria other) {
+    return (redirects || !other.redirects)
+        && (grant == null || grant.isSameAs(other.grant))
+        && (matchers.isEmpty()
+            || (!other.matchers.isEmpty()
+                && other.matchers.stream()
+                    .allMatch(
+                        narrow -> matchers.stream().anyMatch(broad -> broad.grantsAllOf(narrow)))));
+  }
+
   /** Whether a rule that restricts covers any part of the command; null if it does not. */
   @Nullable Hit restricts(Command command) {
     Hit hit = matchers.isEmpty() ? null : byMatchers(command);
-    if (pattern == null || (hit == null && !matchers.isEmpty())) {
+    if (restriction == null || (hit == null && !matchers.isEmpty())) {
       return hit;
     }
-    Hit found = byPattern(pattern, command);
+    Hit found = byPattern(restriction, command);
     return found == null || hit == null ? found : hit;
   }
 
@@ -49,14 +75,13 @@ record CommandCriteria(@Nullable Regex pattern, List<CommandMatcher> matchers, b
     return doubt;
   }
 
-  private static @Nullable Hit byPattern(Regex pattern, Command command) {
-    Regex.Search search = pattern.newSearch();
-    for (int i = 0; i < command.texts().size(); i++) {
-      if (search.find(command.texts().get(i))) {
-        return new Hit(i < command.steps().size() ? command.steps().get(i) : null, true);
-      }
+  private static @Nullable Hit byPattern(RestrictionPattern pattern, Command command) {
+    int text = pattern.find(command.texts());
+    if (text >= 0) {
+      return new Hit(command.stepOf(text), true);
     }
-    return null;
+    Step step = pattern.findRespelt(command.steps());
+    return step == null ? null : new Hit(step, true);
   }
 
   /** The parts of the command that an allow rule grants. */
@@ -66,28 +91,22 @@ record CommandCriteria(@Nullable Regex pattern, List<CommandMatcher> matchers, b
       granted.set(0, command.parts());
       return granted;
     }
-    Regex.Search search = pattern == null ? null : pattern.newSearch();
+    GrantPattern.Trial trial = grant == null ? null : grant.newTrial();
     for (int part = 0; part < command.parts(); part++) {
       granted.set(
           part,
           command.shell()
-              ? grants(command.steps().get(part), search)
-              : matchers.isEmpty() && search != null && search.find(command.texts().get(part)));
+              ? grants(command.steps().get(part), trial)
+              : matchers.isEmpty() && grant != null && grant.grants(command.texts().get(part)));
     }
     return granted;
   }
 
-  private boolean grants(Step step, Regex.@Nullable Search search) {
+  private boolean grants(Step step, GrantPattern.@Nullable Trial trial) {
     return step.grantable()
         && (redirects || !step.writesFile())
         && names(step)
-        && (search == null || covers(search, step));
-  }
-
-  /** A pattern that ends the command must not grant it with whatever {@code xargs} appends. */
-  private static boolean covers(Regex.Search pattern, Step step) {
-    return pattern.find(step.text())
-        && (!step.takesAppendedInput() || pattern.find(step.text() + " \uFFFD"));
+        && (trial == null || trial.grants(step));
   }
 
   private boolean names(Step step) {

@@ -44,8 +44,13 @@ final class RuleIndex {
           onCommands.add(rule);
           grantingCommands.set(rank, rule.action() == ToolPolicy.RuleAction.ALLOW);
           command.matchers().forEach(matcher -> file(rank, matcher.programs(), programs));
-          if (command.matchers().isEmpty() && command.pattern() != null) {
-            patterns.put(rank, command.pattern());
+          if (command.matchers().isEmpty()) {
+            Regex regex = command.regex();
+            if (regex == null) {
+              always.set(rank);
+            } else {
+              patterns.put(rank, regex);
+            }
           }
         });
     bySender = Maps.mapValues(senders, RuleIndex::toArray);
@@ -75,7 +80,7 @@ final class RuleIndex {
     }
     if (!byProgram.isEmpty()) {
       for (Step step : command.steps()) {
-        addAll(step.program() == null ? null : byProgram.get(step.program()), candidates);
+        addAll(step.name() == null ? null : byProgram.get(step.name()), candidates);
       }
     }
     if (!grantingCommands.isEmpty() && command.needsNoGrant()) {

@@ -3,7 +3,6 @@ package dev.bylaw.internal.tool;
 import static dev.bylaw.internal.syntax.InvalidInput.unlessReported;
 
 import dev.bylaw.RiskLevel;
-import dev.bylaw.internal.command.CommandMatcher;
 import dev.bylaw.internal.condition.Names;
 import dev.bylaw.internal.language.CheckedCondition;
 import dev.bylaw.internal.language.ConditionReader;
@@ -19,7 +18,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Reads and checks one rule of a tool policy, and tries it on its own examples. */
 public final class RuleReader {
@@ -64,7 +62,8 @@ public final class RuleReader {
 
     Fields match = new Fields(matchNode, "a rule's match", MATCH_KEYS, problems);
     List<String> tools = match.list("toolName", ToolNames::read);
-    CommandCriteria command = command(match, action, tools);
+    CommandCriteria command =
+        new CommandCriteriaReader(catalog, problems).read(match, action == RuleAction.ALLOW, tools);
     CheckedCondition condition =
         match.optional(
             "condition",
@@ -84,12 +83,12 @@ public final class RuleReader {
                 tools,
                 command != null,
                 fields.has("examples"),
-                matchNode.flow(),
+                matchNode.writtenFlow(),
                 condition.summary(),
                 node.position()),
             ToolNames.of(tools),
-            match.ids("senderIds"),
-            match.ids("channelIds"),
+            CallerIds.senders(match),
+            CallerIds.names(match, "channelIds"),
             risks(match, action),
             command,
             condition,
@@ -109,55 +108,6 @@ public final class RuleReader {
     return risks;
   }
 
-  private @Nullable CommandCriteria command(Fields match, RuleAction action, List<String> tools) {
-    boolean allows = action == RuleAction.ALLOW;
-    Regex pattern =
-        match.optional("commandPattern", value -> value.checked(() -> pattern(value, allows)));
-    List<CommandMatcher> matchers = match.list("command", value -> matcher(value, allows));
-    boolean redirects = match.optional("redirects", Node::bool, false);
-    if (match.has("redirects") && !allows) {
-      match.error(
-          "redirects",
-          "'redirects' widens a grant, so only an allow rule takes it; match a redirect with 'commandPattern'");
-    }
-    for (String tool : tools) {
-      if (match.has("command") && catalog.of(tool).syntax() == Catalog.Syntax.TEXT) {
-        match.error(
-            "command",
-            "'command' reads shell commands, but the catalog says that those of "
-                + Messages.quote(tool)
-                + " are text; use 'commandPattern'");
-      }
-    }
-    return pattern == null && matchers.isEmpty()
-        ? null
-        : new CommandCriteria(pattern, matchers, redirects);
-  }
-
-  private static Regex pattern(Node node, boolean allows) {
-    if (node.word().indexOf('\b') >= 0) {
-      throw node.error(
-          "the regex holds a backspace: in double quotes, write \\\\b for a word boundary, or use single quotes");
-    }
-    Regex regex = Regex.compile(node.text(), false, Regex.DEFAULT_TIMEOUT_MILLIS);
-    return allows ? regex.wholeWordsFromStart() : regex;
-  }
-
-  private CommandMatcher matcher(Node node, boolean allows) {
-    if (node.word().contains(", ")) {
-      throw node.error(Messages.quote(node.text()) + " is one command; list several as [a, b]");
-    }
-    CommandMatcher matcher = node.checked(() -> CommandMatcher.parse(node.word()));
-    String launcher = matcher.launcher();
-    if (allows && launcher != null) {
-      problems.warn(
-          node.position(),
-          Messages.quote(launcher)
-              + " can run other programs, so this grants whatever they can do");
-    }
-    return matcher;
-  }
-
   private Node checkExamples(Node node, CheckedRule rule) {
     Fields examples = new Fields(node, "'examples'", EXAMPLE_KEYS, problems);
     CommandCriteria criteria = rule.command();
@@ -170,13 +120,19 @@ public final class RuleReader {
     }
     List<String> tools = rule.description().toolNames();
     Catalog.Syntax syntax =
-        tools.isEmpty() ? Catalog.Syntax.SHELL : catalog.of(tools.get(0)).syntax();
+        !tools.isEmpty() && catalog.of(tools.get(0)).syntax() == Catalog.Syntax.TEXT
+            ? Catalog.Syntax.TEXT
+            : Catalog.Syntax.SHELL;
     for (String key : EXAMPLE_KEYS) {
       boolean wanted = key.equals("matches");
       for (Node example : examples.list(key, Function.identity())) {
         problems.run(
             () -> {
-              if (matches(rule, criteria, Command.read(example.text(), syntax), example)
+              if (matches(
+                      rule,
+                      criteria,
+                      new GivenCommand(List.of(example.text()), null, syntax).read(),
+                      example)
                   != wanted) {
                 throw example.error(
                     "rule "

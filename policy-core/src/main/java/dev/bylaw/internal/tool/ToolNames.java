@@ -7,9 +7,17 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** A rule's {@code toolName}, in lower case. With neither names nor globs, it covers every tool. */
 record ToolNames(Set<String> exact, List<String> globs) {
+
+  /**
+   * Blanks, and a regex's syntax. {@code github.*} is a glob, but {@code mcp__.*} is not meant as
+   * one.
+   */
+  private static final Pattern NO_NAME =
+      Pattern.compile("[|()\\[\\]{}^$\\\\?+\\s\\p{Z}\\p{C}]|\\A!|(?:\\A|[_*-])\\.\\*");
 
   static ToolNames of(List<String> written) {
     return new ToolNames(
@@ -21,6 +29,11 @@ record ToolNames(Set<String> exact, List<String> globs) {
     if (node.word().contains(",")) {
       throw node.error(Messages.quote(node.text()) + " is one name; list several as [a, b]");
     }
+    if (NO_NAME.matcher(node.text()).find()) {
+      throw node.error(
+          Messages.quote(node.text())
+              + " can match no tool: a name is no regex, and its only wildcard is *; list several as [a, b], and put commands under 'command'");
+    }
     return fold(node.text());
   }
 
@@ -30,6 +43,14 @@ record ToolNames(Set<String> exact, List<String> globs) {
 
   boolean isEmpty() {
     return exact.isEmpty() && globs.isEmpty();
+  }
+
+  /** Whether this surely covers every tool that the other covers. */
+  boolean coversAll(ToolNames other) {
+    return other.isEmpty()
+        ? covers("*")
+        : other.exact.stream().allMatch(this::covers)
+            && other.globs.stream().allMatch(this::covers);
   }
 
   boolean covers(String tool) {

@@ -37,6 +37,7 @@ public final class ToolPlan {
   /** Takes policies in load order, and reports ids that are repeated or cannot be overridden. */
   public ToolPlan(List<CheckedToolPolicy> policies, Catalog catalog, Problems problems) {
     CrossChecks.check(policies, problems);
+    GrantingLimiters.check(policies, problems);
     this.catalog = catalog;
     byAgent = levels(policies, ToolPolicy::agents);
     byChannel = levels(policies, ToolPolicy::channels);
@@ -76,15 +77,17 @@ public final class ToolPlan {
     }
     String tool = ToolNames.fold(call.toolName());
     Catalog.Facts facts = catalog.of(tool);
-    Object text =
-        call.command() != null ? call.command() : call.arguments().get(facts.commandArgument());
-    if (text instanceof String string && string.length() > MAX_COMMAND) {
+    GivenCommand given = GivenCommand.of(call, facts);
+    if (given.length() > MAX_COMMAND) {
       return TOO_LONG;
     }
-    frame.setTool(new Frame.Tool(tool, text, Catalog.higher(call.riskLevel(), facts.risk())));
+    frame.setTool(
+        new Frame.Tool(
+            tool, given.forConditions(), Catalog.higher(call.riskLevel(), facts.risk())));
     Command command =
-        levels.readsCommandsOf(tool, text == null)
-            ? Command.read(text, facts.syntax())
+        given.syntax() != Catalog.Syntax.NONE
+                && levels.readsCommandsOf(tool, given.values().isEmpty())
+            ? given.read()
             : Command.UNREAD;
     return command.tooDeep()
         ? TOO_DEEP

@@ -12,8 +12,10 @@ import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.model.ToolPolicy.Default;
 import dev.bylaw.model.ToolPolicy.RuleAction;
 import dev.bylaw.model.ToolPolicy.Severity;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Reads and checks tool policies. */
@@ -60,8 +62,8 @@ public final class ToolPolicyReader {
         new ToolPolicy(
             id,
             fields.optional("version", Node::text, ""),
-            fields.ids("agents"),
-            fields.ids("channels"),
+            CallerIds.names(fields, "agents"),
+            CallerIds.names(fields, "channels"),
             fields.optional(
                 "default",
                 value -> value.oneOf(Default.class, "default"),
@@ -70,7 +72,18 @@ public final class ToolPolicyReader {
             checkedRules.stream().map(CheckedRule::description).toList(),
             violations.stream().map(CheckedToolPolicy.Violation::description).toList(),
             node.position());
+    checkedRules.forEach(rule -> checkChannels(rule, description.channels()));
     return new CheckedToolPolicy(description, checkedRules, violations, overrides);
+  }
+
+  private void checkChannels(CheckedRule rule, Set<String> channels) {
+    if (!channels.isEmpty()
+        && !rule.channels().isEmpty()
+        && Collections.disjoint(channels, rule.channels())) {
+      problems.error(
+          rule.description().position(),
+          "the rule's 'channelIds' are none of its policy's 'channels', so it can match nothing; move it to a policy for those channels");
+    }
   }
 
   private CheckedToolPolicy.Violation violation(Node node, String policyId) {

@@ -1,0 +1,104 @@
+package dev.bylaw.internal.command;
+
+import dev.bylaw.internal.regex.Regex;
+import dev.bylaw.internal.shell.ProgramName;
+import dev.bylaw.internal.shell.Redirection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code commandPattern} of a rule that restricts. Any spelling of a command may match it. */
+public final class RestrictionPattern {
+  private static final Pattern ESCAPE = Pattern.compile("\\\\[a-zA-Z]");
+  private static final Pattern WORD = Pattern.compile("\\w[\\w.-]*+(?<!\\.)|\\w[\\w-]*+");
+  private static final Pattern LINE_BREAK = Pattern.compile("[\\n\\r\\u0085\\u2028\\u2029]");
+
+  private final Regex regex;
+
+  /** How the pattern spells what may be a program, where that is not its name: {@code Rscript}. */
+  private final Map<String, String> spellings = new HashMap<>();
+
+  /** Takes the regex that was compiled from the source. */
+  public RestrictionPattern(Regex regex, String source) {
+    this.regex = regex;
+    WORD.matcher(ESCAPE.matcher(source).replaceAll(" ").replace("\\.", "."))
+        .results()
+        .filter(word -> !ProgramName.of(word.group()).equals(word.group()))
+        .forEach(word -> spellings.put(ProgramName.of(word.group()), word.group()));
+  }
+
+  public Regex regex() {
+    return regex;
+  }
+
+  /** Adds how a step reads with its program's bare name, and on one line, where those differ. */
+  public static void addOtherTexts(Step step, List<String> texts) {
+    String text = step.text();
+    String name = step.name();
+    String named = name == null ? text : step.textWith(name);
+    if (!named.equals(text)) {
+      texts.add(named);
+    }
+    if (Regex.hasLineBreak(text)) {
+      texts.add(LINE_BREAK.matcher(text).replaceAll(" "));
+      texts.add(LINE_BREAK.matcher(named).replaceAll(" "));
+    }
+  }
+
+  /** Adds a command with its redirects, and each of them alone, with and without a blank. */
+  public static void addTexts(Redirection redirection, List<String> texts) {
+    StringBuilder all = new StringBuilder();
+    for (Redirection.Redirect redirect : redirection.redirects()) {
+      String spaced = redirect.operator() + " " + redirect.target();
+      all.append(' ').append(spaced);
+      texts.add(spaced);
+      texts.add(redirect.operator() + redirect.target());
+    }
+    if (redirection.command() != null) {
+      Step step = new Step(redirection.command());
+      String name = step.name();
+      texts.add((name == null ? step.text() : step.textWith(name)) + all);
+    }
+  }
+
+  /** The index of the first text in which it is found, or -1. Throws {@link Regex.BudgetSpent}. */
+  public int find(List<String> texts) {
+    Regex.Search search = regex.newSearch();
+    Regex.Search acrossLines = null;
+    for (int i = 0; i < texts.size(); i++) {
+      String text = texts.get(i);
+      if (search.find(text)) {
+        return i;
+      }
+      if (Regex.hasLineBreak(text)) {
+        acrossLines = acrossLines == null ? regex.acrossLines().newSearch() : acrossLines;
+        if (acrossLines.find(text)) {
+          return i;
+        }
+      }
+    }
+    return -1;
+  }
+
+  /** The first step in which it is found once the program is spelt as the pattern spells it. */
+  public @Nullable Step findRespelt(List<Step> steps) {
+    if (spellings.isEmpty()) {
+      return null;
+    }
+    List<Step> named = steps.stream().filter(step -> spellings.containsKey(step.name())).toList();
+    int found =
+        find(
+            named.stream()
+                .map(step -> step.textWith(spellings.getOrDefault(step.name(), "")))
+                .toList());
+    return found < 0 ? null : named.get(found);
+  }
+
+  /** Whether it spells a program with an extension, which the texts of a command may lack. */
+  public boolean spellsExtension() {
+    return spellings.entrySet().stream()
+        .anyMatch(entry -> entry.getValue().length() != entry.getKey().length());
+  }
+}

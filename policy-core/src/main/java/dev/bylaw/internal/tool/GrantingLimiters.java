@@ -1,0 +1,108 @@
+package dev.bylaw.internal.tool;
+
+import dev.bylaw.internal.condition.Logic;
+import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.internal.tool.CheckedToolPolicy.Tier;
+import dev.bylaw.model.ToolPolicy;
+import dev.bylaw.model.ToolPolicy.Default;
+import dev.bylaw.model.ToolPolicy.RuleAction;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Refuses an allow rule that was added for its limiter, and grants more than the allow-list beside
+ * it. Such a rule reads like a restriction, while it opens all that the list left out.
+ */
+record GrantingLimiters(List<CheckedToolPolicy> policies, Problems problems) {
+
+  static void check(List<CheckedToolPolicy> policies, Problems problems) {
+    GrantingLimiters check = new GrantingLimiters(policies, problems);
+    for (CheckedToolPolicy policy : policies) {
+      policy.rules.stream()
+          .filter(rule -> rule.condition().limited())
+          .forEach(rule -> check.check(policy, rule));
+    }
+  }
+
+  private void check(CheckedToolPolicy policy, CheckedRule limiter) {
+    for (CheckedToolPolicy other : policies) {
+      if (!grantsFor(policy, limiter, other) || allowsAnyway(other)) {
+        continue;
+      }
+      for (CheckedRule rule : other.rules) {
+        if (rule.action() == RuleAction.ALLOW
+            && !rule.condition().limited()
+            && covers(limiter, rule)
+            && !covers(rule, limiter)
+            && !liftsABan(
+                other, rule, other.tier() == policy.tier() ? limiter.tools().exact() : Set.of())) {
+          problems.error(
+              limiter.description().position(),
+              "rule "
+                  + Messages.quote(limiter.id())
+                  + " grants all that it limits, which makes the narrower "
+                  + Messages.quote(rule.id())
+                  + " at "
+                  + rule.description().position()
+                  + " pointless; move the limiter into that rule, or remove that rule");
+          return;
+        }
+      }
+    }
+  }
+
+  /** Whether the rule's grant counts for every call to which the other policy applies. */
+  private static boolean grantsFor(
+      CheckedToolPolicy policy, CheckedRule rule, CheckedToolPolicy other) {
+    ToolPolicy broad = policy.description();
+    ToolPolicy narrow = other.description();
+    if (policy.tier() == other.tier()) {
+      return broad.agents().containsAll(narrow.agents())
+          && broad.channels().containsAll(narrow.channels());
+    }
+    return policy.tier() == Tier.GLOBAL
+        && narrow.defaultAction() == Default.INHERIT
+        && !narrow.overrides().contains("*")
+        && !narrow.overrides().contains(rule.id());
+  }
+
+  /** Where every call is allowed by default, no grant opens anything. */
+  private boolean allowsAnyway(CheckedToolPolicy policy) {
+    boolean inherits = policy.description().defaultAction() == Default.INHERIT;
+    return policies.stream()
+        .filter(
+            other ->
+                other.tier() == policy.tier()
+                    || (inherits && other.tier().compareTo(policy.tier()) > 0))
+        .allMatch(other -> other.description().defaultAction().compareTo(Default.ALLOW) <= 0);
+  }
+
+  /** A grant that names a tool has a point of its own where a broader level bans that tool. */
+  private boolean liftsABan(CheckedToolPolicy policy, CheckedRule rule, Set<String> liftedAnyway) {
+    List<String> named =
+        rule.tools().exact().stream().filter(tool -> !liftedAnyway.contains(tool)).toList();
+    return policies.stream()
+        .filter(broader -> broader.tier().compareTo(policy.tier()) > 0)
+        .flatMap(broader -> broader.rules.stream())
+        .filter(ban -> ban.action() == RuleAction.DENY && ban.onToolNameAlone())
+        .anyMatch(ban -> named.stream().anyMatch(ban.tools()::covers));
+  }
+
+  /** Whether one rule, its limiters aside, surely grants whatever the other does. */
+  private static boolean covers(CheckedRule broad, CheckedRule narrow) {
+    return broad.tools().coversAll(narrow.tools())
+        && covers(broad.senders(), narrow.senders())
+        && covers(broad.channels(), narrow.channels())
+        && covers(broad.risks(), narrow.risks())
+        && (broad.command() == null
+            || (narrow.command() != null && broad.command().grantsAllOf(narrow.command())))
+        && Logic.implies(
+            Logic.withoutLimiters(narrow.condition().condition()),
+            Logic.withoutLimiters(broad.condition().condition()));
+  }
+
+  private static <T> boolean covers(Set<T> broad, Set<T> narrow) {
+    return broad.isEmpty() || (!narrow.isEmpty() && broad.containsAll(narrow));
+  }
+}
