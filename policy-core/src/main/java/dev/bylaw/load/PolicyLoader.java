@@ -4,6 +4,7 @@ import dev.bylaw.PolicyExtension;
 import dev.bylaw.RateLimitStore;
 import dev.bylaw.internal.compile.ConfigurationDocument;
 import dev.bylaw.internal.compile.Engine;
+import dev.bylaw.internal.compile.Locations;
 import dev.bylaw.internal.compile.Settings;
 import dev.bylaw.internal.compile.Sources;
 import dev.bylaw.internal.compile.StandInStore;
@@ -11,6 +12,7 @@ import dev.bylaw.internal.syntax.Problems;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -71,9 +73,27 @@ public final class PolicyLoader {
     return this;
   }
 
-  /** Adds the files under locations such as {@code optional:classpath:policies/}. */
+  /**
+   * Adds the files under locations such as {@code optional:classpath:policies/}. A {@code
+   * classpath:} folder leaves out those in dependencies' jars, and loading fails if one of them may
+   * restrict something; {@code classpath*:} takes them. Loading again fails once an optional
+   * location that had files has vanished.
+   */
   public PolicyLoader locations(List<String> locations, ResourcePatternResolver resolver) {
-    sources.addLocations(locations, resolver);
+    sources.addLocations(Locations.of(locations, resolver));
+    return this;
+  }
+
+  /**
+   * The same for an application's {@code policy.locations}. Loading also fails if they leave out a
+   * file in {@code classpath:policies/} that may restrict something, unless an {@code ignore:}
+   * location names it.
+   *
+   * @param classes whose jars are the application itself, and no dependencies
+   */
+  public PolicyLoader applicationLocations(
+      List<String> locations, ResourcePatternResolver resolver, Collection<Class<?>> classes) {
+    sources.addLocations(Locations.ofApplication(locations, resolver, classes));
     return this;
   }
 
@@ -151,7 +171,18 @@ public final class PolicyLoader {
 
   /** Lists the files that {@link #load} would read now, leaving out locations that it cannot. */
   public List<Resource> files() {
-    return sources.files(new Problems());
+    return sources.files();
+  }
+
+  /**
+   * Lists the files under the locations, checking them as {@link #load} does but compiling nothing.
+   *
+   * @throws PolicyLoadException if a location is missing or unreadable, or leaves a restriction out
+   */
+  public List<Resource> checkLocations() {
+    Problems problems = new Problems();
+    List<Resource> files = sources.locatedFiles(problems);
+    return PolicyLoadException.unlessFailed(problems.errorCount() == 0 ? files : null, problems);
   }
 
   /**

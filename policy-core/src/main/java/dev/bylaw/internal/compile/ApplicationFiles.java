@@ -113,10 +113,11 @@ final class ApplicationFiles {
             .content()
             .root()
             .checked(() -> environment.getProperty("policy.locations", Locations.DEFAULT));
-    return Locations.resolve(
-        List.of(StringUtils.tokenizeToStringArray(locations, ",")),
-        Locations.besides(first.file()),
-        problems);
+    return Locations.ofApplication(
+            List.of(StringUtils.tokenizeToStringArray(locations, ",")),
+            PolicyFiles.besides(first.file()),
+            List.of())
+        .checkedFiles(problems);
   }
 
   /** Naming {@code application.yml} names its active profiles' files too, as it does in Spring. */

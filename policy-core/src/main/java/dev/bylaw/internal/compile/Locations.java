@@ -4,128 +4,130 @@ import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.model.Position;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.HashSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.springframework.core.io.DefaultResourceLoader;
-import org.springframework.core.io.FileSystemResource;
+import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.core.io.Resource;
-import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 import org.springframework.core.io.support.ResourcePatternResolver;
 
-/** Lists the policy files under folders and Spring resource locations, by file name. */
+/**
+ * A list of locations such as {@code policy.locations}. Each file that one could take for being in
+ * force is loaded, or is named under {@code ignore:}, or is reported by {@link LeftOutFiles}.
+ */
 public final class Locations {
   static final String DEFAULT = "optional:classpath:policies/";
-
+  private static final String EVERY_DEFAULT_FOLDER = "classpath*:policies/";
   private static final String OPTIONAL = "optional:";
-  private static final String CLASSPATH = "classpath:";
-  private static final Pattern POLICY_FILE =
-      Pattern.compile("[^.].*\\.(ya?ml|json)", Pattern.CASE_INSENSITIVE);
-  private static final Comparator<Resource> BY_NAME =
-      Comparator.comparing((Resource file) -> String.valueOf(file.getFilename()))
-          .thenComparing(Resource::getDescription);
+  private static final String IGNORE = "ignore:";
 
-  private Locations() {}
+  private final List<String> locations;
+  private final ResourcePatternResolver resolver;
+  private final ClassPathRoots roots;
+  private final boolean replacesDefault;
 
-  public static List<Resource> resolve(
-      List<String> locations, ResourcePatternResolver resolver, Problems problems) {
-    List<Resource> files = new ArrayList<>();
-    for (String written : locations) {
-      boolean optional = written.startsWith(OPTIONAL);
-      String location = optional ? written.substring(OPTIONAL.length()) : written;
-      Position position = new Position(written, 0, 0);
-      try {
-        List<Resource> found = find(location, resolver);
-        if (found.isEmpty() && !optional) {
-          problems.error(
-              position,
-              "no policy file is at this location; add one, correct policy.locations, or write optional:"
-                  + location);
-        }
-        found.stream().sorted(BY_NAME).forEach(files::add);
-      } catch (IOException | UncheckedIOException e) {
-        problems.error(position, "the location cannot be read: " + e);
-      }
-    }
-    return files;
+  /** The optional locations that had files when they were last there. */
+  private final Set<String> filled = ConcurrentHashMap.newKeySet();
+
+  private Locations(
+      List<String> locations,
+      ResourcePatternResolver resolver,
+      Collection<Class<?>> application,
+      boolean replacesDefault) {
+    this.locations = List.copyOf(locations);
+    this.resolver = resolver;
+    this.roots = new ClassPathRoots(application);
+    this.replacesDefault = replacesDefault;
   }
 
-  private static List<Resource> find(String location, ResourcePatternResolver resolver)
-      throws IOException {
-    boolean pattern = location.contains("*");
-    Resource whole =
-        pattern || location.startsWith(CLASSPATH) ? null : resolver.getResource(location);
-    if (whole != null && whole.isFile()) {
-      return whole.exists() ? under(whole.getFile().toPath()) : List.of();
-    }
-    if (pattern || POLICY_FILE.matcher(location.replaceFirst(".*[/:]", "")).matches()) {
-      return policyFiles(resolver.getResources(location));
-    }
-    // A folder on the class path may exist in several roots, as main and test resources do.
-    String folder =
-        location.replaceFirst("^" + CLASSPATH, ResourcePatternResolver.CLASSPATH_ALL_URL_PREFIX);
-    return policyFiles(resolver.getResources(folder.replaceFirst("/?$", "/") + "**/*"));
-  }
-
-  private static List<Resource> policyFiles(Resource[] resources) {
-    return Arrays.stream(resources)
-        .filter(
-            file ->
-                POLICY_FILE.matcher(String.valueOf(file.getFilename())).matches() && file.exists())
-        .toList();
+  public static Locations of(List<String> locations, ResourcePatternResolver resolver) {
+    return new Locations(locations, resolver, List.of(), false);
   }
 
   /**
-   * A file itself, or the policy files under a folder. Hidden folders are skipped: Kubernetes keeps
-   * a second copy of each mounted file in them.
+   * Takes the value of {@code policy.locations}, and classes whose jars are the application's own.
    */
-  public static List<Resource> under(Path path) throws IOException {
-    if (!Files.isDirectory(path)) {
-      return List.of(new FileSystemResource(path));
-    }
+  public static Locations ofApplication(
+      List<String> locations, ResourcePatternResolver resolver, Collection<Class<?>> classes) {
+    return new Locations(locations, resolver, classes, true);
+  }
+
+  /** The files to load now. */
+  List<Resource> files() {
+    return locations.stream()
+        .filter(written -> !written.startsWith(IGNORE))
+        .flatMap(written -> taken(written, find(written, new Problems())).stream())
+        .toList();
+  }
+
+  /** The files to load now. It reports what is missing, has vanished or is left out. */
+  List<Resource> checkedFiles(Problems problems) {
     List<Resource> files = new ArrayList<>();
-    collect(path, files, new HashSet<>());
-    files.sort(BY_NAME);
+    LeftOutFiles leftOut = new LeftOutFiles(roots, problems);
+    for (String written : locations) {
+      int errors = problems.errorCount();
+      List<Resource> found = find(written, problems);
+      if (written.startsWith(IGNORE)) {
+        leftOut.ignore(found);
+        continue;
+      }
+      List<Resource> taken = taken(written, found);
+      files.addAll(taken);
+      leftOut.expect(found, bare(written));
+      if (!taken.isEmpty()) {
+        filled.add(written);
+      } else if (problems.errorCount() == errors) {
+        checkMayBeEmpty(written, problems);
+      }
+    }
+    if (replacesDefault) {
+      leftOut.expect(find(EVERY_DEFAULT_FOLDER, problems), bare(DEFAULT));
+    }
+    leftOut.report(files);
     return files;
   }
 
-  private static void collect(Path folder, List<Resource> files, Set<Path> visited)
-      throws IOException {
-    if (!visited.add(folder.toRealPath())) {
-      return;
+  private List<Resource> find(String written, Problems problems) {
+    try {
+      return PolicyFiles.at(bare(written), resolver);
+    } catch (IOException | UncheckedIOException e) {
+      problems.error(new Position(written, 0, 0), "the location cannot be read: " + e);
+      return List.of();
     }
-    try (Stream<Path> children = Files.list(folder)) {
-      for (Path child : children.toList()) {
-        String name = child.getFileName().toString();
-        if (Files.isDirectory(child)) {
-          if (!name.startsWith(".")) {
-            collect(child, files, visited);
-          }
-        } else if (POLICY_FILE.matcher(name).matches()) {
-          files.add(new FileSystemResource(child));
-        }
+  }
+
+  /** A dependency's files count only where a location that must exist can mean no others. */
+  private List<Resource> taken(String written, List<Resource> found) {
+    boolean all =
+        !PolicyFiles.isSearched(bare(written))
+            || (!written.startsWith(OPTIONAL) && roots.shareOne(found));
+    return all ? found : found.stream().filter(roots::isOwn).toList();
+  }
+
+  private void checkMayBeEmpty(String written, Problems problems) {
+    Position position = new Position(written, 0, 0);
+    if (!written.startsWith(OPTIONAL)) {
+      problems.error(
+          position,
+          "no policy file is at this location; add one, correct policy.locations, or write optional:"
+              + written);
+    } else if (filled.contains(written)) {
+      String folderOrFile =
+          bare(written).replace("classpath*:", "classpath:").replaceFirst("[^/:]*\\*.*", "");
+      if (resolver.getResource(folderOrFile).exists()) {
+        filled.remove(written);
+      } else {
+        problems.error(
+            position,
+            "the location had policies, and has vanished; bring it back, as an empty folder to drop them, or restart");
       }
     }
   }
 
-  /** Resolves locations as if the folder of a configuration file were the class path. */
-  static ResourcePatternResolver besides(Path configuration) {
-    try {
-      URL root = configuration.toAbsolutePath().resolveSibling("").toUri().toURL();
-      ClassLoader classPath =
-          new URLClassLoader(new URL[] {root}, Locations.class.getClassLoader());
-      return new PathMatchingResourcePatternResolver(new DefaultResourceLoader(classPath));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  private static String bare(String written) {
+    String prefix =
+        written.startsWith(OPTIONAL) ? OPTIONAL : written.startsWith(IGNORE) ? IGNORE : "";
+    return written.substring(prefix.length());
   }
 }

@@ -15,17 +15,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.springframework.core.io.Resource;
-import org.springframework.core.io.support.ResourcePatternResolver;
 
 /** Where policies come from. Files are read afresh each time, configuration first. */
 public final class Sources {
   private final List<Supplier<ConfigurationDocument>> configuration = new ArrayList<>();
   private final List<Path> paths = new ArrayList<>();
-  private final List<Function<Problems, List<Resource>>> locations = new ArrayList<>();
+  private final List<Locations> locations = new ArrayList<>();
   private final List<Consumer<Documents>> inMemory = new ArrayList<>();
   private UnaryOperator<String> placeholders = UnaryOperator.identity();
 
@@ -47,9 +45,8 @@ public final class Sources {
     paths.add(path);
   }
 
-  public void addLocations(List<String> names, ResourcePatternResolver resolver) {
-    List<String> copy = List.copyOf(names);
-    locations.add(problems -> Locations.resolve(copy, resolver, problems));
+  public void addLocations(Locations added) {
+    locations.add(added);
   }
 
   public void addText(SourceText text) {
@@ -65,11 +62,19 @@ public final class Sources {
   }
 
   /** The files under the paths and locations. */
-  public List<Resource> files(Problems problems) {
+  public List<Resource> files() {
+    Problems problems = new Problems();
     List<Resource> files = new ArrayList<>();
     paths.forEach(path -> problems.run(() -> files.addAll(under(path))));
-    locations.forEach(location -> files.addAll(location.apply(problems)));
+    locations.forEach(location -> files.addAll(location.files()));
     return files;
+  }
+
+  /** The files under the locations, with what is wrong with those among the problems. */
+  public List<Resource> locatedFiles(Problems problems) {
+    return locations.stream()
+        .flatMap(location -> location.checkedFiles(problems).stream())
+        .toList();
   }
 
   public Documents read(Problems problems) {
@@ -78,6 +83,7 @@ public final class Sources {
       problems.run(() -> documents.addConfiguration(document.get(), placeholders, true));
     }
     ApplicationFiles application = new ApplicationFiles();
+    // By identity, so that a file that two locations reach is loaded once.
     Map<Object, SourceText> texts = new LinkedHashMap<>();
     for (Path path : paths) {
       for (Resource file :
@@ -86,18 +92,20 @@ public final class Sources {
             () -> {
               SourceText text = SourceText.read(file);
               if (!application.offer(Path.of(text.name()), text, !Files.isDirectory(path))) {
-                texts.putIfAbsent(identityOf(file), text);
+                texts.putIfAbsent(PolicyFiles.identityOf(file), text);
               }
             });
       }
     }
     List<Resource> located = new ArrayList<>();
     problems.run(() -> located.addAll(application.addTo(documents, problems)));
-    locations.forEach(location -> located.addAll(location.apply(problems)));
+    located.addAll(locatedFiles(problems));
     located.forEach(
         file ->
             problems.run(
-                () -> texts.computeIfAbsent(identityOf(file), key -> SourceText.read(file))));
+                () ->
+                    texts.computeIfAbsent(
+                        PolicyFiles.identityOf(file), key -> SourceText.read(file))));
     texts
         .values()
         .forEach(text -> problems.run(() -> documents.addFile(text, SourceText.Limit.FILE)));
@@ -109,7 +117,7 @@ public final class Sources {
   public static List<Resource> under(Path path) {
     Position position = new Position(path.toString(), 0, 0);
     try {
-      List<Resource> files = Files.exists(path) ? Locations.under(path) : List.of();
+      List<Resource> files = Files.exists(path) ? PolicyFiles.under(path) : List.of();
       if (files.isEmpty()) {
         throw new InvalidInput(
             position,
@@ -120,15 +128,6 @@ public final class Sources {
       return files;
     } catch (IOException | UncheckedIOException e) {
       throw new InvalidInput(position, "the folder cannot be read: " + e);
-    }
-  }
-
-  /** A file that two locations reach is loaded once. */
-  private static Object identityOf(Resource file) {
-    try {
-      return file.isFile() ? file.getFile().toPath().toAbsolutePath().normalize() : file.getURI();
-    } catch (IOException e) {
-      return file;
     }
   }
 }

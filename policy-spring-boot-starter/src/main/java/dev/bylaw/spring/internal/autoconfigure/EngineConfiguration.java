@@ -7,8 +7,8 @@ import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.spring.internal.config.ActivePolicies;
 import dev.bylaw.spring.internal.config.BareRoles;
 import dev.bylaw.spring.internal.config.ConfiguredPolicies;
-import dev.bylaw.spring.internal.config.DefaultLocation;
 import dev.bylaw.spring.internal.config.KnownSettings;
+import dev.bylaw.spring.internal.config.LocatedPolicies;
 import dev.bylaw.spring.internal.config.PolicyRequirement;
 import java.time.Clock;
 import org.apache.commons.logging.Log;
@@ -21,7 +21,6 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.ConfigurableEnvironment;
-import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 import org.springframework.security.config.core.GrantedAuthorityDefaults;
 
 /** The loader and the engine. */
@@ -44,10 +43,7 @@ final class EngineConfiguration {
       ObjectProvider<Clock> clock) {
     PolicyLoader loader = new PolicyLoader();
     ConfiguredPolicies.addTo(loader, context.getEnvironment());
-    // Not the context itself: in a web application it would take a plain path for the web root's.
-    var resolver = new PathMatchingResourcePatternResolver(context.getClassLoader());
-    DefaultLocation.checkNotDropped(properties.locations(), resolver);
-    loader.locations(properties.locations(), resolver);
+    LocatedPolicies.addTo(loader, properties.locations(), context.getBeanFactory());
     extensions.orderedStream().forEach(loader::extension);
     clock.ifUnique(loader::clock);
     store.ifAvailable(loader::rateLimitStore);

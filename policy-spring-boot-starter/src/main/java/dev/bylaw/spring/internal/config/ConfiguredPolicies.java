@@ -5,8 +5,10 @@ import dev.bylaw.load.PolicySource;
 import dev.bylaw.spring.internal.enforce.PolicySetupException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
@@ -50,6 +52,23 @@ public final class ConfiguredPolicies {
       }
     }
     loader.placeholders(environment::resolveRequiredPlaceholders);
+  }
+
+  /** Lists the files that have given the environment any setting or policy under {@code policy}. */
+  public static List<Resource> files(ConfigurableEnvironment environment) {
+    Set<Resource> files = new LinkedHashSet<>();
+    for (PropertySource<?> source : sources(environment)) {
+      if (source instanceof OriginTrackedMapPropertySource tracked) {
+        for (String name : tracked.getPropertyNames()) {
+          if (name.startsWith("policy.")
+              && tracked.getOrigin(name) instanceof TextResourceOrigin origin
+              && origin.getResource() != null) {
+            files.add(origin.getResource());
+          }
+        }
+      }
+    }
+    return List.copyOf(files);
   }
 
   /** Lists the environment's own sources, highest precedence first. */

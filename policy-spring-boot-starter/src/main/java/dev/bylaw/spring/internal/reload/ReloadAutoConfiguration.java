@@ -11,9 +11,12 @@ import java.time.Duration;
 import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Condition;
+import org.springframework.context.annotation.ConditionContext;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /** Watches the policy files, if {@code policy.reload} is enabled. */
 @AutoConfiguration
@@ -21,7 +24,7 @@ import org.springframework.context.annotation.Bean;
 public final class ReloadAutoConfiguration {
 
   @Bean
-  @ConditionalOnBooleanProperty("policy.reload.enabled")
+  @Conditional(OnEnabled.class)
   PolicyReloader policyReloader(
       PolicyLoader loader,
       PolicyEngine engine,
@@ -42,12 +45,20 @@ public final class ReloadAutoConfiguration {
   }
 
   @Bean
-  @ConditionalOnBooleanProperty("policy.reload.enabled")
+  @Conditional(OnEnabled.class)
   Repeater policyReloadPoller(PolicyReloader reloader, ReloadProperties properties) {
     long origin = System.nanoTime();
     return new Repeater(
         "bylaw-reload",
         properties.pollInterval(),
         () -> reloader.poll(() -> Duration.ofNanos(System.nanoTime() - origin)));
+  }
+
+  /** Reads the setting as the binder does, so that {@code yes} and {@code on} are not ignored. */
+  static final class OnEnabled implements Condition {
+    @Override
+    public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+      return context.getEnvironment().getProperty("policy.reload.enabled", Boolean.class, false);
+    }
   }
 }

@@ -41,8 +41,7 @@ class DefaultLocationTests {
             context ->
                 assertThat(context)
                     .getFailure()
-                    .hasStackTraceContaining(
-                        "leaves out the policies in classpath:policies/, such as own.yml"));
+                    .hasStackTraceContaining("own.yml: policy.locations leaves out this file"));
   }
 
   @Test
@@ -55,11 +54,12 @@ class DefaultLocationTests {
   }
 
   @Test
-  void otherFilesMayReplaceThemWhichStartUpSays(CapturedOutput output) {
-    runner
-        .withPropertyValues("policy.locations=classpath:agents/tools.yml")
-        .run(context -> assertThat(context).hasNotFailed());
+  void otherFilesReplaceThemOnlyIfThatIsSaid() {
+    String other = "policy.locations=classpath:agents/tools.yml";
 
-    assertThat(output).contains("leaves out the policies in classpath:policies/");
+    runner.withPropertyValues(other).run(context -> assertThat(context).hasFailed());
+    runner
+        .withPropertyValues(other + ",ignore:classpath:policies/")
+        .run(context -> assertThat(context).hasNotFailed());
   }
 }

@@ -65,6 +65,28 @@ class ReloadAutoConfigurationTests {
   }
 
   @Test
+  void isOnHoweverTheBinderSpellsTrue() {
+    reloading()
+        .withPropertyValues("policy.reload.enabled=yes")
+        .run(context -> assertThat(context).hasSingleBean(PolicyReloader.class));
+  }
+
+  @Test
+  void anOptionalFolderThatVanishesKeepsItsPoliciesInForce() throws IOException {
+    Path mount = Files.createDirectory(folder.resolve("mount"));
+    Files.writeString(mount.resolve("a.yml"), "{id: a, statements: {action: /a, effect: deny}}");
+    reloading()
+        .withPropertyValues("policy.locations=optional:file:" + mount)
+        .run(
+            context -> {
+              Files.move(mount, folder.resolve("gone"));
+
+              SOON.until(() -> context.getBean(PolicyReloader.class).status().failure() != null);
+              assertThat(context.getBean(PolicyEngine.class).policies().policies()).hasSize(1);
+            });
+  }
+
+  @Test
   void anEngineThatCannotBeReloadedFailsTheStart() {
     reloading()
         .withBean(PolicyEngine.class, () -> new PolicyLoader().load())

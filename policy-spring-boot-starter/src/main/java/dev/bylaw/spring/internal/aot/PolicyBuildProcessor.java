@@ -1,0 +1,89 @@
+package dev.bylaw.spring.internal.aot;
+
+import dev.bylaw.load.PolicyLoader;
+import dev.bylaw.spring.internal.config.ConfiguredPolicies;
+import dev.bylaw.spring.internal.config.LocatedPolicies;
+import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import javax.lang.model.element.Modifier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.aot.BeanFactoryInitializationAotContribution;
+import org.springframework.beans.factory.aot.BeanFactoryInitializationAotProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.DefaultListableBeanFactory;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.javapoet.CodeBlock;
+import org.springframework.javapoet.MethodSpec;
+
+/**
+ * Puts the policy files in a native image, and generates the code that makes a {@link PolicyBuild}.
+ */
+final class PolicyBuildProcessor implements BeanFactoryInitializationAotProcessor {
+
+  @Override
+  public @Nullable BeanFactoryInitializationAotContribution processAheadOfTime(
+      ConfigurableListableBeanFactory beans) {
+    if (beans.getBeanNamesForType(PolicyEnforcer.class, true, false).length == 0) {
+      return null;
+    }
+    PolicyBuild build = observe(beans);
+    return (generation, code) -> {
+      Stream.concat(build.files().stream(), build.configuration().stream())
+          .forEach(generation.getRuntimeHints().resources()::registerPattern);
+      code.addInitializer(
+          code.getMethods()
+              .add("registerPolicyBuild", method -> register(build, method))
+              .toMethodReference());
+    };
+  }
+
+  private static PolicyBuild observe(ConfigurableListableBeanFactory beans) {
+    ConfigurableEnvironment environment = beans.getBean(ConfigurableEnvironment.class);
+    // An application's own loader reads what it likes, so policy.locations leaves nothing out.
+    boolean ours =
+        beans.containsBeanDefinition("policyLoader")
+            && String.valueOf(beans.getBeanDefinition("policyLoader").getFactoryBeanName())
+                .startsWith("dev.bylaw.spring.internal.");
+    List<String> locations = PolicyBuild.classPathLocations(environment);
+    // Checked here, because a file that is left out will not be in an image to be missed.
+    PolicyLoader loader = LocatedPolicies.addTo(new PolicyLoader(), locations, beans);
+    List<String> files =
+        (ours ? loader.checkLocations() : loader.files())
+            .stream().map(file -> PolicyBuild.pathOf(file, beans.getBeanClassLoader())).toList();
+    List<String> configuration =
+        ConfiguredPolicies.files(environment).stream()
+            .filter(ClassPathResource.class::isInstance)
+            .map(file -> ((ClassPathResource) file).getPath())
+            .toList();
+    return new PolicyBuild(PolicyBuild.switches(environment), locations, files, configuration);
+  }
+
+  private static void register(PolicyBuild build, MethodSpec.Builder method) {
+    List<String> switches =
+        build.switches().entrySet().stream()
+            .flatMap(entry -> Stream.of(entry.getKey(), entry.getValue()))
+            .toList();
+    method
+        .addJavadoc("Registers the check that a start fits what the policies were built with.")
+        .addModifiers(Modifier.PRIVATE)
+        .addParameter(DefaultListableBeanFactory.class, "beans")
+        .addStatement(
+            "beans.registerSingleton($S, new $T($L, $L, $L, $L))",
+            "policyBuild",
+            PolicyBuild.class,
+            of(Map.class, switches),
+            of(List.class, build.locations()),
+            of(List.class, build.files()),
+            of(List.class, build.configuration()));
+  }
+
+  private static CodeBlock of(Class<?> type, List<String> values) {
+    return CodeBlock.of(
+        "$T.of($L)",
+        type,
+        values.stream().map(value -> CodeBlock.of("$S", value)).collect(CodeBlock.joining(", ")));
+  }
+}
