@@ -63,12 +63,6 @@ public final class Regex {
     }
   }
 
-  /** Returns a regex whose search succeeds only from the first character to the end of a word. */
-  public Regex wholeWordsFromStart() {
-    String anchored = "\\A(?:" + source + ")(?:(?!\\S)|(?<=\\s))";
-    return new Regex(source, shown, flags, anchored, budget);
-  }
-
   /** Returns a regex that searches for another spelling, and keeps this one's name and budget. */
   public Regex rewritten(String searched) {
     return new Regex(source, shown, flags, searched, budget);

@@ -23,17 +23,16 @@ class PrefilterPropertyTests {
 
   @Test
   void whatJavaFindsIsOfferedAndFound() {
-    assertAgreement(regex -> regex, source -> source);
+    assertAgreement(source -> source);
   }
 
   @Test
   void whatJavaFindsAsWholeWordsFromTheStartIsOfferedAndFound() {
-    assertAgreement(
-        Regex::wholeWordsFromStart, source -> "\\A(?:" + source + ")(?:(?!\\S)|(?<=\\s))");
+    assertAgreement(source -> "\\A(?:" + source + ")(?:(?!\\S)|(?<=\\s))");
   }
 
-  private void assertAgreement(UnaryOperator<Regex> variant, UnaryOperator<String> inPlainJava) {
-    Dice.rounds(Dice.CASES / REGEXES, dice -> compare(dice, variant, inPlainJava));
+  private void assertAgreement(UnaryOperator<String> inPlainJava) {
+    Dice.rounds(Dice.CASES / REGEXES, dice -> compare(dice, inPlainJava));
 
     assertThat(found).as("texts that match their own regex").isGreaterThan(Dice.CASES / 2);
     assertThat(ruledOut).as("regexes that were not offered").isGreaterThan(Dice.CASES);
@@ -66,7 +65,7 @@ class PrefilterPropertyTests {
     assertThat(candidates.get(0)).isTrue();
   }
 
-  private void compare(Dice dice, UnaryOperator<Regex> variant, UnaryOperator<String> inPlainJava) {
+  private void compare(Dice dice, UnaryOperator<String> inPlainJava) {
     RegexGenerator generator = new RegexGenerator(dice);
     List<Sample> samples = new ArrayList<>();
     Map<Integer, Regex> regexes = new HashMap<>();
@@ -74,7 +73,7 @@ class PrefilterPropertyTests {
       Sample sample = generator.regex();
       try {
         Regex regex = Regex.compile(sample.regex(), false, Regex.DEFAULT_TIMEOUT_MILLIS);
-        regexes.put(samples.size(), variant.apply(regex));
+        regexes.put(samples.size(), regex.rewritten(inPlainJava.apply(sample.regex())));
         samples.add(sample);
       } catch (IllegalArgumentException e) {
         // Java refuses it, so no policy can hold it.

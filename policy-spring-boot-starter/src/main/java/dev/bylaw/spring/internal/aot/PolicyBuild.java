@@ -65,7 +65,7 @@ public record PolicyBuild(
         .toList();
   }
 
-  /** The longest end of the file's URL under which the class path has a file. */
+  /** The longest end of the file's URL under which the class path has a file; else all of it. */
   static String pathOf(Resource file, @Nullable ClassLoader classLoader) {
     try {
       String url = StringUtils.uriDecode(file.getURL().toString(), StandardCharsets.UTF_8);

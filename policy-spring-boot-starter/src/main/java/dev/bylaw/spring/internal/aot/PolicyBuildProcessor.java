@@ -55,8 +55,8 @@ final class PolicyBuildProcessor implements BeanFactoryInitializationAotProcesso
             .stream().map(file -> PolicyBuild.pathOf(file, beans.getBeanClassLoader())).toList();
     List<String> configuration =
         ConfiguredPolicies.files(environment).stream()
-            .filter(ClassPathResource.class::isInstance)
-            .map(file -> ((ClassPathResource) file).getPath())
+            .map(file -> PolicyBuild.pathOf(file, beans.getBeanClassLoader()))
+            .filter(path -> new ClassPathResource(path, beans.getBeanClassLoader()).exists())
             .toList();
     return new PolicyBuild(PolicyBuild.switches(environment), locations, files, configuration);
   }

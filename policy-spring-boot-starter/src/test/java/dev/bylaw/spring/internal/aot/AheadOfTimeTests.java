@@ -76,10 +76,10 @@ class AheadOfTimeTests {
 
   @Test
   void anImageIsToldOfThePolicyFilesAndOfWhatChecksRead() throws IOException {
-    assertThat(
-            build.resolve(
-                "resources/META-INF/native-image/dev.bylaw/built/reachability-metadata.json"))
-        .content()
+    Path metadata =
+        build.resolve("resources/META-INF/native-image/dev.bylaw/built/reachability-metadata.json");
+
+    assertThat(Files.readString(metadata).replace("\\/", "/"))
         .contains("policies/allows.yml", "policies/docs/locked.yml", "more.yml", "bylaw/*.yml")
         .contains(
             BuiltApplication.Owner.class.getName(),

@@ -2,11 +2,14 @@ package dev.bylaw.spring.internal.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bylaw.Action;
 import dev.bylaw.PolicyEngine;
+import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.load.PolicyLoadException;
 import dev.bylaw.spring.testing.Contexts;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,21 +55,21 @@ class ConfiguredPoliciesTests {
 
   @Test
   void placeholdersResolveByPrecedence() {
-    Contexts.with(PROFILES)
+    Contexts.with(PROFILES.replace("'a:b', condition", "'a:total', condition"))
         .withPropertyValues("limit=5")
         .run(
-            context ->
-                assertThat(
-                        context
-                            .getBean(PolicyEngine.class)
-                            .policies()
-                            .policies()
-                            .get(0)
-                            .statements()
-                            .get(0)
-                            .condition()
-                            .text())
-                    .isEqualTo("resource.total <= 5"));
+            context -> {
+              PolicyEngine engine = context.getBean(PolicyEngine.class);
+              IntPredicate permits =
+                  total ->
+                      engine
+                          .decide(
+                              PolicyPrincipal.anonymous(),
+                              new Action("a:total", Map.of("total", total), null))
+                          .permitted();
+
+              assertThat(permits).accepts(5).rejects(6);
+            });
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Request;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
+import dev.bylaw.load.TenantBounds;
 import dev.bylaw.model.Policy;
 import dev.bylaw.spring.internal.config.ActivePolicies;
 import dev.bylaw.spring.internal.config.PolicyRequirement;
@@ -310,7 +311,14 @@ class PolicyReloaderTests {
   private void storeDenyFor(String tenant) {
     String text =
         "{id: own, tenantId: %s, statements: {effect: deny, action: '*'}}".formatted(tenant);
-    active.store(List.of(active.current().compile(tenant, List.of(new PolicySource("own", text)))));
+    active.store(
+        List.of(
+            active
+                .current()
+                .compile(
+                    tenant,
+                    List.of(new PolicySource("own", text)),
+                    TenantBounds.of(List.of("*"), List.of()))));
   }
 
   private static String policy(String id) {

@@ -10,6 +10,7 @@ import dev.bylaw.Request;
 import dev.bylaw.ToolCall;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
+import dev.bylaw.load.TenantBounds;
 import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.internal.config.ActivePolicies;
 import dev.bylaw.spring.internal.support.Repeater;
@@ -157,7 +158,12 @@ class ReloadAutoConfigurationTests {
               ActivePolicies engine = context.getBean(ActivePolicies.class);
               PolicySource own =
                   new PolicySource("own", "{id: own, tenantId: acme, statements: {action: /own}}");
-              engine.store(List.of(engine.current().compile("acme", List.of(own))));
+              engine.store(
+                  List.of(
+                      engine
+                          .current()
+                          .compile(
+                              "acme", List.of(own), TenantBounds.of(List.of("*"), List.of()))));
               Set<String> seen = ConcurrentHashMap.newKeySet();
               ExecutorService threads = Executors.newFixedThreadPool(3);
               List<CompletableFuture<Void>> callers =
