@@ -2,7 +2,6 @@ package dev.bylaw.spring.internal.principal;
 
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.spring.internal.principal.AuthenticationPrincipalMapper.Settings;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
@@ -18,6 +17,7 @@ import org.springframework.util.StringUtils;
 final class AuthenticationView implements PolicyPrincipal {
   private final String id;
   private final String tenantId;
+  private final Set<String> policies;
   private final Collection<? extends GrantedAuthority> granted;
   private final Map<String, ? extends @Nullable Object> claims;
   private final Settings settings;
@@ -32,7 +32,9 @@ final class AuthenticationView implements PolicyPrincipal {
       throw new IllegalArgumentException("the Authentication has no name");
     }
     this.id = name;
-    this.tenantId = tenant(claims.get(settings.tenantClaim()), settings.tenantClaim());
+    this.tenantId = new Claim(settings.tenantClaim()).tenantIn(claims);
+    String policiesClaim = settings.policiesClaim();
+    this.policies = policiesClaim != null ? new Claim(policiesClaim).idsIn(claims) : Set.of();
     this.granted = authentication.getAuthorities();
     this.claims = claims;
     this.settings = settings;
@@ -76,15 +78,7 @@ final class AuthenticationView implements PolicyPrincipal {
 
   @Override
   public Set<String> policies() {
-    Object claim = settings.policiesClaim() != null ? claims.get(settings.policiesClaim()) : null;
-    if (claim == null) {
-      return Set.of();
-    }
-    Stream<?> ids =
-        claim instanceof Collection<?> list
-            ? list.stream()
-            : Arrays.stream(StringUtils.tokenizeToStringArray(claim.toString(), ", "));
-    return ids.map(String::valueOf).collect(Collectors.toUnmodifiableSet());
+    return policies;
   }
 
   @Override
@@ -129,17 +123,5 @@ final class AuthenticationView implements PolicyPrincipal {
       implied = reachable;
     }
     return reachable;
-  }
-
-  /** Reading an unclear claim as "no tenant" would lift that tenant's denies, so it is refused. */
-  private static String tenant(@Nullable Object claim, String name) {
-    if (claim instanceof Collection<?> list && list.size() == 1) {
-      return tenant(list.iterator().next(), name);
-    }
-    if (claim instanceof Collection<?> || claim instanceof Map<?, ?>) {
-      throw new IllegalArgumentException("the claim '" + name + "' does not name one tenant");
-    }
-    String tenant = claim != null ? claim.toString() : "";
-    return tenant.isEmpty() ? DEFAULT_TENANT : tenant;
   }
 }
