@@ -4,6 +4,9 @@ import { choice, code, empty, failure, fill, h, heading, loader, relativeTime, t
 
 const STATUSES = { pending: 'Pending', approved: 'Approved', used: 'Used', rejected: 'Rejected', expired: 'Expired' };
 
+// Longer than a double click, and than it takes to notice that the list has changed.
+const SETTLE_MILLIS = 1000;
+
 export function approvalsView(session) {
   const list = h('div.stack', { tabindex: -1 });
   const load = loader(list);
@@ -11,12 +14,21 @@ export function approvalsView(session) {
 
   const open = (page) => load(async () => {
     const { requests, hasNext } = await get('approvals', { status, page });
-    const turn = (label, to) => h('button', { onclick: () => open(to).then(() => list.focus()) }, label);
-    const answered = () => open(0).then(() => list.focus({ preventScroll: true }));
+    let older = page + 1;
+    // An answered request leaves the server's list, so older ones move up into this page.
+    const answered = () => {
+      older = page;
+    };
+    const cards = requests.map((request) => card(request, session, answered));
+    if (list.hasChildNodes()) {
+      settle(cards);
+    }
+    const turn = (label, to) => h('button', { onclick: () => open(to()).then(() => list.focus()) }, label);
     return [
-      requests.map((request) => card(request, session, answered)),
+      cards,
       requests.length === 0 && nothing(status),
-      (page > 0 || hasNext) && h('div.controls', page > 0 && turn('Newer', page - 1), hasNext && turn('Older', page + 1)),
+      (page > 0 || hasNext) && h('div.controls',
+        page > 0 && turn('Newer', () => page - 1), hasNext && turn('Older', () => older)),
     ];
   });
 
@@ -32,15 +44,35 @@ export function approvalsView(session) {
   ];
 }
 
+/** A redraw may put a button under a click that was meant for another, so at first none takes one. */
+function settle(cards) {
+  const buttons = cards.flatMap((each) => [...each.querySelectorAll('button')]);
+  const disable = (disabled) => buttons.forEach((button) => button.toggleAttribute('disabled', disabled));
+  disable(true);
+  setTimeout(() => disable(false), SETTLE_MILLIS);
+}
+
 function nothing(status) {
   return status === 'pending'
     ? empty('Nothing is waiting', 'A call that needs approval will appear here.')
     : empty(`No ${status} requests`, 'Requests are kept for a while after they end.');
 }
 
+/** An answered card stays where it is, and no smaller, so that no other moves under the pointer. */
 function card(request, session, answered) {
-  const lapses = request.status === 'pending' || request.status === 'approved';
-  return h('article.card.request',
+  const element = h('article.card.request', { tabindex: -1 });
+  const showOutcome = (outcome) => {
+    element.style.minHeight = `${element.getBoundingClientRect().height}px`;
+    fill(element, content({ ...request, expiresAt: null, decidedBy: session.user, decidedAt: new Date().toISOString(), ...outcome }));
+    element.focus({ preventScroll: true });
+    answered();
+  };
+  return fill(element, content(request), request.status === 'pending' && answers(request, session, showOutcome));
+}
+
+function content(request) {
+  const lapses = request.expiresAt != null && (request.status === 'pending' || request.status === 'approved');
+  return [
     h('header',
       h('h2', code(request.tool)),
       h(`span.badge.${request.status}`, STATUSES[request.status]),
@@ -51,12 +83,12 @@ function card(request, session, answered) {
     request.reason && h('p.why', h('span', 'Held because'), text(request.reason)),
     request.decidedBy && h('footer',
       h('p', request.status === 'rejected' ? 'Rejected by ' : 'Approved by ', h('strong', text(request.decidedBy)), ' ',
-        relativeTime(request.decidedAt), request.comment && [': ', h('q', text(request.comment))])),
-    request.status === 'pending' && answers(request, session, answered));
+        relativeTime(request.decidedAt), Boolean(request.comment) && [': ', h('q', text(request.comment))])),
+  ];
 }
 
 /** No form, so that Enter in the comment answers nothing. */
-function answers(request, session, answered) {
+function answers(request, session, showOutcome) {
   const own = request.sender === session.user;
   if (!request.canApprove && !own) {
     return h('footer', h('p', 'The policies do not let you answer this request.'));
@@ -70,9 +102,10 @@ function answers(request, session, answered) {
     }
     sending = true;
     try {
-      const { status } = await post(`approvals/${request.id}/${verb}`, { comment: comment.value });
+      const fields = { comment: comment.value };
+      const { status } = await post(`approvals/${request.id}/${verb}`, fields);
       toast(`${STATUSES[status]} `, text(request.tool), ' for ', text(request.sender));
-      answered();
+      showOutcome({ status, ...fields });
     } catch (error) {
       fill(problem, failure(error));
       sending = false;

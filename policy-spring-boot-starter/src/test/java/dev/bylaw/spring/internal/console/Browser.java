@@ -92,6 +92,16 @@ final class Browser implements AutoCloseable {
     new Actions(driver).sendKeys(keys).perform();
   }
 
+  /** Clicks an element, and after a pause clicks whatever has come to be in its place. */
+  void clickTwice(WebElement element, Duration pause) {
+    new Actions(driver).moveToElement(element).click().pause(pause).click().perform();
+  }
+
+  /** Runs a script that hands its result to its last argument. */
+  Object await(String script) {
+    return driver.executeAsyncScript(script);
+  }
+
   WebElement focused() {
     return driver.switchTo().activeElement();
   }

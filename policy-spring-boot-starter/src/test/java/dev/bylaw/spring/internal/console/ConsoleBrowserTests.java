@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bylaw.spring.internal.console.ConsoleApplication.Order;
 import dev.bylaw.spring.testing.TestServer;
+import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.Point;
 import org.openqa.selenium.WebElement;
 
 /** The console in Chromium, under a context path, with Spring Security's login and CSRF token. */
@@ -42,14 +44,72 @@ class ConsoleBrowserTests {
     browser.type("Release is signed off", Keys.ENTER);
     tabTo("Approve");
     browser.type(Keys.ENTER);
-    browser.awaitText("main", "Nothing is waiting");
+    browser.awaitText("article", "Approved by approver.keys");
 
     assertThat(browser.all("nav a")).extracting(WebElement::getText).containsExactly("Approvals");
     assertThat(call(server, "support.keys", shop -> shop.exec("git push origin main"))).isTrue();
     tabTo("Pending");
     browser.type(Keys.ARROW_RIGHT, Keys.ARROW_RIGHT);
-    browser.awaitText("article", "Release is signed off");
+    browser.awaitText("article:has(.used)", "Release is signed off");
     assertThat(browser.complaints()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "primary, Approved, 80, 1280",
+    "primary, Approved, 450, 1280",
+    "primary, Approved, 1500, 360",
+    "reject, Rejected, 450, 1280"
+  })
+  void aDoubleClickAnswersOneRequestAndMovesNoOther(
+      String button, String outcome, int pause, int width) {
+    String tenant = button + pause;
+    for (int i = 0; i < 3; i++) {
+      String command = "git push origin branch-" + i;
+      call(server, "support." + tenant, shop -> shop.exec(command));
+    }
+    browser.emulate(width, 800, "light");
+    signIn("approver." + tenant);
+    WebElement first = browser.find("button." + button);
+    Point next = browser.all("article").get(1).getLocation();
+
+    browser.clickTwice(first, Duration.ofMillis(pause));
+
+    browser.awaitText("article", outcome + " by approver." + tenant);
+    browser.screenshot("answered-" + tenant);
+    assertThat(browser.all("article .badge"))
+        .extracting(WebElement::getText)
+        .containsExactly(outcome, "Pending", "Pending");
+    assertThat(browser.all("article").get(1).getLocation()).isEqualTo(next);
+    signIn("approver." + tenant);
+    browser.find("article");
+    assertThat(browser.all("article")).hasSize(2);
+    assertThat(browser.complaints()).isEmpty();
+  }
+
+  @Test
+  void aClickThatMeetsARedrawAnswersNothing() {
+    call(server, "support.redraw", shop -> shop.exec("git push origin seen"));
+    signIn("approver.redraw");
+    browser.find("article");
+    call(server, "support.redraw", shop -> shop.exec("git push origin unseen"));
+
+    browser.await(
+        """
+        const done = arguments[0];
+        new MutationObserver((changes, observer) => {
+          observer.disconnect();
+          document.querySelector('button.primary').click();
+          done();
+        }).observe(document.querySelector('.stack'), { childList: true });
+        document.querySelector('.heading button').click();
+        """);
+
+    browser.find("article:last-of-type button.reject:enabled").click();
+    browser.awaitText("article:last-of-type", "Rejected by");
+    assertThat(browser.all("article .badge"))
+        .extracting(WebElement::getText)
+        .containsExactly("Pending", "Rejected");
   }
 
   @Test
