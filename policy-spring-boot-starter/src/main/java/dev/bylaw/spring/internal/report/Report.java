@@ -19,7 +19,7 @@ final class Report {
   private final StringBuilder text = new StringBuilder();
   private final boolean hasFaults;
 
-  Report(PolicyEngine engine, Inventory inventory, boolean console) {
+  Report(PolicyEngine engine, Inventory inventory) {
     PolicySet policies = engine.policies();
     EndpointChecks endpoints = new EndpointChecks(policies, inventory.endpoints());
     text.append("Policies ").append(policies.version()).append(" are in force (statements: ");
@@ -37,9 +37,6 @@ final class Report {
         policies.toolPolicies().isEmpty() ? List.copyOf(inventory.tools().names()) : List.of());
     section("Actions that no method checks", ActionChecks.misspelt(policies, inventory.methods()));
     section("Fields that do not exist", new FieldChecks(inventory.methods()).missing(policies));
-    section(
-        "Actions that a wildcard gives to every caller who has signed in",
-        ActionChecks.openedByWildcards(engine, console));
     this.hasFaults = text.length() > headline;
     section("Endpoints open to anonymous callers", endpoints.openToAnonymous(engine));
   }

@@ -33,9 +33,7 @@ public final class ReportAutoConfiguration {
   /** The report only advises, so a bean that cannot be inspected must not stop the start. */
   private static void report(ApplicationContext context, PolicyEngine engine) {
     try {
-      boolean console =
-          context.getEnvironment().getProperty("policy.console.enabled", Boolean.class, false);
-      Report report = new Report(engine, Inventory.of(context), console);
+      Report report = new Report(engine, Inventory.of(context));
       if (report.hasFaults()) {
         log.warn(report);
       } else {

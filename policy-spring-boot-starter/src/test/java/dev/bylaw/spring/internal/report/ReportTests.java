@@ -77,25 +77,6 @@ class ReportTests {
   }
 
   @Test
-  void aWildcardThatOpensApprovalsOrTheConsoleToEverybodyIsAFault() {
-    String policies =
-        """
-        policies:
-          - id: shop
-            statements:
-              - {action: '*', except: ['console:try', 'console:access'], condition: %s}
-        tools: {policies: [{id: tools, default: require_approval}]}
-        """;
-
-    assertThat(lines(report(policies.formatted("authenticated"))))
-        .containsExactly(
-            "Actions that a wildcard gives to every caller who has signed in:",
-            "shop.yml:4:9: approval:decide, approval:read, console:decisions, console:read; list them under 'except'");
-    assertThat(report(policies.formatted("hasRole('ADMIN')")).hasFaults()).isFalse();
-    assertThat(findings(SIGNED_IN + "- {action: 'console:*', condition: authenticated}")).isEmpty();
-  }
-
-  @Test
   void patternsThatMatchNothingAreListedWithTheirPlace() {
     assertThat(
             findings(
@@ -250,8 +231,7 @@ class ReportTests {
   }
 
   private static Report report(String yaml) {
-    return new Report(
-        new PolicyLoader().add(new PolicySource("shop.yml", yaml)).load(), inventory, true);
+    return new Report(new PolicyLoader().add(new PolicySource("shop.yml", yaml)).load(), inventory);
   }
 
   private static List<String> lines(Report report) {
