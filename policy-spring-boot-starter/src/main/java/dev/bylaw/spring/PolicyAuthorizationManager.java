@@ -24,4 +24,14 @@ public interface PolicyAuthorizationManager
   PolicyResult authorize(
       Supplier<? extends @Nullable Authentication> authentication,
       RequestAuthorizationContext context);
+
+  /**
+   * Tells whether a request would be let through, for a page that asks about a link. Override it if
+   * {@link #authorize} takes permits.
+   */
+  default boolean permits(
+      Supplier<? extends @Nullable Authentication> authentication,
+      RequestAuthorizationContext context) {
+    return authorize(authentication, context).isGranted();
+  }
 }

@@ -18,7 +18,7 @@ import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
 import dev.bylaw.spring.internal.enforce.PolicySetupException;
 import dev.bylaw.spring.internal.enforce.ToolEnforcer;
 import dev.bylaw.spring.internal.principal.AuthenticationPrincipalMapper;
-import dev.bylaw.spring.internal.web.ServletRequestView;
+import dev.bylaw.spring.internal.web.Readings;
 import java.time.Clock;
 import java.util.Optional;
 import org.springframework.beans.factory.ObjectProvider;
@@ -36,7 +36,6 @@ import org.springframework.security.authorization.SpringAuthorizationEventPublis
 import org.springframework.security.config.core.GrantedAuthorityDefaults;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.core.context.SecurityContextHolderStrategy;
-import org.springframework.util.ClassUtils;
 
 /** Loads the policies, and sets up the guards that enforce them. */
 @AutoConfiguration
@@ -74,13 +73,14 @@ public final class PolicyAutoConfiguration {
       ObjectProvider<SecurityContextHolderStrategy> contexts,
       PrincipalMapper mapper,
       ObjectProvider<CallOriginResolver> resolver,
-      ApplicationContext context) {
-    boolean servlet = ClassUtils.isPresent("jakarta.servlet.Servlet", context.getClassLoader());
+      ObjectProvider<Readings> readings) {
+    // There is none outside a servlet application, whose classes may then be missing too.
+    Readings requests = readings.getIfAvailable();
     return new Callers(
         contexts(contexts),
         mapper,
         resolver.getIfAvailable(),
-        () -> servlet ? ServletRequestView.current() : null);
+        () -> requests != null ? requests.current() : null);
   }
 
   @Bean

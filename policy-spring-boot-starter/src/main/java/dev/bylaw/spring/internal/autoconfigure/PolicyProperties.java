@@ -48,12 +48,17 @@ public record PolicyProperties(
           !enabled || !include.isEmpty(),
           "policy.http.include is empty; to decide no request, set policy.http.enabled=false");
     }
+
+    /** The patterns of the requests that are decided: none, unless enabled. */
+    List<String> decided() {
+      return enabled ? include : List.of();
+    }
   }
 
   /**
    * How a token's claims are read.
    *
-   * @param tenantClaim Claim that names the caller's tenant.
+   * @param tenantClaim Claim that names the caller's tenant. Dots lead into nested claims.
    * @param policiesClaim Claim that lists the ids of the caller's policies. None is read unless
    *     set.
    */

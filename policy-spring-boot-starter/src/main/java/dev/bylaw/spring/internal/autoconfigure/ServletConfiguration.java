@@ -3,25 +3,28 @@ package dev.bylaw.spring.internal.autoconfigure;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.spring.PolicyAuthorizationManager;
-import dev.bylaw.spring.internal.config.ActivePolicies;
 import dev.bylaw.spring.internal.config.PolicyRequirement;
 import dev.bylaw.spring.internal.enforce.Callers;
 import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
 import dev.bylaw.spring.internal.enforce.PolicySetupException;
+import dev.bylaw.spring.internal.inventory.EndpointFinder;
+import dev.bylaw.spring.internal.inventory.PathPrefixes;
+import dev.bylaw.spring.internal.web.BootsChains;
 import dev.bylaw.spring.internal.web.DefaultPolicyAuthorizationManager;
 import dev.bylaw.spring.internal.web.Dispatches;
 import dev.bylaw.spring.internal.web.IncludedPaths;
 import dev.bylaw.spring.internal.web.MvcRouting;
 import dev.bylaw.spring.internal.web.PolicyFilters;
+import dev.bylaw.spring.internal.web.PolicyPrivilegeEvaluator;
+import dev.bylaw.spring.internal.web.Readings;
 import dev.bylaw.spring.internal.web.Refusals;
+import dev.bylaw.spring.internal.web.RequestEnforcer;
 import dev.bylaw.spring.internal.web.Routing;
 import jakarta.servlet.Filter;
-import java.util.List;
-import java.util.stream.Stream;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.security.autoconfigure.web.servlet.SecurityFilterProperties;
@@ -30,17 +33,17 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.Ordered;
-import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.Order;
+import org.springframework.core.env.Environment;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
-import org.springframework.security.config.annotation.web.configurers.AuthorizeHttpRequestsConfigurer;
 import org.springframework.security.core.context.SecurityContextHolderStrategy;
 import org.springframework.security.web.AuthenticationEntryPoint;
-import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.access.WebInvocationPrivilegeEvaluator;
 import org.springframework.security.web.authentication.HttpStatusEntryPoint;
 import org.springframework.util.ClassUtils;
+import org.springframework.web.context.WebApplicationContext;
 
 /** The guard of HTTP requests. */
 @Configuration(proxyBeanMethods = false)
@@ -49,8 +52,14 @@ final class ServletConfiguration {
 
   @Bean
   @ConditionalOnMissingBean
-  PolicyAuthorizationManager policyAuthorizationManager(PolicyEnforcer enforcer, Callers callers) {
-    return new DefaultPolicyAuthorizationManager(enforcer, callers);
+  PolicyAuthorizationManager policyAuthorizationManager(
+      PolicyEnforcer enforcer, Callers callers, Readings readings, RequestEnforcer requests) {
+    return new DefaultPolicyAuthorizationManager(enforcer, callers, readings, requests);
+  }
+
+  @Bean
+  Readings policyReadings(PolicyEngine engine, Routing routing) {
+    return new Readings(engine, routing);
   }
 
   @Bean
@@ -62,16 +71,32 @@ final class ServletConfiguration {
   }
 
   @Bean
-  PolicyFilters policyFilters(
-      PolicyAuthorizationManager manager,
+  IncludedPaths policyIncludedPaths(PolicyProperties properties, Routing routing) {
+    return new IncludedPaths(properties.http().decided(), routing);
+  }
+
+  @Bean
+  RequestEnforcer policyRequestEnforcer(
       PolicyEnforcer enforcer,
       Callers callers,
+      IncludedPaths included,
       Routing routing,
+      ObjectProvider<SecurityContextHolderStrategy> strategy) {
+    return new RequestEnforcer(
+        enforcer,
+        callers,
+        new Dispatches(included, routing),
+        routing,
+        PolicyAutoConfiguration.contexts(strategy));
+  }
+
+  @Bean
+  PolicyFilters policyFilters(
+      PolicyAuthorizationManager manager,
+      RequestEnforcer requests,
       PolicyProperties properties,
       ObjectProvider<SecurityContextHolderStrategy> strategy,
       ObjectProvider<AuthenticationEntryPoint> entryPoint) {
-    SecurityContextHolderStrategy contexts = PolicyAutoConfiguration.contexts(strategy);
-    List<String> include = properties.http().enabled() ? properties.http().include() : List.of();
     AuthenticationEntryPoint lateEntryPoint =
         (request, response, failure) ->
             entryPoint
@@ -79,22 +104,51 @@ final class ServletConfiguration {
                 .commence(request, response, failure);
     return new PolicyFilters(
         manager,
-        enforcer,
-        new Dispatches(new IncludedPaths(include, routing), routing),
-        new Refusals(contexts, properties.exposeReasons(), lateEntryPoint),
-        callers,
-        contexts);
+        requests,
+        new Refusals(
+            PolicyAutoConfiguration.contexts(strategy),
+            properties.exposeReasons(),
+            lateEntryPoint));
   }
 
-  /** Last among the customizers, so that rules which the application's own add come first. */
+  /** First, so that a filter which another customizer puts behind the rules is behind ours too. */
   @Bean
-  @Order(Ordered.LOWEST_PRECEDENCE)
-  Customizer<HttpSecurity> policyHttpSecurityCustomizer(
-      PolicyFilters filters, PolicyProperties properties, ConfigurableListableBeanFactory beans) {
-    return http -> {
-      filters.addTo(http);
-      if (refusesRequests(properties) && hasOnlyBootsRules(beans)) {
-        filters.open(http);
+  @Order(Ordered.HIGHEST_PRECEDENCE)
+  Customizer<HttpSecurity> policyHttpSecurityCustomizer(PolicyFilters filters) {
+    return filters::addTo;
+  }
+
+  /** Lets the policies answer for anonymous callers, where Boot would ask them to sign in. */
+  @Bean
+  static BootsChains policyBootsChains(
+      ConfigurableListableBeanFactory beans,
+      ObjectProvider<PolicyProperties> properties,
+      ObjectProvider<RequestEnforcer> requests) {
+    return new BootsChains(
+        beans,
+        http -> {
+          if (refusesRequests(properties.getObject())) {
+            http.authorizeHttpRequests(
+                rules -> rules.requestMatchers(requests.getObject()::replacesSignIn).permitAll());
+          }
+        });
+  }
+
+  /** Spring Security declares its evaluator unconditionally, so it can only be wrapped. */
+  @Bean
+  static BeanPostProcessor policyPrivilegeEvaluatorPostProcessor(ApplicationContext context) {
+    return new BeanPostProcessor() {
+      @Override
+      public Object postProcessAfterInitialization(Object bean, String name) {
+        return name.equals("privilegeEvaluator")
+                && bean instanceof WebInvocationPrivilegeEvaluator rules
+                && context instanceof WebApplicationContext web
+            ? new PolicyPrivilegeEvaluator(
+                rules,
+                web.getBean(PolicyAuthorizationManager.class),
+                web.getBean(IncludedPaths.class),
+                web)
+            : bean;
       }
     };
   }
@@ -106,15 +160,25 @@ final class ServletConfiguration {
         filters::getObject, security.getIfAvailable(SecurityFilterProperties::new).getOrder());
   }
 
-  /** Runs when MVC is ready, and before the server accepts a request. */
+  /** A live request tells the engine this itself, but the requests of a suite cannot. */
   @Bean
-  SmartInitializingSingleton policyPathCase(
-      PolicyEngine engine, PolicyLoader loader, Routing routing) {
+  SmartInitializingSingleton policySuitesPathCase(PolicyLoader loader, Routing routing) {
     return () -> {
-      if (engine instanceof ActivePolicies active && routing.ignoresCase()) {
-        active.replace(loader.ignorePathCase(true).load());
+      if (routing.ignoresCase()) {
+        loader.ignorePathCase(true);
       }
     };
+  }
+
+  @Bean
+  EndpointFinder policyEndpointFinder(
+      ApplicationContext context, PolicyProperties properties, Routing routing) {
+    return new EndpointFinder(context, properties.http().decided(), routing::ignoresCase);
+  }
+
+  @Bean
+  PolicyRequirement policyPathPrefixes(EndpointFinder finder, Environment environment) {
+    return new PathPrefixes(finder, environment);
   }
 
   @Bean
@@ -134,29 +198,5 @@ final class ServletConfiguration {
 
   private static boolean refusesRequests(PolicyProperties properties) {
     return properties.http().enabled() && properties.mode() == PolicyProperties.Mode.ENFORCE;
-  }
-
-  /**
-   * Asks who declared each chain, instead of relying on a missing-bean condition: that would miss a
-   * library's auto-configuration that runs after this one, and open its chain.
-   */
-  private static boolean hasOnlyBootsRules(ConfigurableListableBeanFactory beans) {
-    ResolvableType ruleCustomizer =
-        ResolvableType.forClassWithGenerics(
-            Customizer.class,
-            AuthorizeHttpRequestsConfigurer.AuthorizationManagerRequestMatcherRegistry.class);
-    return beans.getBeanNamesForType(ruleCustomizer).length == 0
-        && Stream.of(beans.getBeanNamesForType(SecurityFilterChain.class))
-            .allMatch(
-                name ->
-                    beans.containsBeanDefinition(name)
-                        && beans.getMergedBeanDefinition(name)
-                            instanceof RootBeanDefinition definition
-                        && definition.getResolvedFactoryMethod() != null
-                        && definition
-                            .getResolvedFactoryMethod()
-                            .getDeclaringClass()
-                            .getName()
-                            .startsWith("org.springframework.boot."));
   }
 }

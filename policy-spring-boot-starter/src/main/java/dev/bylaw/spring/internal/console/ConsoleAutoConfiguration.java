@@ -8,7 +8,9 @@ import dev.bylaw.spring.internal.config.BareRoles;
 import dev.bylaw.spring.internal.enforce.Callers;
 import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
 import dev.bylaw.spring.internal.inventory.Inventory;
+import dev.bylaw.spring.internal.inventory.PathPrefixes;
 import dev.bylaw.spring.internal.method.CheckedMethods;
+import dev.bylaw.spring.internal.web.Routing;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -23,7 +25,6 @@ import org.springframework.core.env.Environment;
 import org.springframework.security.access.hierarchicalroles.NullRoleHierarchy;
 import org.springframework.security.access.hierarchicalroles.RoleHierarchy;
 import org.springframework.security.config.core.GrantedAuthorityDefaults;
-import org.springframework.util.StringUtils;
 import org.springframework.web.servlet.function.RouterFunction;
 import org.springframework.web.servlet.function.ServerResponse;
 
@@ -47,9 +48,7 @@ public final class ConsoleAutoConfiguration {
     @Bean
     RecentDecisions policyRecentDecisions(
         PolicyEngine engine, DecisionViews views, Environment environment) {
-      String servletPath =
-          StringUtils.trimTrailingCharacter(
-              environment.getProperty("spring.mvc.servlet.path", ""), '/');
+      String servletPath = PathPrefixes.servletPath(environment);
       return new RecentDecisions(engine, views, servletPath + ConsoleRoutes.PATH);
     }
 
@@ -61,6 +60,7 @@ public final class ConsoleAutoConfiguration {
         DecisionViews views,
         RecentDecisions recent,
         CheckedMethods methods,
+        Routing routing,
         ObjectProvider<Approvals> approvals,
         ObjectProvider<RoleHierarchy> hierarchy,
         ObjectProvider<GrantedAuthorityDefaults> defaults,
@@ -72,7 +72,7 @@ public final class ConsoleAutoConfiguration {
               new ConsoleGuard(engine, enforcer, callers),
               new Inbox(approvals::getObject),
               recent,
-              new Trials(engine, views, methods, personas),
+              new Trials(engine, views, methods, personas, routing),
               new AccessTable(engine, () -> Inventory.of(context), methods, personas))
           .build();
     }

@@ -4,6 +4,7 @@ import dev.bylaw.Call;
 import dev.bylaw.Explanation;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.Request;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.suite.Case;
 import dev.bylaw.internal.suite.CaseReader;
@@ -13,7 +14,9 @@ import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.spring.AuditRecord;
 import dev.bylaw.spring.internal.inventory.Probe;
+import dev.bylaw.spring.internal.inventory.RoutedRequest;
 import dev.bylaw.spring.internal.method.CheckedMethods;
+import dev.bylaw.spring.internal.web.Routing;
 import java.time.Instant;
 import java.util.List;
 import org.springframework.util.Assert;
@@ -30,8 +33,15 @@ final class Trials {
   private final DecisionViews views;
   private final CheckedMethods methods;
   private final Personas personas;
+  private final Routing routing;
 
-  Trials(PolicyEngine engine, DecisionViews views, CheckedMethods methods, Personas personas) {
+  Trials(
+      PolicyEngine engine,
+      DecisionViews views,
+      CheckedMethods methods,
+      Personas personas,
+      Routing routing) {
+    this.routing = routing;
     this.engine = engine;
     this.views = views;
     this.methods = methods;
@@ -49,10 +59,7 @@ final class Trials {
         trial.principal().authenticated()
             ? personas.of(trial.principal(), viewer)
             : PolicyPrincipal.anonymous();
-    Call call =
-        trial.call() instanceof ToolCall tool
-            ? Probe.of(tool, methods, methods.all()).calls().get(0)
-            : trial.call();
+    Call call = asGuarded(trial.call());
     Explanation explanation = engine.explain(principal, call);
     if (!principal.tenantId().equals(viewer.tenantId())) {
       // Anonymous callers belong to the default tenant. Anyone can learn the outcome by calling.
@@ -70,6 +77,16 @@ final class Trials {
             explanation.decision().permitted(),
             null),
         explanation.steps());
+  }
+
+  /** Adds what the application's guards would know of the call. */
+  private Call asGuarded(Call call) {
+    if (call instanceof ToolCall tool) {
+      return Probe.of(tool, methods, methods.all()).calls().get(0);
+    }
+    return call instanceof Request request
+        ? new RoutedRequest(request, request.path(), routing.ignoresCase())
+        : call;
   }
 
   private static Case read(String json) {

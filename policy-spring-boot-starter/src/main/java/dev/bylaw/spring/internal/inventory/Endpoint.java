@@ -14,7 +14,14 @@ public record Endpoint(Route route, Owner owner, @Nullable String action) {
     APPLICATION,
     ACTUATOR,
     /** Spring or this starter, or something whose own endpoints cannot be listed. */
-    OTHER
+    OTHER,
+    /** The container's default servlet, which takes whatever is left. */
+    CONTAINER
+  }
+
+  /** Whether this is one endpoint of the application or of Actuator. */
+  boolean isListed() {
+    return owner == Owner.APPLICATION || owner == Owner.ACTUATOR;
   }
 
   /** Stands for whatever may answer under a path. */

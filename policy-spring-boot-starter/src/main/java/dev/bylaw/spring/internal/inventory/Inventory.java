@@ -1,6 +1,5 @@
 package dev.bylaw.spring.internal.inventory;
 
-import dev.bylaw.spring.internal.autoconfigure.PolicyProperties;
 import dev.bylaw.spring.internal.method.CheckedMethods;
 import dev.bylaw.spring.internal.method.GuardedMethod;
 import java.lang.reflect.Method;
@@ -8,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.springframework.context.ApplicationContext;
-import org.springframework.util.ClassUtils;
 
 /** What the application offers at one moment. It does not depend on the policies. */
 public record Inventory(Endpoints endpoints, List<GuardedMethod> methods, Tools tools) {
@@ -20,10 +18,8 @@ public record Inventory(Endpoints endpoints, List<GuardedMethod> methods, Tools 
   }
 
   private static Endpoints endpoints(ApplicationContext context, List<GuardedMethod> methods) {
-    PolicyProperties.Http http = context.getBean(PolicyProperties.class).http();
-    if (!http.enabled()
-        || !ClassUtils.isPresent(
-            "org.springframework.web.servlet.HandlerMapping", context.getClassLoader())) {
+    EndpointFinder finder = context.getBeanProvider(EndpointFinder.class).getIfAvailable();
+    if (finder == null) {
       return Endpoints.UNKNOWN;
     }
     Map<Method, String> actions = new HashMap<>();
@@ -32,7 +28,6 @@ public record Inventory(Endpoints endpoints, List<GuardedMethod> methods, Tools 
         actions.put(method.method(), method.action());
       }
     }
-    return MvcEndpoints.of(
-        context, actions, http.include().stream().map(Route::anyMethod).toList());
+    return finder.find(actions);
   }
 }

@@ -1,5 +1,7 @@
 package dev.bylaw.spring.internal.inventory;
 
+import static dev.bylaw.spring.internal.inventory.PathPrefixes.folder;
+
 import dev.bylaw.spring.internal.inventory.Endpoint.Owner;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletRegistration;
@@ -46,19 +48,24 @@ final class MvcEndpoints {
   private final List<Resource> staticFolders = new ArrayList<>();
   private final Map<Method, String> actions;
   private final String servletPath;
+  private final boolean ignoresCase;
 
-  private MvcEndpoints(Environment environment, Map<Method, String> actions) {
+  private MvcEndpoints(Environment environment, Map<Method, String> actions, boolean ignoresCase) {
     this.actions = actions;
-    this.servletPath = folder(environment.getProperty("spring.mvc.servlet.path", ""));
+    this.ignoresCase = ignoresCase;
+    this.servletPath = PathPrefixes.servletPath(environment);
   }
 
   static Endpoints of(
-      ApplicationContext context, Map<Method, String> actions, List<Route> included) {
+      ApplicationContext context,
+      Map<Method, String> actions,
+      List<Route> included,
+      boolean ignoresCase) {
     List<HandlerMapping> mappings = context.getBeanProvider(HandlerMapping.class).stream().toList();
     if (mappings.isEmpty() || !(context instanceof WebApplicationContext web)) {
       return Endpoints.UNKNOWN;
     }
-    MvcEndpoints endpoints = new MvcEndpoints(context.getEnvironment(), actions);
+    MvcEndpoints endpoints = new MvcEndpoints(context.getEnvironment(), actions, ignoresCase);
     CUSTOMARY.forEach(path -> endpoints.found.add(Endpoint.other(path)));
     mappings.forEach(endpoints::addMapping);
     endpoints.addServlets(web.getServletContext());
@@ -125,7 +132,9 @@ final class MvcEndpoints {
     for (ServletRegistration servlet : container.getServletRegistrations().values()) {
       for (String mapping : servlet.getMappings()) {
         if (mapping.startsWith("/") && !servlet.getName().equals("dispatcherServlet")) {
-          found.add(Endpoint.other(mapping.equals("/") ? "/**" : mapping.replace("/*", "/**")));
+          String path = mapping.equals("/") ? "/**" : mapping.replace("/*", "/**");
+          Owner owner = servlet.getName().equals("default") ? Owner.CONTAINER : Owner.OTHER;
+          found.add(new Endpoint(Route.anyMethod(path), owner, null));
         }
       }
     }
@@ -154,7 +163,7 @@ final class MvcEndpoints {
     String whole = servletPath + (path.isEmpty() || path.startsWith("/") ? "" : "/") + path;
     found.add(
         new Endpoint(
-            new Route(methods, new PathShape(whole, false)),
+            new Route(methods, new PathShape(whole, ignoresCase)),
             starters ? Owner.OTHER : owner,
             action));
   }
@@ -177,9 +186,5 @@ final class MvcEndpoints {
     } catch (IOException | IllegalArgumentException noSuchName) {
       return false;
     }
-  }
-
-  private static String folder(String path) {
-    return StringUtils.trimTrailingCharacter(path, '/');
   }
 }

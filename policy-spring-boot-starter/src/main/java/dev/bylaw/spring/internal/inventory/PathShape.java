@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.server.PathContainer;
@@ -13,7 +14,7 @@ import org.springframework.web.util.pattern.PathPatternParser;
 import org.springframework.web.util.pattern.PatternParseException;
 
 /**
- * A path pattern that can be compared with another pattern. Nothing is enforced by it. Where the
+ * A path pattern that can be compared with another pattern. Nothing is granted by it. Where the
  * answer is unclear, as with two regexes, patterns overlap and neither covers the other: a report
  * then stays silent.
  */
@@ -37,7 +38,8 @@ public final class PathShape {
   /** False if something stands after the {@code **}, which the segments leave out. */
   private final boolean complete;
 
-  PathShape(String text, boolean ignoresCase) {
+  /** Parses a pattern of a statement, a controller or a servlet. */
+  public PathShape(String text, boolean ignoresCase) {
     this.text = text.startsWith("/") ? text : "/" + text;
     this.ignoresCase = ignoresCase;
     String[] parts = this.text.substring(1).split("/", -1);
@@ -66,6 +68,32 @@ public final class PathShape {
     return true;
   }
 
+  /** Whether the pattern may match a path of these decoded segments, a trailing slash aside. */
+  public boolean mayMatch(List<String> path) {
+    int size = segments.size() - (!open && text.endsWith("/") ? 1 : 0);
+    return (open ? path.size() >= size : path.size() == size)
+        && IntStream.range(0, size).allMatch(i -> at(i).matches(path.get(i), ignoresCase));
+  }
+
+  /**
+   * Returns the text that the pattern asks for in a segment: its literal, or else the first of the
+   * candidates that fits. Null if any text will do, or no candidate.
+   */
+  public @Nullable String singlesOut(int index, List<String> candidates) {
+    Segment segment = at(index);
+    if (segment.literal() || segment.equals(Segment.ANY)) {
+      return segment.literal() ? segment.text() : null;
+    }
+    return candidates.stream()
+        .filter(candidate -> segment.matches(candidate, ignoresCase))
+        .findFirst()
+        .orElse(null);
+  }
+
+  boolean ignoresCase() {
+    return ignoresCase;
+  }
+
   /** Whether this pattern surely matches every path that the other does. */
   boolean covers(PathShape other) {
     int size = segments.size();
@@ -74,7 +102,7 @@ public final class PathShape {
       return false;
     }
     for (int i = 0; i < size; i++) {
-      if (!segments.get(i).covers(other.segments.get(i), ignoresCase)) {
+      if (!segments.get(i).covers(other.segments.get(i), ignoresCase || other.ignoresCase)) {
         return false;
       }
     }

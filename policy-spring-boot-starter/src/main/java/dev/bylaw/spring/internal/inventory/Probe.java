@@ -97,7 +97,11 @@ public record Probe(List<? extends Call> calls, @Nullable String action) {
           .forEach(paths::add);
     }
     List<Request> requests = new ArrayList<>();
-    paths.forEach(path -> route.tried().forEach(method -> requests.add(Request.of(method, path))));
+    for (String path : paths) {
+      for (String method : route.tried()) {
+        requests.add(Request.builder(method, path).ignoresPathCase(shape.ignoresCase()).build());
+      }
+    }
     return requests;
   }
 

@@ -39,6 +39,16 @@ public record Route(Set<String> methods, PathShape path) {
     return path.covers(other.path) && (methods.isEmpty() || methods.containsAll(other.tried()));
   }
 
+  /** Like {@link #covers}, and also true of a route that is written alike. */
+  boolean includes(Route other) {
+    return covers(other) || toString().equals(other.toString());
+  }
+
+  /** The same methods at another path. */
+  Route at(String otherPath) {
+    return new Route(methods, new PathShape(otherPath, path.ignoresCase()));
+  }
+
   /** The methods that stand for this route's. */
   List<String> tried() {
     return methods.isEmpty() ? USUAL_METHODS : List.copyOf(methods);

@@ -3,6 +3,8 @@ package dev.bylaw.spring.internal.web;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import org.springframework.http.HttpHeaders;
 import org.springframework.security.web.WebAttributes;
 import org.springframework.web.cors.CorsUtils;
 
@@ -27,17 +29,35 @@ public final class Dispatches {
     Progress progress = Progress.of(request);
     if (request.getDispatcherType() == DispatcherType.ERROR) {
       // The error page may lie outside the included paths, or the failed request may.
-      return progress.wasAdmitted() || included.containsAll();
+      return progress.wasAdmitted()
+          || (included.containsAll() && !isRefusedUnidentified(request, progress));
     }
     return included.contains(request) || (progress.wasAdmitted() && rendersOnly(request, progress));
   }
 
   /** Whether to decide this dispatch, given what has been decided so far. */
   boolean needDecision(HttpServletRequest request, Progress progress) {
-    return !progress.wasAdmittedTo(request)
-        && included.contains(request)
-        && !rendersOnly(request, progress)
-        && !(CorsUtils.isPreFlightRequest(request) && routing.answersPreflight(request));
+    return !areSettled(request, progress) && included.contains(request);
+  }
+
+  /** Whether this dispatch has been decided, or runs no endpoint. */
+  boolean areSettled(HttpServletRequest request, Progress progress) {
+    return progress.wasAdmittedTo(request)
+        || rendersOnly(request, progress)
+        || (CorsUtils.isPreFlightRequest(request) && routing.answersPreflight(request));
+  }
+
+  /**
+   * Whether this is the error page of a request without credentials that was refused before the
+   * policies, as for want of a CSRF token. Spring Security asks such a caller to sign in by
+   * refusing that page too, and an MCP client finds its authorization server in that challenge.
+   */
+  static boolean isRefusedUnidentified(HttpServletRequest request, Progress progress) {
+    return request.getDispatcherType() == DispatcherType.ERROR
+        && progress.reported == null
+        && request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE) instanceof Integer status
+        && status == HttpServletResponse.SC_FORBIDDEN
+        && request.getHeader(HttpHeaders.AUTHORIZATION) == null;
   }
 
   private boolean rendersOnly(HttpServletRequest request, Progress progress) {

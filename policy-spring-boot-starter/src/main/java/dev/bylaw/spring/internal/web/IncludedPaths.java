@@ -4,7 +4,6 @@ import dev.bylaw.spring.internal.enforce.PolicySetupException;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import org.springframework.http.server.PathContainer;
-import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.util.pattern.PathPattern;
 import org.springframework.web.util.pattern.PathPatternParser;
 
@@ -13,14 +12,16 @@ public final class IncludedPaths {
   private final boolean all;
   private final List<PathPattern> exact;
   private final List<PathPattern> anyCase;
-  private final SingletonSupplier<Boolean> ignoresCase;
+  private final VersionSpellings versions;
+  private final Routing routing;
 
   /** Parses the patterns; with none, nothing is included. */
   public IncludedPaths(List<String> patterns, Routing routing) {
     this.all = patterns.contains("/**");
     this.exact = parse(patterns, true);
     this.anyCase = parse(patterns, false);
-    this.ignoresCase = SingletonSupplier.of(routing::ignoresCase);
+    this.versions = new VersionSpellings(patterns);
+    this.routing = routing;
   }
 
   boolean containsAll() {
@@ -31,9 +32,17 @@ public final class IncludedPaths {
     if (all || exact.isEmpty()) {
       return all;
     }
+    if (contains(ServletRequestView.path(request))) {
+      return true;
+    }
+    VersionedPath versioned = routing.versionedPath(request);
+    return versioned != null && versions.written(versioned).stream().anyMatch(this::contains);
+  }
+
+  private boolean contains(String encoded) {
     PathContainer path;
     try {
-      path = PathContainer.parsePath(ServletRequestView.path(request));
+      path = PathContainer.parsePath(encoded);
     } catch (IllegalArgumentException badEscape) {
       return true;
     }
@@ -45,7 +54,7 @@ public final class IncludedPaths {
   }
 
   private boolean matches(PathContainer path) {
-    return (ignoresCase.obtain() ? anyCase : exact)
+    return (routing.ignoresCase() ? anyCase : exact)
         .stream().anyMatch(pattern -> pattern.matches(path));
   }
 

@@ -5,15 +5,15 @@ import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletRegistration;
 import jakarta.servlet.http.HttpServletMapping;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletRequestWrapper;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
+import org.springframework.web.accept.ApiVersionStrategy;
 import org.springframework.web.servlet.DispatcherServlet;
 import org.springframework.web.servlet.HandlerExecutionChain;
 import org.springframework.web.servlet.HandlerMapping;
@@ -26,6 +26,10 @@ import org.springframework.web.util.pattern.PathPatternParser;
 /** Asks Spring MVC. Its beans are looked up late, since their configuration may use the guards. */
 public final class MvcRouting implements Routing {
   private final SingletonSupplier<List<HandlerMapping>> mappings;
+  private final SingletonSupplier<Boolean> ignoresCase =
+      SingletonSupplier.of(this::findIgnoresCase);
+  private final SingletonSupplier<Optional<ApiVersionStrategy>> versions =
+      SingletonSupplier.of(this::findVersions);
 
   /** Creates an instance for the application's handler mappings. */
   public MvcRouting(BeanFactory beans) {
@@ -36,6 +40,10 @@ public final class MvcRouting implements Routing {
 
   @Override
   public boolean ignoresCase() {
+    return ignoresCase.obtain();
+  }
+
+  private boolean findIgnoresCase() {
     return mappings.obtain().stream()
         .anyMatch(
             mapping -> mapping instanceof RequestMappingHandlerMapping mvc && ignoresCase(mvc));
@@ -48,7 +56,28 @@ public final class MvcRouting implements Routing {
   }
 
   @Override
+  public @Nullable VersionedPath versionedPath(HttpServletRequest request) {
+    ApiVersionStrategy strategy = versions.obtain().orElse(null);
+    VersionedPath path = strategy != null ? VersionedPath.of(request, strategy) : null;
+    return path != null && isForMvc(request) ? path : null;
+  }
+
+  private Optional<ApiVersionStrategy> findVersions() {
+    return mappings.obtain().stream()
+        .flatMap(
+            mapping ->
+                mapping instanceof AbstractHandlerMapping mvc
+                    ? Stream.ofNullable(mvc.getApiVersionStrategy())
+                    : Stream.empty())
+        .findFirst();
+  }
+
+  @Override
   public boolean answersPreflight(HttpServletRequest request) {
+    return isForMvc(request);
+  }
+
+  private static boolean isForMvc(HttpServletRequest request) {
     String servlet = servletName(request);
     if (servlet.isEmpty()) {
       return true;
@@ -91,29 +120,5 @@ public final class MvcRouting implements Routing {
             ? included
             : request.getHttpServletMapping();
     return Objects.requireNonNullElse(mapping.getServletName(), "");
-  }
-
-  /** Keeps the attributes that a look-up sets away from the real request. */
-  private static final class Probe extends HttpServletRequestWrapper {
-    private final Map<String, @Nullable Object> attributes = new HashMap<>();
-
-    Probe(HttpServletRequest request) {
-      super(request);
-    }
-
-    @Override
-    public @Nullable Object getAttribute(String name) {
-      return attributes.containsKey(name) ? attributes.get(name) : super.getAttribute(name);
-    }
-
-    @Override
-    public void setAttribute(String name, @Nullable Object value) {
-      attributes.put(name, value);
-    }
-
-    @Override
-    public void removeAttribute(String name) {
-      attributes.put(name, null);
-    }
   }
 }

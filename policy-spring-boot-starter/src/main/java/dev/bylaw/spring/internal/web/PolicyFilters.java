@@ -3,8 +3,6 @@ package dev.bylaw.spring.internal.web;
 import dev.bylaw.spring.PolicyAuthorizationManager;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.PolicyResult;
-import dev.bylaw.spring.internal.enforce.Callers;
-import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -18,58 +16,41 @@ import java.util.EnumSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.security.authorization.AuthorizationDeniedException;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
-import org.springframework.security.core.Authentication;
-import org.springframework.security.core.context.SecurityContextHolderStrategy;
 import org.springframework.security.web.access.intercept.AuthorizationFilter;
-import org.springframework.security.web.access.intercept.RequestAuthorizationContext;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
- * The two filters that enforce, audit and publish what the {@link PolicyAuthorizationManager}
- * decides.
+ * The filters that enforce what the {@link PolicyAuthorizationManager} decides.
  *
  * <p>One stands in every security filter chain, after the chain's own rules, so both must allow.
- * The other is a servlet filter just behind Spring Security's, for the requests that no chain
- * matches or that are ignored. Both also answer the refusals thrown by the handlers behind them.
+ * Another is a servlet filter just behind Spring Security's, for the requests that no chain matches
+ * or that are ignored. Both also answer the refusals thrown by the handlers behind them. A third
+ * stands before a chain's rules, in case one of those asks the manager itself.
  */
 public final class PolicyFilters {
 
   private final PolicyAuthorizationManager manager;
-  private final PolicyEnforcer enforcer;
-  private final Dispatches dispatches;
+  private final RequestEnforcer requests;
   private final Refusals refusals;
-  private final Callers callers;
-  private final SecurityContextHolderStrategy contexts;
 
   /** Creates the filters' shared state. */
   public PolicyFilters(
-      PolicyAuthorizationManager manager,
-      PolicyEnforcer enforcer,
-      Dispatches dispatches,
-      Refusals refusals,
-      Callers callers,
-      SecurityContextHolderStrategy contexts) {
-    this.manager = manager;
-    this.enforcer = enforcer;
-    this.dispatches = dispatches;
+      PolicyAuthorizationManager manager, RequestEnforcer requests, Refusals refusals) {
+    this.manager = manager instanceof DefaultPolicyAuthorizationManager own ? own::decide : manager;
+    this.requests = requests;
     this.refusals = refusals;
-    this.callers = callers;
-    this.contexts = contexts;
   }
 
-  /** Adds the first filter to a chain. */
+  /** Adds the filters around a chain's own rules. */
   public void addTo(HttpSecurity http) {
+    http.addFilterBefore(new PolicyRulesFilter(), AuthorizationFilter.class);
     http.addFilterAfter(new PolicyFilter(), AuthorizationFilter.class);
   }
 
-  /** Lets a chain's own rules pass whatever the policies answer for. Only for Boot's chains. */
-  public void open(HttpSecurity http) {
-    http.authorizeHttpRequests(rules -> rules.requestMatchers(dispatches::areGoverned).permitAll());
-  }
-
   /**
-   * Registers the second filter behind Spring Security's, which has the given order. A server
+   * Registers the servlet filter behind Spring Security's, which has the given order. A server
    * collects its filters before the application's beans exist, so these are looked up late.
    */
   public static FilterRegistrationBean<Filter> registration(
@@ -93,34 +74,54 @@ public final class PolicyFilters {
       Progress progress)
       throws IOException, ServletException {
     try {
-      enforce(request, progress);
+      requests.enforce(request, progress, manager);
       chain.doFilter(request, response);
       return null;
     } catch (ServletException | RuntimeException e) {
       PolicyDeniedException refusal = Refusals.behind(e);
-      // An include cannot set the status, and must not get a problem detail written into its page.
-      if (refusal == null
-          || response.isCommitted()
-          || request.getDispatcherType() == DispatcherType.INCLUDE) {
+      if (refusal == null || !canAnswer(request, response)) {
         throw e;
       }
       return refusal;
     }
   }
 
-  private void enforce(HttpServletRequest request, Progress progress) {
-    if (!dispatches.needDecision(request, progress)) {
-      return;
+  /** An include cannot set the status, and must not get a problem detail written into its page. */
+  private static boolean canAnswer(HttpServletRequest request, HttpServletResponse response) {
+    return !response.isCommitted() && request.getDispatcherType() != DispatcherType.INCLUDE;
+  }
+
+  private final class PolicyRulesFilter implements Filter {
+    @Override
+    public void doFilter(
+        ServletRequest servletRequest, ServletResponse servletResponse, FilterChain chain)
+        throws IOException, ServletException {
+      HttpServletRequest request = (HttpServletRequest) servletRequest;
+      HttpServletResponse response = (HttpServletResponse) servletResponse;
+      Progress progress = Progress.of(request);
+      if (request.getDispatcherType() == DispatcherType.REQUEST) {
+        // An application that moves the security filter may have put the servlet filter first.
+        progress.reset();
+      }
+      progress.atRules = true;
+      try {
+        chain.doFilter(request, response);
+      } catch (AuthorizationDeniedException e) {
+        if (!progress.atRules || !(e.getAuthorizationResult() instanceof PolicyResult result)) {
+          throw e;
+        }
+        PolicyDeniedException refusal =
+            e instanceof PolicyDeniedException thrown
+                ? thrown
+                : requests.refusal(request, progress, result);
+        if (!canAnswer(request, response)) {
+          throw refusal;
+        }
+        refusals.answerInChain(refusal, response);
+      } finally {
+        progress.atRules = false;
+      }
     }
-    Authentication sender = contexts.getContext().getAuthentication();
-    PolicyResult result = manager.authorize(() -> sender, new RequestAuthorizationContext(request));
-    enforcer.report(
-        () -> callers.ofRequest(sender), new ServletRequestView(request), request, result);
-    request.setAttribute(PolicyAuthorizationManager.DECISION_ATTRIBUTE, result.getDecision());
-    if (!result.isGranted()) {
-      throw enforcer.refusal(result.getDecision());
-    }
-    progress.admit(request);
   }
 
   private final class PolicyFilter implements Filter {
@@ -131,10 +132,7 @@ public final class PolicyFilters {
       HttpServletRequest request = (HttpServletRequest) servletRequest;
       HttpServletResponse response = (HttpServletResponse) servletResponse;
       Progress progress = Progress.of(request);
-      if (request.getDispatcherType() == DispatcherType.REQUEST) {
-        // An application that moves the security filter may have put the other filter first.
-        progress.reset();
-      }
+      progress.atRules = false;
       boolean outer = progress.inChain;
       progress.inChain = true;
       try {
@@ -158,7 +156,7 @@ public final class PolicyFilters {
       Progress progress = Progress.of(request);
       if (progress.inChain) {
         // Either this dispatch was just decided, or it is a forward to an ignored path.
-        enforce(request, progress);
+        requests.enforce(request, progress, manager);
         chain.doFilter(request, response);
         return;
       }

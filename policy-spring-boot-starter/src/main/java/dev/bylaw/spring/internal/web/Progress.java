@@ -1,5 +1,6 @@
 package dev.bylaw.spring.internal.web;
 
+import dev.bylaw.spring.PolicyResult;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,20 @@ final class Progress {
   /** Whether the current dispatch is passing through a security filter chain. */
   boolean inChain;
 
+  /** Whether it is at that chain's own rules. */
+  boolean atRules;
+
+  /** The latest result that was audited. */
+  @Nullable PolicyResult reported;
+
   private Progress() {}
+
+  /** Returns the progress of a request that is at a chain's own rules, or else null. */
+  static @Nullable Progress atRules(HttpServletRequest request) {
+    return request.getAttribute(ATTRIBUTE) instanceof Progress progress && progress.atRules
+        ? progress
+        : null;
+  }
 
   static Progress of(HttpServletRequest request) {
     if (request.getAttribute(ATTRIBUTE) instanceof Progress progress) {

@@ -1,6 +1,7 @@
 package dev.bylaw.spring.internal.web;
 
 import jakarta.servlet.http.HttpServletRequest;
+import org.jspecify.annotations.Nullable;
 
 /** What the application would do with a request. The defaults, for one without MVC, decide all. */
 public interface Routing {
@@ -8,6 +9,11 @@ public interface Routing {
   /** Whether paths that differ in letter case reach the same handler. */
   default boolean ignoresCase() {
     return false;
+  }
+
+  /** The request's path, if it holds an API version by which the request is routed. */
+  default @Nullable VersionedPath versionedPath(HttpServletRequest request) {
+    return null;
   }
 
   /** Whether the request's servlet answers a CORS preflight without running a handler. */

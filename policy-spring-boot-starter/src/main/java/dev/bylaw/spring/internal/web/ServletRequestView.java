@@ -5,6 +5,7 @@ import jakarta.servlet.DispatcherType;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
@@ -15,13 +16,13 @@ import org.springframework.web.context.request.ServletRequestAttributes;
 /**
  * A servlet request as the engine's {@link Request}. Nothing is read until a policy asks for it.
  */
-public record ServletRequestView(HttpServletRequest request) implements Request {
+record ServletRequestView(HttpServletRequest request, Routing routing) implements Request {
 
   /** Returns the request that this thread is serving, if any. */
-  public static @Nullable Request current() {
+  static @Nullable HttpServletRequest currentRequest() {
     return RequestContextHolder.getRequestAttributes()
             instanceof ServletRequestAttributes attributes
-        ? new ServletRequestView(attributes.getRequest())
+        ? attributes.getRequest()
         : null;
   }
 
@@ -71,6 +72,21 @@ public record ServletRequestView(HttpServletRequest request) implements Request 
   public List<String> query(String name) {
     String[] values = request.getParameterValues(name);
     return values != null ? List.of(values) : List.of();
+  }
+
+  @Override
+  public Collection<String> queryNames() {
+    return Collections.list(request.getParameterNames());
+  }
+
+  @Override
+  public Collection<String> headerNames() {
+    return Collections.list(request.getHeaderNames());
+  }
+
+  @Override
+  public boolean ignoresPathCase() {
+    return routing.ignoresCase();
   }
 
   @Override

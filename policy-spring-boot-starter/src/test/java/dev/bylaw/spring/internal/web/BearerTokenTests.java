@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.nimbusds.jose.jwk.source.ImmutableSecret;
 import dev.bylaw.spring.testing.TestServer;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.Map;
 import java.util.function.ToIntFunction;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;
@@ -47,13 +50,63 @@ class BearerTokenTests {
     }
   }
 
+  @Test
+  void aPostWithoutATokenGetsTheChallengeThatSignInStartsFrom() {
+    String yaml =
+        """
+        spring.ai.mcp: {server.enabled: false, client.enabled: false}
+        policy.policies:
+          - id: api
+            statements: [{action: /mcp, condition: authenticated}]
+        """;
+    try (TestServer server = TestServer.start(yaml, Tokens.class)) {
+      HttpResponse<String> response =
+          server.send(
+              server
+                  .request(null, "/mcp", "Accept", "text/event-stream")
+                  .POST(HttpRequest.BodyPublishers.ofString("{}")));
+
+      assertThat(response.statusCode()).isEqualTo(401);
+      assertThat(response.headers().firstValue("WWW-Authenticate").orElseThrow())
+          .startsWith("Bearer")
+          .contains("resource_metadata=");
+      assertThat(server.status(null, "/.well-known/oauth-protected-resource")).isEqualTo(200);
+    }
+  }
+
+  @Test
+  void aNestedTenantMeetsItsDenies() {
+    String yaml =
+        """
+        spring.ai.mcp: {server.enabled: false, client.enabled: false}
+        policy.principal.tenant-claim: org.id
+        policy.policies:
+          - id: everyone
+            statements: [{action: /orders, condition: authenticated}]
+          - id: acme
+            tenantId: acme
+            statements: [{action: /orders, effect: deny}]
+        """;
+    try (TestServer server = TestServer.start(yaml, Endpoints.class, Tokens.class)) {
+      ToIntFunction<Object> orders =
+          org ->
+              server
+                  .get(null, "/orders", "Authorization", "Bearer " + token(Map.of("org", org)))
+                  .statusCode();
+
+      assertThat(orders.applyAsInt(Map.of("id", "globex"))).isEqualTo(200);
+      assertThat(orders.applyAsInt(Map.of("id", "acme"))).isEqualTo(403);
+      assertThat(orders.applyAsInt("acme")).isEqualTo(403);
+    }
+  }
+
   private static String token(String tenant, String plan) {
+    return token(Map.of("tenantId", tenant, "plan", plan));
+  }
+
+  private static String token(Map<String, Object> values) {
     JwtClaimsSet claims =
-        JwtClaimsSet.builder()
-            .subject("customer")
-            .claim("tenantId", tenant)
-            .claim("plan", plan)
-            .build();
+        JwtClaimsSet.builder().subject("customer").claims(all -> all.putAll(values)).build();
     return new NimbusJwtEncoder(new ImmutableSecret<>(KEY))
         .encode(JwtEncoderParameters.from(JwsHeader.with(MacAlgorithm.HS256).build(), claims))
         .getTokenValue();
