@@ -205,8 +205,8 @@ class ReportTests {
               policies:
                 id: shop
                 statements:
-                - {action: /admin/**, condition: hasRole('ADMIN')}
                 - {action: /**}
+                - {action: /admin/**, condition: hasRole('ADMIN')}
               tools.policies:
                 id: tools
                 rules: {id: remote, action: deny, match: {toolName: elsewhere}}

@@ -23,8 +23,10 @@ class PathVersionTests {
   private static final List<String> SPELLINGS =
       List.of("v1", "1", "1.0", "v1.0.0", "V1", "v01", "beta1");
 
+  /** Exposed reasons spare refusals the error page, whose path has no version. */
   private static final String POLICIES =
       """
+      policy.expose-reasons: true
       policy.policies:
         - id: api
           statements:
@@ -92,6 +94,7 @@ class PathVersionTests {
         """
         server.servlet.context-path: /shop
         spring.mvc.servlet.path: /mvc
+        policy.expose-reasons: true
         policy.http.include: /mvc/api/1.0/**
         policy.policies:
           - id: api
