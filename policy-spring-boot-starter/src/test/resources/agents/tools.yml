@@ -5,7 +5,10 @@ policy:
         - action: /**
           condition: authenticated
         - action: order:cancel
-          condition: hasRole('MANAGER')
+          condition: hasAnyRole('MANAGER', 'TRAVELLER')
+        - action: order:cancel
+          effect: deny
+          condition: hasRole('TRAVELLER') and hasIpAddress('127.0.0.0/8')
         - action: "approval:*"
           condition: hasRole('MANAGER')
   tools:

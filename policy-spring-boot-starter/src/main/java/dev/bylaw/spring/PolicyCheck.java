@@ -39,7 +39,8 @@ public @interface PolicyCheck {
   /**
    * What the action's conditions read as {@code resource.*}: a SpEL expression over the parameters,
    * such as {@code #order}. One that uses {@code #result} is decided after the call, inside its
-   * transaction.
+   * transaction. {@code #this} is the object whose method is called. A wrapper, such as a list, a
+   * page or a {@code ResponseEntity}, stands for its content, and every element must be allowed.
    */
   String resource() default "";
 

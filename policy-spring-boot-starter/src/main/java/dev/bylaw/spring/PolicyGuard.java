@@ -12,7 +12,8 @@ public interface PolicyGuard {
   /**
    * Decides a named action, as {@link PolicyCheck} does.
    *
-   * @param resource what conditions read as {@code resource.*}
+   * @param resource what conditions read as {@code resource.*}; of a list, a page or another
+   *     wrapper, every element must be allowed
    * @throws PolicyDeniedException if the action is refused
    */
   Decision check(String action, @Nullable Object resource);

@@ -21,7 +21,7 @@ final class ChatCaller {
 
   /** Captures the caller on the current thread. */
   ChatCaller(JsonToolEnforcer enforcer) {
-    this.caller = enforcer.callers().current();
+    this.caller = enforcer.callers().portable(enforcer.callers().current());
     this.enforcer = enforcer;
   }
 

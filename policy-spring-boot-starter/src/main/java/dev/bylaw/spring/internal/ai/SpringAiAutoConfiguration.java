@@ -6,19 +6,23 @@ import org.springframework.ai.chat.client.ChatClient;
 import org.springframework.ai.chat.client.ChatClientBuilderCustomizer;
 import org.springframework.ai.chat.client.DefaultChatClient;
 import org.springframework.ai.chat.client.DefaultChatClientBuilder;
+import org.springframework.ai.mcp.McpToolNamePrefixGenerator;
 import org.springframework.ai.model.tool.ToolCallingManager;
 import org.springframework.ai.tool.resolution.ToolCallbackResolver;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
 
 /** Guards the tools of every tool-calling manager, chat client and client builder bean. */
-@AutoConfiguration
+@AutoConfiguration(
+    beforeName =
+        "org.springframework.ai.mcp.client.common.autoconfigure.McpToolCallbackAutoConfiguration")
 @ConditionalOnClass(ToolCallingManager.class)
 @Import(JsonToolConfiguration.class)
 public final class SpringAiAutoConfiguration {
@@ -44,6 +48,17 @@ public final class SpringAiAutoConfiguration {
         return bean instanceof ToolCallingManager own ? managers.getObject().guard(own) : bean;
       }
     };
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(McpToolNamePrefixGenerator.class)
+  static class McpClientConfiguration {
+
+    @Bean
+    @ConditionalOnMissingBean
+    McpToolNamePrefixGenerator policyMcpToolNames() {
+      return new StableToolNames();
+    }
   }
 
   @Configuration(proxyBeanMethods = false)

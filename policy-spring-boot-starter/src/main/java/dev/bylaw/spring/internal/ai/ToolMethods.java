@@ -2,11 +2,17 @@ package dev.bylaw.spring.internal.ai;
 
 import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.internal.enforce.OfferedTool;
+import dev.bylaw.spring.internal.enforce.ToolInput;
 import dev.bylaw.spring.internal.toolcall.LibraryField;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Parameter;
+import java.lang.reflect.Type;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.ai.chat.model.ToolContext;
 import org.springframework.ai.tool.ToolCallback;
 import org.springframework.ai.tool.definition.ToolDefinition;
 import org.springframework.ai.tool.function.FunctionToolCallback;
@@ -25,6 +31,9 @@ final class ToolMethods {
   private static final LibraryField TARGET =
       new LibraryField(MethodToolCallback.class, "toolObject", Object.class);
 
+  private static final LibraryField INPUT_TYPE =
+      new LibraryField(FunctionToolCallback.class, "toolInputType", Type.class);
+
   private ToolMethods() {}
 
   /** Looks through Spring AI's own kinds of tool. Any other may be a wrapper of a method's. */
@@ -42,10 +51,15 @@ final class ToolMethods {
                       .method()
                       .equals(
                           AopUtils.getMostSpecificMethod(
-                              method, AopProxyUtils.ultimateTargetClass(target))));
+                              method, AopProxyUtils.ultimateTargetClass(target))),
+          inputOf(method));
     }
-    if (tool instanceof FunctionToolCallback || tool.getClass().getName().startsWith(MCP_CLIENT)) {
-      return new OfferedTool(definition.name(), published -> false);
+    if (tool instanceof FunctionToolCallback) {
+      ToolInput input = new ToolInput.Whole((Type) INPUT_TYPE.get(tool));
+      return new OfferedTool(definition.name(), published -> false, input);
+    }
+    if (tool.getClass().getName().startsWith(MCP_CLIENT)) {
+      return new OfferedTool(definition.name(), published -> false, null);
     }
     return OfferedTool.defined(
         definition.name(),
@@ -81,6 +95,13 @@ final class ToolMethods {
                   + " the injected bean, instead of 'this' or an object made with 'new'.")
               .formatted(type.getName(), method.getName()));
     }
+  }
+
+  private static ToolInput inputOf(Method method) {
+    return new ToolInput.Parameters(
+        Stream.of(method.getParameters())
+            .filter(parameter -> !ToolContext.class.isAssignableFrom(parameter.getType()))
+            .collect(Collectors.toMap(Parameter::getName, Parameter::getParameterizedType)));
   }
 
   private static @Nullable Object targetOf(ToolCallback tool, Method method) {

@@ -3,6 +3,7 @@ package dev.bylaw.spring.internal.approval;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.ToolCall;
 import dev.bylaw.spring.approval.ApprovalRequest.RequestedCall;
+import dev.bylaw.spring.internal.enforce.ToolInvocation;
 import dev.bylaw.spring.internal.support.Digests;
 import java.util.List;
 import java.util.Map;
@@ -18,15 +19,18 @@ import org.jspecify.annotations.Nullable;
 record BoundCall(String digest, String sender, String tenantId, RequestedCall shown) {
 
   /** Reads the call, or throws {@link CanonicalValue.UnreadableException}. */
-  static BoundCall of(PolicyPrincipal principal, ToolCall call) {
+  static BoundCall of(PolicyPrincipal principal, ToolInvocation invocation) {
+    ToolCall call = invocation.bound();
     CanonicalValue command = CanonicalValue.of("command", call.command());
     CanonicalValue arguments = CanonicalValue.of("arguments", call.arguments());
     String senderId = call.sender().senderId();
     String channelId = call.sender().channelId();
     String sender = identity(principal.tenantId(), senderId);
     String context = identity(call.agentId(), channelId, call.toolName());
+    // The approver sees the arguments that the rules saw.
+    CanonicalValue judged = CanonicalValue.of("arguments", invocation.call().arguments());
     @SuppressWarnings("unchecked") // A map is shown as a map with string keys.
-    var shown = (Map<String, @Nullable Object>) Objects.requireNonNull(arguments.shown());
+    var shown = (Map<String, @Nullable Object>) Objects.requireNonNull(judged.shown());
     String whole = sender + context + command.identity() + arguments.identity();
     return new BoundCall(
         Digests.sha256(whole),

@@ -1,7 +1,6 @@
 package dev.bylaw.spring.internal.approval;
 
 import dev.bylaw.Decision;
-import dev.bylaw.ToolCall;
 import dev.bylaw.spring.AuditRecord.ApprovalChanged.Step;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.approval.ApprovalRequest;
@@ -11,6 +10,7 @@ import dev.bylaw.spring.internal.approval.ApprovalStore.Queued;
 import dev.bylaw.spring.internal.enforce.ApprovalGate;
 import dev.bylaw.spring.internal.enforce.Caller;
 import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
+import dev.bylaw.spring.internal.enforce.ToolInvocation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -49,7 +49,8 @@ final class QueueingApprovalGate implements ApprovalGate {
   }
 
   @Override
-  public String admit(Caller caller, ToolCall call, Decision decision, Runnable decideAfresh) {
+  public String admit(
+      Caller caller, ToolInvocation call, Decision decision, Runnable decideAfresh) {
     try {
       return admit(caller, BoundCall.of(caller.principal(), call), decision, decideAfresh);
     } catch (PolicyDeniedException refusal) {

@@ -7,7 +7,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * The decision under which a thread is running guarded code. Admissions nest as the calls do.
@@ -114,8 +113,7 @@ public final class Admission implements AutoCloseable {
   /** Compares as JSON too, since the types of arguments need not define equality. */
   private static boolean same(ToolCall first, ToolCall second) {
     try {
-      JsonMapper json = JsonMapper.shared();
-      return first.equals(second) || json.valueToTree(first).equals(json.valueToTree(second));
+      return first.equals(second) || ToolJson.same(ToolJson.write(first), ToolJson.write(second));
     } catch (JacksonException e) {
       return false;
     }

@@ -1,7 +1,6 @@
 package dev.bylaw.spring.internal.enforce;
 
 import dev.bylaw.Decision;
-import dev.bylaw.ToolCall;
 import dev.bylaw.spring.PolicyDeniedException;
 
 /**
@@ -21,5 +20,5 @@ public interface ApprovalGate {
    * @return the id of the approval used
    * @throws PolicyDeniedException if the call may not run now
    */
-  String admit(Caller caller, ToolCall call, Decision decision, Runnable decideAfresh);
+  String admit(Caller caller, ToolInvocation call, Decision decision, Runnable decideAfresh);
 }

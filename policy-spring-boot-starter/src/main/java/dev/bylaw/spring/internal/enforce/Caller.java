@@ -1,6 +1,7 @@
 package dev.bylaw.spring.internal.enforce;
 
 import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.Request;
 import dev.bylaw.ToolCall;
 import java.util.Map;
 import java.util.Objects;
@@ -13,6 +14,8 @@ import org.springframework.security.core.Authentication;
  *
  * @param scoped whether a scope named the principal, in place of the authentication
  * @param unknownBecause why the caller could not be identified; every call is then denied
+ * @param request a copy of the HTTP request, for work that may leave its thread; without one, the
+ *     request is that of the thread
  */
 public record Caller(
     PolicyPrincipal principal,
@@ -20,7 +23,12 @@ public record Caller(
     String agent,
     String channel,
     boolean scoped,
-    @Nullable String unknownBecause) {
+    @Nullable String unknownBecause,
+    @Nullable Request request) {
+
+  Caller within(@Nullable Request request) {
+    return new Caller(principal, authentication, agent, channel, scoped, unknownBecause, request);
+  }
 
   /** The sender of tool calls. An anonymous caller's id is empty, which the engine denies. */
   public ToolCall.Sender sender() {

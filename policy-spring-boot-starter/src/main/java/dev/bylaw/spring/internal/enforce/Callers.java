@@ -23,6 +23,7 @@ public final class Callers {
   private static final Log log = LogFactory.getLog(Callers.class);
   private static final String DEFAULT_AGENT = "default";
   private static final String HTTP = "http";
+  private static final ThreadLocal<@Nullable Request> HANDED_OVER = new ThreadLocal<>();
 
   private final SecurityContextHolderStrategy contexts;
   private final PrincipalMapper mapper;
@@ -44,7 +45,7 @@ public final class Callers {
 
   /** Captures the current caller, whose channel defaults to {@code http} or {@code internal}. */
   public Caller current() {
-    return current(currentRequest.get() != null ? HTTP : "internal");
+    return current(request() != null ? HTTP : "internal");
   }
 
   /** Captures the current caller, on this channel unless a scope or the resolver names another. */
@@ -69,7 +70,7 @@ public final class Callers {
       String agent = first(scope.agent(), origin != null ? origin.agent() : null, DEFAULT_AGENT);
       String channel =
           first(scope.channel(), origin != null ? origin.channel() : null, defaultChannel);
-      return new Caller(principal, authentication, agent, channel, scoped, null);
+      return new Caller(principal, authentication, agent, channel, scoped, null, null);
     } catch (RuntimeException e) {
       return unidentified(authentication, defaultChannel, e);
     }
@@ -79,10 +80,18 @@ public final class Callers {
   public Caller ofRequest(@Nullable Authentication authentication) {
     try {
       return new Caller(
-          principal(authentication), authentication, DEFAULT_AGENT, HTTP, false, null);
+          principal(authentication), authentication, DEFAULT_AGENT, HTTP, false, null, null);
     } catch (RuntimeException e) {
       return unidentified(authentication, HTTP, e);
     }
+  }
+
+  /** Returns the caller with a copy of the current request, so that it can go to any thread. */
+  public Caller portable(Caller caller) {
+    Request request = request();
+    return request == null || caller.request() != null
+        ? caller
+        : caller.within(RequestCopy.of(request));
   }
 
   /** Runs work on this thread as a caller captured earlier, and then restores the thread. */
@@ -91,10 +100,13 @@ public final class Callers {
     SecurityContext context = contexts.createEmptyContext();
     context.setAuthentication(caller.authentication());
     contexts.setContext(context);
+    Request outerRequest = HANDED_OVER.get();
+    HANDED_OVER.set(caller.request() != null ? caller.request() : outerRequest);
     try {
       PolicyPrincipal sender = caller.scoped() ? caller.principal() : null;
       return new PolicyScope(caller.agent(), caller.channel(), sender).call(work);
     } finally {
+      HANDED_OVER.set(outerRequest);
       if (outer.getAuthentication() == null) {
         contexts.clearContext();
       } else {
@@ -103,9 +115,10 @@ public final class Callers {
     }
   }
 
-  /** The HTTP request that this thread is serving, if any. */
+  /** The HTTP request that this thread is serving or was handed, if any. */
   public @Nullable Request request() {
-    return currentRequest.get();
+    Request handedOver = HANDED_OVER.get();
+    return handedOver != null ? handedOver : currentRequest.get();
   }
 
   /** Returns a named action within the current HTTP request, if there is one. */
@@ -128,7 +141,7 @@ public final class Callers {
   private static Caller unknown(
       @Nullable Authentication authentication, String channel, String why) {
     return new Caller(
-        PolicyPrincipal.anonymous(), authentication, DEFAULT_AGENT, channel, false, why);
+        PolicyPrincipal.anonymous(), authentication, DEFAULT_AGENT, channel, false, why, null);
   }
 
   private static String first(@Nullable String scoped, @Nullable String resolved, String fallback) {

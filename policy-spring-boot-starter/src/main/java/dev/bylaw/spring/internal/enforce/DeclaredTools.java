@@ -2,24 +2,24 @@ package dev.bylaw.spring.internal.enforce;
 
 import dev.bylaw.Action;
 import dev.bylaw.ToolCall;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code @PolicyCheck} says about the methods that also serve as a model's tools. */
 public interface DeclaredTools {
 
   /**
-   * Returns the calls that the tool's method will be asked about, given what the model sent. A tool
-   * without an annotated method keeps its call as it is.
+   * Returns what the tool's method will be asked about, given what the model sent; null for a tool
+   * without an annotated method.
+   *
+   * @param action previews the method's named action
    */
-  Declared complete(OfferedTool tool, ToolCall sent);
+  @Nullable ToolInvocation foresee(
+      OfferedTool tool, ToolCall sent, Function<Action, Judged> action);
+
+  /** Returns how the tool binds its arguments; null if its method is not known. */
+  @Nullable ToolInput input(OfferedTool tool);
 
   /** Returns the call with its method's tool name, risk, agent and channel; arguments aside. */
   ToolCall outline(OfferedTool tool, ToolCall sent);
-
-  /**
-   * A tool call as its annotated method sees it.
-   *
-   * @param action the named action that the method checks before it runs, if any
-   */
-  record Declared(ToolCall call, @Nullable Action action) {}
 }

@@ -14,17 +14,19 @@ import org.jspecify.annotations.Nullable;
 /** Puts the questions of application code to the enforcer. */
 public final class DefaultPolicyGuard implements PolicyGuard {
   private final PolicyEnforcer enforcer;
+  private final ActionEnforcer actions;
   private final Callers callers;
 
   /** Creates a guard. */
   public DefaultPolicyGuard(PolicyEnforcer enforcer, Callers callers) {
     this.enforcer = enforcer;
+    this.actions = new ActionEnforcer(enforcer);
     this.callers = callers;
   }
 
   @Override
   public Decision check(String action, @Nullable Object resource) {
-    return enforcer.enforce(callers.current(), callers.action(action, resource));
+    return actions.enforce(callers.current(), callers.action(action, resource));
   }
 
   @Override
@@ -38,7 +40,11 @@ public final class DefaultPolicyGuard implements PolicyGuard {
     Caller caller = callers.current();
     Set<String> permitted = new LinkedHashSet<>();
     for (String action : actions) {
-      if (enforcer.permits(caller, callers.action(action, resource))) {
+      if (enforcer.settings().auditOnly()
+          || this.actions
+              .preview(caller, callers.action(action, resource))
+              .decision()
+              .permitted()) {
         permitted.add(action);
       }
     }

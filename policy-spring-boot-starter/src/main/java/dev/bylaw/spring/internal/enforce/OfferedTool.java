@@ -13,15 +13,16 @@ import tools.jackson.databind.JsonNode;
  * name, agent or channel of another's {@code @PolicyCheck}.
  *
  * @param runs whether the tool runs a method that is published under its name
+ * @param input how the tool binds its arguments, if the tool itself tells
  */
-public record OfferedTool(String name, Predicate<ToolMethod> runs) {
+public record OfferedTool(String name, Predicate<ToolMethod> runs, @Nullable ToolInput input) {
 
   /** A method, with the description and the arguments that Spring AI publishes it with. */
-  public record ToolMethod(Method method, String description, Set<String> arguments) {}
+  public record ToolMethod(Method method, String description, ToolInput.Parameters input) {}
 
   /** Returns whichever tool has this name. For reports; never for deciding. */
   public static OfferedTool named(String name) {
-    return new OfferedTool(name, method -> true);
+    return new OfferedTool(name, method -> true, null);
   }
 
   /** Returns a tool of which only the definition can be seen, as behind a wrapper or a handler. */
@@ -31,7 +32,10 @@ public record OfferedTool(String name, Predicate<ToolMethod> runs) {
         method ->
             method.description().equals(Objects.requireNonNullElse(description, ""))
                 && method
-                    .arguments()
-                    .equals(Set.copyOf(schema.path("properties").propertyNames())));
+                    .input()
+                    .types()
+                    .keySet()
+                    .equals(Set.copyOf(schema.path("properties").propertyNames())),
+        null);
   }
 }

@@ -24,6 +24,7 @@ import org.springframework.util.function.SingletonSupplier;
  */
 public final class PolicyEnforcer {
   private final PolicyEngine engine;
+  private final JointDecision joint;
   private final Settings settings;
   private final DecisionObserver observer;
   private final Auditor auditor;
@@ -49,6 +50,7 @@ public final class PolicyEnforcer {
       AuthorizationEventPublisher events,
       Supplier<Optional<ApprovalGate>> gate) {
     this.engine = engine;
+    this.joint = new JointDecision(engine);
     this.settings = settings;
     this.observer = observer;
     this.auditor = auditor;
@@ -68,7 +70,7 @@ public final class PolicyEnforcer {
    */
   public Decision enforce(Caller caller, Call call) {
     return call instanceof ToolCall tool
-        ? enforceTool(caller, tool, null)
+        ? enforceTool(caller, ToolInvocation.of(tool))
         : enforceNow(caller, call);
   }
 
@@ -77,18 +79,21 @@ public final class PolicyEnforcer {
    * refused, it is refused first, so that no approval is asked for or spent on a call that cannot
    * run.
    */
-  public Decision enforceTool(Caller caller, ToolCall call, @Nullable Action next) {
-    if (next != null && !permits(caller, next)) {
-      enforceNow(caller, next);
-    }
-    if (!settings.auditOnly() && gate.obtain().isPresent()) {
-      // A call that only gets queued takes no permit: it is charged when it is repeated and runs.
-      Decision preview = preview(caller, call);
-      if (preview.outcome() == Outcome.REQUIRE_APPROVAL) {
-        return enforceApproval(caller, call, next, preview);
+  public Decision enforceTool(Caller caller, ToolInvocation invocation) {
+    if (!settings.auditOnly()) {
+      Judged action = invocation.nextAction().get();
+      if (action != null && !action.decision().permitted()) {
+        return settle(caller, action.call(), () -> action);
+      }
+      if (gate.obtain().isPresent()) {
+        // A call that only gets queued takes no permit: it is charged when it is repeated and runs.
+        Decision preview = joint.preview(caller, invocation.readings()).decision();
+        if (preview.outcome() == Outcome.REQUIRE_APPROVAL) {
+          return enforceApproval(caller, invocation, preview);
+        }
       }
     }
-    return enforceNow(caller, call);
+    return settle(caller, invocation.call(), () -> joint.decide(caller, invocation.readings()));
   }
 
   /** Like {@link #enforce}, but audit mode does not open it. For the starter's own endpoints. */
@@ -166,18 +171,30 @@ public final class PolicyEnforcer {
         + (decision.by() != null ? " (" + decision.by() + ")" : "");
   }
 
+  JointDecision joint() {
+    return joint;
+  }
+
+  /** Observes one judgement of a call, reports it, and refuses unless the call may go on. */
+  Decision settle(Caller caller, Call call, Supplier<Judged> judge) {
+    SingletonSupplier<Judged> judged = SingletonSupplier.of(judge);
+    Decision decision = observer.observe(call, () -> judged.obtain().decision());
+    Call decisive = judged.obtain().call();
+    return require(report(caller, decisive, decisive, decision, goesOn(decision), null));
+  }
+
   private Decision enforceNow(Caller caller, Call call) {
     Decision decision = decide(caller, call);
     return require(report(caller, call, call, decision, goesOn(decision), null));
   }
 
-  private Decision enforceApproval(
-      Caller caller, ToolCall call, @Nullable Action next, Decision preview) {
+  private Decision enforceApproval(Caller caller, ToolInvocation invocation, Decision preview) {
+    ToolCall call = invocation.call();
     SingletonSupplier<Decision> afresh =
-        SingletonSupplier.of(() -> decideApproved(caller, call, next));
+        SingletonSupplier.of(() -> decideApproved(caller, invocation));
     String approvalId;
     try {
-      approvalId = gate.obtain().orElseThrow().admit(caller, call, preview, afresh::obtain);
+      approvalId = gate.obtain().orElseThrow().admit(caller, invocation, preview, afresh::obtain);
     } catch (PolicyDeniedException e) {
       String awaited =
           e instanceof ApprovalRequiredException pending ? pending.getApprovalId() : null;
@@ -189,12 +206,12 @@ public final class PolicyEnforcer {
   }
 
   /** Takes the permits of a call whose approval is at hand, or throws if it is now refused. */
-  private Decision decideApproved(Caller caller, ToolCall call, @Nullable Action next) {
-    Decision action = next != null ? preview(caller, next) : null;
-    if (action != null && !action.permitted()) {
-      throw refusal(action);
+  private Decision decideApproved(Caller caller, ToolInvocation invocation) {
+    Judged action = invocation.nextAction().get();
+    if (action != null && !action.decision().permitted()) {
+      throw refusal(action.decision());
     }
-    Decision decision = engine.decide(caller.principal(), call);
+    Decision decision = joint.decide(caller, invocation.readings()).decision();
     if (!decision.permitted() && decision.outcome() != Outcome.REQUIRE_APPROVAL) {
       throw refusal(decision);
     }

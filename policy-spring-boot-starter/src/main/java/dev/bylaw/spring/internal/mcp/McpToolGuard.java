@@ -84,7 +84,7 @@ final class McpToolGuard {
       CallToolRequest request,
       Supplier<Mono<CallToolResult>> tool,
       MonoSink<CallToolResult> sink) {
-    Caller caller = currentCaller();
+    Caller caller = enforcer.get().callers().portable(currentCaller());
     Map<String, Object> arguments = Objects.requireNonNullElse(request.arguments(), Map.of());
     sink.onCancel(
         enforcer

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
+import org.springframework.core.DecoratingProxy;
 import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.util.ReflectionUtils;
@@ -54,6 +55,7 @@ final class CheckFinder {
     }
     if (!onTypes.isEmpty()) {
       types.stream()
+          .filter(type -> !isProxyMachinery(type))
           .flatMap(type -> declaredMethods(type).stream())
           .filter(CheckFinder::isCoveredByType)
           .forEach(method -> onMethods.putIfAbsent(implementation(method, target), onTypes));
@@ -63,8 +65,17 @@ final class CheckFinder {
     return checks;
   }
 
+  /** The one method that stands for all the declarations that a call of this one would reach. */
   static Method implementation(Method method, Class<?> target) {
-    return AopUtils.getMostSpecificMethod(method, target);
+    return Proxy.isProxyClass(target) || target.isInterface()
+        ? InterfaceMethods.nearest(method, hierarchy(target, new LinkedHashSet<>()))
+        : AopUtils.getMostSpecificMethod(method, target);
+  }
+
+  private static boolean isProxyMachinery(Class<?> type) {
+    return type == Proxy.class
+        || type == DecoratingProxy.class
+        || type.getName().startsWith("org.springframework.aop.");
   }
 
   /** An annotation replaces those of supertypes. Of two unrelated ones, neither may be dropped. */

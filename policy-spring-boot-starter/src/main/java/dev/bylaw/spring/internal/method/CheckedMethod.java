@@ -5,14 +5,19 @@ import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
 import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.spring.PolicyCheck;
+import dev.bylaw.spring.internal.enforce.Judged;
 import dev.bylaw.spring.internal.enforce.PolicySetupException;
+import dev.bylaw.spring.internal.enforce.Shape;
+import dev.bylaw.spring.internal.enforce.ToolInvocation;
+import dev.bylaw.spring.internal.enforce.ToolJson;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
@@ -82,15 +87,40 @@ final class CheckedMethod {
     return checksResult;
   }
 
-  @Nullable Object resource(@Nullable Object[] arguments, @Nullable Object result) {
-    return resource != null ? resource.evaluate(arguments, result) : null;
+  /** Whether the resource is the result itself, rather than something computed from it. */
+  boolean checksWholeResult() {
+    return resource != null && resource.isResult();
+  }
+
+  boolean readsTarget() {
+    return resource != null && resource.readsTarget();
+  }
+
+  /** Whether finding the resource calls a bean. */
+  boolean looksUp() {
+    return resource != null && resource.callsBeans();
+  }
+
+  @Nullable Object resource(
+      @Nullable Object target, @Nullable Object[] arguments, @Nullable Object result) {
+    return resource != null ? resource.evaluate(target, arguments, result) : null;
   }
 
   GuardedMethod describe() {
     ResolvableType resourceType =
-        resource != null ? resource.type(method) : ResolvableType.forClass(Void.class);
-    return new GuardedMethod(
-        method, action, resourceType, tool, parameters.argumentTypes(), this::outline);
+        resource != null
+            ? ResourceTypes.content(resource.type(method))
+            : ResolvableType.forClass(Void.class);
+    Map<String, ResolvableType> arguments = parameters.argumentTypes();
+    if (isPublished()) {
+      // Rules read the JSON of such a value, whose names need not be those of its class.
+      arguments.replaceAll(
+          (name, type) ->
+              Shape.of(type.toClass()) == Shape.VALUE
+                  ? type
+                  : ResolvableType.forClass(Object.class));
+    }
+    return new GuardedMethod(method, action, resourceType, tool, arguments, this::outline);
   }
 
   /** Lays the annotation's name, risk, agent and channel over a call. */
@@ -105,10 +135,25 @@ final class CheckedMethod {
         call.metadata());
   }
 
-  /** Adds an invocation's arguments and command to an outline. */
-  ToolCall fill(ToolCall outline, @Nullable Object[] arguments) {
-    ToolCall call = outline.withArguments(parameters.arguments(arguments));
-    return command != null ? call.withCommand(command.evaluate(arguments, null)) : call;
+  /**
+   * Adds an invocation's arguments and command to an outline. A method that models can call shows
+   * rules its arguments as JSON, whoever calls it, just as it would without the annotation.
+   */
+  ToolInvocation invocation(
+      ToolCall outline,
+      @Nullable Object target,
+      @Nullable Object[] arguments,
+      Supplier<@Nullable Judged> nextAction) {
+    ToolCall bound = outline.withArguments(parameters.arguments(arguments));
+    if (command != null) {
+      bound = bound.withCommand(command.evaluate(target, arguments, null));
+    }
+    if (!isPublished()) {
+      return new ToolInvocation(List.of(bound), bound, nextAction);
+    }
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    bound.arguments().forEach((name, value) -> json.put(name, ToolJson.write(value)));
+    return new ToolInvocation(List.of(bound.withArguments(json)), bound, nextAction);
   }
 
   /** Throws if a rule is meant for this tool, but could never see what it is about. */
@@ -119,6 +164,9 @@ final class CheckedMethod {
     String argument = engine.commandArgument(tool);
     for (ToolPolicy policy : engine.policies().toolPolicies()) {
       for (ToolPolicy.Rule rule : policy.rules()) {
+        if (isPublished() && rule.names(tool)) {
+          JsonNames.requireIn(rule, method, parameters.input());
+        }
 
         if (rule.readsCommand()
             && rule.names(tool)
@@ -166,16 +214,13 @@ final class CheckedMethod {
     if (command != null && command.readsResult()) {
       throw invalid(method, "takes its command from #result", "Take it from a parameter.");
     }
-    Class<?> returned = method.getReturnType();
-    if (checksResult
-        && (returned == void.class
-            || Future.class.isAssignableFrom(returned)
-            || CompletionStage.class.isAssignableFrom(returned))) {
-      throw invalid(
-          method,
-          "reads #result, but the method has none when it returns",
-          "Check a parameter, or call PolicyGuard in the method.");
+    if (resource != null) {
+      ResourceTypes.requireJudgeable(method, resource);
     }
+  }
+
+  private boolean isPublished() {
+    return !publishedNames.isEmpty();
   }
 
   private static @Nullable MethodExpression expression(

@@ -4,13 +4,18 @@ import dev.bylaw.Action;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.ToolCall;
 import dev.bylaw.spring.internal.enforce.DeclaredTools;
+import dev.bylaw.spring.internal.enforce.Judged;
 import dev.bylaw.spring.internal.enforce.OfferedTool;
+import dev.bylaw.spring.internal.enforce.ToolInput;
+import dev.bylaw.spring.internal.enforce.ToolInvocation;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +34,7 @@ public final class CheckedMethods implements DeclaredTools {
   private final StandardEvaluationContext expressions = new StandardEvaluationContext();
   private final Map<Class<?>, OfClass> classes = new ConcurrentHashMap<>();
   private final PublishedMethods published = new PublishedMethods();
+  private final Supplier<LookupScope> lookups;
 
   /** One class's checks: by implementation, and by whichever declaration a proxy reports. */
   private record OfClass(
@@ -36,33 +42,34 @@ public final class CheckedMethods implements DeclaredTools {
 
   /** Creates an empty registry, whose expressions can refer to the factory's beans. */
   public CheckedMethods(BeanFactory beans) {
+    lookups = LookupScope.opener(beans);
     expressions.setBeanResolver(new BeanFactoryResolver(beans));
     expressions.addPropertyAccessor(new MapAccessor(false));
   }
 
   @Override
-  public Declared complete(OfferedTool tool, ToolCall sent) {
+  public @Nullable ToolInvocation foresee(
+      OfferedTool tool, ToolCall sent, Function<Action, Judged> action) {
     CheckedMethod method = published.behind(tool);
     // An argument that the method does not take is still put to the policies.
     if (method == null
         || !method.parameters().argumentNames().containsAll(sent.arguments().keySet())) {
-      return new Declared(sent, null);
+      return null;
     }
     ToolCall outline = method.outline(sent);
     try {
       @Nullable Object[] arguments = method.parameters().bind(sent.arguments());
-      String action = method.checksResult() ? null : method.action();
-      return new Declared(
-          method.fill(outline, arguments),
-          action != null ? new Action(action, method.resource(arguments, null)) : null);
+      return method.invocation(outline, null, arguments, () -> foresee(method, arguments, action));
     } catch (JacksonException | EvaluationException e) {
       log.debug(
-          "Could not foresee the invocation of tool "
-              + sent.toolName()
-              + ", so its method decides again",
-          e);
-      return new Declared(outline, null);
+          "Could not foresee the call of " + sent.toolName() + ", so its method decides again", e);
+      return ToolInvocation.of(outline);
     }
+  }
+
+  @Override
+  public @Nullable ToolInput input(OfferedTool tool) {
+    return published.input(tool);
   }
 
   @Override
@@ -105,9 +112,28 @@ public final class CheckedMethods implements DeclaredTools {
     return found;
   }
 
+  /** Opens the scope in which the method's resource is found and read. */
+  LookupScope openLookups(CheckedMethod method) {
+    return method.looksUp() ? lookups.get() : LookupScope.NONE;
+  }
+
   private OfClass of(Class<?> target) {
     OfClass known = classes.get(target);
     return known != null ? known : classes.computeIfAbsent(target, this::inspect);
+  }
+
+  private @Nullable Judged foresee(
+      CheckedMethod method, @Nullable Object[] arguments, Function<Action, Judged> preview) {
+    String action = method.action();
+    if (action == null || method.checksResult() || method.readsTarget()) {
+      return null;
+    }
+    try (LookupScope ignored = openLookups(method)) {
+      return preview.apply(new Action(action, method.resource(null, arguments, null)));
+    } catch (EvaluationException e) {
+      log.debug("Could not foresee the resource of " + action + ", which its method checks", e);
+      return null;
+    }
   }
 
   private OfClass inspect(Class<?> target) {

@@ -3,8 +3,10 @@ package dev.bylaw.spring.internal.method;
 import dev.bylaw.spring.internal.enforce.PolicySetupException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.Advisor;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -49,13 +51,15 @@ public final class GuardedBeans
   public void afterSingletonsInstantiated() {
     for (String name : beans.getBeanDefinitionNames()) {
       Object bean = beans.getSingleton(name);
-      if (bean == null) {
+      if (bean == null || bean instanceof FactoryBean) {
         Class<?> type =
             beans.getBeanDefinition(name).isAbstract() ? null : beans.getType(name, false);
         if (type != null) {
           methods.in(type);
         }
-      } else if (aspect != null
+      }
+      if (bean != null
+          && aspect != null
           && !arrange(bean)
           && !readyMade.contains(name)
           && !methods.in(bean.getClass()).isEmpty()) {
@@ -73,8 +77,9 @@ public final class GuardedBeans
     if (aspect == null || !(bean instanceof Advised proxy)) {
       return false;
     }
+    Retries.stopAtRefusals(proxy);
     Class<?> target = proxy.getTargetClass();
-    if (target != null && proxy.indexOf(aspect) >= 0) {
+    if (target != null && proxy.indexOf((Advisor) aspect) >= 0) {
       aspect.arrange(proxy, methods.in(target));
       return true;
     }

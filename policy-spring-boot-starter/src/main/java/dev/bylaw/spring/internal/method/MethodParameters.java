@@ -1,7 +1,10 @@
 package dev.bylaw.spring.internal.method;
 
+import dev.bylaw.spring.internal.enforce.ToolInput;
+import dev.bylaw.spring.internal.enforce.ToolJson;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
+import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -15,7 +18,6 @@ import org.springframework.core.ParameterNameDiscoverer;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotations;
-import tools.jackson.databind.json.JsonMapper;
 
 /** The parameters of a guarded method: their names, and which of them are a tool's arguments. */
 final class MethodParameters {
@@ -104,19 +106,18 @@ final class MethodParameters {
     return Collections.unmodifiableMap(named);
   }
 
+  /** How a model's arguments reach the method. */
+  ToolInput.Parameters input() {
+    Map<String, Type> types = new LinkedHashMap<>();
+    arguments.forEach((name, index) -> types.put(name, method.getGenericParameterTypes()[index]));
+    return new ToolInput.Parameters(types);
+  }
+
   /** Converts JSON arguments to the values that the method would be invoked with. */
   @Nullable Object[] bind(Map<String, ? extends @Nullable Object> sent) {
-    JsonMapper json = JsonMapper.shared();
-    @Nullable Object[] values = new Object[method.getParameterCount()];
-    arguments.forEach(
-        (name, index) -> {
-          Object value = sent.get(name);
-          if (value != null) {
-            values[index] =
-                json.convertValue(
-                    value, json.constructType(method.getGenericParameterTypes()[index]));
-          }
-        });
+    Type[] types = method.getGenericParameterTypes();
+    @Nullable Object[] values = new Object[types.length];
+    arguments.forEach((name, index) -> values[index] = ToolJson.bind(sent.get(name), types[index]));
     return values;
   }
 

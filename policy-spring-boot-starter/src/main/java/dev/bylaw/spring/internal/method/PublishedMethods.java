@@ -2,6 +2,7 @@ package dev.bylaw.spring.internal.method;
 
 import dev.bylaw.spring.internal.enforce.OfferedTool;
 import dev.bylaw.spring.internal.enforce.OfferedTool.ToolMethod;
+import dev.bylaw.spring.internal.enforce.ToolInput;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
@@ -49,6 +50,17 @@ final class PublishedMethods {
     return candidates.size() == 1 ? candidates.get(0).orElse(null) : null;
   }
 
+  /** Returns how a tool binds its arguments, if all the methods that it could run agree. */
+  @Nullable ToolInput input(OfferedTool tool) {
+    List<ToolInput.Parameters> inputs =
+        byName.getOrDefault(tool.name(), Map.of()).keySet().stream()
+            .filter(tool.runs())
+            .map(ToolMethod::input)
+            .distinct()
+            .toList();
+    return inputs.size() == 1 ? inputs.get(0) : null;
+  }
+
   private void publish(Method method, @Nullable CheckedMethod check) {
     for (Publication publication : Publication.of(method)) {
       MethodParameters parameters =
@@ -56,7 +68,7 @@ final class PublishedMethods {
       byName
           .computeIfAbsent(publication.name(), name -> new ConcurrentHashMap<>())
           .merge(
-              new ToolMethod(method, publication.description(), parameters.argumentNames()),
+              new ToolMethod(method, publication.description(), parameters.input()),
               Optional.ofNullable(check),
               (known, added) -> known.or(() -> added));
     }

@@ -7,7 +7,9 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -22,6 +24,9 @@ import tools.jackson.databind.JsonNode;
  * <p>This is no validator. What changes no value, such as a missing argument, a null or a range, is
  * left to the tool. A value is held against all the alternatives of its schema at once, so the work
  * is linear in the arguments whatever the schema. Only references within the schema are followed.
+ *
+ * <p>A generated schema can be wrong about its tool: Spring AI lists an enum's constants by their
+ * Java names, whatever {@code @JsonProperty} says. So what is known to arrive unchanged passes.
  */
 final class ArgumentSchema {
   private static final List<String> COMBINATORS = List.of("anyOf", "oneOf", "allOf");
@@ -33,35 +38,59 @@ final class ArgumentSchema {
     this.root = root;
   }
 
-  /** Throws {@link InvalidArgumentsException} for the first argument that would change. */
-  void check(Map<String, ? extends @Nullable Object> arguments) {
-    check(arguments, List.of(root), new Place(null, "arguments"));
+  /**
+   * Throws {@link InvalidArgumentsException} for the first argument that would change.
+   *
+   * @param read the arguments as the tool gets them, if that is known
+   */
+  void check(
+      Map<String, ? extends @Nullable Object> arguments,
+      @Nullable Map<String, ? extends @Nullable Object> read) {
+    check(arguments, read, List.of(root), new Place(null, "arguments"));
   }
 
-  private void check(@Nullable Object value, List<JsonNode> schemas, Place place) {
+  private void check(
+      @Nullable Object value, @Nullable Object read, List<JsonNode> schemas, Place place) {
     if (value == null) {
       return;
     }
     if (value instanceof Number number && !isWhole(number) && !fitsDouble(number)) {
       throw place.invalid("has more digits than a tool can read");
     }
-    List<JsonNode> declared = alternatives(schemas);
+    List<JsonNode> declared = alternatives(schemas, place);
     List<JsonNode> fitting = declared.stream().filter(schema -> fits(value, schema)).toList();
-    if (fitting.isEmpty() && !declared.isEmpty()) {
+    if (fitting.isEmpty()
+        && !declared.isEmpty()
+        && !(value instanceof String && value.equals(read))) {
       throw place.invalid("must be " + describe(declared.get(0)));
     }
     if (value instanceof Map<?, ?> members) {
-      members.forEach((name, member) -> checkMember(name.toString(), member, fitting, place));
+      Map<?, ?> known = read instanceof Map<?, ?> map ? map : Map.of();
+      members.forEach(
+          (name, member) -> checkMember(name.toString(), member, known.get(name), fitting, place));
     } else if (value instanceof List<?> items) {
       List<JsonNode> itemSchemas = itemSchemas(fitting);
+      // A set gives its items in another order.
+      List<?> known = read instanceof List<?> list ? list : List.of();
+      Set<?> texts = known.stream().filter(String.class::isInstance).collect(Collectors.toSet());
       for (int i = 0; i < items.size(); i++) {
-        check(items.get(i), itemSchemas, new Place(place, i));
+        Object item = items.get(i);
+        Object twin = i < known.size() ? known.get(i) : null;
+        check(
+            item,
+            item instanceof String && texts.contains(item) ? item : twin,
+            itemSchemas,
+            new Place(place, i));
       }
     }
   }
 
   private void checkMember(
-      String name, @Nullable Object value, List<JsonNode> owners, Place owner) {
+      String name,
+      @Nullable Object value,
+      @Nullable Object read,
+      List<JsonNode> owners,
+      Place owner) {
     Place place = new Place(owner, name);
     List<JsonNode> schemas =
         objects(owners.stream().map(schema -> schema.path("properties").path(name)).toList());
@@ -71,7 +100,7 @@ final class ArgumentSchema {
       }
       schemas = objects(owners.stream().map(s -> s.path("additionalProperties")).toList());
     }
-    check(value, schemas, place);
+    check(value, read, schemas, place);
   }
 
   /** Unlike in JSON Schema, an object that lists its members has no others unless it says so. */
@@ -98,7 +127,7 @@ final class ArgumentSchema {
   }
 
   /** Replaces references and combinators with the schemas that they stand for. */
-  private List<JsonNode> alternatives(List<JsonNode> schemas) {
+  private List<JsonNode> alternatives(List<JsonNode> schemas, Place place) {
     List<JsonNode> alternatives = new ArrayList<>();
     Set<JsonNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     List<JsonNode> queue = new ArrayList<>(schemas);
@@ -111,6 +140,10 @@ final class ArgumentSchema {
       String reference = schema.path("$ref").stringValue("");
       if (reference.equals("#") || reference.startsWith("#/")) {
         queue.add(root.at(reference.substring(1)));
+      }
+      if (reference.equals("#")) {
+        // Spring AI generates each parameter's schema by itself, so "#" may mean the parameter.
+        queue.addAll(objects(List.of(root.path("properties").path(place.argument()))));
       }
       COMBINATORS.forEach(combinator -> schema.path(combinator).forEach(queue::add));
       if (queue.size() == queued || schema.has("type") || schema.has("properties")) {
@@ -174,6 +207,11 @@ final class ArgumentSchema {
 
   /** The path to a value, which is spelt out only when the value is refused. */
   private record Place(@Nullable Place parent, Object step) {
+
+    /** The name of the argument that the value is in. */
+    String argument() {
+      return parent == null || parent.parent == null ? step.toString() : parent.argument();
+    }
 
     InvalidArgumentsException invalid(String problem) {
       return new InvalidArgumentsException(this + " " + problem);

@@ -92,8 +92,9 @@ public final class JsonToolEnforcer {
       JsonNode schema,
       Map<String, ? extends @Nullable Object> arguments,
       Supplier<T> work) {
+    Map<String, @Nullable Object> read;
     try {
-      new ArgumentSchema(schema).check(arguments);
+      read = read(tool, new ArgumentSchema(schema), arguments);
     } catch (InvalidArgumentsException e) {
       return refuseArguments(caller, tool, arguments, e, work);
     }
@@ -103,6 +104,7 @@ public final class JsonToolEnforcer {
           caller,
           tool,
           arguments,
+          read,
           () -> {
             admitted.set(true);
             return work.get();
@@ -135,6 +137,20 @@ public final class JsonToolEnforcer {
       result.put("retryAfterSeconds", RetryAfter.seconds(retryAfter));
     }
     return JSON.writeValueAsString(result);
+  }
+
+  private @Nullable Map<String, @Nullable Object> read(
+      OfferedTool tool, ArgumentSchema schema, Map<String, ? extends @Nullable Object> arguments) {
+    try {
+      Map<String, @Nullable Object> read = tools.read(tool, arguments);
+      schema.check(arguments, read);
+      return read;
+    } catch (JacksonException e) {
+      log.debug("Could not bind the arguments of tool " + tool.name(), e);
+      // The schema may tell which argument it is. Jackson's message would quote the value.
+      schema.check(arguments, null);
+      throw new InvalidArgumentsException("they do not fit the tool's parameters");
+    }
   }
 
   private static Map<String, @Nullable Object> parse(String input) {

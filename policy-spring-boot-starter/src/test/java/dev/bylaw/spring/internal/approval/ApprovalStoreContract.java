@@ -8,6 +8,7 @@ import dev.bylaw.ToolCall;
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
 import dev.bylaw.spring.internal.approval.ApprovalStore.Queued;
+import dev.bylaw.spring.internal.enforce.ToolInvocation;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
@@ -139,8 +140,9 @@ abstract class ApprovalStoreContract {
   BoundCall call(Object value) {
     return BoundCall.of(
         PolicyPrincipal.builder("support").tenantId(tenant).build(),
-        ToolCall.of("agent", "pay", new ToolCall.Sender("http", "support"))
-            .withArguments(Map.of("value", value)));
+        ToolInvocation.of(
+            ToolCall.of("agent", "pay", new ToolCall.Sender("http", "support"))
+                .withArguments(Map.of("value", value))));
   }
 
   private ApprovalRequest queue(BoundCall call) {

@@ -8,6 +8,7 @@ import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
 import dev.bylaw.ToolCall.Sender;
+import dev.bylaw.spring.internal.enforce.ToolInvocation;
 import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -126,15 +127,15 @@ class CanonicalValueTests {
     PolicyPrincipal ofAcme = PolicyPrincipal.builder("support").tenantId("acme").build();
     Stream<BoundCall> calls =
         Stream.of(
-            BoundCall.of(SUPPORT, CALL),
-            BoundCall.of(ofAcme, CALL),
-            BoundCall.of(SUPPORT, CALL.withCommand("ls")),
-            BoundCall.of(SUPPORT, CALL.withArguments(Map.of("command", "ls"))),
-            BoundCall.of(SUPPORT, ToolCall.of("other", "pay", CALL.sender())),
-            BoundCall.of(SUPPORT, ToolCall.of("agent", "other", CALL.sender())),
-            BoundCall.of(SUPPORT, ToolCall.of("agent", "pay", new Sender("mcp", "support"))),
-            BoundCall.of(SUPPORT, ToolCall.of("agent", "pay", new Sender("http", "other"))),
-            BoundCall.of(SUPPORT, ToolCall.of("agen", "pay", new Sender("thttp", "support"))));
+            bind(SUPPORT, CALL),
+            bind(ofAcme, CALL),
+            bind(SUPPORT, CALL.withCommand("ls")),
+            bind(SUPPORT, CALL.withArguments(Map.of("command", "ls"))),
+            bind(SUPPORT, ToolCall.of("other", "pay", CALL.sender())),
+            bind(SUPPORT, ToolCall.of("agent", "other", CALL.sender())),
+            bind(SUPPORT, ToolCall.of("agent", "pay", new Sender("mcp", "support"))),
+            bind(SUPPORT, ToolCall.of("agent", "pay", new Sender("http", "other"))),
+            bind(SUPPORT, ToolCall.of("agen", "pay", new Sender("thttp", "support"))));
 
     assertThat(calls.map(BoundCall::digest)).doesNotHaveDuplicates();
   }
@@ -203,6 +204,10 @@ class CanonicalValueTests {
   private static String digest(Object value) {
     Map<String, Object> arguments = new LinkedHashMap<>();
     arguments.put("value", value);
-    return BoundCall.of(SUPPORT, CALL.withArguments(arguments)).digest();
+    return bind(SUPPORT, CALL.withArguments(arguments)).digest();
+  }
+
+  private static BoundCall bind(PolicyPrincipal principal, ToolCall call) {
+    return BoundCall.of(principal, ToolInvocation.of(call));
   }
 }

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.bylaw.Decision;
 import dev.bylaw.RiskLevel;
-import dev.bylaw.ToolCall;
 import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.PolicyScope;
@@ -100,6 +99,7 @@ class ToolEnforcerTests {
                   caller,
                   OfferedTool.named("exec"),
                   Map.of("line", "ls"),
+                  null,
                   () -> Admission.handOver(() -> tools.exec("ls", null)));
           signIn("customer");
           PolicyScope scope = PolicyScope.current().withChannel("mcp");
@@ -168,7 +168,7 @@ class ToolEnforcerTests {
   }
 
   private String call(String tool, Map<String, Object> arguments, Supplier<String> callback) {
-    return enforcer.run(caller, OfferedTool.named(tool), arguments, callback);
+    return enforcer.run(caller, OfferedTool.named(tool), arguments, null, callback);
   }
 
   /** Captures the caller and signs out, as if the tool ran on another thread. */
@@ -197,7 +197,8 @@ class ToolEnforcerTests {
     int asked;
 
     @Override
-    public String admit(Caller caller, ToolCall call, Decision decision, Runnable decideAfresh) {
+    public String admit(
+        Caller caller, ToolInvocation call, Decision decision, Runnable decideAfresh) {
       asked++;
       if (approved) {
         decideAfresh.run();

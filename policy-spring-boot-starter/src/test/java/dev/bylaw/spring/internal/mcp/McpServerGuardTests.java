@@ -192,22 +192,17 @@ class McpServerGuardTests {
   }
 
   @Test
-  void aToolAddedAtRunTimeIsGuarded() {
-    ToolCallback late = FunctionToolCallback.builder("late", () -> "late").build();
-    server
-        .getBeanProvider(McpSyncServer.class)
-        .ifAvailable(s -> s.addTool(McpToolUtils.toSyncToolSpecification(late)));
-    server
-        .getBeanProvider(McpAsyncServer.class)
-        .ifAvailable(s -> s.addTool(McpToolUtils.toAsyncToolSpecification(late)).block());
-    server
-        .getBeanProvider(McpStatelessSyncServer.class)
-        .ifAvailable(s -> s.addTool(McpToolUtils.toStatelessSyncToolSpecification(late, null)));
-    server
-        .getBeanProvider(McpStatelessAsyncServer.class)
-        .ifAvailable(
-            s -> s.addTool(McpToolUtils.toStatelessAsyncToolSpecification(late, null)).block());
+  void aNamedActionSeesTheRequestOnWhicheverThreadTheToolRuns() {
+    add(FunctionToolCallback.builder("unrelease", server.getBean(ShopTools.class)::cancel).build());
+    user = "MANAGER";
+    assertThat(call("unrelease", Map.of())).isEqualTo("\"cancelled\"");
+    user = "TRAVELLER";
+    assertThat(call("unrelease", Map.of())).isEqualTo(DENIED);
+  }
 
+  @Test
+  void aToolAddedAtRunTimeIsGuarded() {
+    add(FunctionToolCallback.builder("late", () -> "late").build());
     assertThat(listed()).doesNotContain("late");
     assertThat(call("late", Map.of())).isEqualTo(DENIED);
     user = "MANAGER";
@@ -232,6 +227,22 @@ class McpServerGuardTests {
     assertThat(decisions)
         .containsExactly(
             "job internal payroll deny", "job internal whoami allow", "MANAGER mcp whoami allow");
+  }
+
+  private static void add(ToolCallback tool) {
+    server
+        .getBeanProvider(McpSyncServer.class)
+        .ifAvailable(s -> s.addTool(McpToolUtils.toSyncToolSpecification(tool)));
+    server
+        .getBeanProvider(McpAsyncServer.class)
+        .ifAvailable(s -> s.addTool(McpToolUtils.toAsyncToolSpecification(tool)).block());
+    server
+        .getBeanProvider(McpStatelessSyncServer.class)
+        .ifAvailable(s -> s.addTool(McpToolUtils.toStatelessSyncToolSpecification(tool, null)));
+    server
+        .getBeanProvider(McpStatelessAsyncServer.class)
+        .ifAvailable(
+            s -> s.addTool(McpToolUtils.toStatelessAsyncToolSpecification(tool, null)).block());
   }
 
   private static List<String> listed() {

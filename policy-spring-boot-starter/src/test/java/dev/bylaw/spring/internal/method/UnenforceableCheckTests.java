@@ -3,9 +3,11 @@ package dev.bylaw.spring.internal.method;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.internal.enforce.PolicySetupException;
 import dev.bylaw.spring.testing.Contexts;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,6 +18,9 @@ import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.Ordered;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.context.request.async.DeferredResult;
+import reactor.core.publisher.Mono;
 
 /** An annotation that could not do its job fails the start, and names its method. */
 class UnenforceableCheckTests {
@@ -25,7 +30,9 @@ class UnenforceableCheckTests {
         catalog: [{name: shell, commandArgument: script}]
         policies:
           - id: tools
-            rules: [{id: no-rm, match: {toolName: [exec, shell], commandPattern: rm}, action: deny}]
+            rules:
+              - {id: no-rm, match: {toolName: [exec, shell], commandPattern: rm}, action: deny}
+              - {id: no-root, match: {toolName: start, condition: arguments.job.runAs == 'root'}, action: deny}
       """;
 
   static Stream<Arguments> mistakes() {
@@ -39,6 +46,14 @@ class UnenforceableCheckTests {
         arguments(BadSyntax.class, "does not parse"),
         arguments(NoAction.class, "has a resource but no action"),
         arguments(NoResult.class, "reads #result, but the method has none"),
+        arguments(EmptyMono.class, "reads #result, but the method has none"),
+        arguments(Deferred.class, "cannot judge the content of a DeferredResult"),
+        arguments(MonosInAList.class, "cannot judge the content of a Mono"),
+        arguments(StreamParameter.class, "cannot judge the content of a Stream"),
+        arguments(PartOfAMono.class, "computes its resource from a Mono"),
+        arguments(
+            JavaName.class,
+            "has no arguments.job.runAs for rule 'no-root'. Use the JSON name, 'run_as'."),
         arguments(TwoResults.class, "reads #result, which is also a parameter"),
         arguments(LateCommand.class, "takes its command from #result"),
         arguments(
@@ -144,6 +159,47 @@ class UnenforceableCheckTests {
   static class NoResult {
     @PolicyCheck(action = "a:b", resource = "#result")
     void run() {}
+  }
+
+  static class EmptyMono {
+    @PolicyCheck(action = "a:b", resource = "#result")
+    Mono<Void> run() {
+      return Mono.empty();
+    }
+  }
+
+  static class Deferred {
+    @PolicyCheck(action = "a:b", resource = "#result")
+    DeferredResult<Object> run() {
+      return new DeferredResult<>();
+    }
+  }
+
+  static class MonosInAList {
+    @PolicyCheck(action = "a:b", resource = "#result")
+    ResponseEntity<List<Mono<Object>>> run() {
+      return ResponseEntity.ok(List.of());
+    }
+  }
+
+  static class StreamParameter {
+    @PolicyCheck(action = "a:b", resource = "#orders")
+    void run(Stream<Object> orders) {}
+  }
+
+  static class PartOfAMono {
+    @PolicyCheck(action = "a:b", resource = "#result.owner")
+    Mono<Object> run() {
+      return Mono.empty();
+    }
+  }
+
+  record Job(@JsonProperty("run_as") String runAs) {}
+
+  static class JavaName {
+    @Tool(name = "start")
+    @PolicyCheck
+    void run(Job job) {}
   }
 
   static class TwoResults {

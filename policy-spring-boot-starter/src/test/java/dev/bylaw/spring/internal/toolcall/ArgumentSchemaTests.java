@@ -121,13 +121,14 @@ class ArgumentSchemaTests {
   void aNumberThatOverflowedInTheTransportIsRefused() {
     ArgumentSchema schema = new ArgumentSchema(JSON.readTree("{}"));
     assertThatExceptionOfType(InvalidArgumentsException.class)
-        .isThrownBy(() -> schema.check(Map.of("amount", Double.POSITIVE_INFINITY)));
+        .isThrownBy(() -> schema.check(Map.of("amount", Double.POSITIVE_INFINITY), null));
   }
 
   private static void check(String schema, String arguments) {
     new ArgumentSchema(JSON.readTree(schema))
         .check(
             JSON.readValue(
-                arguments.replace('\'', '"'), new TypeReference<Map<String, Object>>() {}));
+                arguments.replace('\'', '"'), new TypeReference<Map<String, Object>>() {}),
+            null);
   }
 }

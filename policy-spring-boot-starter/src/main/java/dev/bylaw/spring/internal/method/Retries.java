@@ -1,0 +1,64 @@
+package dev.bylaw.spring.internal.method;
+
+import dev.bylaw.spring.PolicyDeniedException;
+import org.aopalliance.aop.Advice;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.Advisor;
+import org.springframework.aop.PointcutAdvisor;
+import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.aop.framework.Advised;
+import org.springframework.aop.support.DefaultPointcutAdvisor;
+import org.springframework.resilience.retry.AbstractRetryInterceptor;
+
+/**
+ * Carries a refusal past {@code @Retryable}, Spring Framework's or Spring Retry's. Both would run
+ * the method again for any exception, and neither can be told otherwise from outside. So an advisor
+ * just inside the retry turns the refusal into a return, and one just outside throws it again.
+ */
+final class Retries {
+  private static final String REFUSAL = Retries.class.getName();
+  private static final MethodInterceptor HOLD = Retries::hold;
+  private static final MethodInterceptor RELEASE = Retries::release;
+
+  private Retries() {}
+
+  /** Surrounds each retrying advice of the proxy. */
+  static void stopAtRefusals(Advised proxy) {
+    if (proxy.isFrozen() || proxy.indexOf(HOLD) >= 0) {
+      return;
+    }
+    Advisor[] advisors = proxy.getAdvisors();
+    for (int i = advisors.length - 1; i >= 0; i--) {
+      if (advisors[i] instanceof PointcutAdvisor advisor && retries(advisor.getAdvice())) {
+        proxy.addAdvisor(i + 1, new DefaultPointcutAdvisor(advisor.getPointcut(), HOLD));
+        proxy.addAdvisor(i, new DefaultPointcutAdvisor(advisor.getPointcut(), RELEASE));
+      }
+    }
+  }
+
+  private static boolean retries(Advice advice) {
+    return advice instanceof AbstractRetryInterceptor
+        || advice.getClass().getName().startsWith("org.springframework.retry.");
+  }
+
+  private static @Nullable Object release(MethodInvocation invocation) throws Throwable {
+    // Each attempt is a clone of the invocation, and clones share their attributes.
+    ProxyMethodInvocation shared = (ProxyMethodInvocation) invocation;
+    Object result = invocation.proceed();
+    if (shared.getUserAttribute(REFUSAL) instanceof PolicyDeniedException refusal) {
+      throw refusal;
+    }
+    return result;
+  }
+
+  private static @Nullable Object hold(MethodInvocation invocation) throws Throwable {
+    try {
+      return invocation.proceed();
+    } catch (PolicyDeniedException refusal) {
+      ((ProxyMethodInvocation) invocation).setUserAttribute(REFUSAL, refusal);
+      return null;
+    }
+  }
+}
