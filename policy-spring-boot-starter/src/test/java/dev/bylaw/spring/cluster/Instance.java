@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 
 /** The {@link Shop} in a JVM of its own. Its log is {@code target/instance-PORT.log}. */
 final class Instance implements AutoCloseable {
@@ -14,7 +15,18 @@ final class Instance implements AutoCloseable {
   private final ProcessBuilder command;
   private Process process;
 
-  Instance(Postgres postgres, Redis redis) throws IOException {
+  Instance(Postgres postgres) throws IOException {
+    this(
+        "--spring.datasource.url=" + postgres.url(),
+        "--spring.datasource.hikari.maximum-pool-size=2",
+        "--management.health.db.enabled=false",
+        "--policy.approvals.initialize-schema=always",
+        "--policy.repository.enabled=true",
+        "--policy.repository.may-grant=*",
+        "--policy.repository.initialize-schema=always");
+  }
+
+  Instance(String... settings) throws IOException {
     command =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -23,25 +35,12 @@ final class Instance implements AutoCloseable {
                 "-Xmx256m",
                 Shop.class.getName(),
                 "--" + Shop.CONFIG,
-                "--server.port=" + client.port(),
-                "--spring.datasource.url=" + postgres.url(),
-                "--spring.datasource.hikari.maximum-pool-size=2",
-                "--spring.data.redis.host=" + Processes.LOOPBACK,
-                "--spring.data.redis.port=" + redis.port,
-                "--spring.data.redis.password=" + Redis.PASSWORD,
-                "--spring.data.redis.database=" + Redis.DATABASE,
-                "--management.health.db.enabled=false",
-                "--policy.approvals.initialize-schema=always",
-                "--policy.repository.enabled=true",
-                "--policy.repository.may-grant=*",
-                "--policy.repository.initialize-schema=always",
-                "--policy.rate-limit.store=redis",
-                // A busy build machine must not be taken for an outage.
-                "--policy.rate-limit.timeout=3s")
+                "--server.port=" + client.port())
             .redirectErrorStream(true)
             .redirectOutput(
                 Redirect.appendTo(
                     Path.of("target", "instance-" + client.port() + ".log").toFile()));
+    command.command().addAll(List.of(settings));
     command.environment().put("CLASSPATH", System.getProperty("java.class.path"));
     start();
   }
