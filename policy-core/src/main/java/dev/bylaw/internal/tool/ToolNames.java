@@ -27,11 +27,11 @@ record ToolNames(Set<String> exact, List<String> globs) {
 
   static String read(Node node) {
     if (node.word().contains(",")) {
-      throw node.error(Messages.quote(node.text()) + " is one name; list several as [a, b]");
+      throw node.error(Messages.quote(node.writtenText()) + " is one name; list several as [a, b]");
     }
     if (NO_NAME.matcher(node.text()).find()) {
       throw node.error(
-          Messages.quote(node.text())
+          Messages.quote(node.writtenText())
               + " can match no tool: a name is no regex, and its only wildcard is *; list several as [a, b], and put commands under 'command'");
     }
     return fold(node.text());
