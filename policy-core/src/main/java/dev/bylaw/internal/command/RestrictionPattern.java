@@ -49,17 +49,18 @@ public final class RestrictionPattern {
 
   /** Adds a command with its redirects, and each of them alone, with and without a blank. */
   public static void addTexts(Redirection redirection, List<String> texts) {
-    StringBuilder all = new StringBuilder();
-    for (Redirection.Redirect redirect : redirection.redirects()) {
+    Step step = redirection.command() == null ? null : new Step(redirection.command());
+    String name = step == null ? null : step.name();
+    StringBuilder all =
+        new StringBuilder(step == null ? "" : name == null ? step.text() : step.textWith(name));
+    List<Redirection.Redirect> redirects = redirection.redirects();
+    for (int i = 0; i < redirects.size(); i++) {
+      Redirection.Redirect redirect = redirects.get(i);
       String spaced = redirect.operator() + " " + redirect.target();
-      all.append(' ').append(spaced);
-      texts.add(spaced);
+      all.append(all.isEmpty() ? "" : " ").append(spaced);
       texts.add(redirect.operator() + redirect.target());
-    }
-    if (redirection.command() != null) {
-      Step step = new Step(redirection.command());
-      String name = step.name();
-      texts.add((name == null ? step.text() : step.textWith(name)) + all);
+      // The last one is the end of the whole.
+      texts.add(i < redirects.size() - 1 ? spaced : all.toString());
     }
   }
 
