@@ -37,6 +37,9 @@ policy:
           - id: forced
             match: {toolName: purge, condition: arguments.force == true}
             action: deny
+          - id: forced-flag
+            match: {toolName: prerelease, condition: arguments.flags.force == true}
+            action: deny
           - id: risky
             match: {riskLevel: high}
             action: require_approval

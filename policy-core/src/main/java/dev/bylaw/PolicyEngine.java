@@ -1,6 +1,7 @@
 package dev.bylaw;
 
 import dev.bylaw.model.PolicySet;
+import java.util.List;
 
 /** Decides calls against one whole version of the policies. Implementations are thread-safe. */
 public interface PolicyEngine {
@@ -10,6 +11,15 @@ public interface PolicyEngine {
    * never throws: it denies or grants nothing, and the decision records the cause.
    */
   Decision decide(PolicyPrincipal principal, Call call);
+
+  /**
+   * Decides calls that stand or fall together, such as one action on each row of a page, and
+   * returns a decision for each. Between them they take one permit from each bucket that they meet,
+   * and none if one of them is denied or finds a bucket empty. The default decides each by itself.
+   */
+  default List<Decision> decideTogether(PolicyPrincipal principal, List<? extends Call> calls) {
+    return calls.stream().map(call -> decide(principal, call)).toList();
+  }
 
   /** Tells what {@link #decide} would answer now, without taking any permit. */
   Decision preview(PolicyPrincipal principal, Call call);

@@ -49,6 +49,11 @@ record CompiledPolicies(Engine engine) implements LoadedPolicies {
   }
 
   @Override
+  public List<Decision> decideTogether(PolicyPrincipal principal, List<? extends Call> calls) {
+    return engine.decideTogether(principal, calls);
+  }
+
+  @Override
   public Decision preview(PolicyPrincipal principal, Call call) {
     return engine.preview(principal, call);
   }

@@ -1,5 +1,7 @@
 package dev.bylaw.spring;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -36,8 +38,9 @@ class StarterLayoutTests {
         .that()
         .resideOutsideOfPackages("..internal.console", "..internal.report")
         .should()
-        .dependOnClassesThat()
-        .resideInAPackage("dev.bylaw.internal..")
+        .dependOnClassesThat(
+            resideInAPackage("dev.bylaw.internal..")
+                .and(resideOutsideOfPackage("dev.bylaw.internal.object")))
         .check(STARTER);
   }
 

@@ -3,11 +3,13 @@ package dev.bylaw.internal.compile;
 import dev.bylaw.Call;
 import dev.bylaw.Decision;
 import dev.bylaw.Explanation;
+import dev.bylaw.Outcome;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Reach;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.condition.Limiter;
 import dev.bylaw.internal.language.ConditionReader;
 import dev.bylaw.internal.statement.Bounds;
 import dev.bylaw.internal.statement.CheckedPolicy;
@@ -119,6 +121,29 @@ public final class Engine implements PolicyEngine {
   @Override
   public Decision decide(PolicyPrincipal principal, Call call) {
     return decide(frame(principal, call, Frame.Mode.DECIDE));
+  }
+
+  @Override
+  public List<Decision> decideTogether(PolicyPrincipal principal, List<? extends Call> calls) {
+    Limiter.Answers peeked = new Limiter.Answers();
+    List<Decision> previews = decideEach(principal, calls, Frame.Mode.PREVIEW, peeked);
+    boolean refused =
+        previews.stream()
+            .map(Decision::outcome)
+            .anyMatch(it -> it == Outcome.DENY || it == Outcome.RATE_LIMITED);
+    return refused || peeked.isEmpty()
+        ? previews
+        : decideEach(principal, calls, Frame.Mode.DECIDE, new Limiter.Answers());
+  }
+
+  private List<Decision> decideEach(
+      PolicyPrincipal principal,
+      List<? extends Call> calls,
+      Frame.Mode mode,
+      Limiter.Answers shared) {
+    return calls.stream()
+        .map(call -> decide(frame(principal, call, mode).sharing(shared)))
+        .toList();
   }
 
   private Frame frame(PolicyPrincipal principal, Call call, Frame.Mode mode) {

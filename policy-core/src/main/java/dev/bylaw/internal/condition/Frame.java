@@ -54,6 +54,7 @@ public final class Frame implements PolicyExtension.Context {
   private @Nullable String cause;
   private @Nullable RuntimeException failure;
   private @Nullable Duration retryAfter;
+  private Limiter.@Nullable Answers answers;
 
   public Frame(PolicyPrincipal principal, Call call, InstantSource clock, Mode mode) {
     this(principal, call, clock, mode, false);
@@ -108,6 +109,16 @@ public final class Frame implements PolicyExtension.Context {
       now = clock.instant();
     }
     return now;
+  }
+
+  /** Makes this one of several decisions that ask each bucket once between them. */
+  public Frame sharing(Limiter.Answers answers) {
+    this.answers = answers;
+    return this;
+  }
+
+  Limiter.@Nullable Answers answers() {
+    return answers;
   }
 
   public Mode mode() {

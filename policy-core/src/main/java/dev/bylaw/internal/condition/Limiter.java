@@ -4,7 +4,9 @@ import dev.bylaw.RateLimitStore;
 import dev.bylaw.internal.path.CanonicalPath;
 import dev.bylaw.internal.syntax.Digest;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,16 @@ public record Limiter(RateLimitStore.Buckets buckets, @Nullable Operand part, Du
     implements Condition {
   /** Longer keys are replaced by a digest, so that a caller cannot choose a bucket's size. */
   private static final int LONGEST_KEY = 64;
+
+  /** What each bucket told the first of several calls that are decided together. */
+  public static final class Answers {
+    private final Map<Map.Entry<Limiter, String>, Duration> waits = new HashMap<>();
+
+    /** Whether no bucket has answered. */
+    public boolean isEmpty() {
+      return waits.isEmpty();
+    }
+  }
 
   public Limiter {
     if (part != null) {
@@ -33,13 +45,21 @@ public record Limiter(RateLimitStore.Buckets buckets, @Nullable Operand part, Du
     try {
       String key = key(frame);
       if (key != null) {
-        wait = frame.mode() == Frame.Mode.DECIDE ? buckets.take(key) : buckets.peek(key);
+        Answers answers = frame.answers();
+        wait =
+            answers == null
+                ? ask(frame, key)
+                : answers.waits.computeIfAbsent(Map.entry(this, key), bucket -> ask(frame, key));
       }
     } catch (RuntimeException e) {
       // Were this merely undecided, a broader allow would let the call past the limit.
       frame.undecided(Frame.describe(e));
     }
     return wait.isZero() ? Truth.TRUE : frame.limited(wait);
+  }
+
+  private Duration ask(Frame frame, String key) {
+    return frame.mode() == Frame.Mode.DECIDE ? buckets.take(key) : buckets.peek(key);
   }
 
   /** Callers without the value share one bucket. Null if the value is undecided. */

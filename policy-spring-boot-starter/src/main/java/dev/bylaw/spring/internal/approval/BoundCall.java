@@ -28,9 +28,9 @@ record BoundCall(String digest, String sender, String tenantId, RequestedCall sh
     String sender = identity(principal.tenantId(), senderId);
     String context = identity(call.agentId(), channelId, call.toolName());
     // The approver sees the arguments that the rules saw.
-    CanonicalValue judged = CanonicalValue.of("arguments", invocation.call().arguments());
+    Object judged = CanonicalValue.asPoliciesRead("arguments", invocation.call().arguments());
     @SuppressWarnings("unchecked") // A map is shown as a map with string keys.
-    var shown = (Map<String, @Nullable Object>) Objects.requireNonNull(judged.shown());
+    var shown = (Map<String, @Nullable Object>) Objects.requireNonNull(judged);
     String whole = sender + context + command.identity() + arguments.identity();
     return new BoundCall(
         Digests.sha256(whole),

@@ -1,11 +1,8 @@
 package dev.bylaw.spring.internal.approval;
 
-import com.fasterxml.jackson.annotation.JsonIgnore;
-import java.beans.PropertyDescriptor;
+import dev.bylaw.internal.object.ObjectReader;
 import java.io.File;
-import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Array;
-import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -23,17 +20,17 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Currency;
 import java.util.Date;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.BeanUtils;
-import org.springframework.security.core.userdetails.UserDetails;
 import org.springframework.util.ObjectUtils;
 import org.springframework.util.ReflectionUtils;
 import tools.jackson.databind.JsonNode;
@@ -52,6 +49,7 @@ import tools.jackson.databind.json.JsonMapper;
 record CanonicalValue(@Nullable Object shown, String identity) {
   static final int MAX_DEPTH = 32;
   static final int MAX_SIZE = 1 << 20;
+  private static final String HIDDEN = "(hidden)";
 
   /** The JDK's types whose text says everything about them. */
   private static final List<Class<?>> TEXTUAL =
@@ -80,7 +78,20 @@ record CanonicalValue(@Nullable Object shown, String identity) {
    * @param name what to call it in an error
    */
   static CanonicalValue of(String name, @Nullable Object value) {
-    return new Reader().read(name, value, 0);
+    return new Reader(false).read(name, value, 0);
+  }
+
+  /**
+   * Returns what to show of a value: each object with the properties that policies read, beside its
+   * fields. No digest may rest on those, as a getter need not answer the same twice.
+   */
+  static @Nullable Object asPoliciesRead(String name, @Nullable Object value) {
+    try {
+      return new Reader(true).read(name, value, 0).shown();
+    } catch (UnreadableException | IllegalStateException e) {
+      // A getter fails or leads to something that is no data. The fields still tell all.
+      return of(name, value).shown();
+    }
   }
 
   /** The value cannot be shown to an approver or bound to an approval. */
@@ -93,9 +104,15 @@ record CanonicalValue(@Nullable Object shown, String identity) {
   }
 
   private static final class Reader {
+    private final boolean withProperties;
     private long size;
 
-    CanonicalValue read(String name, @Nullable Object value, int depth) {
+    Reader(boolean withProperties) {
+      this.withProperties = withProperties;
+    }
+
+    CanonicalValue read(String name, @Nullable Object given, int depth) {
+      Object value = withProperties ? ObjectReader.plain(given) : given;
       if (depth > MAX_DEPTH) {
         throw new UnreadableException(
             name, "contains itself or is nested more than " + MAX_DEPTH + " levels deep");
@@ -190,6 +207,16 @@ record CanonicalValue(@Nullable Object shown, String identity) {
       Members members = new Members(name);
       spend(name, type.getName().length());
       members.add("@type", type.getSimpleName(), "class" + quote(type.getName()));
+      Map<String, @Nullable Object> properties = new HashMap<>();
+      if (withProperties) {
+        properties.putAll(ObjectReader.properties(value));
+      }
+      properties.forEach(
+          (property, held) ->
+              members.add(
+                  property,
+                  Hidden.in(type, property) ? HIDDEN : read(name, held, depth + 1).shown,
+                  ""));
       ReflectionUtils.doWithFields(
           type,
           field -> {
@@ -199,11 +226,18 @@ record CanonicalValue(@Nullable Object shown, String identity) {
                 || !field.trySetAccessible()) {
               throw notData(name, value);
             }
+            String label = field.getName();
+            if (properties.containsKey(label)) {
+              if (Objects.deepEquals(properties.get(label), ObjectReader.plain(field.get(value)))) {
+                return;
+              }
+              label += " (field)";
+            }
             CanonicalValue member = read(name, field.get(value), depth + 1);
             spend(name, field.getName().length());
             members.add(
-                field.getName(),
-                isIgnored(type, field) ? "(hidden)" : member.shown,
+                label,
+                Hidden.in(type, field.getName()) ? HIDDEN : member.shown,
                 quote(field.getName()) + member.identity);
           },
           field -> !Modifier.isStatic(field.getModifiers()));
@@ -239,21 +273,6 @@ record CanonicalValue(@Nullable Object shown, String identity) {
       return new CanonicalValue(
           Collections.unmodifiableMap(shown), "{" + String.join("", identities.values()) + "}");
     }
-  }
-
-  /**
-   * What the application keeps out of its JSON, such as a password hash, is bound but not shown.
-   */
-  private static boolean isIgnored(Class<?> type, Field field) {
-    PropertyDescriptor property = BeanUtils.getPropertyDescriptor(type, field.getName());
-    return (UserDetails.class.isAssignableFrom(type) && field.getName().equals("password"))
-        || isIgnored(field)
-        || (property != null && isIgnored(property.getReadMethod()));
-  }
-
-  private static boolean isIgnored(@Nullable AnnotatedElement member) {
-    JsonIgnore ignore = member == null ? null : member.getAnnotation(JsonIgnore.class);
-    return ignore != null && ignore.value();
   }
 
   /** An application's own map or collection may have fields that its contents do not show. */

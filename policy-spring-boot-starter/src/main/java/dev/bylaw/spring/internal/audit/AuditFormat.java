@@ -21,10 +21,8 @@ import java.util.stream.BaseStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.InputStreamSource;
 import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
@@ -51,12 +49,13 @@ public final class AuditFormat {
           byte[].class,
           char[].class);
 
-  private final JsonMapper json = mapper();
+  private final JsonMapper json;
   private final Secrets secrets;
 
   /** Creates a format that also masks the arguments whose names hold one of these words. */
   public AuditFormat(List<String> maskedKeys) {
     this.secrets = new Secrets(maskedKeys);
+    this.json = mapper(secrets);
   }
 
   /** Returns the record as one line, in ASCII, so that no text in it can start another. */
@@ -172,16 +171,14 @@ public final class AuditFormat {
     }
   }
 
-  private static JsonMapper mapper() {
-    ValueSerializer<Object> masked =
-        new ValueSerializer<>() {
-          @Override
-          public void serialize(Object value, JsonGenerator out, SerializationContext context) {
-            out.writeString(Secrets.MASK);
-          }
-        };
+  private static JsonMapper mapper(Secrets secrets) {
+    ValueSerializer<Object> masked = AsPoliciesRead.writing(value -> Secrets.MASK);
     SimpleModule unread = new SimpleModule();
     UNREAD.forEach(type -> unread.addSerializer(type, masked));
-    return JsonMapper.builder().addModule(unread).enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+    return JsonMapper.builder()
+        .addModule(AsPoliciesRead.module(secrets::isSecretName))
+        .addModule(unread)
+        .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+        .build();
   }
 }

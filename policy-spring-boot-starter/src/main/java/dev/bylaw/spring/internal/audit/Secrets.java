@@ -80,7 +80,7 @@ final class Secrets {
     return new Masker();
   }
 
-  private boolean isSecretName(String name) {
+  boolean isSecretName(String name) {
     String folded = fold(name);
     String upper = name.toUpperCase(Locale.ROOT);
     return WHOLE_WORDS.contains(folded)

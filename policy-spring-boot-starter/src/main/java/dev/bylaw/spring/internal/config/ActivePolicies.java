@@ -11,6 +11,7 @@ import dev.bylaw.load.TenantPolicies;
 import dev.bylaw.model.PolicySet;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The default engine: the policies now in force. Each decision sees one whole version of them. */
@@ -48,6 +49,11 @@ public final class ActivePolicies implements PolicyEngine {
   @Override
   public Decision decide(PolicyPrincipal principal, Call call) {
     return current.decide(principal, call);
+  }
+
+  @Override
+  public List<Decision> decideTogether(PolicyPrincipal principal, List<? extends Call> calls) {
+    return current.decideTogether(principal, calls);
   }
 
   @Override

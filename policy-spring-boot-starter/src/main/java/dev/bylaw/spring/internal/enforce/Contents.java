@@ -1,5 +1,6 @@
 package dev.bylaw.spring.internal.enforce;
 
+import dev.bylaw.internal.object.ObjectReader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -24,7 +25,7 @@ final class Contents {
   private final List<@Nullable Object> resources = new ArrayList<>();
   private final List<Object> parts = new ArrayList<>();
   private final Set<Object> opened = Collections.newSetFromMap(new IdentityHashMap<>());
-  private final Map<Object, Boolean> searched = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Boolean> searched = new IdentityHashMap<>();
 
   /**
    * Reads a value, or throws if some of it cannot be read.
@@ -33,7 +34,7 @@ final class Contents {
    */
   Contents(@Nullable Object value, boolean result) {
     this.result = result;
-    add(value, 0);
+    add(outOfTree(value), 0);
     if (!result && resources.isEmpty()) {
       resources.add(null);
     }
@@ -82,20 +83,19 @@ final class Contents {
   }
 
   private void addMap(Map<?, ?> map, int depth) {
+    List<@Nullable Object> members = children(map, Shape.MAP);
     if (!map.keySet().stream().allMatch(String.class::isInstance)) {
-      // No condition can name such a key, so the map is an index.
-      children(map, Shape.MAP).stream()
-          .filter(child -> !isValue(child))
-          .forEach(child -> add(child, depth + 1));
+      // Such keys are ids rather than names of fields, so the map is an index.
+      members.stream().filter(child -> !isValue(child)).forEach(child -> add(child, depth + 1));
       if (map.keySet().stream().allMatch(Contents::isValue)
-          && map.values().stream().anyMatch(Contents::isValue)) {
+          && members.stream().anyMatch(Contents::isValue)) {
         resources.add(map);
       }
       return;
     }
     List<Object> objects = new ArrayList<>();
     boolean onlyObjects = true;
-    for (Object member : map.values()) {
+    for (Object member : members) {
       onlyObjects &= search(member, objects, depth + 1);
     }
     if (!result || !onlyObjects) {
@@ -106,9 +106,9 @@ final class Contents {
       return;
     }
     resources.addAll(objects);
-    if (!onlyObjects && map.values().stream().noneMatch(Contents::isValue)) {
+    if (!onlyObjects && members.stream().noneMatch(Contents::isValue)) {
       // Without a field of its own, it may just as well be rows by name.
-      map.values().forEach(member -> add(member, depth + 1));
+      members.forEach(member -> add(member, depth + 1));
     }
   }
 
@@ -149,7 +149,14 @@ final class Contents {
     } else {
       ((Iterable<?>) wrapper).forEach(children::add);
     }
+    children.replaceAll(Contents::outOfTree);
     return children;
+  }
+
+  private static @Nullable Object outOfTree(@Nullable Object value) {
+    return value != null && Shape.of(value.getClass()) == Shape.TREE
+        ? ObjectReader.plain(value)
+        : value;
   }
 
   private static Shape shape(Object value, int depth) {

@@ -31,9 +31,9 @@ final class RequestCopy implements Request {
     ignoresPathCase = live.ignoresPathCase();
     headerNames = List.copyOf(live.headerNames());
     queryNames = List.copyOf(live.queryNames());
+    headerNames.forEach(name -> headers.put(name, List.copyOf(live.headers(name))));
+    queryNames.forEach(name -> query.put(name, List.copyOf(live.query(name))));
     ServletNames names = ServletNames.current();
-    names.headers().forEach(name -> headers.put(name, List.copyOf(live.headers(name))));
-    names.parameters().forEach(name -> query.put(name, List.copyOf(live.query(name))));
     names.cookies().forEach(name -> cookies.put(name, List.copyOf(live.cookies(name))));
     names.attributes().forEach(name -> attributes.put(name, live.attribute(name)));
   }

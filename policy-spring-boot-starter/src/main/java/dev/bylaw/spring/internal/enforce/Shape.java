@@ -1,5 +1,6 @@
 package dev.bylaw.spring.internal.enforce;
 
+import dev.bylaw.internal.object.ObjectReader;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.Enumeration;
@@ -31,6 +32,8 @@ public enum Shape {
    */
   OBJECT,
   MAP,
+  /** A node of a Jackson tree, which stands for a map, a list or a value. */
+  TREE,
   /** A collection, an array, or Spring Data's page, slice or window. */
   ITEMS,
   /** An {@code Optional}, an HTTP entity or another holder of one value. */
@@ -65,9 +68,7 @@ public enum Shape {
   private static final Set<String> ITEMS_NAMES =
       Set.of(
           "org.springframework.data.util.Streamable",
-          "org.springframework.hateoas.CollectionModel",
-          "tools.jackson.databind.node.ArrayNode",
-          "com.fasterxml.jackson.databind.node.ArrayNode");
+          "org.springframework.hateoas.CollectionModel");
 
   /** The method that opens each kind of holder. */
   private static final Map<String, String> HOLDERS =
@@ -108,6 +109,9 @@ public enum Shape {
     }
     if (Map.class.isAssignableFrom(type)) {
       return MAP;
+    }
+    if (ObjectReader.hasKeys(type)) {
+      return TREE;
     }
     if (Collection.class.isAssignableFrom(type)
         || Object[].class.isAssignableFrom(type)

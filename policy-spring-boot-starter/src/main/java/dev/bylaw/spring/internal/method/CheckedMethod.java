@@ -12,6 +12,7 @@ import dev.bylaw.spring.internal.enforce.ToolInvocation;
 import dev.bylaw.spring.internal.enforce.ToolJson;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -162,6 +163,8 @@ final class CheckedMethod {
       return;
     }
     String argument = engine.commandArgument(tool);
+    List<String> commandArguments =
+        argument.equals("command") ? List.of(argument, "cmd", "script") : List.of(argument);
     for (ToolPolicy policy : engine.policies().toolPolicies()) {
       for (ToolPolicy.Rule rule : policy.rules()) {
         if (isPublished() && rule.names(tool)) {
@@ -171,7 +174,7 @@ final class CheckedMethod {
         if (rule.readsCommand()
             && rule.names(tool)
             && command == null
-            && !parameters.argumentNames().contains(argument)) {
+            && Collections.disjoint(parameters.argumentNames(), commandArguments)) {
           throw invalid(
               method,
               "has no command, though rule '%s' judges the commands of tool '%s'"

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.aop.Advisor;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
@@ -43,6 +44,7 @@ public final class GuardedBeans
   @Override
   public Object postProcessAfterInitialization(Object bean, String name) {
     arrange(bean);
+    requireVisible(bean, name);
     return bean;
   }
 
@@ -69,6 +71,29 @@ public final class GuardedBeans
                 + "' has @PolicyCheck methods, but was created too early to be proxied.",
             "Inject it lazily into the post-processors and advisors that need it.");
       }
+    }
+  }
+
+  /**
+   * A proxy that a bean brings along, such as a repository's around its base class, shows only its
+   * interfaces. An annotation on the class behind it would be ignored.
+   */
+  private void requireVisible(Object bean, String name) {
+    if (aspect == null) {
+      return;
+    }
+    Object inner = AopProxyUtils.getSingletonTarget(bean);
+    if (inner instanceof Advised) {
+      requireVisible(inner, name);
+    } else if (inner != null
+        && AopUtils.isJdkDynamicProxy(bean)
+        && ((Advised) bean).indexOf((Advisor) aspect) < 0
+        && CheckFinder.find(inner.getClass()).values().stream()
+            .anyMatch(found -> !found.type().isInterface())) {
+      throw new PolicySetupException(
+          "Bean '%s' is a proxy that hides the @PolicyCheck of %s."
+              .formatted(name, inner.getClass().getName()),
+          "Put the annotation on the interface.");
     }
   }
 

@@ -34,7 +34,11 @@ final class LaterResults {
     return declared == Callable.class
         || declared == CompletableFuture.class
         || declared == CompletionStage.class
-        || (REACTOR && List.of(MONO, FLUX, PUBLISHER).contains(declared.getName()));
+        || isPublisher(declared);
+  }
+
+  static boolean isPublisher(Class<?> declared) {
+    return REACTOR && List.of(MONO, FLUX, PUBLISHER).contains(declared.getName());
   }
 
   static boolean isResponse(Class<?> type) {

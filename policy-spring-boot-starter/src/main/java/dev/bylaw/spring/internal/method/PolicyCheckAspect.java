@@ -8,7 +8,6 @@ import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.function.Supplier;
-import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.Advisor;
@@ -45,7 +44,7 @@ public final class PolicyCheckAspect extends StaticMethodMatcherPointcutAdvisor
                 new MethodCheck.Context(
                     methods, enforcer.get(), new ActionEnforcer(enforcer.get()), callers.get()));
     setClassFilter(type -> !methods.in(type).isEmpty());
-    setAdvice((MethodInterceptor) this::invoke);
+    setAdvice(this);
     setOrder(Ordered.HIGHEST_PRECEDENCE + 2);
   }
 

@@ -65,7 +65,7 @@ final class ResourceTypes {
         type = type.getComponentType();
       } else {
         ResolvableType items = type.as(Iterable.class);
-        type = (items != ResolvableType.NONE ? items : type).getGeneric();
+        type = (items.resolve() != null ? items : type).getGeneric();
       }
       layers.add(type);
     }
@@ -75,7 +75,7 @@ final class ResourceTypes {
   private static boolean isWrapper(ResolvableType type) {
     return switch (Shape.of(type.toClass())) {
       case ITEMS, HOLDER, OPAQUE -> true;
-      case VALUE, MAP -> false;
+      case VALUE, MAP, TREE -> false;
       case OBJECT -> type.toClass() == Iterable.class;
     };
   }

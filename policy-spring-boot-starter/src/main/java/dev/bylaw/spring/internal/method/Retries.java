@@ -1,16 +1,21 @@
 package dev.bylaw.spring.internal.method;
 
 import dev.bylaw.spring.PolicyDeniedException;
+import java.util.function.Function;
 import org.aopalliance.aop.Advice;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
 import org.springframework.aop.Advisor;
 import org.springframework.aop.PointcutAdvisor;
 import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.support.DefaultPointcutAdvisor;
 import org.springframework.resilience.retry.AbstractRetryInterceptor;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 
 /**
  * Carries a refusal past {@code @Retryable}, Spring Framework's or Spring Retry's. Both would run
@@ -50,15 +55,54 @@ final class Retries {
     if (shared.getUserAttribute(REFUSAL) instanceof PolicyDeniedException refusal) {
       throw refusal;
     }
-    return result;
+    return result != null && isReactive(invocation) ? Signals.release(result) : result;
   }
 
   private static @Nullable Object hold(MethodInvocation invocation) throws Throwable {
     try {
-      return invocation.proceed();
+      Object result = invocation.proceed();
+      return result != null && isReactive(invocation) ? Signals.hold(result) : result;
     } catch (PolicyDeniedException refusal) {
       ((ProxyMethodInvocation) invocation).setUserAttribute(REFUSAL, refusal);
       return null;
+    }
+  }
+
+  private static boolean isReactive(MethodInvocation invocation) {
+    return LaterResults.isPublisher(invocation.getMethod().getReturnType());
+  }
+
+  /** The same for a refusal that a publisher signals, which is retried by subscribing again. */
+  private static final class Signals {
+    static Object hold(Object result) {
+      Function<PolicyDeniedException, Mono<Object>> complete =
+          refusal ->
+              Mono.deferContextual(
+                  context -> {
+                    context.<Sinks.Empty<Object>>get(REFUSAL).tryEmitError(refusal);
+                    return Mono.empty();
+                  });
+      return asGiven(
+          result,
+          Flux.<Object>from((Publisher<?>) result)
+              .onErrorResume(PolicyDeniedException.class, complete));
+    }
+
+    static Object release(Object result) {
+      return asGiven(
+          result,
+          Flux.defer(
+              () -> {
+                Sinks.Empty<Object> ending = Sinks.empty();
+                return Flux.<Object>from((Publisher<?>) result)
+                    .contextWrite(context -> context.put(REFUSAL, ending))
+                    .doOnComplete(ending::tryEmitEmpty)
+                    .concatWith(ending.asMono());
+              }));
+    }
+
+    private static Object asGiven(Object given, Flux<Object> changed) {
+      return given instanceof Mono ? changed.singleOrEmpty() : changed;
     }
   }
 }

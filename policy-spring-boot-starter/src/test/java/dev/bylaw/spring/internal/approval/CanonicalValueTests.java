@@ -123,6 +123,42 @@ class CanonicalValueTests {
   }
 
   @Test
+  void theApproverSeesThePropertiesThatPoliciesReadBesideTheFields() {
+    assertThat(bind(SUPPORT, CALL.withArguments(Map.of("price", new Price()))).shown().arguments())
+        .isEqualTo(
+            Map.of(
+                "price",
+                Map.of(
+                    "@type",
+                    "Price",
+                    "amount",
+                    12,
+                    "amount (field)",
+                    1200,
+                    "large",
+                    true,
+                    "margin",
+                    "(hidden)")));
+  }
+
+  public static class Price {
+    private final int amount = 1200;
+
+    public int getAmount() {
+      return amount / 100;
+    }
+
+    public boolean isLarge() {
+      return true;
+    }
+
+    @JsonIgnore
+    public int getMargin() {
+      return 3;
+    }
+  }
+
+  @Test
   void everyPartOfTheCallIsBound() {
     PolicyPrincipal ofAcme = PolicyPrincipal.builder("support").tenantId("acme").build();
     Stream<BoundCall> calls =

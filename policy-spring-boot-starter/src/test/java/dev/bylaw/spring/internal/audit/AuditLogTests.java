@@ -2,6 +2,8 @@ package dev.bylaw.spring.internal.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.bylaw.Action;
 import dev.bylaw.Call;
 import dev.bylaw.Decision;
@@ -13,6 +15,7 @@ import dev.bylaw.ToolCall;
 import dev.bylaw.spring.AuditRecord;
 import dev.bylaw.spring.AuditRecord.ApprovalChanged;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -136,6 +139,27 @@ class AuditLogTests {
         .hasSizeLessThan(9_000)
         .contains("***");
   }
+
+  @Test
+  void anObjectIsLoggedAsPoliciesReadItLessWhatItsJsonLeavesOut() {
+    Job job = new Job("root", Pace.FAST, LocalDateTime.of(2030, 1, 1, 10, 0), "hunter2", "hash");
+
+    assertThat(line(EXEC.withArguments(Map.of("job", job)), ALLOWED))
+        .contains(json("'runAs':'root'"), json("'pace':'FAST'"), json("'at':'2030-01-01T10:00'"))
+        .doesNotContain("hunter2", "hash");
+  }
+
+  enum Pace {
+    @JsonProperty("fast")
+    FAST
+  }
+
+  record Job(
+      @JsonProperty("run_as") String runAs,
+      Pace pace,
+      LocalDateTime at,
+      @JsonProperty("password") String word,
+      @JsonIgnore String digest) {}
 
   @Test
   void loggingNeitherConsumesNorChokesOnAnArgument() {

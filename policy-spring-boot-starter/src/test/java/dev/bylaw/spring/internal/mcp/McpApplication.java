@@ -4,6 +4,7 @@ import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.internal.ai.ScriptedChatModel;
 import dev.bylaw.spring.internal.toolcall.ShopTools;
 import dev.bylaw.spring.internal.toolcall.ToolDecisions;
+import java.util.Map;
 import org.springframework.ai.mcp.annotation.McpTool;
 import org.springframework.ai.model.tool.ToolCallingManager;
 import org.springframework.ai.tool.ToolCallbackProvider;
@@ -88,6 +89,16 @@ class McpApplication {
     @PolicyCheck(tool = "exec", command = "#line")
     public Mono<String> reactiveShell(String line) {
       return Mono.just("ran " + line);
+    }
+
+    @McpTool(name = "prerelease")
+    public String prerelease(Map<String, Boolean> flags) {
+      return "ran with " + flags;
+    }
+
+    @McpTool(name = "prerelease")
+    public Mono<String> reactivePrerelease(Map<String, Boolean> flags) {
+      return Mono.just(prerelease(flags));
     }
 
     @McpTool

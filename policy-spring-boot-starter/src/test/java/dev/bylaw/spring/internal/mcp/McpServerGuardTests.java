@@ -185,6 +185,13 @@ class McpServerGuardTests {
   }
 
   @Test
+  void rulesSeeTheValuesThatTheToolGets() {
+    assertThat(call("prerelease", Map.of("flags", Map.of("force", "True")))).isEqualTo(DENIED);
+    assertThat(call("prerelease", Map.of("flags", Map.of("force", false))))
+        .isEqualTo("ran with {force=false}");
+  }
+
+  @Test
   void aDecoyArgumentIsRefused() {
     assertThat(call(async ? "reactiveShell" : "shell", Map.of("line", "whoami", "command", "ls")))
         .startsWith("error: ")

@@ -3,13 +3,13 @@ package dev.bylaw.spring.internal.method;
 import static dev.bylaw.spring.testing.Contexts.signIn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.springframework.test.web.client.match.MockRestRequestMatchers.requestTo;
 import static org.springframework.test.web.client.response.MockRestResponseCreators.withSuccess;
 
 import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.PolicyGuard;
+import dev.bylaw.spring.PolicyScope;
 import dev.bylaw.spring.testing.AuditTrail;
 import dev.bylaw.spring.testing.Contexts;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -38,6 +38,7 @@ import org.springframework.web.client.RestClient;
 import org.springframework.web.client.support.RestClientAdapter;
 import org.springframework.web.service.annotation.PostExchange;
 import org.springframework.web.service.invoker.HttpServiceProxyFactory;
+import reactor.core.publisher.Mono;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Checks on the proxies that Spring makes for HTTP clients, returned objects and retries. */
@@ -117,11 +118,24 @@ class OtherProxiesTests {
   }
 
   @Test
+  void aRefusalThatAMonoSignalsIsNotRetriedThoughAFailureIs() {
+    runner
+        .withUserConfiguration(FrameworkRetries.class)
+        .run(
+            context -> {
+              Flaky flaky = context.getBean(Flaky.class);
+              assertRefused(flaky.later("bob")::block);
+              assertThat(flaky.runs()).isEqualTo(2);
+              assertThat(flaky.later("alice").block()).isEqualTo("alice");
+            });
+  }
+
+  @Test
   void anyOtherAdviceThatTriesAgainDoesNotReachTheMethod() {
     MethodInterceptor again =
         invocation -> {
           for (int i = 0; i < 5; i++) {
-            catchThrowable(((ProxyMethodInvocation) invocation).invocableClone()::proceed);
+            assertThatThrownBy(((ProxyMethodInvocation) invocation).invocableClone()::proceed);
           }
           return new Doc("alice");
         };
@@ -205,6 +219,18 @@ class OtherProxiesTests {
       attempt();
       guard.check("doc:read", new Doc("bob"));
       return runs;
+    }
+
+    @Retryable(delay = 1)
+    public Mono<String> later(String owner) {
+      return Mono.fromSupplier(
+          () -> {
+            attempt();
+            PolicyScope.current()
+                .withSender("alice")
+                .run(() -> guard.check("doc:read", new Doc(owner)));
+            return owner;
+          });
     }
 
     private void attempt() {

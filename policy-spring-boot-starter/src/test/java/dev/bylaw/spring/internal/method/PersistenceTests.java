@@ -4,15 +4,24 @@ import static dev.bylaw.spring.testing.Contexts.signIn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bylaw.Decision;
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.ToolCall;
+import dev.bylaw.spring.AuditRecord;
 import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.spring.internal.audit.AuditFormat;
 import dev.bylaw.spring.testing.AuditTrail;
 import dev.bylaw.spring.testing.Contexts;
 import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Entity;
+import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.Id;
+import java.time.Instant;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -137,6 +146,29 @@ class PersistenceTests {
           assertThat(service.stream()).hasSize(1);
           signIn("mallory");
           assertRefused(service::stream);
+        });
+  }
+
+  @Test
+  void aLazyProxyIsLoggedAsPoliciesReadIt() {
+    run(
+        context -> {
+          try (EntityManager entities =
+              context.getBean(EntityManagerFactory.class).createEntityManager()) {
+            ToolCall call =
+                ToolCall.of("agent", "print", new ToolCall.Sender("http", "alice"))
+                    .withArguments(Map.of("doc", entities.getReference(Doc.class, 1L)));
+            AuditRecord record =
+                new AuditRecord.Decided(
+                    Instant.EPOCH,
+                    PolicyPrincipal.anonymous(),
+                    call,
+                    Decision.denied("No"),
+                    false,
+                    null);
+            assertThat(new AuditFormat(List.of()).line(record))
+                .contains("{\"id\":1,\"owner\":\"alice\",\"readers\":[\"bob\"]}");
+          }
         });
   }
 

@@ -14,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.ai.tool.annotation.Tool;
+import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
@@ -99,6 +100,23 @@ class UnenforceableCheckTests {
                         "Bean 'shell' has @PolicyCheck methods, but was created too early"));
   }
 
+  @Test
+  void anAnnotationBehindABeansOwnProxyFailsTheStart() {
+    Contexts.with(POLICIES)
+        .withBean("job", Runnable.class, () -> (Runnable) new ProxyFactory(new Hidden()).getProxy())
+        .run(
+            context ->
+                assertThat(context)
+                    .getFailure()
+                    .hasMessageContaining("Bean 'job' is a proxy that hides the @PolicyCheck"));
+  }
+
+  static class Hidden implements Runnable {
+    @Override
+    @PolicyCheck(action = "a:b")
+    public void run() {}
+  }
+
   static class EarlyProcessor implements BeanPostProcessor, Ordered {
     EarlyProcessor(Catalogued unusedDependency) {}
 
@@ -111,6 +129,9 @@ class UnenforceableCheckTests {
   static class Catalogued {
     @PolicyCheck
     void shell(String script) {}
+
+    @PolicyCheck
+    void exec(String cmd) {}
   }
 
   static class Private {

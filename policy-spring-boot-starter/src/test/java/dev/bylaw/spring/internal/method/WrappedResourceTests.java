@@ -41,6 +41,7 @@ import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.context.request.async.DeferredResult;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A resource is judged whatever it is wrapped in. */
 class WrappedResourceTests {
@@ -52,6 +53,7 @@ class WrappedResourceTests {
             - {action: 'doc:read', condition: resource.owner == principal.id}
             - {action: 'doc:*', effect: deny, condition: resource.deletedAt != null}
             - {action: 'doc:list', condition: {rateLimiter: {permits: 2, per: 1h}}}
+            - {action: 'doc:print', condition: {groupedRateLimiter: {part: resource.owner, permits: 1, per: 1h}}}
             - {action: 'doc:purge', condition: hasRole('ADMIN')}
             - {action: 'move', condition: resource.from.owner == principal.id}
             - {action: 'notify', condition: resource.contains(principal.id)}
@@ -85,6 +87,33 @@ class WrappedResourceTests {
           assertThat(audit.lines())
               .containsExactly(
                   "doc:list allow", "doc:list deny", "doc:list allow", "doc:list rate_limited");
+        });
+  }
+
+  @Test
+  void noElementEscapesItsOwnLimiterBehindAnother() {
+    runner()
+        .run(
+            context -> {
+              PolicyGuard guard = context.getBean(PolicyGuard.class);
+              Doc second = new Doc("bob", null);
+              Doc third = new Doc("carol", null);
+              guard.check("doc:print", List.of(LIVE, second, second));
+              assertRefused(() -> guard.check("doc:print", List.of(third, second)));
+              guard.check("doc:print", third);
+            });
+  }
+
+  @Test
+  void aJsonArrayIsJudgedItemByItem() {
+    run(
+        (service, audit) -> {
+          service.read(JsonMapper.shared().valueToTree(List.of(LIVE, LIVE)));
+          service.read(JsonMapper.shared().valueToTree(LIVE));
+          assertRefused(
+              () -> service.list(JsonMapper.shared().valueToTree(List.of(LIVE, DELETED))));
+          assertRefused(
+              () -> service.list(JsonMapper.shared().valueToTree(Map.of("data", DELETED))));
         });
   }
 

@@ -69,6 +69,7 @@ class WrappingLawTests {
           value -> Map.of(7L, value),
           value -> Map.of("data", value));
 
+  @SuppressWarnings("FutureReturnValueIgnored") // Each is awaited once it has been checked.
   private static final List<UnaryOperator<Object>> LATER =
       List.of(
           Stream::of,
