@@ -120,7 +120,7 @@ class DoubtTests {
           request.query.id == '0000000a-0000-0000-0000-000000000001' | GET /a?id=A-0-0-0-1 | undecided
           """)
   void aRequestComesTo(String condition, String request, String truth) {
-    String[] parts = request.split(" ");
+    String[] parts = request.split(" ", 2);
 
     assertThat(Probe.truthIn(condition, Request.of(parts[0], parts[1]))).isEqualTo(truth);
   }
