@@ -23,8 +23,17 @@ public interface RateLimitStore {
    * @param id a digest of the tenant, the policy id and the rule's text: the same on every instance
    *     and for as long as the rule is unchanged
    * @param strict whether a store that cannot reach its counts must refuse, and not count locally
+   * @param keys the most buckets that a store in memory should keep for it
    */
-  record Limit(String id, long capacity, long permits, Duration period, boolean strict) {}
+  record Limit(String id, long capacity, long permits, Duration period, boolean strict, int keys) {
+    /** The keys of a configured limiter. A tenant's has fewer. */
+    public static final int MOST_KEYS = 1 << 21;
+
+    /** Creates a limit with the most keys. */
+    public Limit(String id, long capacity, long permits, Duration period, boolean strict) {
+      this(id, capacity, permits, period, strict, MOST_KEYS);
+    }
+  }
 
   /** One limiter's buckets by key. A limiter that is not grouped has the empty key. */
   interface Buckets {

@@ -19,10 +19,17 @@ import java.util.Map;
 record CompiledPolicies(Engine engine) implements LoadedPolicies {
 
   @Override
-  public Policy check(String tenantId, PolicySource source, TenantBounds bounds) {
+  public Policy check(
+      String tenantId, PolicySource source, List<PolicySource> others, TenantBounds bounds) {
     Problems problems = new Problems();
     return PolicyLoadException.unlessFailed(
-        engine.storedCompiler(bounds.bounds()).check(tenantId, source.toText(), problems),
+        bounds
+            .compilerOf(engine)
+            .check(
+                tenantId,
+                source.toText(),
+                others.stream().map(PolicySource::toText).toList(),
+                problems),
         problems);
   }
 
@@ -30,8 +37,8 @@ record CompiledPolicies(Engine engine) implements LoadedPolicies {
   public TenantPolicies compile(String tenantId, List<PolicySource> sources, TenantBounds bounds) {
     Problems problems = new Problems(Problems.Slip.values());
     PolicyGroup group =
-        engine
-            .storedCompiler(bounds.bounds())
+        bounds
+            .compilerOf(engine)
             .compile(tenantId, sources.stream().map(PolicySource::toText).toList(), problems);
     return new TenantPolicies(tenantId, PolicyLoadException.unlessFailed(group, problems));
   }

@@ -13,9 +13,11 @@ public interface LoadedPolicies extends PolicyEngine {
    * bounds. The source holds one policy of statements, of up to 256 KB, whose {@code tenantId} must
    * be this tenant. Placeholders are plain text.
    *
+   * @param others the tenant's other policies, which share its budget of memory and limiters
    * @throws PolicyLoadException with every error found
    */
-  Policy check(String tenantId, PolicySource source, TenantBounds bounds);
+  Policy check(
+      String tenantId, PolicySource source, List<PolicySource> others, TenantBounds bounds);
 
   /**
    * Compiles all the stored policies of one tenant. Whatever can be evaluated loads, also if {@link

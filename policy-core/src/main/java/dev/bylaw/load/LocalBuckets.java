@@ -9,15 +9,14 @@ import java.util.Arrays;
  * The token buckets of one limiter. A bucket is one number, the time at which it will be full again
  * (the generic cell rate algorithm): taking a permit moves that time one interval on.
  *
- * <p>Buckets lie in hash tables of at most two million slots in all, or 32 MB, under a 64-bit hash
- * of their key. A full bucket's slot is free, since forgetting it loses nothing. A cache would not
- * do here, because a flood of new keys could evict an exhausted bucket and so reset its limit. When
- * these tables cannot grow, a new key takes the slot of the fullest bucket near its own place; and
- * if even that one is exhausted, the new key waits with it.
+ * <p>Buckets lie in hash tables of at most the limit's number of keys, at 16 bytes each, under a
+ * 64-bit hash of their key. A full bucket's slot is free, since forgetting it loses nothing. A
+ * cache would not do here, because a flood of new keys could evict an exhausted bucket and so reset
+ * its limit. When these tables cannot grow, a new key takes the slot of the fullest bucket near its
+ * own place; and if even that one is exhausted, the new key waits with it.
  */
 final class LocalBuckets implements RateLimitStore.Buckets {
   private static final int STRIPE_BITS = 4;
-  private static final int MOST_SLOTS_IN_A_STRIPE = 1 << 17;
 
   /** How far from its own place a key may lie. */
   private static final int WINDOW = 32;
@@ -27,6 +26,7 @@ final class LocalBuckets implements RateLimitStore.Buckets {
 
   private final SteadyClock clock;
   private final long interval;
+  private final int mostSlotsInAStripe;
 
   /** How far ahead a bucket's time may be while it still holds a permit. */
   private final long tolerance;
@@ -35,6 +35,7 @@ final class LocalBuckets implements RateLimitStore.Buckets {
 
   LocalBuckets(RateLimitStore.Limit limit, SteadyClock clock) {
     this.clock = clock;
+    this.mostSlotsInAStripe = limit.keys() >> STRIPE_BITS;
     this.interval = limit.period().toNanos() / limit.permits();
     this.tolerance = interval * (limit.capacity() - 1);
     Arrays.setAll(stripes, i -> new Stripe());
@@ -80,9 +81,7 @@ final class LocalBuckets implements RateLimitStore.Buckets {
       // Read under the lock, or a thread with an older time would find less in the bucket.
       long now = clock.nanos();
       int slot = slotFor(hash);
-      while (table[slot] != hash
-          && isLive(slot, now)
-          && table.length < 2 * MOST_SLOTS_IN_A_STRIPE) {
+      while (table[slot] != hash && isLive(slot, now) && table.length < 2 * mostSlotsInAStripe) {
         grow();
         slot = slotFor(hash);
       }

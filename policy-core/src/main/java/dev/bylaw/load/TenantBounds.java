@@ -1,15 +1,21 @@
 package dev.bylaw.load;
 
+import dev.bylaw.internal.compile.Engine;
 import dev.bylaw.internal.compile.StoredCompiler;
 import dev.bylaw.internal.statement.Bounds;
 import dev.bylaw.internal.syntax.Problems;
 import java.util.List;
+import org.springframework.util.Assert;
 
 /** What a platform lets its tenants' stored policies do. */
 public final class TenantBounds {
-  private final Bounds bounds;
+  private static final long DEFAULT_MEMORY = 16 << 20;
 
-  private TenantBounds(Bounds bounds) {
+  private final Bounds bounds;
+  private final long memory;
+
+  private TenantBounds(Bounds bounds, long memory) {
+    this.memory = memory;
     this.bounds = bounds;
   }
 
@@ -24,10 +30,18 @@ public final class TenantBounds {
     Problems problems = new Problems();
     return new TenantBounds(
         PolicyLoadException.unlessFailed(
-            StoredCompiler.bounds(mayGrant, mayNotDeny, problems), problems));
+            StoredCompiler.bounds(mayGrant, mayNotDeny, problems), problems),
+        DEFAULT_MEMORY);
   }
 
-  Bounds bounds() {
-    return bounds;
+  /** Returns these bounds with another budget for each tenant's compiled policies than 16 MB. */
+  public TenantBounds withMemory(long bytes) {
+    Assert.isTrue(
+        bytes > 0 && bytes < Long.MAX_VALUE, "A tenant's budget of memory must be positive");
+    return new TenantBounds(bounds, bytes);
+  }
+
+  StoredCompiler compilerOf(Engine engine) {
+    return engine.storedCompiler(bounds, memory);
   }
 }

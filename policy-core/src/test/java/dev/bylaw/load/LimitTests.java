@@ -106,7 +106,7 @@ class LimitTests {
 
   @Test
   void aRegexPastItsBudgetOrStackIsUndecided() {
-    for (String regex : List.of("(.*a){25}", "(a|b)*")) {
+    for (String regex : List.of("(.*a){25}", "(a|b)*", "(?:|)".repeat(40) + "(?!)")) {
       PolicyEngine engine = load(when("resource.text matches '" + regex + "'"));
 
       Decision decision =

@@ -91,7 +91,9 @@ class TenantBoundsTests {
       })
   void anAllowUnderTheCeilingCanBeSaved(String action) {
     assertThat(
-            platform.check("acme", source("statements: {action: '" + action + "'}"), BOUNDS).id())
+            platform
+                .check("acme", source("statements: {action: '" + action + "'}"), List.of(), BOUNDS)
+                .id())
         .isEqualTo("own");
   }
 
@@ -113,7 +115,9 @@ class TenantBoundsTests {
       })
   void anAllowThatReachesPastItCannot(String action) {
     assertThatThrownBy(
-            () -> platform.check("acme", source("statements: {action: '" + action + "'}"), BOUNDS))
+            () ->
+                platform.check(
+                    "acme", source("statements: {action: '" + action + "'}"), List.of(), BOUNDS))
         .hasMessageStartingWith("own:1:39: '")
         .hasMessageContaining("reaches past what a tenant may grant, which is [/docs/**, ");
   }
@@ -131,7 +135,7 @@ class TenantBoundsTests {
 
     assertThat(engine.decide(STAFF, call("GET /home")).permitted()).isFalse();
     assertThat(engine.decide(STAFF, call("PUT /policies/own")).permitted()).isTrue();
-    assertThat(platform.check("acme", source(body), BOUNDS).id()).isEqualTo("own");
+    assertThat(platform.check("acme", source(body), List.of(), BOUNDS).id()).isEqualTo("own");
   }
 
   @Test
@@ -148,7 +152,10 @@ class TenantBoundsTests {
     assertThatThrownBy(
             () ->
                 platform.check(
-                    "acme", source("statements: {effect: deny, action: /policies/own}"), BOUNDS))
+                    "acme",
+                    source("statements: {effect: deny, action: /policies/own}"),
+                    List.of(),
+                    BOUNDS))
         .hasMessageContaining("a tenant may not deny '/policies/own'");
   }
 
@@ -162,7 +169,7 @@ class TenantBoundsTests {
     Request request = Request.builder("GET", "/docs/a").attribute("secret", "a").build();
 
     assertThat(stored(body).decide(STAFF, request).permitted()).isFalse();
-    assertThatThrownBy(() -> platform.check("acme", source(body), BOUNDS))
+    assertThatThrownBy(() -> platform.check("acme", source(body), List.of(), BOUNDS))
         .hasMessageContaining("cannot read request.attributes");
   }
 
@@ -176,7 +183,7 @@ class TenantBoundsTests {
     String body = "statements: [" + slip + ", {action: /docs/**}]";
 
     assertThat(stored(body).decide(STAFF, call("GET /docs/a")).permitted()).isTrue();
-    assertThatThrownBy(() -> platform.check("acme", source(body), BOUNDS))
+    assertThatThrownBy(() -> platform.check("acme", source(body), List.of(), BOUNDS))
         .isInstanceOf(PolicyLoadException.class);
   }
 }

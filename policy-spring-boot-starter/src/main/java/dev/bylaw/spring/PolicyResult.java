@@ -2,14 +2,13 @@ package dev.bylaw.spring;
 
 import dev.bylaw.Decision;
 import org.jspecify.annotations.Nullable;
-import org.springframework.security.authorization.AuthorizationResult;
+import org.springframework.security.authorization.AuthorizationDecision;
 
 /** A decision as Spring Security sees it, in authorization events and exceptions. */
-public final class PolicyResult implements AuthorizationResult {
+public final class PolicyResult extends AuthorizationDecision {
   private static final long serialVersionUID = 1L;
 
   private final transient @Nullable Decision decision;
-  private final boolean granted;
 
   /**
    * Creates a result.
@@ -17,8 +16,8 @@ public final class PolicyResult implements AuthorizationResult {
    * @param granted whether the call goes on, as it also does in audit mode or once it is approved
    */
   public PolicyResult(Decision decision, boolean granted) {
+    super(granted);
     this.decision = decision;
-    this.granted = granted;
   }
 
   /** The engine's decision. It is for operators, so it does not survive serialization. */
@@ -26,14 +25,9 @@ public final class PolicyResult implements AuthorizationResult {
     return decision != null ? decision : Decision.denied("The decision was not serialized");
   }
 
-  @Override
-  public boolean isGranted() {
-    return granted;
-  }
-
   /** Names no rule or reason. */
   @Override
   public String toString() {
-    return "PolicyResult[granted=" + granted + "]";
+    return "PolicyResult[granted=" + isGranted() + "]";
   }
 }

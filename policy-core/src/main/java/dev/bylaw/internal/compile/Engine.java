@@ -109,8 +109,8 @@ public final class Engine implements PolicyEngine {
   }
 
   /** What compiles tenants' stored policies for this engine. */
-  public StoredCompiler storedCompiler(Bounds bounds) {
-    return new StoredCompiler(settings, bounds);
+  public StoredCompiler storedCompiler(Bounds bounds, long mostBytes) {
+    return new StoredCompiler(settings, bounds, mostBytes);
   }
 
   /** Returns an engine in which these groups replace their tenants' stored policies. */

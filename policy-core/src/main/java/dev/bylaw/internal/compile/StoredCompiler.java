@@ -1,6 +1,7 @@
 package dev.bylaw.internal.compile;
 
 import dev.bylaw.RateLimitStore;
+import dev.bylaw.internal.language.Allowance;
 import dev.bylaw.internal.statement.Bounds;
 import dev.bylaw.internal.statement.CheckedPolicy;
 import dev.bylaw.internal.statement.PolicyGroup;
@@ -21,10 +22,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles tenants' stored policies, within the bounds that the platform sets. */
 public final class StoredCompiler {
+  /** The most limiters that a tenant's policies may have between them. */
+  private static final int MOST_LIMITERS = 50;
+
+  /** What is already stored loads up to this size, whatever the budget has since become. */
+  private static final long MOST_BYTES_LOADED = 256 << 20;
+
   private final Settings settings;
   private final Bounds bounds;
+  private final long mostBytes;
 
-  StoredCompiler(Settings settings, Bounds bounds) {
+  StoredCompiler(Settings settings, Bounds bounds, long mostBytes) {
+    this.mostBytes = mostBytes;
     this.settings = settings;
     this.bounds = bounds;
   }
@@ -61,12 +70,11 @@ public final class StoredCompiler {
    */
   public @Nullable PolicyGroup compile(
       String tenantId, List<SourceText> sources, Problems problems) {
-    PolicyReader reader = newReader(problems);
-    List<CheckedPolicy> policies = new ArrayList<>();
-    sources.forEach(
-        source ->
-            problems.run(
-                () -> policies.add(bounds.confine(read(tenantId, source, reader, problems)))));
+    Allowance allowance = new Allowance(Math.max(mostBytes, MOST_BYTES_LOADED), Integer.MAX_VALUE);
+    List<CheckedPolicy> policies =
+        readAll(tenantId, sources, allowance, problems, problems).stream()
+            .map(bounds::confine)
+            .toList();
     Engine.uniqueIds(
         policies.stream().map(CheckedPolicy::description).toList(),
         Policy::id,
@@ -75,20 +83,48 @@ public final class StoredCompiler {
     return problems.errorCount() > 0 ? null : PolicyGroup.ofStored(tenantId, policies);
   }
 
-  /** Checks a policy that is about to be stored; null once every error is among the problems. */
-  public @Nullable Policy check(String tenantId, SourceText source, Problems problems) {
-    CheckedPolicy policy =
-        problems.attempt(() -> read(tenantId, source, newReader(problems), problems));
-    if (policy == null || problems.errorCount() > 0) {
-      return null;
+  /**
+   * Checks a policy that is about to be stored; null once every error is among the problems.
+   *
+   * @param others the tenant's other policies, which share its budget. Their own faults do not
+   *     count, so that they can be mended one at a time
+   */
+  public @Nullable Policy check(
+      String tenantId, SourceText source, List<SourceText> others, Problems problems) {
+    Allowance allowance = new Allowance(mostBytes, MOST_LIMITERS);
+    List<CheckedPolicy> own = readAll(tenantId, List.of(source), allowance, problems, problems);
+    if (problems.errorCount() == 0) {
+      readAll(tenantId, others, allowance, new Problems(), problems);
     }
-    bounds.check(policy, problems);
-    StatementPlan.of(List.of(policy), problems);
-    return problems.errorCount() > 0 ? null : policy.description();
+    if (problems.errorCount() == 0) {
+      bounds.check(own.get(0), problems);
+      StatementPlan.of(own, problems);
+    }
+    return problems.errorCount() > 0 ? null : own.get(0).description();
   }
 
-  private PolicyReader newReader(Problems problems) {
-    return new PolicyReader(settings.newConditionReader(problems).ofTenants(), problems);
+  /**
+   * Each policy has a reader of its own, so that it weighs the same whatever was read before it.
+   */
+  private List<CheckedPolicy> readAll(
+      String tenantId,
+      List<SourceText> sources,
+      Allowance allowance,
+      Problems faults,
+      Problems excess) {
+    List<CheckedPolicy> policies = new ArrayList<>();
+    for (SourceText source : sources) {
+      try {
+        allowance.policy(source.text().length());
+        PolicyReader reader =
+            new PolicyReader(settings.newConditionReader(faults).ofTenant(allowance), faults);
+        faults.run(() -> policies.add(read(tenantId, source, reader, faults)));
+      } catch (Allowance.Exceeded e) {
+        excess.error(new Position(source.name(), 0, 0), String.valueOf(e.getMessage()));
+        break;
+      }
+    }
+    return policies;
   }
 
   private static CheckedPolicy read(

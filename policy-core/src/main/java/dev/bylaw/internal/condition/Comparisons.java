@@ -200,6 +200,8 @@ public final class Comparisons {
       if (texts != null && Objects.requireNonNullElse(value, "") instanceof String text) {
         return Truth.of(texts.contains(fold ? CanonicalPath.foldCase(text) : text));
       }
+      frame.spendOn(
+          items.size() * (value instanceof String text ? 4L + Math.min(text.length(), 256) : 4L));
       Truth found = Truth.FALSE;
       for (int i = 0; i < items.size() && found != Truth.TRUE; i++) {
         found = found.or(items.get(i).test(frame, value));

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 record Doubt(Condition asSent, List<Names.Name> names, @Nullable Condition inAnyCase)
     implements Condition {
 
+  /** What it costs to convert and try one reading. A list may have very many. */
+  private static final int READING = 64;
+
   /** Wraps a test of whole values, which is built for a given {@code ignoreCase}. */
   static Condition ofWhole(
       Function<Boolean, Condition> test, boolean ignoreCase, List<Operand> operands) {
@@ -59,6 +62,7 @@ record Doubt(Condition asSent, List<Names.Name> names, @Nullable Condition inAny
     for (Names.Name name : names) {
       if (name.value(frame) instanceof String sent) {
         for (String reading : name.spelling().otherReadings(sent)) {
+          frame.work().spend(READING);
           if (!reading.equals(sent) && frame.holdsIf(name, reading, lenient)) {
             return frame.undecided(name + " is another spelling of a value that would match");
           }

@@ -7,7 +7,7 @@ import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Request;
 import dev.bylaw.RiskLevel;
 import dev.bylaw.internal.path.CanonicalPath;
-import dev.bylaw.internal.regex.Regex;
+import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Messages;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,6 +41,8 @@ public final class Frame implements PolicyExtension.Context {
   /** Another reading of a name, which stands in for its value while a test is tried on it. */
   private record Supposition(Names.Name name, String value) {}
 
+  private static final int SMALL_JOB = 64;
+
   private final PolicyPrincipal principal;
   private final Call call;
   private final InstantSource clock;
@@ -51,6 +53,7 @@ public final class Frame implements PolicyExtension.Context {
   private @Nullable Tool tool;
   private @Nullable Variables variables;
   private @Nullable Instant now;
+  private @Nullable Work work;
   private @Nullable String cause;
   private @Nullable RuntimeException failure;
   private @Nullable Duration retryAfter;
@@ -88,7 +91,7 @@ public final class Frame implements PolicyExtension.Context {
 
   /** What went wrong, on one line. */
   public static String describe(RuntimeException e) {
-    boolean ours = e instanceof Regex.BudgetSpent || e instanceof Extensions.Failure;
+    boolean ours = e instanceof Work.Spent || e instanceof Extensions.Failure;
     return Messages.shorten(ours ? String.valueOf(e.getMessage()) : e.toString());
   }
 
@@ -119,6 +122,34 @@ public final class Frame implements PolicyExtension.Context {
 
   Limiter.@Nullable Answers answers() {
     return answers;
+  }
+
+  /** The one budget of all that the decision evaluates. Most decisions never need it. */
+  public Work work() {
+    if (work == null) {
+      work = new Work();
+    }
+    return work;
+  }
+
+  /** Makes this frame pay from a budget that others pay from too. */
+  public void payFrom(Work budget) {
+    work = budget;
+  }
+
+  /** Pays for whatever reads a name's text once. */
+  void spendOnReading(String text) {
+    if (text.length() > SMALL_JOB) {
+      work().allowReading(text.length());
+      work().spend(text.length());
+    }
+  }
+
+  /** Pays for a job, unless it is so small that the size of the policies bounds all such jobs. */
+  void spendOn(long steps) {
+    if (steps > SMALL_JOB) {
+      work().spend(steps);
+    }
   }
 
   public Mode mode() {

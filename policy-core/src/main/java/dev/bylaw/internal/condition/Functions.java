@@ -126,6 +126,7 @@ public final class Functions {
           Object value = operand.value(frame);
           String text = Values.text(value);
           if (text != null) {
+            frame.spendOn(text.length());
             return text.toLowerCase(Locale.ROOT);
           }
           return value == null ? null : frame.unknown(operand, value, "text");
@@ -170,6 +171,8 @@ public final class Functions {
             if (text == null) {
               return frame.unknown(holes.get(i), value, "text");
             }
+            // The text is built in memory, which is dearer than reading it.
+            frame.spendOn(16L * text.length());
             texts[i] = text;
           }
           return template.fill(i -> texts[i]);

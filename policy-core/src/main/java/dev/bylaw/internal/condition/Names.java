@@ -57,7 +57,11 @@ public enum Names {
         return Unknown.UNDECIDED;
       }
       String supposed = frame.supposed(this);
-      return supposed != null ? supposed : reader.value(frame);
+      Object value = supposed != null ? supposed : reader.value(frame);
+      if (value instanceof String read) {
+        frame.spendOnReading(read);
+      }
+      return value;
     }
 
     @Override

@@ -40,7 +40,7 @@ final class RequestValues {
     return frame -> {
       Object value = exact.value(frame);
       Request request = frame.request();
-      if (request != null && isSentOtherwise(request, name, property, value != null)) {
+      if (request != null && isSentOtherwise(frame, request, name, property, value != null)) {
         frame.undecided(
             "the query parameter " + name + " was sent under another name that Spring binds to it");
         return Unknown.UNDECIDED;
@@ -65,8 +65,9 @@ final class RequestValues {
 
   /** A checkbox's marker {@code _name} and a header count only where the parameter is absent. */
   private static boolean isSentOtherwise(
-      Request request, String name, String property, boolean present) {
+      Frame frame, Request request, String name, String property, boolean present) {
     for (String sent : request.queryNames()) {
+      frame.work().spend(8 + sent.length() / 8);
       boolean prefixed = sent.startsWith("!") || (!present && sent.startsWith("_"));
       if (!sent.equals(name)
           && (bindsTo(property, sent) || (prefixed && bindsTo(property, sent.substring(1))))) {
@@ -75,6 +76,7 @@ final class RequestValues {
     }
     if (!present) {
       for (String header : request.headerNames()) {
+        frame.work().spend(8 + header.length() / 8);
         if (header.replace("-", "").equalsIgnoreCase(name)
             && !UNBOUND_HEADERS.contains(header.toLowerCase(Locale.ROOT))) {
           return true;

@@ -81,10 +81,10 @@ public final class TextConditions {
 
   /** Whether the whole value matches a regex. */
   public static Condition matches(
-      Operand subject, String regex, boolean ignoreCase, int timeoutMillis) {
+      Operand subject, String regex, boolean ignoreCase, int timeoutMillis, Regex.Trust trust) {
     return Doubt.ofWhole(
         fold -> {
-          Regex compiled = Regex.compile(regex, fold, timeoutMillis);
+          Regex compiled = Regex.compile(regex, fold, timeoutMillis, trust);
           return onText(subject, (frame, text) -> matches(frame, subject, compiled, text));
         },
         ignoreCase || Comparisons.ignoresCase(subject),
@@ -93,25 +93,33 @@ public final class TextConditions {
 
   /** Whoever writes {@code .*drop.*} means any text, but Java's dot stops at a line break. */
   private static Truth matches(Frame frame, Operand subject, Regex regex, String text) {
-    if (regex.matches(text)) {
+    if (regex.matches(text, frame.work())) {
       return Truth.TRUE;
     }
-    return Regex.hasLineBreak(text) && regex.acrossLines().matches(text)
+    return Regex.hasLineBreak(text) && regex.acrossLines().matches(text, frame.work())
         ? frame.undecided(subject + " would match if . matched a line break")
         : Truth.FALSE;
   }
 
   /** Whether the value matches a path pattern whose holes are filled from the operands. */
   public static Condition path(
-      Operand subject, SpringPattern pattern, boolean decode, List<Operand> holes) {
+      Operand subject,
+      SpringPattern pattern,
+      boolean decode,
+      List<Operand> holes,
+      Regex.Trust trust) {
     return Doubt.ofWhole(
-        fold -> onPath(subject, fold ? pattern.ignoringCase() : pattern, decode, holes),
+        fold -> onPath(subject, fold ? pattern.ignoringCase() : pattern, decode, holes, trust),
         false,
         List.of(subject));
   }
 
   private static Condition onPath(
-      Operand subject, SpringPattern pattern, boolean decode, List<Operand> holes) {
+      Operand subject,
+      SpringPattern pattern,
+      boolean decode,
+      List<Operand> holes,
+      Regex.Trust trust) {
     return onText(
         subject,
         (frame, text) -> {
@@ -123,6 +131,9 @@ public final class TextConditions {
             if (values[i] == null) {
               return frame.undecided(holes.get(i) + " is absent");
             }
+          }
+          if (trust != Regex.Trust.CONFIGURED) {
+            pattern.foresee(text, decode, values, frame.work());
           }
           return Truth.of(pattern.matches(text, decode, values, true));
         });
@@ -190,6 +201,8 @@ public final class TextConditions {
       if (part == null) {
         return frame.undecided(sought, wanted, "text");
       }
+      // A search may compare the part at every place. For a short one, reading the text has paid.
+      frame.spendOn((long) text.length() * (part.length() - 32) / 8);
       Truth found =
           fold
               ? search.apply(CanonicalPath.foldCase(text), CanonicalPath.foldCase(part))
@@ -205,6 +218,7 @@ public final class TextConditions {
       if (wanted == null || wanted instanceof Unknown) {
         return frame.undecided(sought, wanted, "known");
       }
+      frame.spendOn(4L * items.size());
       Truth found = Truth.FALSE;
       for (Object wrapped : items) {
         Object item = ObjectReader.plain(wrapped);

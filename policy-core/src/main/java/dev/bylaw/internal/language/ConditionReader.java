@@ -13,6 +13,7 @@ import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.internal.condition.Names;
 import dev.bylaw.internal.condition.Operand;
 import dev.bylaw.internal.regex.Regex;
+import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.internal.syntax.Problems;
 import java.time.InstantSource;
@@ -44,7 +45,11 @@ public final class ConditionReader {
   private final InstantSource clock;
   private final Problems problems;
   private final Map<Key, CheckedCondition> shared = new HashMap<>();
-  private boolean ofTenants;
+
+  /** All of a tenant's rehearsals have the budget of one decision. */
+  private final Work rehearsals = new Work();
+
+  private Allowance allowance = Allowance.unlimited();
 
   /**
    * Creates a reader.
@@ -66,10 +71,16 @@ public final class ConditionReader {
     this.problems = problems;
   }
 
-  /** Reads tenants' conditions: they see no attributes, and no {@code timeout} raises a budget. */
-  public ConditionReader ofTenants() {
-    ofTenants = true;
+  /**
+   * Reads a tenant's conditions: they see no attributes, and no {@code timeout} raises a budget.
+   */
+  public ConditionReader ofTenant(Allowance left) {
+    allowance = left;
     return this;
+  }
+
+  public Allowance allowance() {
+    return allowance;
   }
 
   /** The keys that each built-in condition type takes. */
@@ -93,14 +104,17 @@ public final class ConditionReader {
     problems.warnOfDecomposedText(node.position(), written);
     int errors = problems.errorCount();
     Usage usage = usage(vocabulary, node);
-    int longestTimeout = ofTenants ? Regex.DEFAULT_TIMEOUT_MILLIS : Integer.MAX_VALUE;
+    allowance.condition(text);
+    int longestTimeout = allowance.isTenants() ? Regex.DEFAULT_TIMEOUT_MILLIS : Integer.MAX_VALUE;
     Condition condition =
         new StructuredCompiler(usage, extensions, limiters, owner, longestTimeout, problems)
             .compile(node);
     CheckedCondition checked =
         usage.finish(written.equals(text) ? condition : Logic.secret(condition), written);
     if (problems.errorCount() == errors) {
-      rehearse(condition, vocabulary, node);
+      if (usage.isExtended()) {
+        rehearse(condition, vocabulary, node);
+      }
       if (!checked.limited()) {
         shared.put(key, checked);
       }
@@ -116,7 +130,7 @@ public final class ConditionReader {
   private Usage usage(Names vocabulary, Node node) {
     return new Usage(
         vocabulary,
-        ofTenants,
+        allowance,
         (kind, message) -> problems.slip(kind, node.position(), node.shown(message)));
   }
 
@@ -134,6 +148,9 @@ public final class ConditionReader {
   private void rehearse(Condition condition, Names vocabulary, Node node) {
     Call call = vocabulary == Names.TOOL ? MOCK_TOOL_CALL : MOCK_REQUEST;
     Frame frame = new Frame(PolicyPrincipal.anonymous(), call, clock, Frame.Mode.REHEARSE);
+    if (allowance.isTenants()) {
+      frame.payFrom(rehearsals);
+    }
     frame.setTool(new Frame.Tool(MOCK_TOOL_CALL.toolName(), null, null));
     frame.evaluate(condition);
     if (frame.failure() instanceof Extensions.Failure failure) {

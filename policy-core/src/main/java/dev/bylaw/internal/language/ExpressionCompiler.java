@@ -8,7 +8,6 @@ import dev.bylaw.internal.condition.Functions;
 import dev.bylaw.internal.condition.Functions.Arithmetic;
 import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.internal.condition.Operand;
-import dev.bylaw.internal.condition.TextConditions;
 import dev.bylaw.internal.regex.Regex;
 import dev.bylaw.internal.syntax.Messages;
 import java.math.BigDecimal;
@@ -142,7 +141,7 @@ final class ExpressionCompiler {
       case "%" -> arithmetic(left, Arithmetic.REMAINDER, right);
       case "matches" ->
           Logic.asOperand(
-              TextConditions.matches(
+              usage.regex(
                   left,
                   ExpressionCalls.quoted(right, "matches"),
                   false,

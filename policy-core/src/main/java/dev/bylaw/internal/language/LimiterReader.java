@@ -42,7 +42,7 @@ final class LimiterReader {
     this.store = store;
   }
 
-  Condition read(String type, Fields fields, @Nullable Operand part, String owner) {
+  Condition read(String type, Fields fields, @Nullable Operand part, String owner, int keys) {
     if (type.startsWith("redis") && !store.shared()) {
       fields.error(
           "permits",
@@ -90,7 +90,9 @@ final class LimiterReader {
     String id =
         new Digest().add(owner).add("#" + limitersByOwner.merge(owner, 1, Integer::sum)).hex(16);
     return new Limiter(
-        store.buckets(new RateLimitStore.Limit(id, capacity, permits, period, strict)), part, each);
+        store.buckets(new RateLimitStore.Limit(id, capacity, permits, period, strict, keys)),
+        part,
+        each);
   }
 
   private static BigDecimal rate(Node node) {

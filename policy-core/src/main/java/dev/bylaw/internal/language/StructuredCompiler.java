@@ -2,6 +2,7 @@ package dev.bylaw.internal.language;
 
 import static dev.bylaw.internal.syntax.InvalidInput.unlessReported;
 
+import dev.bylaw.RateLimitStore;
 import dev.bylaw.internal.condition.Comparisons;
 import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.Extensions;
@@ -241,9 +242,7 @@ final class StructuredCompiler {
     return unlessReported(
         fields.required(
             "pattern",
-            node ->
-                node.checked(
-                    () -> TextConditions.matches(part, node.text(), ignoreCase, timeout))));
+            node -> node.checked(() -> usage.regex(part, node.text(), ignoreCase, timeout))));
   }
 
   private Condition path(Fields fields) {
@@ -260,12 +259,14 @@ final class StructuredCompiler {
                 node.checked(
                     () -> {
                       usage.matches(part, node.word());
+                      usage.allowance.pattern(node.word());
                       SpringPattern pattern =
                           new SpringPattern(
                               node.word(),
                               Comparisons.ignoresCase(part) ? options.ignoringCase() : options);
                       List<Operand> holes = pattern.holes().stream().map(usage::name).toList();
-                      return TextConditions.path(part, pattern, decode, holes);
+                      return TextConditions.path(
+                          part, pattern, decode, holes, usage.allowance.trust());
                     })));
   }
 
@@ -281,8 +282,10 @@ final class StructuredCompiler {
   }
 
   private Condition limiter(String type, Fields fields) {
-    usage.addLimiter();
     boolean grouped = LimiterReader.GROUPED_KEYS.equals(TYPES.get(type));
-    return limiters.read(type, fields, grouped ? part(fields) : null, owner.get());
+    usage.addLimiter(grouped);
+    int keys =
+        usage.allowance.isTenants() ? Allowance.LIMITER_KEYS : RateLimitStore.Limit.MOST_KEYS;
+    return limiters.read(type, fields, grouped ? part(fields) : null, owner.get(), keys);
   }
 }

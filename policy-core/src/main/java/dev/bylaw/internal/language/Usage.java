@@ -4,6 +4,7 @@ import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.Names;
 import dev.bylaw.internal.condition.Operand;
 import dev.bylaw.internal.condition.PrincipalConditions;
+import dev.bylaw.internal.condition.TextConditions;
 import dev.bylaw.internal.path.PathSlips;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Problems;
@@ -24,15 +25,15 @@ final class Usage {
       Pattern.compile("\\G(?:(?:^|\\.)([^.\\[\\]\\s]+)|\\['([^']+)']|\\[\"([^\"]+)\"]|\\[(\\d+)])");
 
   private final Names vocabulary;
-  private final boolean ofTenant;
+  final Allowance allowance;
   private final BiConsumer<Problems.Slip, String> slips;
   private final Set<String> names = new HashSet<>();
   private final Set<String> roles = new HashSet<>();
   private int limiters;
   private boolean extended;
 
-  Usage(Names vocabulary, boolean ofTenant, BiConsumer<Problems.Slip, String> slips) {
-    this.ofTenant = ofTenant;
+  Usage(Names vocabulary, Allowance allowance, BiConsumer<Problems.Slip, String> slips) {
+    this.allowance = allowance;
     this.slips = slips;
     this.vocabulary = vocabulary;
   }
@@ -40,7 +41,7 @@ final class Usage {
   Operand name(List<String> steps) {
     Operand name = vocabulary.resolve(steps);
     names.add(name.toString());
-    if (!ofTenant || !name.toString().startsWith("request.attributes.")) {
+    if (!allowance.isTenants() || !name.toString().startsWith("request.attributes.")) {
       return name;
     }
     String why = "a stored policy cannot read request.attributes, which are the server's own";
@@ -97,7 +98,17 @@ final class Usage {
     return PrincipalConditions.hasRole(role);
   }
 
-  void addLimiter() {
+  Condition regex(Operand subject, String regex, boolean ignoreCase, int timeoutMillis) {
+    allowance.regex(regex);
+    return TextConditions.matches(subject, regex, ignoreCase, timeoutMillis, allowance.trust());
+  }
+
+  boolean isExtended() {
+    return extended;
+  }
+
+  void addLimiter(boolean grouped) {
+    allowance.limiter(grouped);
     limiters++;
   }
 

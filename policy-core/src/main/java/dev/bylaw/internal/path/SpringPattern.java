@@ -1,7 +1,9 @@
 package dev.bylaw.internal.path;
 
+import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Messages;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -16,12 +18,17 @@ import org.springframework.web.util.pattern.PathPattern;
 public final class SpringPattern {
   private static final String HOLE = "__hole";
 
+  /** The steps that it costs to parse one character of a pattern. */
+  private static final int PARSING = 100;
+
   private final String written;
   private final Template template;
   private final PathOptions options;
 
   /** The pattern with every hole open to any text. */
   private final PathPattern open;
+
+  private volatile @Nullable Foresight foresight;
 
   /** Throws IllegalArgumentException with a message for the author if the pattern is not valid. */
   public SpringPattern(String written, PathOptions options) {
@@ -108,6 +115,22 @@ public final class SpringPattern {
       throw new IllegalStateException(
           "a regex in " + Messages.quote(written) + " ran out of stack", e);
     }
+  }
+
+  /** Pays for {@link #matches} in advance, where the pattern's author is not trusted. */
+  public void foresee(String value, boolean decode, @Nullable String[] holes, Work work) {
+    Foresight paid = foresight;
+    if (paid == null || holes.length > 0) {
+      // Spring parses a pattern with holes anew for each match, with six characters for each of
+      // theirs.
+      long length =
+          written.length()
+              + 6L * Arrays.stream(holes).mapToLong(hole -> hole == null ? 1 : hole.length()).sum();
+      work.spend(holes.length == 0 ? 0 : PARSING * length);
+      paid = new Foresight(template.fill(i -> hole(i, holes[i], true)), options);
+      foresight = holes.length == 0 ? paid : null;
+    }
+    paid.pay(options.split(value, decode), work);
   }
 
   @Nullable String variable(String name, String encodedPath, @Nullable String[] holes) {

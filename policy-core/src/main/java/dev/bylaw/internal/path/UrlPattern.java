@@ -1,6 +1,7 @@
 package dev.bylaw.internal.path;
 
 import dev.bylaw.internal.support.Glob;
+import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Messages;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -111,6 +112,21 @@ public final class UrlPattern {
             && matchesExactly(withoutTrailingSlash(canonical), raw, values, true));
   }
 
+  /** Pays for {@link #matches} or {@link #variable} in advance, where its author is not trusted. */
+  public void foresee(String canonical, String raw, @Nullable String[] values, Work work) {
+    if (spring == null) {
+      long filled =
+          text.length() + Arrays.stream(values).mapToLong(it -> it == null ? 0 : it.length()).sum();
+      boolean searches = Arrays.stream(segments).anyMatch(it -> it.kind() == Segment.Kind.GLOB);
+      work.spend(searches ? filled * canonical.length() : filled + canonical.length());
+      return;
+    }
+    spring.foresee(CanonicalPath.encoded(canonical), true, values, work);
+    if (!options.decode()) {
+      spring.foresee(raw, false, values, work);
+    }
+  }
+
   private boolean matchesExactly(
       String path, String raw, @Nullable String[] values, boolean broad) {
     if (spring == null) {
@@ -199,15 +215,17 @@ public final class UrlPattern {
    * Whether this surely matches every path that the other does.
    *
    * @param known the values of those holes that are known, by name
+   * @param mayRunRegexes whether the author of this pattern is trusted
    */
-  public boolean includes(UrlPattern other, Map<String, String> known) {
+  public boolean includes(UrlPattern other, Map<String, String> known, boolean mayRunRegexes) {
     if (text.equals(other.text) && options.equals(other.options)) {
       return true;
     }
     // A regex may match the stand-in for any segment, and yet not every segment.
     boolean comparable =
         spring == null
-            || Arrays.stream(other.segments).allMatch(it -> it.kind() == Segment.Kind.LITERAL);
+            || (mayRunRegexes
+                && Arrays.stream(other.segments).allMatch(it -> it.kind() == Segment.Kind.LITERAL));
     String[] values = holes.stream().map(name -> standIn(name, known)).toArray(String[]::new);
     return comparable
         && !other.ignoresCase()

@@ -169,6 +169,7 @@ final class ActionReader {
       return known;
     }
     checkSpelling(node, key);
+    conditions.allowance().pattern(key.pattern());
     UrlPattern pattern = new UrlPattern(key.pattern(), key.options());
     List<Operand> holes = pattern.holes().stream().map(name -> hole(name, node)).toList();
     Set<String> methods = methodNames.computeIfAbsent(key.methods(), HttpMethods::namesOf);
@@ -183,7 +184,8 @@ final class ActionReader {
             key.methods(),
             pattern,
             List.copyOf(holes),
-            key.broad());
+            key.broad(),
+            !conditions.allowance().isTenants());
     requests.put(key, target);
     return target;
   }

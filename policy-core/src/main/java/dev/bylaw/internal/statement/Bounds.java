@@ -100,7 +100,7 @@ public final class Bounds {
       int methods = 0;
       for (Target wide : targets) {
         if (wide instanceof Target.Http route) {
-          methods |= route.pattern().includes(http.pattern(), known) ? route.methods() : 0;
+          methods |= route.pattern().includes(http.pattern(), known, true) ? route.methods() : 0;
         } else if (wide.includes(target, known)) {
           return true;
         }

@@ -55,6 +55,11 @@ public final class PolicyGroup {
     this.byPrincipal = Maps.mapValues(principals, held -> indexesOf(held, index));
   }
 
+  /** In how many indexes a policy with this many holders may stand: theirs, and that of its id. */
+  static int mostCopies(int holders) {
+    return holders > MOST_COPIES ? 1 : 1 + holders;
+  }
+
   private static ActionIndex[] indexesOf(
       List<CheckedPolicy> held, Function<List<CheckedPolicy>, ActionIndex> index) {
     List<CheckedPolicy> together = new ArrayList<>();

@@ -92,6 +92,17 @@ public final class PolicyReader {
     checkResource(
         fields, condition, statements.stream().flatMap(statement -> statement.targets().stream()));
 
+    if (conditions.allowance().isTenants()) {
+      int holders = attachment.roles().size() + attachment.principals().size();
+      conditions.allowance().statement(holders);
+      statements.stream()
+          .flatMap(statement -> statement.targets().stream())
+          .forEach(
+              target ->
+                  conditions
+                      .allowance()
+                      .indexed(target.description().pattern(), PolicyGroup.mostCopies(holders)));
+    }
     Policy description =
         new Policy(
             unlessReported(id),
@@ -141,6 +152,7 @@ public final class PolicyReader {
           "condition",
           "a deny cannot hold a rate limiter; put it in an allow, which then refuses what exceeds it");
     }
+    conditions.allowance().statement(targets.size() + except.size());
     checkResource(fields, condition, targets.stream());
     for (String variable : condition.namesUnder(PATH_VARIABLE)) {
       checkCaptured(fields, variable.substring(PATH_VARIABLE.length() + 1), targets);

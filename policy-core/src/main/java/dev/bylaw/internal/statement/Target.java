@@ -14,6 +14,7 @@ import dev.bylaw.internal.support.OwnActions;
 import dev.bylaw.model.ActionPattern;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,8 @@ sealed interface Target extends Condition, Frame.Variables {
    */
   default boolean includes(Target other, Map<String, String> known) {
     if (this instanceof Http wide && other instanceof Http narrow) {
-      return (narrow.methods & ~wide.methods) == 0 && wide.pattern.includes(narrow.pattern, known);
+      return (narrow.methods & ~wide.methods) == 0
+          && wide.pattern.includes(narrow.pattern, known, wide.trusted);
     }
     if (this instanceof Named wide && other instanceof Named narrow) {
       return wide.covers(narrow.description.pattern());
@@ -51,13 +53,15 @@ sealed interface Target extends Condition, Frame.Variables {
    * Requests, by method and path.
    *
    * @param broad whether doubt counts as a match, as it does in a deny and in an allow's exception
+   * @param trusted whether the application's authors wrote it, so that matching needs no budget
    */
   record Http(
       ActionPattern description,
       int methods,
       UrlPattern pattern,
       List<Operand> holes,
-      boolean broad)
+      boolean broad,
+      boolean trusted)
       implements Target {
 
     @Override
@@ -69,9 +73,10 @@ sealed interface Target extends Condition, Frame.Variables {
       if (path == null || (methods & HttpMethods.bitOf(request.method())) == 0) {
         return Truth.FALSE;
       }
-      UrlPattern pattern = patternFor(frame);
+
       if (!holes.isEmpty() && frame.mode() == Frame.Mode.SURVEY) {
-        boolean possible = pattern.matches(path, request.path(), new String[holes.size()], broad);
+        String[] any = new String[holes.size()];
+        boolean possible = patternFor(frame, path, any).matches(path, request.path(), any, broad);
         return possible ? Truth.UNDECIDED : Truth.FALSE;
       }
       @Nullable String[] values = TextConditions.holeValues(holes, frame);
@@ -80,19 +85,22 @@ sealed interface Target extends Condition, Frame.Variables {
           return Truth.FALSE;
         }
       }
-      return Truth.of(pattern.matches(path, request.path(), values, broad));
+      return Truth.of(patternFor(frame, path, values).matches(path, request.path(), values, broad));
     }
 
     @Override
     public @Nullable String variable(String name, Frame frame) {
       String path = frame.path();
-      return path == null
-          ? null
-          : patternFor(frame).variable(name, path, TextConditions.holeValues(holes, frame));
+      @Nullable String[] values = TextConditions.holeValues(holes, frame);
+      return path == null ? null : patternFor(frame, path, values).variable(name, path, values);
     }
 
-    private UrlPattern patternFor(Frame frame) {
-      return frame.ignoresPathCase() ? pattern.ignoringCase() : pattern;
+    private UrlPattern patternFor(Frame frame, String path, @Nullable String[] values) {
+      UrlPattern routed = frame.ignoresPathCase() ? pattern.ignoringCase() : pattern;
+      if (!trusted) {
+        routed.foresee(path, Objects.requireNonNull(frame.request()).path(), values, frame.work());
+      }
+      return routed;
     }
   }
 

@@ -11,7 +11,6 @@ import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
 /** Checks each change before it is stored, and puts it in force here at once. */
@@ -45,14 +44,27 @@ final class JdbcPolicyRepository implements PolicyRepository {
     if (stored.isConfigured(policyId)) {
       throw StoredText.error(policyId, "the id is that of a configured policy; choose another");
     }
-    // On its own, so that a tenant with two policies that no longer load can mend one at a time.
-    Policy policy = stored.check(tenantId, StoredText.source(policyId, text));
+    requireName("author", author);
+    // The check compiles, so it must not hold the lock on which every tenant's writers take turns.
+    Optional<PolicyRevision> saved = Optional.empty();
+    while (saved.isEmpty()) {
+      List<PolicyRevision> beside = table.inForce(tenantId);
+      check(tenantId, policyId, text, beside);
+      saved = table.append(tenantId, policyId, text, beside, expectedRevision, author, now());
+    }
+    stored.refreshAfterSave(tenantId);
+    return saved.get();
+  }
+
+  private void check(String tenantId, String policyId, String text, List<PolicyRevision> inForce) {
+    List<PolicyRevision> others =
+        inForce.stream().filter(it -> !it.policyId().equals(policyId)).toList();
+    Policy policy = stored.check(tenantId, StoredText.source(policyId, text), others);
     roles.require(List.of(policy));
     if (!policy.id().equals(policyId)) {
       throw StoredText.error(
           policyId, "the text has the id '" + policy.id() + "'; give it '" + policyId + "'");
     }
-    return append(tenantId, policyId, text, expectedRevision, author);
   }
 
   @Override
@@ -60,7 +72,11 @@ final class JdbcPolicyRepository implements PolicyRepository {
       String tenantId, String policyId, long expectedRevision, String author) {
     requireKey(tenantId, policyId);
     Assert.isTrue(expectedRevision != NEW, "Name the revision that is to be deleted");
-    return append(tenantId, policyId, null, expectedRevision, author);
+    requireName("author", author);
+    PolicyRevision deletion =
+        table.append(tenantId, policyId, null, null, expectedRevision, author, now()).orElseThrow();
+    stored.refreshAfterSave(tenantId);
+    return deletion;
   }
 
   @Override
@@ -98,13 +114,8 @@ final class JdbcPolicyRepository implements PolicyRepository {
     return table.history(tenantId, policyId);
   }
 
-  private PolicyRevision append(
-      String tenantId, String policyId, @Nullable String text, long expected, String author) {
-    requireName("author", author);
-    Instant now = Instant.ofEpochMilli(clock.millis());
-    PolicyRevision saved = table.append(tenantId, policyId, text, expected, author, now);
-    stored.poll();
-    return saved;
+  private Instant now() {
+    return Instant.ofEpochMilli(clock.millis());
   }
 
   private static void requireKey(String tenantId, String policyId) {

@@ -12,7 +12,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -39,11 +42,18 @@ final class RevisionTable implements AutoCloseable {
     SCHEMA.verify(database);
   }
 
-  /** Adds the policy's next revision, which deletes it if there is no text. */
-  PolicyRevision append(
+  /**
+   * Adds the policy's next revision, which deletes it if there is no text.
+   *
+   * @param beside the tenant's policies in force that the text was checked with; null for a
+   *     deletion
+   * @return empty if those have changed since
+   */
+  Optional<PolicyRevision> append(
       String tenantId,
       String policyId,
       @Nullable String text,
+      @Nullable List<PolicyRevision> beside,
       long expectedRevision,
       String author,
       Instant now) {
@@ -52,9 +62,14 @@ final class RevisionTable implements AutoCloseable {
           sql.sql("SELECT version FROM bylaw_schema WHERE component = 'repository' FOR UPDATE")
               .query(Integer.class)
               .single();
+          if (beside != null && !revisionsOf(beside).equals(revisionsInForce(sql, tenantId))) {
+            return Optional.<PolicyRevision>empty();
+          }
           long revision = retire(sql, tenantId, policyId, expectedRevision) + 1;
-          if (expectedRevision == NEW) {
-            requireRoom(sql, tenantId, policyId);
+          if (expectedRevision == NEW && beside != null && beside.size() >= MAX_POLICIES) {
+            throw StoredText.error(
+                policyId,
+                "a tenant has at most " + MAX_POLICIES + " policies; delete or merge some");
           }
           sql.sql(
                   """
@@ -66,7 +81,7 @@ final class RevisionTable implements AutoCloseable {
               .param(text)
               .params(text != null, author, now.toEpochMilli())
               .update();
-          return new PolicyRevision(tenantId, policyId, revision, text, author, now);
+          return Optional.of(new PolicyRevision(tenantId, policyId, revision, text, author, now));
         });
   }
 
@@ -93,17 +108,27 @@ final class RevisionTable implements AutoCloseable {
     return last.map(PolicyRevision::revision).orElse(NEW);
   }
 
-  private static void requireRoom(JdbcClient sql, String tenantId, String policyId) {
-    int inForce =
-        sql.sql(
-                "SELECT COUNT(*) FROM bylaw_policy_revision WHERE in_force = TRUE AND tenant_id = ?")
-            .param(tenantId)
-            .query(Integer.class)
-            .single();
-    if (inForce >= MAX_POLICIES) {
-      throw StoredText.error(
-          policyId, "a tenant has at most " + MAX_POLICIES + " policies; delete or merge some");
-    }
+  private static Set<Map.Entry<String, Long>> revisionsOf(List<PolicyRevision> policies) {
+    return policies.stream()
+        .map(it -> Map.entry(it.policyId(), it.revision()))
+        .collect(Collectors.toSet());
+  }
+
+  private static Set<Map.Entry<String, Long>> revisionsInForce(JdbcClient sql, String tenantId) {
+    return sql.sql(
+            "SELECT policy_id, revision FROM bylaw_policy_revision WHERE in_force = TRUE AND tenant_id = ?")
+        .param(tenantId)
+        .query((row, i) -> Map.entry(row.getString(1), row.getLong(2)))
+        .set();
+  }
+
+  /** The tenants that have a policy in force. */
+  List<String> tenants() {
+    return database.transact(
+        sql ->
+            sql.sql("SELECT DISTINCT tenant_id FROM bylaw_policy_revision WHERE in_force = TRUE")
+                .query((row, i) -> row.getString(1))
+                .list());
   }
 
   List<PolicyRevision> inForce() {
@@ -134,9 +159,9 @@ final class RevisionTable implements AutoCloseable {
     return changes("ORDER BY change_number DESC FETCH FIRST ROW ONLY").stream().findFirst();
   }
 
-  /** Lists this change, if the table still holds one of its number, and all after it. */
-  List<Change> changesFrom(Change first) {
-    return changes("WHERE change_number >= ? ORDER BY change_number", first.number());
+  /** Lists the changes from this number on. */
+  List<Change> changesFrom(long number) {
+    return changes("WHERE change_number >= ? ORDER BY change_number", number);
   }
 
   @Override

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import dev.bylaw.Action;
 import dev.bylaw.Decision;
@@ -24,9 +25,13 @@ import dev.bylaw.spring.internal.jdbc.Pools;
 import dev.bylaw.spring.repository.PolicyRepository;
 import dev.bylaw.spring.repository.PolicyRevision;
 import dev.bylaw.spring.repository.StaleRevisionException;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -196,6 +201,103 @@ class PolicyRepositoryTests {
   }
 
   @Test
+  void aTenantPastItsBudgetIsRefusedBeforeTheCommit() {
+    repository.save("acme", "p0", deepPaths("p0"), NEW, "admin");
+
+    assertRefused("p1", deepPaths("p1"), "pass their budget of 16384 KB of memory");
+    assertThat(repository.list("acme")).hasSize(1);
+    assertThat(repository.save("acme", "p0", deepPaths("p0"), 1, "admin").revision()).isEqualTo(2);
+    assertThat(allow("globex", "own", "order:refund", NEW).revision()).isOne();
+  }
+
+  @Test
+  void racingSavesCannotPassTheBudgetTogether() {
+    race(
+        4,
+        i ->
+            catchThrowable(
+                () -> repository.save("acme", "p" + i, deepPaths("p" + i), NEW, "admin")));
+
+    assertThat(repository.list("acme")).hasSize(1);
+  }
+
+  @Test
+  void rowsTooLargeForTheHeapDenyTheirTenantAloneUntilTheyAreDeleted() {
+    allow("globex", "own", "order:refund", NEW);
+    for (int i = 0; i < 50; i++) {
+      allow("acme", "p" + i, "a:b", NEW);
+    }
+    for (int i = 0; i < 50; i++) {
+      String id = "p" + i;
+      database.transact(
+          sql ->
+              sql.sql("UPDATE bylaw_policy_revision SET policy_text = ? WHERE policy_id = ?")
+                  .params(deepPaths(id), id)
+                  .update());
+    }
+
+    Node restarted = new Node(CONFIGURED);
+
+    assertThat(restarted.stored.lockedOut()).containsExactly("acme");
+    assertThat(restarted.permits("globex", "order:refund")).isTrue();
+    assertThat(restarted.repository.list("acme"))
+        .hasSize(50)
+        .allMatch(it -> deepPaths(it.policyId()).equals(it.text()));
+    update(
+        "DELETE FROM bylaw_policy_revision WHERE tenant_id = 'acme' AND policy_id NOT IN ('p0', 'p1', 'p2', 'p3')");
+    restarted.repository.delete("acme", "p3", 1, "admin");
+    assertThat(restarted.stored.lockedOut()).isEmpty();
+  }
+
+  @Test
+  void aTenantWhosePoliciesLoadSlowlyKeepsNoOtherWaiting() throws Exception {
+    CompletableFuture<Boolean> compiling = new CompletableFuture<>();
+    CompletableFuture<Boolean> otherSaved = new CompletableFuture<>();
+    allow("acme", "own", "a:b", NEW);
+    Node node =
+        new Node(
+            new PolicyLoader()
+                .add(new PolicySource("base.yml", CONFIGURED))
+                .extension(
+                    registry ->
+                        registry.condition(
+                            "slow",
+                            settings -> {
+                              compiling.complete(true);
+                              otherSaved.join();
+                              return context -> true;
+                            }))
+                .load());
+    allow("acme", "own", "a:c", 1);
+    update(
+        "UPDATE bylaw_policy_revision SET policy_text = '{id: own, tenantId: acme, condition: {slow: {}}}'");
+    CompletableFuture<Void> poll =
+        CompletableFuture.runAsync(node.stored::poll, task -> new Thread(task).start());
+    compiling.get(30, TimeUnit.SECONDS);
+
+    try {
+      assertTimeoutPreemptively(
+          Duration.ofSeconds(30),
+          () ->
+              node.repository.save(
+                  "globex", "own", text("globex", "own", "order:refund"), NEW, "admin"));
+      assertThat(node.permits("globex", "order:refund")).isTrue();
+    } finally {
+      otherSaved.complete(true);
+      poll.join();
+    }
+  }
+
+  /** Nearly 64 KB, in paths of 480 segments. */
+  private static String deepPaths(String id) {
+    return IntStream.range(0, 64)
+        .mapToObj(i -> "/reports/" + id + i + "/a".repeat(480))
+        .collect(
+            Collectors.joining(
+                ", ", "{id: " + id + ", tenantId: acme, statements: {action: [", "]}}"));
+  }
+
+  @Test
   void placeholdersStayText() {
     String text = "{id: own, tenantId: acme, statements: [{name: '${user.home}', action: 'a:b'}]}";
     repository.save("acme", "own", text, NEW, "admin");
@@ -309,9 +411,13 @@ class PolicyRepositoryTests {
     final PolicyRepository repository;
 
     Node(String configured) {
+      this(load(configured));
+    }
+
+    Node(LoadedPolicies configured) {
       RevisionTable table = new RevisionTable(database);
       table.prepare(InitializeSchema.ALWAYS);
-      engine = new ActivePolicies(load(configured));
+      engine = new ActivePolicies(configured);
       stored = new StoredPolicies(table, engine, BOUNDS);
       stored.loadAll();
       repository =
