@@ -125,7 +125,10 @@ final class Redirects {
   private Word target(int operatorStart, List<Redirect> seen) {
     String operator = in.since(operatorStart);
     Word target = target();
-    seen.add(new Redirect(operator, target.text()));
+    // Plainly written, the commonest target hides nothing that the raw text would not show.
+    if (!target.isBare("/dev/null")) {
+      seen.add(new Redirect(operator, target.text()));
+    }
     return target;
   }
 

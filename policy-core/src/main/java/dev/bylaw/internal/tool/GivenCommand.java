@@ -1,7 +1,6 @@
 package dev.bylaw.internal.tool;
 
 import dev.bylaw.ToolCall;
-import dev.bylaw.internal.condition.Operand;
 import dev.bylaw.internal.tool.Catalog.Syntax;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param args the further arguments of a shell command, as a list or as text
  */
 record GivenCommand(List<Object> values, @Nullable Object args, Syntax syntax) {
+  /** Neither text nor a list, so every test of it is undecided. */
+  private static final Object NO_SINGLE_TEXT = new Object();
+
   private static final String ARGS = "args";
   private static final String NO_STRING = "the command is not a string";
   private static final Pattern ONE_WORD = Pattern.compile("[\\w./:+@-]++");
@@ -87,7 +89,7 @@ record GivenCommand(List<Object> values, @Nullable Object args, Syntax syntax) {
       return null;
     }
     boolean single = values.size() == 1 && items(values.get(0)) == null && length(args) == 0;
-    return single ? values.get(0) : Operand.Unknown.UNDECIDED;
+    return single ? values.get(0) : NO_SINGLE_TEXT;
   }
 
   Command read() {
