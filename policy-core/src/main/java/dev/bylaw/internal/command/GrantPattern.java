@@ -3,6 +3,7 @@ package dev.bylaw.internal.command;
 import static dev.bylaw.internal.command.KnownText.UNKNOWN;
 
 import dev.bylaw.internal.regex.Regex;
+import dev.bylaw.internal.support.Work;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -69,24 +70,28 @@ public final class GrantPattern {
   }
 
   /** Whether it grants a command that is not shell, whichever way a dot treats line breaks. */
-  public boolean grants(String text) {
-    return anchored.newSearch().find(text)
-        && (!Regex.hasLineBreak(text) || anchored.acrossLines().newSearch().find(text));
+  public boolean grants(String text, Work work) {
+    return anchored.newSearch(work).find(text)
+        && (!Regex.hasLineBreak(text) || anchored.acrossLines().newSearch(work).find(text));
   }
 
   /** Starts to try the steps of one line, which share a budget. */
-  public Trial newTrial() {
-    return new Trial();
+  public Trial newTrial(Work work) {
+    return new Trial(work);
   }
 
   /** Tries steps one after another. */
   public final class Trial {
-    private final Regex.Search search = anchored.newSearch();
+    private final Work work;
+    private final Regex.Search search;
     private Regex.@Nullable Search openSearch;
 
-    private Trial() {}
+    private Trial(Work work) {
+      this.work = work;
+      this.search = anchored.newSearch(work);
+    }
 
-    /** Throws {@link Regex.BudgetSpent}. */
+    /** Throws {@link Work.Spent}. */
     public boolean grants(Step step) {
       if (!search.find(step.text())) {
         return false;
@@ -105,7 +110,7 @@ public final class GrantPattern {
         return search.find(text) && !search.hitEnd();
       }
       if (openSearch == null) {
-        openSearch = beforeUnknown.newSearch();
+        openSearch = beforeUnknown.newSearch(work);
       }
       return openSearch.find(text + UNKNOWN);
     }

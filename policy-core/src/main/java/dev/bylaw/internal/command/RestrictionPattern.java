@@ -3,6 +3,7 @@ package dev.bylaw.internal.command;
 import dev.bylaw.internal.regex.Regex;
 import dev.bylaw.internal.shell.ProgramName;
 import dev.bylaw.internal.shell.Redirection;
+import dev.bylaw.internal.support.Work;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,9 +65,9 @@ public final class RestrictionPattern {
     }
   }
 
-  /** The index of the first text in which it is found, or -1. Throws {@link Regex.BudgetSpent}. */
-  public int find(List<String> texts) {
-    Regex.Search search = regex.newSearch();
+  /** The index of the first text in which it is found, or -1. Throws {@link Work.Spent}. */
+  public int find(List<String> texts, Work work) {
+    Regex.Search search = regex.newSearch(work);
     Regex.Search acrossLines = null;
     for (int i = 0; i < texts.size(); i++) {
       String text = texts.get(i);
@@ -74,7 +75,7 @@ public final class RestrictionPattern {
         return i;
       }
       if (Regex.hasLineBreak(text)) {
-        acrossLines = acrossLines == null ? regex.acrossLines().newSearch() : acrossLines;
+        acrossLines = acrossLines == null ? regex.acrossLines().newSearch(work) : acrossLines;
         if (acrossLines.find(text)) {
           return i;
         }
@@ -84,7 +85,7 @@ public final class RestrictionPattern {
   }
 
   /** The first step in which it is found once the program is spelt as the pattern spells it. */
-  public @Nullable Step findRespelt(List<Step> steps) {
+  public @Nullable Step findRespelt(List<Step> steps, Work work) {
     if (spellings.isEmpty()) {
       return null;
     }
@@ -93,7 +94,8 @@ public final class RestrictionPattern {
         find(
             named.stream()
                 .map(step -> step.textWith(spellings.getOrDefault(step.name(), "")))
-                .toList());
+                .toList(),
+            work);
     return found < 0 ? null : named.get(found);
   }
 

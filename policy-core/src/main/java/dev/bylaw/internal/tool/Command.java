@@ -77,6 +77,15 @@ record Command(
     return null;
   }
 
+  /** The characters of all its texts, which is what one pattern may have to read. */
+  int length() {
+    int length = 0;
+    for (int i = 0; i < texts.size(); i++) {
+      length += texts.get(i).length();
+    }
+    return length;
+  }
+
   /** How many parts an allow-list must cover: the simple commands, or the one text. */
   int parts() {
     return shell ? steps.size() : texts.size();

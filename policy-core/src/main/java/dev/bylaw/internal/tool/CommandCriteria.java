@@ -5,6 +5,7 @@ import dev.bylaw.internal.command.GrantPattern;
 import dev.bylaw.internal.command.RestrictionPattern;
 import dev.bylaw.internal.command.Step;
 import dev.bylaw.internal.regex.Regex;
+import dev.bylaw.internal.support.Work;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -50,12 +51,12 @@ record CommandCriteria(
   }
 
   /** Whether a rule that restricts covers any part of the command; null if it does not. */
-  @Nullable Hit restricts(Command command) {
+  @Nullable Hit restricts(Command command, Work work) {
     Hit hit = matchers.isEmpty() ? null : byMatchers(command);
     if (restriction == null || (hit == null && !matchers.isEmpty())) {
       return hit;
     }
-    Hit found = byPattern(restriction, command);
+    Hit found = byPattern(restriction, command, work);
     return found == null || hit == null ? found : hit;
   }
 
@@ -75,29 +76,31 @@ record CommandCriteria(
     return doubt;
   }
 
-  private static @Nullable Hit byPattern(RestrictionPattern pattern, Command command) {
-    int text = pattern.find(command.texts());
+  private static @Nullable Hit byPattern(RestrictionPattern pattern, Command command, Work work) {
+    int text = pattern.find(command.texts(), work);
     if (text >= 0) {
       return new Hit(command.stepOf(text), true);
     }
-    Step step = pattern.findRespelt(command.steps());
+    Step step = pattern.findRespelt(command.steps(), work);
     return step == null ? null : new Hit(step, true);
   }
 
   /** The parts of the command that an allow rule grants. */
-  BitSet grants(Command command) {
+  BitSet grants(Command command, Work work) {
     BitSet granted = new BitSet();
     if (command.needsNoGrant()) {
       granted.set(0, command.parts());
       return granted;
     }
-    GrantPattern.Trial trial = grant == null ? null : grant.newTrial();
+    GrantPattern.Trial trial = grant == null ? null : grant.newTrial(work);
     for (int part = 0; part < command.parts(); part++) {
       granted.set(
           part,
           command.shell()
               ? grants(command.steps().get(part), trial)
-              : matchers.isEmpty() && grant != null && grant.grants(command.texts().get(part)));
+              : matchers.isEmpty()
+                  && grant != null
+                  && grant.grants(command.texts().get(part), work));
     }
     return granted;
   }

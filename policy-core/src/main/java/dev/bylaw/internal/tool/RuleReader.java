@@ -6,7 +6,7 @@ import dev.bylaw.RiskLevel;
 import dev.bylaw.internal.condition.Names;
 import dev.bylaw.internal.language.CheckedCondition;
 import dev.bylaw.internal.language.ConditionReader;
-import dev.bylaw.internal.regex.Regex;
+import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Node;
@@ -154,12 +154,12 @@ public final class RuleReader {
     try {
       if (rule.action() == RuleAction.ALLOW) {
         Grant grant = new Grant();
-        grant.add(criteria.grants(command));
+        grant.add(criteria.grants(command, new Work()));
         return grant.covers(command);
       }
-      CommandCriteria.Hit hit = criteria.restricts(command);
+      CommandCriteria.Hit hit = criteria.restricts(command, new Work());
       return hit != null && hit.sure();
-    } catch (Regex.BudgetSpent e) {
+    } catch (Work.Spent e) {
       throw example.error("on this example, " + e.getMessage() + "; simplify it");
     }
   }

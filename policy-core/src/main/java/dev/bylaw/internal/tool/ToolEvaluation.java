@@ -8,7 +8,7 @@ import dev.bylaw.internal.condition.Frame;
 import dev.bylaw.internal.condition.Truth;
 import dev.bylaw.internal.language.CheckedCondition;
 import dev.bylaw.internal.language.Verdict;
-import dev.bylaw.internal.regex.Regex;
+import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.model.ToolPolicy.RuleAction;
@@ -47,6 +47,9 @@ final class ToolEvaluation {
   }
 
   Decision decide() {
+    if (!command.texts().isEmpty()) {
+      frame.work().allowReading(command.length());
+    }
     for (int level = 0; level < levels.all().size() && !findings.isFinal(); level++) {
       runRules(level);
     }
@@ -77,7 +80,7 @@ final class ToolEvaluation {
       CheckedRule rule = level.rules.get(rank);
       try {
         run(rule, index);
-      } catch (Regex.BudgetSpent e) {
+      } catch (Work.Spent e) {
         fail(rule.policyId(), rule.id(), rule.action(), e);
       }
     }
@@ -103,7 +106,7 @@ final class ToolEvaluation {
   }
 
   private void runAllow(CheckedRule rule, int level) {
-    BitSet parts = rule.command() == null ? null : rule.command().grants(command);
+    BitSet parts = rule.command() == null ? null : rule.command().grants(command, frame.work());
     if (parts != null && parts.isEmpty()) {
       note(rule, false, "it grants no part", " of the command");
       return;
@@ -122,7 +125,8 @@ final class ToolEvaluation {
   }
 
   private void runRestriction(CheckedRule rule) {
-    CommandCriteria.Hit hit = rule.command() == null ? null : rule.command().restricts(command);
+    CommandCriteria.Hit hit =
+        rule.command() == null ? null : rule.command().restricts(command, frame.work());
     boolean doubtful = hit != null && !hit.sure();
     if ((rule.command() != null && hit == null)
         || (doubtful && !CheckedRule.stops(rule.action()))) {
