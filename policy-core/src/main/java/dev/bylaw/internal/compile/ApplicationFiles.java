@@ -49,7 +49,7 @@ final class ApplicationFiles {
       return false;
     }
     List<Node.Mapping> roots =
-        text.documents().stream()
+        text.documents(ConfigurationDocument::isUnderPolicy).stream()
             .map(node -> node.mapping("an application's configuration"))
             .toList();
     if (roots.stream()

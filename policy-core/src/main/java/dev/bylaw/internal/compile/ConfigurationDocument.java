@@ -22,7 +22,7 @@ public record ConfigurationDocument(Node.Mapping root) {
   /** The document of a YAML file that holds the given line. */
   public static ConfigurationDocument at(SourceText yaml, int line) {
     Node found = new Node.Mapping(List.of(), new Position(yaml.name(), line, 1));
-    for (Node document : yaml.documents()) {
+    for (Node document : yaml.documents(ConfigurationDocument::isUnderPolicy)) {
       found = document.position().line() <= line ? document : found;
     }
     return new ConfigurationDocument(found.mapping("an application's configuration"));
@@ -73,7 +73,7 @@ public record ConfigurationDocument(Node.Mapping root) {
   }
 
   /** Spring ignores case in the root too, so {@code Policy} must be reported and not skipped. */
-  private static boolean isUnderPolicy(String key) {
+  static boolean isUnderPolicy(String key) {
     return key.toLowerCase(Locale.ROOT).matches("policy([.\\[].*)?");
   }
 

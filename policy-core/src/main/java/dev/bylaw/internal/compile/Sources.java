@@ -90,7 +90,8 @@ public final class Sources {
           Objects.requireNonNullElse(problems.attempt(() -> under(path)), List.<Resource>of())) {
         problems.run(
             () -> {
-              SourceText text = SourceText.read(file);
+              // A pipe that the user names is meant, as in the shell's <(...).
+              SourceText text = Files.isDirectory(path) ? readFound(file) : SourceText.read(file);
               if (!application.offer(Path.of(text.name()), text, !Files.isDirectory(path))) {
                 texts.putIfAbsent(PolicyFiles.identityOf(file), text);
               }
@@ -103,14 +104,23 @@ public final class Sources {
     located.forEach(
         file ->
             problems.run(
-                () ->
-                    texts.computeIfAbsent(
-                        PolicyFiles.identityOf(file), key -> SourceText.read(file))));
+                () -> texts.computeIfAbsent(PolicyFiles.identityOf(file), key -> readFound(file))));
     texts
         .values()
         .forEach(text -> problems.run(() -> documents.addFile(text, SourceText.Limit.FILE)));
     inMemory.forEach(source -> problems.run(() -> source.accept(documents)));
     return documents;
+  }
+
+  /** Reading a pipe or a device could wait for ever. */
+  static SourceText readFound(Resource file) {
+    Path path = PolicyFiles.identityOf(file) instanceof Path found ? found : null;
+    if (path != null && Files.exists(path) && !Files.isRegularFile(path)) {
+      throw new InvalidInput(
+          new Position(path.toString(), 0, 0),
+          "this is a pipe, a device or a folder, and no regular file; remove or rename it");
+    }
+    return SourceText.read(file);
   }
 
   /** The file itself, or the YAML and JSON files under a folder; at least one. */

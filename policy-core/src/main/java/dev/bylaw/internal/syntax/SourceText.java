@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import org.springframework.core.io.Resource;
 import org.springframework.util.FileCopyUtils;
 import org.yaml.snakeyaml.reader.UnicodeReader;
@@ -74,6 +75,15 @@ public record SourceText(String name, String text) {
   }
 
   public List<Node> documents(Limit limit) {
+    return documents(limit, key -> true);
+  }
+
+  /** The same for a file that others read too, and of which only some top keys are ours. */
+  public List<Node> documents(Predicate<String> isRead) {
+    return documents(Limit.FILE, isRead);
+  }
+
+  private List<Node> documents(Limit limit, Predicate<String> isRead) {
     limit.check(text.length(), new Position(name, 0, 0), "");
     if (text.indexOf('\0') >= 0) {
       throw new InvalidInput(
@@ -86,6 +96,6 @@ public record SourceText(String name, String text) {
           "only Spring reads a .properties file; give a YAML or JSON file");
     }
     boolean json = name.toLowerCase(Locale.ROOT).endsWith(".json");
-    return json ? JsonTree.parse(name, text, 1) : YamlTree.parse(name, text, limit);
+    return json ? JsonTree.parse(name, text, 1) : YamlTree.parse(name, text, limit, isRead);
   }
 }

@@ -8,6 +8,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.Mark;
@@ -37,8 +38,8 @@ final class YamlTree {
 
   private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
-  /** An anchored node, with what each use adds to the file's size and depth. */
-  private record Anchor(Node node, long size, int height) {}
+  /** An anchored node, with what each use adds to the file's size and depth, and its first slip. */
+  private record Anchor(Node node, long size, int height, @Nullable InvalidInput slip) {}
 
   private final String name;
   private final SourceText.Limit limit;
@@ -51,11 +52,17 @@ final class YamlTree {
   /** Keys and conditions repeat in every statement, and are kept once. */
   private final Map<String, String> texts = new HashMap<>();
 
+  /** Which of a document's own keys are read. What YAML makes of the others is not our concern. */
+  private final Predicate<String> isRead;
+
+  private boolean unread;
+  private @Nullable InvalidInput unreadSlip;
   private long size;
   private long nodes;
   private int deepest;
 
-  private YamlTree(String name, String text, SourceText.Limit limit) {
+  private YamlTree(String name, String text, SourceText.Limit limit, Predicate<String> isRead) {
+    this.isRead = isRead;
     this.limit = limit;
     this.name = name;
     LoaderOptions options = new LoaderOptions();
@@ -63,8 +70,9 @@ final class YamlTree {
     this.parser = new ParserImpl(new StreamReader(text), options);
   }
 
-  static List<Node> parse(String name, String text, SourceText.Limit limit) {
-    YamlTree tree = new YamlTree(name, text, limit);
+  static List<Node> parse(
+      String name, String text, SourceText.Limit limit, Predicate<String> isRead) {
+    YamlTree tree = new YamlTree(name, text, limit, isRead);
     tree.scanLines(text);
     try {
       return tree.documents();
@@ -141,9 +149,14 @@ final class YamlTree {
                 + Messages.quote(event.getAnchor())
                 + "; put a value that starts with * in quotes");
       }
+      if (anchor.slip() != null) {
+        refuse(anchor.slip());
+      }
       grow(anchor.size(), depth + anchor.height(), position);
       return anchor.node();
     }
+    InvalidInput slipBefore = unreadSlip;
+    unreadSlip = null;
     long sizeBefore = size;
     long nodesBefore = nodes++;
     int deepestBefore = deepest;
@@ -160,8 +173,13 @@ final class YamlTree {
     if (event.getAnchor() != null) {
       anchors.put(
           event.getAnchor(),
-          new Anchor(node, size - sizeBefore + NODE_SIZE * (nodes - nodesBefore), deepest - depth));
+          new Anchor(
+              node,
+              size - sizeBefore + NODE_SIZE * (nodes - nodesBefore),
+              deepest - depth,
+              unreadSlip));
     }
+    unreadSlip = slipBefore != null ? slipBefore : unreadSlip;
     deepest = Math.max(deepest, deepestBefore);
     return node;
   }
@@ -190,14 +208,23 @@ final class YamlTree {
   }
 
   /** To YAML, {@code ! hasRole('X')} is a tagged {@code hasRole('X')}: the opposite condition. */
-  private static void refuseTag(@Nullable String tag, Position position) {
+  private void refuseTag(@Nullable String tag, Position position) {
     if (tag != null && !tag.equals(Tag.STR.getValue())) {
-      throw new InvalidInput(
-          position,
-          "YAML reads "
-              + Messages.quote(tag)
-              + " as a tag; put a value that starts with ! in quotes");
+      refuse(
+          new InvalidInput(
+              position,
+              "YAML reads "
+                  + Messages.quote(tag)
+                  + " as a tag; put a value that starts with ! in quotes"));
     }
+  }
+
+  /** In a value that is not read, a slip counts only once an alias brings it into one that is. */
+  private void refuse(InvalidInput slip) {
+    if (!unread) {
+      throw slip;
+    }
+    unreadSlip = unreadSlip != null ? unreadSlip : slip;
   }
 
   private void refuseSwallowedTemplate(Mark end, String value) {
@@ -210,11 +237,12 @@ final class YamlTree {
       next++;
     }
     if (line.startsWith("#{", next)) {
-      throw new InvalidInput(
-          at(end),
-          "YAML takes the #{...} after "
-              + Messages.quote(value)
-              + " for a comment; put the whole value in quotes");
+      refuse(
+          new InvalidInput(
+              at(end),
+              "YAML takes the #{...} after "
+                  + Messages.quote(value)
+                  + " for a comment; put the whole value in quotes"));
     }
   }
 
@@ -231,11 +259,22 @@ final class YamlTree {
     List<Node> merged = new ArrayList<>(0);
     while (!parser.checkEvent(Event.ID.MappingEnd)) {
       Node key = node(depth + 1);
+      if (depth == 0) {
+        unread =
+            key instanceof Node.Scalar own
+                && !own.value().equals("<<")
+                && !isRead.test(own.value());
+      }
       Node value = node(depth + 1);
+      unread &= depth > 0;
       if (key instanceof Node.Scalar scalar && scalar.bare() && scalar.value().equals("<<")) {
         merged.addAll(value.items());
       } else {
-        entries.add(new Node.Entry(key.text(), key.position(), value));
+        entries.add(
+            new Node.Entry(
+                unread && !(key instanceof Node.Scalar) ? key.flow() : key.text(),
+                key.position(),
+                value));
       }
     }
     if (!merged.isEmpty()) {

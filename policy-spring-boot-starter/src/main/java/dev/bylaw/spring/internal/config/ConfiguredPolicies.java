@@ -3,6 +3,7 @@ package dev.bylaw.spring.internal.config;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
 import dev.bylaw.spring.internal.enforce.PolicySetupException;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -20,6 +21,7 @@ import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.io.Resource;
+import org.springframework.core.io.support.PropertiesLoaderUtils;
 
 /**
  * Finds {@code policy.policies} and {@code policy.tools} in the environment.
@@ -34,6 +36,12 @@ public final class ConfiguredPolicies {
   /** Narrow after {@code tools}, since Kubernetes sets variables such as POLICY_TOOLS_PORT. */
   private static final Pattern RELAXED =
       Pattern.compile("(?i)policy[._](policies|tools[._](policies|catalog))([._\\[].*)?");
+
+  /** The keys whose values are compared as text. */
+  private static final Pattern TEXT_KEY =
+      Pattern.compile(
+          "(?i).*\\.(id|tenant-?id|value|pattern|action|except|roles|principals|agents|channels|overrides|sender-?ids|channel-?ids"
+              + "|tool-?name|command|command-?pattern|command-?argument|from|to|matches|misses|catalog[^.]*\\.name)(\\[\\d+])?");
 
   private static final String REMEDY =
       "Write the policy in application.yml or in a file under policy.locations, and use ${...}"
@@ -103,7 +111,7 @@ public final class ConfiguredPolicies {
           && tracked.getOrigin(name) instanceof TextResourceOrigin origin
           && origin.getResource() != null
           && origin.getLocation() != null
-          && !isProperties(origin.getResource())) {
+          && !isProperties(origin.getResource(), source, names)) {
         loader.configuration(
             PolicySource.read(origin.getResource()), origin.getLocation().getLine() + 1);
         return;
@@ -114,22 +122,45 @@ public final class ConfiguredPolicies {
     loader.configuration(source.getName(), flat);
   }
 
-  private static boolean isProperties(Resource resource) {
-    return String.valueOf(resource.getFilename()).endsWith(".properties");
+  /**
+   * An import's hint, as in {@code [.properties]}, or its kind, as in {@code env:}, is not kept
+   * with its values. But only as properties does a text hold each of their whole names as a key.
+   */
+  private static boolean isProperties(
+      Resource resource, PropertySource<?> source, List<String> names) {
+    String file = String.valueOf(resource.getFilename());
+    if (file.endsWith(".properties") || file.matches("(?i).*\\.ya?ml")) {
+      return file.endsWith(".properties");
+    }
+    try {
+      return names.stream().allMatch(name -> source.getProperty(name) instanceof String)
+          && PropertiesLoaderUtils.loadProperties(resource).keySet().containsAll(names);
+    } catch (IOException | IllegalArgumentException notProperties) {
+      return false;
+    }
   }
 
-  /** JSON keeps its numbers and booleans as they were written; YAML parsed elsewhere does not. */
+  /**
+   * JSON keeps its numbers and booleans as they were written. YAML parsed elsewhere does not, which
+   * matters only where the value is text: the tenant {@code 010} would arrive as 8.
+   */
   private static String text(PropertySource<?> source, String name) {
     Object value = source.getProperty(name);
     boolean fromJson =
         source
             .getName()
             .equals(SpringApplicationJsonEnvironmentPostProcessor.SPRING_APPLICATION_JSON_PROPERTY);
+    boolean parsed = value instanceof Number || value instanceof Boolean;
     if (value instanceof CharSequence
-        || (fromJson && (value instanceof Number || value instanceof Boolean))) {
-      return value.toString();
+        || (parsed && (fromJson || !TEXT_KEY.matcher(name).matches()))) {
+      return String.valueOf(value);
     }
-    throw unfaithful(source, name, "its value is no longer the text that was written");
+    throw unfaithful(
+        source,
+        name,
+        "its value is text, but arrives as "
+            + value
+            + ", which may not be what was written; put it in quotes");
   }
 
   private static void requireNoPolicies(PropertySource<?> source) {

@@ -7,13 +7,16 @@ import dev.bylaw.model.PolicySet;
 import dev.bylaw.spring.internal.config.ActivePolicies;
 import dev.bylaw.spring.internal.config.PolicyRequirement;
 import dev.bylaw.spring.internal.enforce.PolicySetupException;
+import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.Resource;
 
 /**
  * Loads the policies again when their files have changed and then come to rest.
@@ -30,6 +33,14 @@ public final class PolicyReloader {
   static final Duration RETRY = Duration.ofSeconds(10);
 
   private static final int LONGEST_ERROR = 4000;
+
+  /** The heap that loading needs for each byte of the files, with room for the version in force. */
+  private static final int HEAP_PER_BYTE = 40;
+
+  /** No load takes this long, so a look at the files that does is waiting for a mount. */
+  static final Duration STALLED = Duration.ofMinutes(2);
+
+  private static final String MORE_HEAP = "Make them smaller, or restart with a larger -Xmx.";
 
   private final PolicyLoader loader;
   private final ActivePolicies active;
@@ -49,6 +60,8 @@ public final class PolicyReloader {
   /** Whether the files as seen have had a verdict already, so that there is no hurry. */
   private boolean retrying;
 
+  private long bytesInForce;
+  private volatile @Nullable Instant pollingSince;
   private volatile ReloadStatus status = ReloadStatus.INITIAL;
 
   PolicyReloader(
@@ -62,11 +75,21 @@ public final class PolicyReloader {
     this.requirements = requirements;
     this.quietPeriod = quietPeriod;
     this.clock = clock;
+    this.bytesInForce = sizeOf(loader.files());
   }
 
   /** How reloading has gone. Never waits for a load. */
   public ReloadStatus status() {
-    return status;
+    ReloadStatus last = status;
+    Instant since = pollingSince;
+    if (since == null || clock.instant().isBefore(since.plus(STALLED))) {
+      return last;
+    }
+    return new ReloadStatus(
+        last.reloads(),
+        last.lastReload(),
+        new ReloadStatus.Failure(
+            "Reading the policy files does not end; check their mount", since));
   }
 
   /**
@@ -76,6 +99,15 @@ public final class PolicyReloader {
    * @param ticker reads a clock that never goes back
    */
   synchronized void poll(Supplier<Duration> ticker) {
+    pollingSince = clock.instant();
+    try {
+      look(ticker);
+    } finally {
+      pollingSince = null;
+    }
+  }
+
+  private void look(Supplier<Duration> ticker) {
     Duration now = ticker.get();
     if (changed(ticker) || due == null) {
       return;
@@ -111,12 +143,48 @@ public final class PolicyReloader {
 
   private Runnable load() {
     try {
+      long bytes = sizeOf(loader.files());
+      requireRoomFor(bytes);
       LoadedPolicies candidate = loader.load();
       requirements.forEach(requirement -> requirement.check(candidate));
-      return () -> accept(candidate);
+      return () -> {
+        accept(candidate);
+        bytesInForce = bytes;
+      };
     } catch (RuntimeException e) {
       return () -> refuse(e);
+    } catch (OutOfMemoryError e) {
+      return () -> {
+        refuse(
+            new PolicySetupException(
+                "The heap ran out while the policy files were loaded.", MORE_HEAP));
+        // Each try could make a request run out too, so the next waits for other files.
+        due = null;
+      };
     }
+  }
+
+  /** Running out of heap would hit requests too. What is little more than loaded once is tried. */
+  private void requireRoomFor(long bytes) {
+    long heap = Runtime.getRuntime().maxMemory();
+    if (bytes > heap / HEAP_PER_BYTE && bytes > bytesInForce + bytesInForce / 4) {
+      throw new PolicySetupException(
+          "The policy files have %d MB, and loading them would need about %d MB of this JVM's %d MB of heap."
+              .formatted(bytes >> 20, (bytes * HEAP_PER_BYTE) >> 20, heap >> 20),
+          MORE_HEAP);
+    }
+  }
+
+  private static long sizeOf(List<Resource> files) {
+    long bytes = 0;
+    for (Resource file : files) {
+      try {
+        bytes += file.isFile() ? file.getFile().length() : 0;
+      } catch (IOException e) {
+        log.trace("Loading will report this file", e);
+      }
+    }
+    return bytes;
   }
 
   private void accept(LoadedPolicies candidate) {

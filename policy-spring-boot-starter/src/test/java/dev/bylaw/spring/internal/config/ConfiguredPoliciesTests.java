@@ -7,6 +7,8 @@ import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.load.PolicyLoadException;
 import dev.bylaw.spring.testing.Contexts;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
@@ -89,6 +91,79 @@ class ConfiguredPoliciesTests {
             context ->
                 assertThat(statements(context))
                     .containsExactlyInAnyOrder("kept/base", "replaced/0", "file/0", "extra/0"));
+  }
+
+  @Test
+  void propertiesAreReadAsSuchWhateverTheirFileIsCalled() {
+    String text = "policy.policies[0].id=010\npolicy.policies[0].statements[0].action=a:b\n";
+
+    Contexts.with("spring.config.import: '" + Contexts.file("mounted", text) + "[.properties]'")
+        .run(context -> assertThat(statements(context)).containsExactly("010/0"));
+    Contexts.with(
+            "spring.config.import: '"
+                + Contexts.file("mounted", text.replace("=", ": "))
+                + "[.yaml]'")
+        .run(context -> assertThat(statements(context)).containsExactly("010/0"));
+  }
+
+  @Test
+  void propertiesInAnEnvironmentVariableAreRead() throws Exception {
+    ProcessBuilder java =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                FromVariable.class.getName())
+            .redirectErrorStream(true);
+    java.environment()
+        .put("RULES", "policy.policies[0].id=env\npolicy.policies[0].statements[0].action=a:b");
+
+    assertThat(java.start().getInputStream()).asString(StandardCharsets.UTF_8).contains("[env/0]");
+  }
+
+  static final class FromVariable {
+    private FromVariable() {}
+
+    public static void main(String[] arguments) {
+      Contexts.with("spring.config.import: env:RULES")
+          .run(context -> System.out.println(statements(context)));
+    }
+  }
+
+  @Test
+  void aConfigServersNumbersAndBooleansAreTakenWhereTheyAreMeant() {
+    String statement = "policy.policies[0].statements[0].";
+    Map<String, Object> parsed =
+        Map.of(
+            "policy.policies[0].id",
+            "remote",
+            statement + "action",
+            "a:b",
+            statement + "name",
+            1,
+            statement + "condition.rateLimiter.permitsPerSecond",
+            0.5,
+            statement + "condition.rateLimiter.burst",
+            3,
+            statement + "condition.rateLimiter.strictFailure",
+            true);
+
+    with(new MapPropertySource("configserver", parsed))
+        .run(context -> assertThat(statements(context)).contains("remote/1"));
+  }
+
+  @Test
+  void whatYamlMakesOfOtherSettingsIsLeftToBoot() {
+    String others = "shop: {port: !!int '1', days: &days !!set {a}}\nnote: a #{b}\n";
+
+    Contexts.with(others + PROFILES)
+        .run(context -> assertThat(statements(context)).contains("kept/base"));
+    Contexts.with(
+            "admin: &admin ! hasRole('A')\npolicy.policies: [{id: p, statements: [{action: a, condition: *admin}]}]")
+        .run(
+            context ->
+                assertThat(context).getFailure().rootCause().hasMessageContaining("as a tag"));
   }
 
   @Test

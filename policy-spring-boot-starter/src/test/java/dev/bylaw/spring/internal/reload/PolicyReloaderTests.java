@@ -2,6 +2,7 @@ package dev.bylaw.spring.internal.reload;
 
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import dev.bylaw.Outcome;
 import dev.bylaw.PolicyPrincipal;
@@ -14,11 +15,12 @@ import dev.bylaw.spring.internal.config.ActivePolicies;
 import dev.bylaw.spring.internal.config.PolicyRequirement;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
-import java.time.InstantSource;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -308,6 +310,74 @@ class PolicyReloaderTests {
     assertThat(outcome("other", "/changed")).isEqualTo(Outcome.ALLOW);
   }
 
+  @Test
+  void aPipeIsRefusedByNameAndReloadingGoesOn() throws Exception {
+    write("a.yml", policy("a"));
+    start();
+    Path pipe = folder.resolve("f.yml");
+    assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor()).isZero();
+
+    assertTimeoutPreemptively(
+        Duration.ofSeconds(30), () -> assertThat(idsOnceSettled()).containsExactly("a"));
+    assertThat(reloader.status().failure().error()).contains("f.yml: this is a pipe");
+
+    Files.delete(pipe);
+    write("b.yml", policy("b"));
+    assertThat(idsOnceSettled()).containsExactly("a", "b");
+    assertThat(reloader.status().failure()).isNull();
+  }
+
+  @Test
+  void filesTooLargeForTheHeapAreRefusedUnread() throws IOException {
+    write("a.yml", policy("a"));
+    start();
+    int readsBefore = reads;
+    try (RandomAccessFile large =
+        new RandomAccessFile(folder.resolve("large.yml").toFile(), "rw")) {
+      large.setLength(Runtime.getRuntime().maxMemory() / 20);
+    }
+
+    assertThat(idsOnceSettled()).containsExactly("a");
+    assertThat(reloader.status().failure().error()).contains("of heap", "-Xmx");
+    assertThat(reads).isEqualTo(readsBefore);
+  }
+
+  @Test
+  void aLoadThatRunsOutOfHeapIsReportedAndNotRepeated() throws IOException {
+    write("a.yml", policy("a"));
+    start();
+    write("b.yml", policy("b"));
+    beforeEachRead.add(
+        () -> {
+          throw new OutOfMemoryError();
+        });
+
+    assertThat(idsOnceSettled()).containsExactly("a");
+    poll(PolicyReloader.RETRY);
+    assertThat(reloader.status().failure().error()).startsWith("The heap ran out");
+
+    write("c.yml", policy("c"));
+    assertThat(idsOnceSettled()).containsExactly("a", "b", "c");
+  }
+
+  @Test
+  void aReadThatDoesNotEndShowsAsAFailure() throws IOException {
+    write("a.yml", policy("a"));
+    start();
+    write("b.yml", policy("b"));
+    List<ReloadStatus> meanwhile = new ArrayList<>();
+    beforeEachRead.add(
+        () -> {
+          now = now.plus(PolicyReloader.STALLED);
+          meanwhile.add(reloader.status());
+        });
+
+    idsOnceSettled();
+
+    assertThat(meanwhile.get(0).failure().error()).contains("does not end");
+    assertThat(reloader.status().failure()).isNull();
+  }
+
   private void storeDenyFor(String tenant) {
     String text =
         "{id: own, tenantId: %s, statements: {effect: deny, action: '*'}}".formatted(tenant);
@@ -340,7 +410,8 @@ class PolicyReloaderTests {
 
   private void create(PolicyLoader loader) {
     active = new ActivePolicies(loader.load());
-    reloader = new PolicyReloader(loader, active, requirements, QUIET, InstantSource.system());
+    reloader =
+        new PolicyReloader(loader, active, requirements, QUIET, () -> Instant.EPOCH.plus(now));
   }
 
   /** A loader whose files let the test step in just before each is read. */
