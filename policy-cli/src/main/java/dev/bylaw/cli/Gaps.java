@@ -36,7 +36,7 @@ final class Gaps {
       Request during = new WatchedRequest(action.request());
       call = new Action(action.name(), new WatchedMap("resource", null), during);
     } else if (call instanceof ToolCall tool) {
-      if (tool.command() instanceof String command && command.contains(MASK)) {
+      if (String.valueOf(tool.command()).contains(MASK)) {
         read.add("command");
       }
       call =
@@ -72,7 +72,8 @@ final class Gaps {
       if (value instanceof Map<?, ?> nested) {
         return new WatchedMap(name + "." + key, nested);
       }
-      return logged == null || String.valueOf(value).contains(MASK)
+      boolean leftOut = logged == null || (value == null && logged.containsKey(MASK));
+      return leftOut || String.valueOf(value).contains(MASK)
           ? lacking(name + "." + key, value)
           : value;
     }

@@ -31,6 +31,9 @@ record LoggedCall(Node asCase, boolean audited) {
     if (json.get("message") instanceof Node.Scalar message) {
       return message.value().startsWith(RECORD_START) ? parse(name, message.value(), number) : null;
     }
+    if (json.get("repeated") != null) {
+      return null;
+    }
     if (json.get("outcome") == null) {
       return json.get("approval") != null ? null : new LoggedCall(json, false);
     }

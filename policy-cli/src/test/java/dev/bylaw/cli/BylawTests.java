@@ -211,4 +211,22 @@ class BylawTests {
             4 calls: 0 widened, 0 narrowed, 3 unsure; 2 lines hold no call
             """);
   }
+
+  @Test
+  void diffSkipsCountsAndIsUnsureOfArgumentsThatDidNotFit(@TempDir Path temporary)
+      throws IOException {
+    String policy =
+        Files.writeString(
+                temporary.resolve("p.yml"),
+                "{id: p, rules: {id: r, action: deny, match: {condition: arguments.to != null}}}")
+            .toString();
+    String log =
+        """
+        {"time":"2027-01-02T10:00:00Z","outcome":"deny","by":"r","repeated":40}
+        {"time":"2027-01-02T10:00:00Z","outcome":"allow","tool":{"toolName":"mail","arguments":{"a":1,"***":"***"}}}
+        """;
+
+    assertThat(run(log, "diff", policy, policy).out())
+        .contains("arguments.to", "1 call: 0 widened, 0 narrowed, 1 unsure");
+  }
 }

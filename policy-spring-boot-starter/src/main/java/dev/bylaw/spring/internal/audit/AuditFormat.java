@@ -21,8 +21,10 @@ import java.util.stream.BaseStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.InputStreamSource;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
@@ -33,7 +35,7 @@ import tools.jackson.databind.node.ObjectNode;
  * replayed against other policies.
  *
  * <p>Headers, cookies, the query, the resource and the principal's attributes are left out. In what
- * remains, secret-looking values are replaced by {@code ***}.
+ * remains, secret-looking values are replaced by {@code ***}, and so is whatever does not fit.
  */
 public final class AuditFormat {
   private static final Pattern PATH_PARAMETERS = Pattern.compile(";[^/]*");
@@ -49,6 +51,8 @@ public final class AuditFormat {
           byte[].class,
           char[].class);
 
+  private static final int LONGEST_NAME = 256;
+
   private final JsonMapper json;
   private final Secrets secrets;
 
@@ -60,7 +64,11 @@ public final class AuditFormat {
 
   /** Returns the record as one line, in ASCII, so that no text in it can start another. */
   public String line(AuditRecord record) {
-    return json.writeValueAsString(tree(record));
+    return line(tree(record));
+  }
+
+  String line(ObjectNode tree) {
+    return json.writeValueAsString(tree);
   }
 
   /** Returns a masked copy of the record, which is safe to keep and to show. */
@@ -104,23 +112,28 @@ public final class AuditFormat {
   private ObjectNode call(Call call, Secrets.Masker masker) {
     ObjectNode node = json.createObjectNode();
     if (call instanceof Request request) {
-      ObjectNode view = node.putObject("request").put("method", request.method());
-      view.put("path", PATH_PARAMETERS.matcher(request.path()).replaceAll(""));
+      ObjectNode view =
+          node.putObject("request").put("method", cut(request.method(), LONGEST_NAME));
+      view.put(
+          "path", PATH_PARAMETERS.matcher(cut(request.path(), Secrets.MAX_TEXT)).replaceAll(""));
       put(view, "remoteIp", request.remoteIp());
     } else if (call instanceof Action action) {
-      node.put("action", action.name());
+      node.put("action", cut(action.name(), LONGEST_NAME));
     } else if (call instanceof ToolCall tool) {
       ObjectNode view =
-          node.putObject("tool").put("agentId", tool.agentId()).put("toolName", tool.toolName());
+          node.putObject("tool")
+              .put("agentId", tool.agentId())
+              .put("toolName", cut(tool.toolName(), LONGEST_NAME));
       view.putObject("sender")
           .put("channelId", tool.sender().channelId())
           .put("senderId", tool.sender().senderId());
       put(view, "riskLevel", tool.riskLevel() != null ? tool.riskLevel().toString() : null);
+      Room room = new Room();
       if (tool.command() != null) {
-        view.set("command", masker.value("command", read(tool.command())));
+        view.set("command", masker.value("command", read(tool.command(), room)));
       }
-      values(view, "arguments", tool.arguments(), masker);
-      values(view, "metadata", tool.metadata(), masker);
+      values(view, "arguments", tool.arguments(), masker, room);
+      values(view, "metadata", tool.metadata(), masker, room);
     }
     return node;
   }
@@ -129,22 +142,38 @@ public final class AuditFormat {
       ObjectNode parent,
       String key,
       Map<String, ? extends @Nullable Object> values,
-      Secrets.Masker masker) {
-    if (!values.isEmpty()) {
-      ObjectNode node = parent.putObject(key);
-      values.forEach((name, value) -> node.set(name, masker.value(name, read(value))));
+      Secrets.Masker masker,
+      Room room) {
+    if (values.isEmpty()) {
+      return;
+    }
+    ObjectNode node = parent.putObject(key);
+    for (Map.Entry<String, ? extends @Nullable Object> entry : values.entrySet()) {
+      String name = cut(entry.getKey(), LONGEST_NAME);
+      if (!room.take(name.length() + "\"\":\"***\",".length())) {
+        node.put(Secrets.MASK, Secrets.MASK);
+        return;
+      }
+      node.set(name, masker.value(name, read(entry.getValue(), room)));
     }
   }
 
-  private JsonNode read(@Nullable Object value) {
+  private JsonNode read(@Nullable Object value, Room room) {
+    if (value instanceof String text) {
+      return json.stringNode(
+          room.take(Math.min(text.length(), Secrets.MAX_TEXT)) ? text : Secrets.MASK);
+    }
+    // Through text, since only a generator limits the depth of an object that refers to itself.
+    String written = room.json(json, value);
     try {
-      // Through text, since only a generator limits the depth of an object that refers to itself.
-      return value instanceof String text
-          ? json.stringNode(text)
-          : json.readTree(json.writeValueAsString(value));
-    } catch (JacksonException e) {
+      return written == null ? json.stringNode(Secrets.MASK) : json.readTree(written);
+    } catch (JacksonException tooLongANumber) {
       return json.stringNode(Secrets.MASK);
     }
+  }
+
+  private static String cut(String text, int length) {
+    return text.length() <= length ? text : text.substring(0, length) + Secrets.MASK;
   }
 
   private static void principal(ObjectNode line, PolicyPrincipal principal) {
@@ -175,6 +204,14 @@ public final class AuditFormat {
     ValueSerializer<Object> masked = AsPoliciesRead.writing(value -> Secrets.MASK);
     SimpleModule unread = new SimpleModule();
     UNREAD.forEach(type -> unread.addSerializer(type, masked));
+    unread.addSerializer(
+        String.class,
+        new ValueSerializer<>() {
+          @Override
+          public void serialize(String text, JsonGenerator out, SerializationContext context) {
+            out.writeString(cut(text, Secrets.MAX_TEXT));
+          }
+        });
     return JsonMapper.builder()
         .addModule(AsPoliciesRead.module(secrets::isSecretName))
         .addModule(unread)

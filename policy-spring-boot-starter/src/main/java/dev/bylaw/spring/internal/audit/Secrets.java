@@ -20,7 +20,7 @@ import tools.jackson.databind.node.StringNode;
 final class Secrets {
   static final String MASK = "***";
 
-  private static final int MAX_TEXT = 8_192;
+  static final int MAX_TEXT = 8_192;
   private static final int MAX_REMEMBERED = 100;
 
   private static final List<String> WORDS =

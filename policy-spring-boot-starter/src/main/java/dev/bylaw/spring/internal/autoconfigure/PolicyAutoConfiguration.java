@@ -90,7 +90,7 @@ public final class PolicyAutoConfiguration {
 
   @Bean
   @ConditionalOnMissingBean(name = "policyAuditLog")
-  AuditSink policyAuditLog(AuditFormat format) {
+  AuditLog policyAuditLog(AuditFormat format) {
     return new AuditLog(format);
   }
 
