@@ -20,6 +20,7 @@ import org.springframework.security.authentication.InsufficientAuthenticationExc
 import org.springframework.security.core.AuthenticationException;
 import org.springframework.security.core.context.SecurityContextHolderStrategy;
 import org.springframework.security.web.AuthenticationEntryPoint;
+import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Answers the refusals that Spring Security's entry point and access-denied handler cannot. */
@@ -112,11 +113,21 @@ public final class Refusals {
     problem.put("status", status.value());
     problem.put("detail", refusal.getMessage());
     problem.putAll(refusal.getProperties());
-    byte[] body = JsonMapper.shared().writeValueAsBytes(problem);
+    // In ASCII, it is the same in whatever encoding a handler has fixed by taking the writer.
+    String body =
+        JsonMapper.shared()
+            .writer()
+            .with(JsonWriteFeature.ESCAPE_NON_ASCII)
+            .writeValueAsString(problem);
     response.resetBuffer();
     response.setStatus(status.value());
     response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
-    response.setContentLength(body.length);
-    response.getOutputStream().write(body);
+    response.setContentLength(body.length());
+    try {
+      response.getOutputStream().print(body);
+    } catch (IllegalStateException writerTaken) {
+      // The Servlet API has no way to ask, and reset() would drop the CORS and security headers.
+      response.getWriter().print(body);
+    }
   }
 }
