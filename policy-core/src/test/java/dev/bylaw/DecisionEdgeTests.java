@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bylaw.load.LoadedPolicies;
 import dev.bylaw.load.PolicySource;
+import dev.bylaw.load.TenantBounds;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -71,12 +72,13 @@ class DecisionEdgeTests {
                     "acme",
                     List.of(
                         new PolicySource(
-                            "s", "{id: own, tenantId: acme, statements: {action: a}}"))),
+                            "s", "{id: own, tenantId: acme, statements: {action: a}}")),
+                    TenantBounds.of(List.of("*"), List.of())),
                 base.compile(
                     "(platform)",
                     List.of(
-                        new PolicySource(
-                            "s", "{id: all, statements: [{action: b}, {action: a}]}")))));
+                        new PolicySource("s", "{id: all, statements: [{action: b}, {action: a}]}")),
+                    TenantBounds.of(List.of("*"), List.of()))));
 
     assertThat(engine.decide(CLERK, new Action("a", null)).by()).isEqualTo("all/1");
   }

@@ -12,6 +12,7 @@ import dev.bylaw.load.LoadedPolicies;
 import dev.bylaw.load.PolicyLoadException;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
+import dev.bylaw.load.TenantBounds;
 import dev.bylaw.load.TenantPolicies;
 import dev.bylaw.model.Policy;
 import java.util.List;
@@ -107,7 +108,8 @@ class StatementDecisionTests {
             List.of(
                 new PolicySource(
                     "s",
-                    "{id: base, tenantId: acme, statements: [{effect: deny, action: '/a'}, {action: '/${x}'}]}")));
+                    "{id: base, tenantId: acme, statements: [{effect: deny, action: '/a'}, {action: '/${x}'}]}")),
+            TenantBounds.of(List.of("*"), List.of()));
     LoadedPolicies layered = configured.with(List.of(acme));
     Request request = Request.of("GET", "/a");
 
@@ -118,7 +120,10 @@ class StatementDecisionTests {
     assertThat(configured.decide(CLERK, request).outcome()).isEqualTo(Outcome.ALLOW);
     assertThat(
             layered
-                .with(List.of(layered.compile("acme", List.of())))
+                .with(
+                    List.of(
+                        layered.compile(
+                            "acme", List.of(), TenantBounds.of(List.of("*"), List.of()))))
                 .decide(CLERK, request)
                 .outcome())
         .isEqualTo(Outcome.ALLOW);
@@ -136,7 +141,13 @@ class StatementDecisionTests {
           {policies: [{id: p, tenantId: acme}, {id: q}]}           | exactly one policy of statements
           """)
   void aStoredPolicyCannotReachBeyondItsTenant(String yaml, String message) {
-    assertThatThrownBy(() -> load("id: base").compile("acme", List.of(new PolicySource("s", yaml))))
+    assertThatThrownBy(
+            () ->
+                load("id: base")
+                    .compile(
+                        "acme",
+                        List.of(new PolicySource("s", yaml)),
+                        TenantBounds.of(List.of("*"), List.of())))
         .isInstanceOf(PolicyLoadException.class)
         .hasMessageContaining(message);
   }

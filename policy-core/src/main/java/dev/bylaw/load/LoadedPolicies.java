@@ -28,11 +28,6 @@ public interface LoadedPolicies extends PolicyEngine {
    */
   TenantPolicies compile(String tenantId, List<PolicySource> sources, TenantBounds bounds);
 
-  /** The same within the bounds of {@code *}. */
-  default TenantPolicies compile(String tenantId, List<PolicySource> sources) {
-    return compile(tenantId, sources, TenantBounds.of(List.of("*"), List.of()));
-  }
-
   /**
    * Returns an engine in which these replace their tenants' stored policies. This engine is
    * unchanged, and nothing is recompiled.

@@ -54,7 +54,12 @@ class LimitTests {
 
     assertRefused(yaml.toString(), "64 MB once its aliases are expanded");
     assertThatThrownBy(
-            () -> load("id: p").compile("t", List.of(new PolicySource("s", yaml.toString()))))
+            () ->
+                load("id: p")
+                    .compile(
+                        "t",
+                        List.of(new PolicySource("s", yaml.toString())),
+                        TenantBounds.of(List.of("*"), List.of())))
         .hasMessageContaining("256 KB");
   }
 

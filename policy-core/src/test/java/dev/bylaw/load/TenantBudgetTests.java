@@ -10,7 +10,6 @@ import dev.bylaw.Policies;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Request;
-import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -139,9 +138,9 @@ class TenantBudgetTests {
     }
     long taken = usedHeap() - before;
 
-    assertThat(fitting).isPositive();
     assertThat(taken).isBetween(1L << 16, 16L << 20);
-    Reference.reachabilityFence(engine);
+    assertThat(engine.explain(STAFF, Request.of("GET", "/")).steps())
+        .hasSize(1 + fitting * perPolicy);
   }
 
   private static long usedHeap() {

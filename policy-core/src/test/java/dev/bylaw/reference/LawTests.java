@@ -12,6 +12,7 @@ import dev.bylaw.PolicyEngine;
 import dev.bylaw.Reach;
 import dev.bylaw.load.LoadedPolicies;
 import dev.bylaw.load.PolicySource;
+import dev.bylaw.load.TenantBounds;
 import dev.bylaw.load.TenantPolicies;
 import dev.bylaw.reference.Generator.Kind;
 import dev.bylaw.reference.Generator.Step;
@@ -168,7 +169,10 @@ class LawTests {
     List<TenantPolicies> tenants = new ArrayList<>();
     policies.stream()
         .collect(groupingBy(Policy::tenantId, mapping(LawTests::source, toList())))
-        .forEach((tenant, sources) -> tenants.add(engine.compile(tenant, sources)));
+        .forEach(
+            (tenant, sources) ->
+                tenants.add(
+                    engine.compile(tenant, sources, TenantBounds.of(List.of("*"), List.of()))));
     return tenants;
   }
 

@@ -137,7 +137,7 @@ public final class ObjectReader {
 
   private static UnaryOperator<@Nullable Object> unwrapperOf(Class<?> type) {
     if (type == Optional.class) {
-      return value -> plain(ObjectUtils.unwrapOptional(value));
+      return value -> value instanceof Optional<?> it ? plain(it.orElse(null)) : null;
     }
     if (type == OptionalInt.class) {
       return value -> value instanceof OptionalInt it && it.isPresent() ? it.getAsInt() : null;

@@ -67,7 +67,7 @@ class ObjectReadingTests {
     return Stream.of(
         new Note("today"),
         new Fields(),
-        Optional.of(new Note("today")),
+        Optional.of(Optional.of(new Note("today"))),
         new EnumMap<>(Map.of(Key.deletedAt, "today")),
         JsonMapper.shared().readTree(json),
         new com.fasterxml.jackson.databind.ObjectMapper().readTree(json),

@@ -12,6 +12,7 @@ import dev.bylaw.ToolCall;
 import dev.bylaw.load.LoadedPolicies;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
+import dev.bylaw.load.TenantBounds;
 import dev.bylaw.spring.internal.config.ActivePolicies;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.observation.DefaultMeterObservationHandler;
@@ -119,7 +120,11 @@ class ObservedDecisionsTests {
   void aPolicysOwnLimiterNamesASharedPolicyButNoTenants() {
     String limited = "condition: {rateLimiter: {permits: 1, per: 1d}}, statements: {action: /a}}";
     PolicySource stored = new PolicySource("own", "{id: own, tenantId: acme, " + limited);
-    engine.store(List.of(engine.current().compile("acme", List.of(stored))));
+    engine.store(
+        List.of(
+            engine
+                .current()
+                .compile("acme", List.of(stored), TenantBounds.of(List.of("*"), List.of()))));
     decide("acme", Request.of("GET", "/a"));
     decide("acme", Request.of("GET", "/a"));
     engine.replace(load("{id: shared, " + limited));
