@@ -22,7 +22,6 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <spring-boot.version>4.2.0</spring-boot.version>
     <spring-ai.version>2.0.2</spring-ai.version>
-    <bucket4j.version>8.16.1</bucket4j.version>
     <!-- The last release that runs on Java 17. -->
     <google-java-format.version>1.28.0</google-java-format.version>
     <!-- Lets one command from the root build the modules and run only the sample. -->

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 @NeedsServers
 class SharedLimitTests {
   private static final String LIMITS = "policyRateLimits";
+  private static final String DATABASE = "3";
   private static final int PERMITS = 10;
 
   @AutoClose private static Redis redis;
@@ -26,7 +27,7 @@ class SharedLimitTests {
   /** They start while Redis takes connections but never answers. */
   @BeforeAll
   static void start() throws Exception {
-    redis = new Redis();
+    redis = new Redis("slowlog-log-slower-than 0");
     redis.freeze(true);
     first = instance();
     second = instance();
@@ -42,7 +43,7 @@ class SharedLimitTests {
         "--spring.data.redis.host=" + Processes.LOOPBACK,
         "--spring.data.redis.port=" + redis.port,
         "--spring.data.redis.password=" + Redis.PASSWORD,
-        "--spring.data.redis.database=" + Redis.DATABASE,
+        "--spring.data.redis.database=" + DATABASE,
         "--policy.rate-limit.store=redis",
         // A busy build machine must not be taken for an outage.
         "--policy.rate-limit.timeout=3s");
@@ -64,21 +65,23 @@ class SharedLimitTests {
   void keysAreShortAndExpire() throws Exception {
     assertThat(allowed(1, all, "/limited/" + "k".repeat(4_000))).isOne();
 
-    List<String> keys = redis.command("KEYS", "bylaw:*:*").lines().toList();
+    List<String> keys = buckets();
     assertThat(keys).isNotEmpty();
     for (String key : keys) {
       assertThat(key).hasSizeLessThan(150);
-      assertThat(Long.parseLong(redis.command("TTL", key))).isBetween(1L, 86_410L);
+      assertThat(Long.parseLong(redis.command("-n", DATABASE, "TTL", key))).isBetween(1L, 86_402L);
     }
   }
 
   @Test
   void callsWithoutALimiterNeverTouchRedis() throws Exception {
-    redis.command("CONFIG", "RESETSTAT");
+    redis.command("SLOWLOG", "RESET");
 
     assertThat(allowed(9, all, "/shop/open")).isEqualTo(9);
 
-    assertThat(redis.command("INFO", "commandstats")).doesNotContain("cmdstat_get", "cmdstat_eval");
+    assertThat(redis.command("SLOWLOG", "GET", "-1")).doesNotContain("bylaw:v2:");
+    allowed(1, all, "/limited/logged");
+    assertThat(redis.command("SLOWLOG", "GET", "-1")).contains("bylaw:v2:");
   }
 
   @Test
@@ -107,6 +110,10 @@ class SharedLimitTests {
     awaitHealthy();
 
     assertThat(allowed(30, all, "/limited/again")).isEqualTo(PERMITS);
+  }
+
+  private static List<String> buckets() throws Exception {
+    return redis.command("-n", DATABASE, "KEYS", "bylaw:v2:*").lines().toList();
   }
 
   /** Makes the calls at once, on the instances in turn, and counts those allowed. */

@@ -3,6 +3,7 @@ package dev.bylaw.spring.internal.redis;
 import static dev.bylaw.spring.cluster.Races.race;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.springframework.aot.hint.predicate.RuntimeHintsPredicates.reflection;
 
 import dev.bylaw.Action;
 import dev.bylaw.Decision;
@@ -19,6 +20,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
 import org.springframework.boot.health.contributor.HealthIndicator;
@@ -27,6 +29,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 class RedisRateLimitTests {
   private static final String LIMITER =
@@ -75,7 +78,7 @@ class RedisRateLimitTests {
                   assertThat(engine.preview(STAFF, EXPORT).outcome())
                       .isEqualTo(Outcome.RATE_LIMITED);
                   assertThat(export(first).retryAfter()).isGreaterThan(Duration.ofHours(4));
-                  assertThat(redis.values.keySet()).noneMatch(key -> key.contains("staff"));
+                  assertThat(redis.debts.keySet()).noneMatch(key -> key.contains("staff"));
                 }));
   }
 
@@ -118,6 +121,33 @@ class RedisRateLimitTests {
   }
 
   @Test
+  void anInterruptedCallerMeetsTheSharedLimit() {
+    runner.run(
+        first ->
+            runner.run(
+                second -> {
+                  awaitHealth(first, "UP");
+                  awaitHealth(second, "UP");
+                  IntStream.range(0, 5).forEach(i -> export(first));
+
+                  Thread.currentThread().interrupt();
+                  Decision decision = export(second);
+
+                  assertThat(Thread.interrupted()).isTrue();
+                  assertThat(decision.outcome()).isEqualTo(Outcome.RATE_LIMITED);
+                }));
+  }
+
+  @Test
+  void aNativeImageCanReadTheFactorysServers() {
+    RuntimeHints hints = new RuntimeHints();
+    new RedisAutoConfiguration.Hints().registerHints(hints, getClass().getClassLoader());
+
+    assertThat(hints)
+        .matches(reflection().onFieldAccess(LettuceConnectionFactory.class, "configuration"));
+  }
+
+  @Test
   void anApplicationStartsAndLimitsWithoutRedis() throws IOException {
     redis.close();
 
@@ -146,10 +176,10 @@ class RedisRateLimitTests {
 
   @Test
   void whatWouldLeaveLimitsLocalStopsStartUp() {
-    assertFails(withoutClient, "LettuceConnectionFactory");
+    assertFails(withoutClient, "RedisConnectionFactory");
     assertFails(
-        runner.withClassLoader(new FilteredClassLoader("io.github.bucket4j")),
-        "com.bucket4j:bucket4j_jdk17-lettuce");
+        withoutClient.withClassLoader(new FilteredClassLoader("org.springframework.data.redis")),
+        "spring-boot-starter-data-redis");
     assertFails(
         new ApplicationContextRunner()
             .withConfiguration(AutoConfigurations.of(RedisAutoConfiguration.class))

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,11 +18,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /**
- * As much of Redis as Lettuce and Bucket4j use, for builds without the server. {@code ClusterTests}
- * covers the real one.
+ * As much of Redis as the limiters use, for builds without the server. Its clock stands still. The
+ * tests marked {@code NeedsServers} cover the real one.
  */
 final class StandInRedis implements AutoCloseable {
-  final Map<String, String> values = new ConcurrentHashMap<>();
+  final Map<String, Duration> debts = new ConcurrentHashMap<>();
   volatile boolean silent;
 
   private final ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
@@ -65,20 +66,26 @@ final class StandInRedis implements AutoCloseable {
     return switch (command.get(0)) {
       case "HELLO" -> "-ERR unknown command 'HELLO'";
       case "PING" -> "+PONG";
-      case "GET" -> {
-        String value = values.get(command.get(1));
-        yield value == null ? "$-1" : "$" + value.length() + "\r\n" + value;
-      }
-      case "EVAL" -> {
-        // The script, 1, the key, the old value if there was one, the new value, its time to live.
-        boolean swapped =
-            command.size() == 6
-                ? values.putIfAbsent(command.get(3), command.get(4)) == null
-                : values.replace(command.get(3), command.get(4), command.get(5));
-        yield swapped ? ":1" : ":0";
-      }
+      case "EVAL" -> eval(command);
       default -> "+OK";
     };
+  }
+
+  /** The words: EVAL, the script, 1, the key, the interval, the tolerance, whether to take. */
+  private synchronized String eval(List<String> words) {
+    Duration debt = debts.getOrDefault(words.get(3), Duration.ZERO);
+    Duration wait = debt.minus(duration(words, 6));
+    if (wait.compareTo(Duration.ZERO) > 0) {
+      return "*2\r\n:" + wait.getSeconds() + "\r\n:" + wait.getNano();
+    }
+    if (words.get(8).equals("1")) {
+      debts.put(words.get(3), debt.plus(duration(words, 4)));
+    }
+    return "*2\r\n:0\r\n:0";
+  }
+
+  private static Duration duration(List<String> words, int at) {
+    return Duration.ofSeconds(Long.parseLong(words.get(at)), Long.parseLong(words.get(at + 1)));
   }
 
   private static int length(InputStream in) throws IOException {
