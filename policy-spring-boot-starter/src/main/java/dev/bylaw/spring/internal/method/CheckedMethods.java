@@ -114,7 +114,11 @@ public final class CheckedMethods implements DeclaredTools {
 
   /** Opens the scope in which the method's resource is found and read. */
   LookupScope openLookups(CheckedMethod method) {
-    return method.looksUp() ? lookups.get() : LookupScope.NONE;
+    return method.looksUp() ? openLookups() : LookupScope.NONE;
+  }
+
+  LookupScope openLookups() {
+    return lookups.get();
   }
 
   private OfClass of(Class<?> target) {

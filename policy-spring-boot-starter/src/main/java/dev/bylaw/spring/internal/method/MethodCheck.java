@@ -122,6 +122,10 @@ final class MethodCheck {
         });
   }
 
+  LookupScope openLookups() {
+    return context.methods().openLookups();
+  }
+
   private @Nullable Object checkNow(@Nullable Object result) {
     Object checked = result;
     if (method.checksWholeResult()) {

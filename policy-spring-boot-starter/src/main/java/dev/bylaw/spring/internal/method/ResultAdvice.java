@@ -1,5 +1,7 @@
 package dev.bylaw.spring.internal.method;
 
+import java.lang.reflect.Method;
+import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,7 @@ import org.springframework.aop.support.DefaultPointcutAdvisor;
  */
 final class ResultAdvice {
   private static final String CHECK = ResultAdvice.class.getName();
+  private static final String REPOSITORY = "org.springframework.data.repository.Repository";
   private static final String TRANSACTIONS =
       "org.springframework.transaction.interceptor.TransactionInterceptor";
 
@@ -70,7 +73,23 @@ final class ResultAdvice {
   private static @Nullable Object takeOver(MethodInvocation invocation) throws Throwable {
     MethodCheck check = HANDED_ON.get();
     HANDED_ON.remove();
-    return run(check, invocation);
+    if (check == null || !isQuery(invocation.getMethod())) {
+      return run(check, invocation);
+    }
+    // A query method has no transaction by default, so its entities would be detached at once.
+    try (LookupScope ignored = check.openLookups()) {
+      return check.around(invocation);
+    }
+  }
+
+  /** Not the application's own code, to which a shared persistence context could matter. */
+  private static boolean isQuery(Method method) {
+    return !method.isDefault() && isRepository(method.getDeclaringClass());
+  }
+
+  private static boolean isRepository(Class<?> type) {
+    return type.getName().equals(REPOSITORY)
+        || Stream.of(type.getInterfaces()).anyMatch(ResultAdvice::isRepository);
   }
 
   private static @Nullable Object run(@Nullable MethodCheck check, MethodInvocation invocation)

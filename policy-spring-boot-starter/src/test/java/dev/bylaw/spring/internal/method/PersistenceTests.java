@@ -108,6 +108,20 @@ class PersistenceTests {
   }
 
   @Test
+  void theLazyCollectionOfAQueryMethodsResultCanBeRead() {
+    run(
+        context -> {
+          Docs docs = context.getBean(Docs.class);
+
+          signIn("bob");
+          assertThat(docs.findAllByOwner("alice")).hasSize(1);
+          signIn("mallory");
+          assertRefused(() -> docs.findAllByOwner("alice"));
+          assertThat(TransactionSynchronizationManager.getResourceMap()).isEmpty();
+        });
+  }
+
+  @Test
   void anAnnotationOnARepositoryCoversWhatItInherits() {
     run(
         context -> {
@@ -231,6 +245,9 @@ class PersistenceTests {
 
     @PolicyCheck(action = "doc:list", resource = "#result")
     Page<Doc> findByOwner(String owner, Pageable page);
+
+    @PolicyCheck(action = "doc:read", resource = "#result")
+    List<Doc> findAllByOwner(String owner);
   }
 
   @PolicyCheck(action = "archive:use")
