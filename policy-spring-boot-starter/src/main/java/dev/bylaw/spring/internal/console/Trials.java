@@ -13,8 +13,8 @@ import dev.bylaw.internal.syntax.JsonTree;
 import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.spring.AuditRecord;
+import dev.bylaw.spring.internal.enforce.RoutedRequest;
 import dev.bylaw.spring.internal.inventory.Probe;
-import dev.bylaw.spring.internal.inventory.RoutedRequest;
 import dev.bylaw.spring.internal.method.CheckedMethods;
 import dev.bylaw.spring.internal.web.Routing;
 import java.time.Instant;
@@ -85,7 +85,7 @@ final class Trials {
       return Probe.of(tool, methods, methods.all()).calls().get(0);
     }
     return call instanceof Request request
-        ? new RoutedRequest(request, request.path(), routing.ignoresCase())
+        ? new RoutedRequest(request, request.path(), routing.ignoresCase(), null)
         : call;
   }
 

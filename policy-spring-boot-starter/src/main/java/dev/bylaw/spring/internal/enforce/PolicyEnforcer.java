@@ -134,8 +134,7 @@ public final class PolicyEnforcer {
 
   /** Tells what the policies say, whatever the mode. Takes no permit and audits nothing. */
   public Decision preview(Caller caller, Call call) {
-    String unknown = caller.unknownBecause();
-    return unknown != null ? Decision.denied(unknown) : engine.preview(caller.principal(), call);
+    return joint.preview(caller, call);
   }
 
   /** Whether {@link #enforce} would return at once. Takes no permit and audits nothing. */
@@ -219,10 +218,7 @@ public final class PolicyEnforcer {
   }
 
   private Decision decide(Caller caller, Call call) {
-    String unknown = caller.unknownBecause();
-    return observer.observe(
-        call,
-        () -> unknown != null ? Decision.denied(unknown) : engine.decide(caller.principal(), call));
+    return observer.observe(call, () -> joint.decide(caller, call));
   }
 
   private boolean goesOn(Decision decision) {

@@ -38,8 +38,12 @@ final class RequestCopy implements Request {
     names.attributes().forEach(name -> attributes.put(name, live.attribute(name)));
   }
 
-  /** Copies the request that this thread is serving. A copy is returned as it is. */
+  /** Copies the request that this thread is serving. A copy is not copied again. */
   static Request of(Request current) {
+    if (current instanceof RoutedRequest routed) {
+      return new RoutedRequest(
+          of(routed.sent()), routed.path(), routed.ignoresPathCase(), routed.aliases());
+    }
     return current instanceof RequestCopy ? current : new RequestCopy(current);
   }
 

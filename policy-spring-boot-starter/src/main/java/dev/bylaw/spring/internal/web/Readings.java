@@ -4,8 +4,10 @@ import dev.bylaw.PolicyEngine;
 import dev.bylaw.Request;
 import dev.bylaw.model.ActionPattern;
 import dev.bylaw.model.PolicySet;
-import dev.bylaw.spring.internal.inventory.RoutedRequest;
+import dev.bylaw.spring.internal.enforce.RoutedRequest;
+import dev.bylaw.spring.internal.enforce.VersionAliases;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,10 +42,17 @@ public final class Readings {
     if (versioned == null) {
       return List.of(sent);
     }
-    return Stream.concat(spellings().writtenOrPlain(versioned).stream(), Stream.of(sent.path()))
-        .distinct()
-        .<Request>map(path -> new RoutedRequest(sent, path, sent.ignoresPathCase()))
-        .toList();
+    VersionSpellings spellings = spellings();
+    List<String> paths =
+        Stream.concat(spellings.writtenOrPlain(versioned).stream(), Stream.of(sent.path()))
+            .distinct()
+            .toList();
+    List<Request> readings = new ArrayList<>();
+    for (String path : paths) {
+      VersionAliases aliases = readings.isEmpty() ? spellings.aliases(versioned) : null;
+      readings.add(new RoutedRequest(sent, path, sent.ignoresPathCase(), aliases));
+    }
+    return readings;
   }
 
   private VersionSpellings spellings() {

@@ -1,5 +1,6 @@
 package dev.bylaw.spring.internal.web;
 
+import dev.bylaw.spring.internal.enforce.VersionAliases;
 import dev.bylaw.spring.internal.inventory.PathShape;
 import dev.bylaw.spring.internal.web.VersionedPath.Version;
 import java.util.ArrayList;
@@ -44,6 +45,14 @@ final class VersionSpellings {
     return written.isEmpty()
         ? spellings.get(path.version()).usual().stream().limit(1).map(path::with).toList()
         : written;
+  }
+
+  /** Returns the path in its usual spellings, for the policies whose text is not known here. */
+  VersionAliases aliases(VersionedPath path) {
+    int place = path.versionOffset();
+    String rest = path.with("");
+    return new VersionAliases(
+        rest.substring(0, place), spellings.get(path.version()).usual(), rest.substring(place));
   }
 
   private Spellings find(Version version) {

@@ -93,7 +93,12 @@ public record VersionedPath(List<String> segments, Version version) {
     return join(segments, version.index(), spelling);
   }
 
-  /** The same as decoded segments, as patterns see them. */
+  /** Where the version starts in the path. */
+  int versionOffset() {
+    return 1 + segments.stream().limit(version.index()).mapToInt(each -> each.length() + 1).sum();
+  }
+
+  /** Returns the decoded segments, as patterns see them, with the version spelt in this way. */
   List<String> decodedWith(String spelling) {
     return PathContainer.parsePath(with(spelling)).elements().stream()
         .filter(PathContainer.PathSegment.class::isInstance)

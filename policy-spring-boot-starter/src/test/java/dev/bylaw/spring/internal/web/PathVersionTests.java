@@ -2,15 +2,22 @@ package dev.bylaw.spring.internal.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariDataSource;
+import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.PolicyGuard;
+import dev.bylaw.spring.internal.repository.RepositoryAutoConfiguration;
+import dev.bylaw.spring.repository.PolicyRepository;
 import dev.bylaw.spring.testing.TestServer;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.context.annotation.Bean;
 import org.springframework.security.web.access.WebInvocationPrivilegeEvaluator;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -33,6 +40,9 @@ class PathVersionTests {
             - {action: /api/**, except: /api/v1/excepted}
             - {action: [/api/v1/admin, /api/1.0/decimal, '/api/{v:\\d}/digit'], effect: deny}
             - {action: /api/**, effect: deny, condition: request.path.startsWith('/api/v1/tested')}
+            - {action: /api/**, effect: deny, condition: request.path.startsWith('/api/1.0/dotted')}
+            - {action: '/api/{v}/variable', effect: deny, condition: "request.path.var.v == '1'"}
+            - {action: 'page:print', condition: not request.path.startsWith('/api/1/printed')}
             - {action: 'page:read', condition: not request.path.startsWith('/api/v1/checked')}
             - {action: /api/v1/limited, condition: {groupedRateLimiter: {part: request.path, permits: 2, per: 1h}}}
       """;
@@ -45,7 +55,18 @@ class PathVersionTests {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"admin", "excepted", "decimal", "digit", "tested", "checked"})
+  @ValueSource(
+      strings = {
+        "admin",
+        "excepted",
+        "decimal",
+        "digit",
+        "tested",
+        "checked",
+        "dotted",
+        "variable",
+        "printed"
+      })
   void noSpellingOfAVersionPassesARestriction(String page) {
     for (String version : SPELLINGS) {
       assertThat(server.status("customer", "/api/" + version + "/" + page))
@@ -81,6 +102,43 @@ class PathVersionTests {
   }
 
   @Test
+  void aDenyOfAllButOneSpellingLeavesThatOneOpen() {
+    String yaml =
+        """
+        policy.expose-reasons: true
+        policy.policies:
+          - id: api
+            statements:
+              - {action: /api/v1/**}
+              - {action: /api/**, effect: deny, except: /api/v1/open}
+        """;
+    try (TestServer closed = TestServer.start(yaml, Api.class)) {
+      assertThat(closed.status("customer", "/api/v1/open")).isEqualTo(200);
+      assertThat(closed.status("customer", "/api/v1/other")).isEqualTo(403);
+    }
+  }
+
+  @Test
+  void noSpellingPassesAStoredDeny() {
+    String yaml =
+        """
+        policy.expose-reasons: true
+        policy.repository: {enabled: true, may-grant: []}
+        policy.policies:
+          - id: api
+            statements: [{action: /api/v1/**}]
+        """;
+    try (TestServer stored = TestServer.start(yaml, Api.class, Database.class)) {
+      String policy =
+          "{id: own, tenantId: (0), statements: [{action: /api/1.0/admin, effect: deny}]}";
+      stored.bean(PolicyRepository.class).save("(0)", "own", policy, PolicyRepository.NEW, "admin");
+
+      assertThat(stored.status("customer", "/api/v1/orders")).isEqualTo(200);
+      assertThat(stored.status("customer", "/api/v1/admin")).isEqualTo(403);
+    }
+  }
+
+  @Test
   void aLinkIsReadInTheSameWay() {
     WebInvocationPrivilegeEvaluator links = server.bean(WebInvocationPrivilegeEvaluator.class);
 
@@ -107,6 +165,16 @@ class PathVersionTests {
     }
   }
 
+  @ImportAutoConfiguration(RepositoryAutoConfiguration.class)
+  static class Database {
+    @Bean
+    HikariDataSource database() {
+      HikariDataSource database = new HikariDataSource();
+      database.setJdbcUrl("jdbc:h2:mem:path-versions");
+      return database;
+    }
+  }
+
   @RestController
   static class Api implements WebMvcConfigurer {
     private final PolicyGuard guard;
@@ -118,6 +186,12 @@ class PathVersionTests {
     @GetMapping(path = "/api/{version}/checked", version = "1")
     String checked() {
       return guard.check("page:read", null).by();
+    }
+
+    @GetMapping(path = "/api/{version}/printed", version = "1")
+    @PolicyCheck(action = "page:print", resource = "#result")
+    public Callable<List<String>> printed() {
+      return () -> List.of("one", "two");
     }
 
     @Override

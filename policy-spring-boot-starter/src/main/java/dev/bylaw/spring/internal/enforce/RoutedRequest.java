@@ -1,12 +1,18 @@
-package dev.bylaw.spring.internal.inventory;
+package dev.bylaw.spring.internal.enforce;
 
 import dev.bylaw.Request;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A request with its path as the application's routing reads it. */
-public record RoutedRequest(Request sent, String path, boolean ignoresPathCase) implements Request {
+/**
+ * A request with its path as the application's routing reads it.
+ *
+ * @param aliases null if the path holds no API version, or if another reading answers for them
+ */
+public record RoutedRequest(
+    Request sent, String path, boolean ignoresPathCase, @Nullable VersionAliases aliases)
+    implements Request {
 
   @Override
   public String method() {
