@@ -5,6 +5,7 @@ import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
 import dev.bylaw.Reach;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -59,24 +60,55 @@ public final class ActionEnforcer {
       return new Judged(
           on(action, null), Decision.denied("Could not read the resource: " + e.getMessage()));
     }
-    for (Object part : contents.parts()) {
-      Judged judged = joint.preview(caller, List.of(on(action, part)));
-      if (judged.decision().outcome() == Outcome.DENY && !isUndecided(judged)) {
-        return judged;
-      }
+    Judged refused = refusedPart(caller, action, contents);
+    if (refused != null) {
+      return refused;
     }
     if (!contents.resources().isEmpty()) {
       return ask.apply(contents.resources().stream().map(one -> on(action, one)).toList());
     }
     // An empty result is refused only to those whom no content could have got through.
     Judged bare = ask.apply(List.of(on(action, null)));
-    return isUndecided(bare) && joint.engine().reach(caller.principal(), bare.call()) != Reach.NEVER
+    return isUndecided(bare.decision())
+            && joint.engine().reach(caller.principal(), bare.call()) != Reach.NEVER
         ? new Judged(bare.call(), NOTHING_TO_REFUSE)
         : bare;
   }
 
-  private static boolean isUndecided(Judged judged) {
-    return judged.decision().outcome() == Outcome.DENY && judged.decision().cause() != null;
+  private @Nullable Judged refusedPart(Caller caller, Action action, Contents contents) {
+    Decision ofNoKeys = null;
+    for (Object part : contents.parts()) {
+      Action call = on(action, part);
+      Decision decision = joint.preview(caller, call);
+      if (decision.outcome() != Outcome.DENY) {
+        continue;
+      }
+      if (part instanceof Map) {
+        ofNoKeys = ofNoKeys != null ? ofNoKeys : joint.preview(caller, on(action, Map.of()));
+        if (isOwedToItsKeys(decision, ofNoKeys)) {
+          return new Judged(call, decision);
+        }
+      } else if (!isUndecided(decision)) {
+        return new Judged(call, decision);
+      }
+    }
+    return null;
+  }
+
+  /**
+   * A map has no type that tells a document from a mere field of one, such as its address. So it is
+   * refused for what it holds, and not for what it lacks: an empty map has to fare better.
+   */
+  private static boolean isOwedToItsKeys(Decision denial, Decision ofNoKeys) {
+    String deny = denial.by();
+    return ofNoKeys.outcome() != Outcome.DENY
+        || (deny != null
+            && !isUndecided(denial)
+            && (isUndecided(ofNoKeys) || !deny.equals(ofNoKeys.by())));
+  }
+
+  private static boolean isUndecided(Decision decision) {
+    return decision.outcome() == Outcome.DENY && decision.cause() != null;
   }
 
   private static Action on(Action action, @Nullable Object resource) {

@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
  * <p>A map can be a resource, a wrapper, or both. With text for keys it is a resource, unless it is
  * a result that holds nothing but objects. The objects in a result's map are handed out, so each
  * must be allowed. Before a call, such a map usually names the parts of one resource, as {@code
- * {from: #a, to: #b}} does, so its objects are only {@linkplain #parts parts}.
+ * {from: #a, to: #b}} does, so its objects are only {@linkplain #parts parts}. So is each map
+ * within such a map, and a wrapper with fields of the application's own, along with what those
+ * hold.
  */
 final class Contents {
   private static final int MAX_DEPTH = 32;
@@ -45,7 +47,7 @@ final class Contents {
     return resources;
   }
 
-  /** Objects that refuse the call if the policies can judge them by themselves, and refuse them. */
+  /** What refuses the call if the policies can judge it by itself, and refuse it. */
   List<Object> parts() {
     return parts;
   }
@@ -70,6 +72,7 @@ final class Contents {
   }
 
   private void addChildren(Object wrapper, Shape shape, int depth) {
+    addOwnFields(wrapper, depth);
     List<@Nullable Object> children = children(wrapper, shape);
     if (!result
         && shape == Shape.ITEMS
@@ -79,6 +82,14 @@ final class Contents {
       resources.add(wrapper);
     } else {
       children.forEach(child -> add(child, depth + 1));
+    }
+  }
+
+  private void addOwnFields(Object wrapper, int depth) {
+    List<String> fields = Shape.ownFields(wrapper.getClass());
+    if (!fields.isEmpty()) {
+      parts.add(wrapper);
+      fields.forEach(name -> search(ObjectReader.property(wrapper, name), parts, depth + 1));
     }
   }
 
@@ -129,6 +140,11 @@ final class Contents {
     if (known != null) {
       return known;
     }
+    if (shape == Shape.MAP) {
+      parts.add(value);
+    } else {
+      addOwnFields(value, depth);
+    }
     boolean onlyObjects = true;
     for (Object child : children(value, shape)) {
       onlyObjects &= search(child, objects, depth + 1);
@@ -140,7 +156,7 @@ final class Contents {
   private static List<@Nullable Object> children(Object wrapper, Shape shape) {
     List<@Nullable Object> children = new ArrayList<>();
     if (shape == Shape.HOLDER) {
-      children.add(Shape.open(wrapper));
+      children.addAll(Shape.open(wrapper));
     } else if (wrapper instanceof Map<?, ?> map) {
       map.keySet().stream().filter(key -> !isValue(key)).forEach(children::add);
       children.addAll(map.values());

@@ -1,7 +1,9 @@
 package dev.bylaw.spring.internal.enforce;
 
 import dev.bylaw.internal.object.ObjectReader;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Enumeration;
 import java.util.Iterator;
@@ -19,6 +21,7 @@ import java.util.function.Supplier;
 import java.util.stream.BaseStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
@@ -36,7 +39,7 @@ public enum Shape {
   TREE,
   /** A collection, an array, or Spring Data's page, slice or window. */
   ITEMS,
-  /** An {@code Optional}, an HTTP entity or another holder of one value. */
+  /** An {@code Optional}, an HTTP entity or another holder that is no collection. */
   HOLDER,
   /** Has its content only later or only once, so it cannot be read in place. */
   OPAQUE;
@@ -77,16 +80,24 @@ public enum Shape {
           "org.springframework.http.HttpEntity", "getBody",
           "org.springframework.http.codec.ServerSentEvent", "data",
           "org.springframework.data.web.PagedModel", "getContent",
-          "org.springframework.hateoas.EntityModel", "getContent");
+          "org.springframework.hateoas.EntityModel", "getContent",
+          "org.springframework.hateoas.mediatype.hal.HalModelBuilder$HalRepresentationModel",
+              "getEmbeddeds",
+          "org.springframework.hateoas.server.core.EmbeddedWrapper", "getValue");
 
-  private record Known(Shape shape, @Nullable Method opener) {}
+  /** Unless it is extended, it holds nothing but links. */
+  private static final String LINKS_ONLY = "org.springframework.hateoas.RepresentationModel";
+
+  private record Known(Shape shape, List<Method> openers, List<String> ownFields) {}
 
   private static final ClassValue<Known> KNOWN =
       new ClassValue<>() {
         @Override
         protected Known computeValue(Class<?> type) {
-          Method opener = opener(type);
-          return new Known(opener != null ? HOLDER : classify(type), opener);
+          List<Method> openers = openers(type);
+          Shape shape = openers.isEmpty() ? classify(type) : HOLDER;
+          return new Known(
+              shape, openers, shape == ITEMS || shape == HOLDER ? findOwnFields(type) : List.of());
         }
       };
 
@@ -96,15 +107,24 @@ public enum Shape {
   }
 
   /** The content of a {@link #HOLDER}. */
-  static @Nullable Object open(Object holder) {
-    Method opener = KNOWN.get(holder.getClass()).opener();
-    return opener != null
-        ? ReflectionUtils.invokeMethod(opener, holder)
-        : ((Optional<?>) holder).orElse(null);
+  static List<@Nullable Object> open(Object holder) {
+    List<@Nullable Object> content = new ArrayList<>(1);
+    if (holder instanceof Optional<?> optional) {
+      content.add(optional.orElse(null));
+    }
+    for (Method opener : KNOWN.get(holder.getClass()).openers()) {
+      content.add(ReflectionUtils.invokeMethod(opener, holder));
+    }
+    return content;
+  }
+
+  /** The readable fields that an application's subclass adds to a wrapper. */
+  static List<String> ownFields(Class<?> wrapper) {
+    return KNOWN.get(wrapper).ownFields();
   }
 
   private static Shape classify(Class<?> type) {
-    if (type == Optional.class) {
+    if (type == Optional.class || type.getName().equals(LINKS_ONLY)) {
       return HOLDER;
     }
     if (Map.class.isAssignableFrom(type)) {
@@ -127,14 +147,31 @@ public enum Shape {
     return type.isArray() || ClassUtils.isSimpleValueType(type) ? VALUE : OBJECT;
   }
 
-  private static @Nullable Method opener(Class<?> type) {
+  private static List<Method> openers(Class<?> type) {
+    List<Method> openers =
+        supertypes(type)
+            .distinct()
+            .filter(holder -> HOLDERS.containsKey(holder.getName()))
+            .map(
+                holder ->
+                    ClassUtils.getMethod(
+                        holder, Objects.requireNonNull(HOLDERS.get(holder.getName()))))
+            .toList();
+    openers.forEach(ReflectionUtils::makeAccessible);
+    return openers;
+  }
+
+  private static List<String> findOwnFields(Class<?> type) {
+    Set<String> readable = ObjectReader.typesOf(ResolvableType.forClass(type)).keySet();
     return supertypes(type)
-        .filter(holder -> HOLDERS.containsKey(holder.getName()))
-        .map(
-            holder ->
-                ClassUtils.getMethod(holder, Objects.requireNonNull(HOLDERS.get(holder.getName()))))
-        .findFirst()
-        .orElse(null);
+        .filter(
+            owner ->
+                !owner.getName().startsWith("java.")
+                    && !owner.getName().startsWith("org.springframework."))
+        .flatMap(owner -> Stream.of(owner.getDeclaredFields()))
+        .map(Field::getName)
+        .filter(readable::contains)
+        .toList();
   }
 
   private static Stream<Class<?>> supertypes(Class<?> type) {
