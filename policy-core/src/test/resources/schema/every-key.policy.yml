@@ -45,6 +45,7 @@ policy:
                 - path: {part: request.path, pattern: [/files/*], options: {}, negate: false}
                 - spel: {expression: authenticated, negate: false}
         - action: "*"
+          except: /files/**
           condition: {rateLimiter: {permits: 10, per: 1d, burst: 5}}
         - action: /a
           condition: {redisRateLimiter: {permitsPerSecond: 10, windowSeconds: 5, strictFailure: true}}

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +43,10 @@ class DoubtTests {
           hasRole(principal.attributes.c) | `` | undecided
           (resource.empty ?: '') == principal.attributes.c | x | false
           principal.attributes.c == '' | `` | true
+          principal.attributes.c == true | True | undecided
+          principal.attributes.c != false | no | undecided
+          principal.attributes.c == true | False | false
+          resource.seven - 7 == principal.attributes.c | -0 | undecided
           resource.seven == principal.attributes.c | 7 | true
           resource.seven == principal.attributes.c | 007 | undecided
           resource.seven == principal.attributes.c | 7e0 | undecided
@@ -90,7 +95,17 @@ class DoubtTests {
           request.path matches '/admin/.*' | GET /admin/a%0A | undecided
           request.path matches '/admin/.*' | GET /admin/a%E2%80%A8 | undecided
           request.path matches '/admin/.*' | GET /home/a%0A | false
+          request.path matches '/admin/.*/edit' | GET /admin/a%0A/edit/ | undecided
           request.method == 'GET' | HEAD /a | undecided
+          request.query['role[]'] == 'admin' | GET /a?role=admin | undecided
+          request.query['role[]'] == 'admin' | GET /a?role[0]=admin | undecided
+          request.query['role[]'] == 'admin' | GET /a?role[]=user&roles=admin | false
+          request.query['role[0]'] == 'admin' | GET /a?role=admin | undecided
+          request.query['role[0]'] == 'admin' | GET /a?role[0]=user&role[1]=admin | false
+          request.query.force == 'True' | GET /a?force=on | undecided
+          request.query.page matches '.*[^0-9].*' | GET /a?page=1 | false
+          request.query.page matches '[A-Z]+' | GET /a?page=0 | false
+          request.query.force matches '(?i)t.*' | GET /a?force=1 | undecided
           request.method == 'get' | GET /a | true
           request.method == 'POST' | HEAD /a | false
           {in: {part: request.method, value: [GET, HEAD]}} | HEAD /a | true
@@ -252,5 +267,15 @@ class DoubtTests {
 
     assertThat(engine.decide(Policies.ANONYMOUS, new Action("approval:decide", null)).outcome())
         .hasToString(outcome);
+  }
+
+  @Test
+  void aUuidInAnotherLetterCaseIsUndecided() {
+    UUID id = UUID.fromString("0000000a-0000-0000-0000-000000000001");
+
+    assertThat(Probe.truthOf("resource == '0000000A-0000-0000-0000-000000000001'", id))
+        .isEqualTo("undecided");
+    assertThat(Probe.truthOf("resource == '0000000B-0000-0000-0000-000000000001'", id))
+        .isEqualTo("false");
   }
 }

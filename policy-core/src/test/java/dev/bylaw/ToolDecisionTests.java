@@ -17,6 +17,7 @@ import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.model.ToolPolicy.Severity;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 /** Tool policies built in Java, seen through the five-field decision. */
@@ -176,5 +177,22 @@ class ToolDecisionTests {
 
     assertThat(engine.commandArgument("QUERY")).isEqualTo("sql");
     assertThat(engine.commandArgument("exec")).isEqualTo("command");
+  }
+
+  @Test
+  void aPatternOnWritingSeesEveryOperatorThatWrites() {
+    PolicyEngine engine =
+        Policies.load(
+            "{id: p, rules: [{id: r, match: {commandPattern: '> ?(/etc/|1)'}, action: deny}]}");
+    Predicate<String> permitted =
+        line ->
+            engine
+                .decide(
+                    Policies.ANONYMOUS,
+                    Policies.tool("exec").withArguments(Map.of("command", line)))
+                .permitted();
+
+    assertThat(List.of("echo >| /etc/x", "echo >& '/etc/x'")).noneMatch(permitted);
+    assertThat(List.of("echo >| x", "cat /etc/x 2>&1")).allMatch(permitted);
   }
 }

@@ -24,6 +24,11 @@ class SlipTests {
         "{action: /admin/**, condition: \"principal.attributes.groups.contains('a')\"}, {action: /**, condition: authenticated}",
         "{action: /admin/**, condition: principal.attributes.level > 3}, {action: '*', condition: authenticated}",
         "{action: '/u/{id}', condition: request.path.var.id == principal.id}, {action: /u/**, condition: authenticated}",
+        "{action: /a, condition: \"hasRole('A')\"}, {action: /**, condition: {bool: {and: [authenticated, {rateLimiter: {permits: 9, per: 1h}}]}}}",
+        "{action: /a, condition: \"hasRole('A')\"}, {action: /**, condition: principal.authenticated}",
+        "{action: /a, condition: \"hasRole('A')\"}, {action: /**, condition: 'true'}",
+        "{action: /a, condition: \"hasRole('A')\"}, {action: /**}, {effect: deny, action: /a, condition: \"not hasRole('B')\"}",
+        "{action: /a, condition: \"hasRole('A')\"}, {action: /**}, {effect: deny, action: GET /a, condition: \"not hasRole('A')\"}",
         "{action: DELETE /a, condition: \"hasRole('A')\"}, {action: /a, condition: authenticated}",
         "{action: 'doc:delete', condition: \"hasRole('A')\"}, {action: 'doc:*', condition: authenticated}"
       })
@@ -67,6 +72,9 @@ class SlipTests {
         "{action: /a, condition: \"hasRole('A')\"}, {action: /a, condition: authenticated}",
         "{action: 'approval:*', condition: \"hasRole('A')\"}, {action: '*', condition: authenticated}",
         "{action: /a}, {action: /**}",
+        "{action: /a, condition: authenticated}, {action: /**, condition: authenticated}",
+        "{action: /a/**, condition: \"hasRole('A')\"}, {action: /**}, {effect: deny, action: /a/**, condition: \"not hasRole('A')\"}",
+        "{action: /**, condition: \"host(request.origin).startsWith('[2001:') or request.origin.host == '[::1]'\"}",
         "{action: '/a/{kind:x|y;z}', condition: \"request.path != '/a/x'\"}"
       })
   void whatHasAnEffectOrIsNoHabitLoads(String statements) {
@@ -86,6 +94,13 @@ class SlipTests {
           action: '/a, /b' | list several as
           action: '/(a|b)/**' | is no regex
           action: 'doc:edit|doc:delete' | only * is special
+          action: 'doc:.*' | only * is special
+          action: /**, condition: "request.remoteIp == '192.0.2.0/24'" | hasIpAddress
+          action: /**, condition: "request.method == 'PUT,DELETE'" | one method
+          action: /**, condition: "host(request.query.to) == 'https://example.org'" | a host has no
+          action: /**, condition: "{'a', '*.example.org'}.contains(request.origin.host)" | a host has no
+          action: /**, condition: {in: {part: request.origin.host, value: ['example.org:8443']}} | a host has no
+          action: /**, condition: "host(request.query.to) == '2001:db8:0::7'" | write '[2001:db8::7]'
           action: /**, except: '/a;b' | without its ; parameters
           action: /**, condition: "request.path == 'admin'" | a path starts with /
           action: /**, condition: "request.path.startsWith('admin')" | a path starts with /

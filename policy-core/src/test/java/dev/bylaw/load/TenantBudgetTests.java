@@ -10,6 +10,8 @@ import dev.bylaw.Policies;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Request;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -20,6 +22,7 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** No tenant's policies take more memory, limiters or work than is stated. The heap is 512 MB. */
 class TenantBudgetTests {
@@ -231,5 +234,109 @@ class TenantBudgetTests {
                 .decide(STAFF, action)
                 .cause())
         .isEqualTo("the decision ran past its budget of work");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "effect: deny, action: '/{x:%s}'",
+        "action: /**, condition: \"request.path matches '%s'\""
+      })
+  void aTenantsWorkCannotSpendThePlatforms(String statement) {
+    TenantBounds bounds = TenantBounds.of(List.of("*"), List.of("/policies"));
+    LoadedPolicies guarded =
+        Policies.load(
+            """
+            id: base
+            type: system
+            attachTo: {roles: A}
+            statements: [{action: /policies, condition: "request.path matches '/p.*'"}]
+            """);
+    String slow = "{" + statement.formatted("(?:|)".repeat(40) + "(?!)") + "}";
+    PolicySource own = policy("own", many(3, i -> slow, ","));
+    PolicyEngine engine = guarded.with(List.of(guarded.compile("acme", List.of(own), bounds)));
+
+    assertThat(engine.decide(STAFF, Request.of("GET", "/policies")).permitted()).isTrue();
+  }
+
+  @Test
+  void spendingTheBudgetDoesNotSkipALimiter() {
+    String slow =
+        "{action: /**, condition: {bool: {and: [\"request.query.k matches '(.*a){9}(.{0,99}){9}b'\", 'false', %s]}}},"
+            .formatted(LIMITER);
+    PolicyEngine engine =
+        stored(
+            List.of(policy("own", slow.repeat(3) + "{action: '/*a', condition: " + LIMITER + "}")));
+
+    assertThat(engine.decide(STAFF, Request.of("GET", "/a?k=b")).permitted()).isTrue();
+    assertThat(engine.decide(STAFF, Request.of("GET", "/a?k=" + "a".repeat(2_000))).permitted())
+        .isFalse();
+  }
+
+  static Stream<String> smallJobsManyTimesOver() {
+    String tests = many(300, i -> "2<1", "||");
+    return Stream.of(
+        "action: [%s], condition: {bool: {or: [&c '%s'%s]}}"
+            .formatted(many(2_000, i -> "/**", ","), tests, ",*c".repeat(20)),
+        "action: [%s], except: [%s, '*']"
+            .formatted(many(3_000, i -> "'*'", ","), many(3_000, i -> "x" + i, ",")),
+        "action: /**, condition: \"request.query.k == (%s ? 'a' : 'b')\"".formatted(tests));
+  }
+
+  @ParameterizedTest
+  @MethodSource("smallJobsManyTimesOver")
+  void aStoredPolicyPaysForSmallJobsToo(String statement) {
+    PolicyEngine engine = stored(List.of(policy("own", "{effect: deny, " + statement + "}")));
+
+    assertThat(engine.decide(STAFF, Request.of("GET", "/?k=" + "2,".repeat(20_000))).cause())
+        .contains("ran past its budget");
+  }
+
+  @Test
+  void theSearchForPointlessAllowsEndsWithItsBudget() {
+    String rival = "{action: /**, condition: {bool: {or: [&b '%s'%s]}}}";
+    PolicySource own =
+        policy(
+            "own",
+            "{action: /a, condition: {bool: {and: [&a '%s'%s]}}}, "
+                    .formatted(many(300, i -> "1<2", "&&"), ",*a".repeat(15))
+                + "{action: /**}, "
+                + rival.formatted(many(300, i -> "2<1", "||"), ",*b".repeat(15)));
+
+    assertThat(platform.check("acme", own, List.of(), BOUNDS).statements()).hasSize(3);
+  }
+
+  @Test
+  void callsThatAreDecidedTogetherShareOneBudget() {
+    PolicyEngine engine =
+        stored(
+            List.of(
+                policy(
+                    "own",
+                    "{action: a}, {effect: deny, action: a, condition: \"resource matches '.*.{0,999}.{0,9}b'\"}")));
+    List<Action> calls =
+        new ArrayList<>(Collections.nCopies(200, new Action("a", "a".repeat(150))));
+    calls.add(new Action("a", "a"));
+
+    List<Decision> decisions = engine.decideTogether(STAFF, calls);
+
+    assertThat(decisions.get(0).permitted()).isTrue();
+    assertThat(decisions.get(199).cause()).contains("ran past its budget");
+    assertThat(decisions.get(200).permitted()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"host(request.header.to) == 'b'", "request.query.k == 5"})
+  void parsingCostsAStoredPolicyMoreThanReading(String test) {
+    String deny = "{effect: deny, action: /**, condition: \"" + many(100, i -> test, "||") + "\"}";
+    Request request =
+        Request.builder("GET", "/?k=2&" + many(1_000, i -> "a" + i + "=1", "&"))
+            .header("to", "http://" + "a.".repeat(2_000) + "c")
+            .build();
+
+    Decision decision =
+        stored(List.of(policy("own", many(10, i -> deny, ",")))).decide(STAFF, request);
+
+    assertThat(decision.cause()).contains("ran past its budget");
   }
 }

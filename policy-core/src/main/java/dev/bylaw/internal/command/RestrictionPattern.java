@@ -16,6 +16,9 @@ public final class RestrictionPattern {
   private static final Pattern WORD = Pattern.compile("\\w[\\w.-]*+(?<!\\.)|\\w[\\w-]*+");
   private static final Pattern LINE_BREAK = Pattern.compile("[\\n\\r\\u0085\\u2028\\u2029]");
 
+  /** Other spellings of {@code >}. Before a descriptor, {@code >&} writes no file. */
+  private static final Pattern WRITES_PLAINLY = Pattern.compile("\\d*>(?:\\| |& (?!\\d*-?$))");
+
   private final Regex regex;
 
   /** How the pattern spells what may be a program, where that is not its name: {@code Rscript}. */
@@ -60,6 +63,10 @@ public final class RestrictionPattern {
       String spaced = redirect.operator() + " " + redirect.target();
       all.append(all.isEmpty() ? "" : " ").append(spaced);
       texts.add(redirect.operator() + redirect.target());
+      if (WRITES_PLAINLY.matcher(spaced).lookingAt()) {
+        texts.add(">" + redirect.target());
+        texts.add("> " + redirect.target());
+      }
       // The last one is the end of the whole.
       texts.add(i < redirects.size() - 1 ? spaced : all.toString());
     }

@@ -16,6 +16,7 @@ import dev.bylaw.internal.statement.CheckedPolicy;
 import dev.bylaw.internal.statement.PolicyGroup;
 import dev.bylaw.internal.statement.PolicyReader;
 import dev.bylaw.internal.statement.StatementPlan;
+import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Digest;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Problems;
@@ -79,7 +80,7 @@ public final class Engine implements PolicyEngine {
     ToolPlan tools = new ToolPlan(toolPolicies, catalog, problems);
     // Not after an error, since what failed to load might have been an exception or a condition.
     StatementPlan statements =
-        problems.errorCount() > 0 ? null : StatementPlan.of(policies, problems);
+        problems.errorCount() > 0 ? null : StatementPlan.of(policies, problems, Work.unlimited());
     if (statements == null || problems.errorCount() > 0) {
       return null;
     }
@@ -141,9 +142,17 @@ public final class Engine implements PolicyEngine {
       List<? extends Call> calls,
       Frame.Mode mode,
       Limiter.Answers shared) {
-    return calls.stream()
-        .map(call -> decide(frame(principal, call, mode).sharing(shared)))
-        .toList();
+    List<Decision> decisions = new ArrayList<>(calls.size());
+    Frame previous = null;
+    for (Call call : calls) {
+      Frame frame = frame(principal, call, mode).sharing(shared);
+      if (previous != null) {
+        frame.follow(previous);
+      }
+      decisions.add(decide(frame));
+      previous = frame;
+    }
+    return List.copyOf(decisions);
   }
 
   private Frame frame(PolicyPrincipal principal, Call call, Frame.Mode mode) {

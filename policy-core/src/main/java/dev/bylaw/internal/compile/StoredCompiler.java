@@ -7,6 +7,7 @@ import dev.bylaw.internal.statement.CheckedPolicy;
 import dev.bylaw.internal.statement.PolicyGroup;
 import dev.bylaw.internal.statement.PolicyReader;
 import dev.bylaw.internal.statement.StatementPlan;
+import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.InvalidInput;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Node;
@@ -98,7 +99,7 @@ public final class StoredCompiler {
     }
     if (problems.errorCount() == 0) {
       bounds.check(own.get(0), problems);
-      StatementPlan.of(own, problems);
+      StatementPlan.of(own, problems, new Work());
     }
     return problems.errorCount() > 0 ? null : own.get(0).description();
   }

@@ -14,7 +14,9 @@ import org.springframework.util.StringUtils;
 /** What Spring's converters make of a request's text, spelt as a policy would spell it. */
 final class Conversions {
   private static final List<List<String>> BOOLEANS =
-      List.of(List.of("1", "true", "on", "yes"), List.of("0", "false", "off", "no"));
+      List.of(
+          List.of("1", "true", "on", "yes", "True", "TRUE"),
+          List.of("0", "false", "off", "no", "False", "FALSE"));
   private static final Pattern HEXADECIMAL = Pattern.compile("-?(0[xX]|#)\\p{XDigit}{1,32}");
 
   /** Java reads groups of any length, so {@code 1-2-3-4-5} is a UUID too. */
@@ -37,6 +39,19 @@ final class Conversions {
       readings.addAll(ofSingle(item.strip()));
     }
     return readings;
+  }
+
+  /** For a word that spells a boolean, one of the same shape that means nothing; otherwise null. */
+  static @Nullable String nonsenseLike(String word) {
+    return BOOLEANS.stream().anyMatch(spellings -> spellings.indexOf(word) > 0)
+        ? word.replaceAll("[a-z]", "q").replaceAll("[A-Z]", "Q")
+        : null;
+  }
+
+  /** Whether a converter would make this boolean or UUID of the text. */
+  static boolean yields(String text, Object value) {
+    return (value instanceof Boolean || value instanceof UUID)
+        && ofSingle(text.strip()).contains(value.toString());
   }
 
   private static List<String> ofSingle(String text) {

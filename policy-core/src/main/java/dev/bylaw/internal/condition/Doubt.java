@@ -55,7 +55,7 @@ record Doubt(Condition asSent, List<Names.Name> names, @Nullable Condition inAny
     Condition lenient = asSent;
     if (inAnyCase != null && frame.ignoresPathCase()) {
       lenient = inAnyCase;
-      if (lenient.test(frame) == Truth.TRUE) {
+      if (lenient.test(frame) != Truth.FALSE) {
         return frame.undecided("request.path would match in another letter case");
       }
     }
@@ -63,12 +63,25 @@ record Doubt(Condition asSent, List<Names.Name> names, @Nullable Condition inAny
       if (name.value(frame) instanceof String sent) {
         for (String reading : name.spelling().otherReadings(sent)) {
           frame.work().spend(READING);
-          if (!reading.equals(sent) && frame.holdsIf(name, reading, lenient)) {
+          frame.spendOnNodes(16);
+          if (!reading.equals(sent) && holdsFor(frame, name, reading, lenient)) {
             return frame.undecided(name + " is another spelling of a value that would match");
           }
         }
       }
     }
     return truth;
+  }
+
+  private static boolean holdsFor(Frame frame, Names.Name name, String reading, Condition test) {
+    Truth truth = frame.supposing(name, reading, test);
+    if (name.spelling() != Spelling.CONVERTED) {
+      // Two doubts may meet, such as a trailing slash and a line break.
+      return truth != Truth.FALSE;
+    }
+    // A test for any letters is none for a boolean, and must not take page=1 for page=true.
+    String nonsense = truth == Truth.TRUE ? Conversions.nonsenseLike(reading) : null;
+    return truth == Truth.TRUE
+        && (nonsense == null || frame.supposing(name, nonsense, test) != Truth.TRUE);
   }
 }

@@ -42,6 +42,7 @@ public final class Frame implements PolicyExtension.Context {
   private record Supposition(Names.Name name, String value) {}
 
   private static final int SMALL_JOB = 64;
+  private static final int NODE = 8;
 
   private final PolicyPrincipal principal;
   private final Call call;
@@ -54,6 +55,8 @@ public final class Frame implements PolicyExtension.Context {
   private @Nullable Variables variables;
   private @Nullable Instant now;
   private @Nullable Work work;
+  private @Nullable Work tenantsWork;
+  private boolean forTenant;
   private @Nullable String cause;
   private @Nullable RuntimeException failure;
   private @Nullable Duration retryAfter;
@@ -124,12 +127,40 @@ public final class Frame implements PolicyExtension.Context {
     return answers;
   }
 
-  /** The one budget of all that the decision evaluates. Most decisions never need it. */
+  /** Leaves this decision what the one before it has left of their budgets. */
+  public void follow(Frame previous) {
+    work = previous.work == null ? null : previous.work.rest();
+    tenantsWork = previous.tenantsWork == null ? null : previous.tenantsWork.rest();
+  }
+
+  /**
+   * Says whether what is evaluated next is a stored policy. Those have a budget of their own, or a
+   * tenant could leave the configured conditions undecided.
+   */
+  public void workForTenant(boolean stored) {
+    forTenant = stored;
+  }
+
+  /** The budget of what is being evaluated. Most decisions never need it. */
   public Work work() {
-    if (work == null) {
-      work = new Work();
+    if (forTenant) {
+      tenantsWork = tenantsWork == null ? new Work() : tenantsWork;
+      return tenantsWork;
     }
+    work = work == null ? new Work() : work;
     return work;
+  }
+
+  /** Whether a stored policy is being evaluated, and nothing is left for that. */
+  public boolean tenantHasSpentAll() {
+    return forTenant && work().left() < 0;
+  }
+
+  /** Pays for nodes of a stored condition, which its author can have evaluated very often. */
+  void spendOnNodes(int count) {
+    if (forTenant) {
+      work().spend((long) NODE * count);
+    }
   }
 
   /** Makes this frame pay from a budget that others pay from too. */
@@ -179,12 +210,12 @@ public final class Frame implements PolicyExtension.Context {
     return ignoresPathCase;
   }
 
-  /** Whether a test would hold if the name had this value. It leaves no cause behind. */
-  boolean holdsIf(Names.Name name, String value, Condition test) {
+  /** What a test would come to if the name had this value. It leaves no cause behind. */
+  Truth supposing(Names.Name name, String value, Condition test) {
     String earlier = cause;
     supposition = new Supposition(name, value);
     try {
-      return test.test(this) == Truth.TRUE;
+      return test.test(this);
     } finally {
       supposition = null;
       cause = earlier;

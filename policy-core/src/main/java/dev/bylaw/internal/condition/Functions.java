@@ -37,6 +37,9 @@ public final class Functions {
   /** Beyond this scale, BigDecimal's remainder would spend seconds on a caller's number. */
   private static final int LARGEST_SCALE = 1_000;
 
+  /** A division takes as long as this many other nodes. */
+  private static final int CALCULATION = 16;
+
   record Computed(
       String description,
       Shape shape,
@@ -51,6 +54,7 @@ public final class Functions {
 
     @Override
     public @Nullable Object value(Frame frame) {
+      frame.spendOnNodes(1);
       return body.value(frame);
     }
 
@@ -68,6 +72,7 @@ public final class Functions {
     return new Computed(
         "a calculation",
         frame -> {
+          frame.spendOnNodes(CALCULATION);
           BigDecimal a = term(left, frame);
           BigDecimal b = a == null ? null : term(right, frame);
           return a == null || b == null ? Unknown.UNDECIDED : operator.apply(a, b);

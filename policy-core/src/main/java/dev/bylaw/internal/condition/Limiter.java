@@ -36,6 +36,16 @@ public record Limiter(RateLimitStore.Buckets buckets, @Nullable Operand part, Du
     }
   }
 
+  /** A condition that holds limiters, which count as exhausted if no work is left to reach them. */
+  public static Condition unskippable(Condition limited) {
+    return frame -> {
+      Truth truth = frame.evaluate(limited);
+      return truth == Truth.UNDECIDED && frame.tenantHasSpentAll()
+          ? frame.limited(Duration.ofSeconds(1))
+          : truth;
+    };
+  }
+
   @Override
   public Truth test(Frame frame) {
     if (frame.mode() == Frame.Mode.SURVEY || frame.mode() == Frame.Mode.REHEARSE) {

@@ -25,7 +25,9 @@ public final class Locators {
         false,
         frame -> {
           Object value = url.value(frame);
-          String host = hostOf(Values.text(value));
+          String text = Values.text(value);
+          frame.spendOnNodes(text == null ? 0 : text.length());
+          String host = hostOf(text);
           if (host == null) {
             return frame.unknown(url, value, "an absolute URL");
           }
@@ -39,13 +41,16 @@ public final class Locators {
    * Clients disagree on which address {@code 010.0.0.1} is, and a policy lists only one spelling.
    */
   private static boolean isUsual(String host) {
-    boolean bracketed = host.startsWith("[");
-    if (!bracketed && !ENDS_IN_NUMBER.matcher(host).matches()) {
+    if (!host.startsWith("[") && !ENDS_IN_NUMBER.matcher(host).matches()) {
       return true;
     }
     IpAddress address = IpAddress.parse(host);
-    return address != null
-        && host.equals(bracketed ? "[" + address.shortForm() + "]" : address.shortForm());
+    return address != null && host.equals(spell(address));
+  }
+
+  /** The one spelling of an address that {@link #host} yields. */
+  static String spell(IpAddress address) {
+    return address.bits() > 32 ? "[" + address.shortForm() + "]" : address.shortForm();
   }
 
   private static @Nullable String hostOf(@Nullable String url) {

@@ -1,5 +1,6 @@
 package dev.bylaw.internal.condition;
 
+import dev.bylaw.internal.support.Work;
 import java.util.List;
 
 /** The connectives, in three-valued logic. */
@@ -34,6 +35,13 @@ public final class Logic {
     if (operand instanceof Result result) {
       return result.condition();
     }
+    // Other spellings of these two, which implies() knows.
+    if (operand.equals(new Operand.Literal(true))) {
+      return Condition.ALWAYS;
+    }
+    if (operand instanceof Names.Name name && name.text().equals("principal.authenticated")) {
+      return PrincipalConditions.AUTHENTICATED;
+    }
     return frame -> {
       Object value = operand.value(frame);
       return value instanceof Boolean flag
@@ -56,25 +64,26 @@ public final class Logic {
 
   /**
    * Whether {@code broad} surely holds wherever {@code narrow} does. It knows only a few laws, so
-   * false means "cannot tell".
+   * false means "cannot tell". Throws {@link Work.Spent}.
    */
-  public static boolean implies(Condition narrow, Condition broad) {
+  public static boolean implies(Condition narrow, Condition broad, Work work) {
+    work.spend(16);
     if (broad == Condition.ALWAYS || broad.equals(narrow)) {
       return true;
     }
     if (narrow instanceof Secret secret) {
-      return implies(secret.condition(), broad);
+      return implies(secret.condition(), broad, work);
     }
     if (broad instanceof Junction all && all.decisive() == Truth.FALSE) {
-      return all.parts().stream().allMatch(part -> implies(narrow, part));
+      return all.parts().stream().allMatch(part -> implies(narrow, part, work));
     }
     if (narrow instanceof Junction junction) {
       return junction.decisive() == Truth.FALSE
-          ? junction.parts().stream().anyMatch(part -> implies(part, broad))
-          : junction.parts().stream().allMatch(part -> implies(part, broad));
+          ? junction.parts().stream().anyMatch(part -> implies(part, broad, work))
+          : junction.parts().stream().allMatch(part -> implies(part, broad, work));
     }
     if (broad instanceof Junction any) {
-      return any.parts().stream().anyMatch(part -> implies(narrow, part));
+      return any.parts().stream().anyMatch(part -> implies(narrow, part, work));
     }
     return broad == PrincipalConditions.AUTHENTICATED && PrincipalConditions.needsSignIn(narrow);
   }
@@ -111,6 +120,7 @@ public final class Logic {
     public Truth test(Frame frame) {
       Truth result = decisive.not();
       for (int i = 0; i < parts.size(); i++) {
+        frame.spendOnNodes(1);
         Truth truth = frame.evaluate(parts.get(i));
         if (truth == decisive || truth == Truth.LIMITED) {
           return truth;
@@ -126,6 +136,7 @@ public final class Logic {
   private record Result(Condition condition) implements Operand {
     @Override
     public Object value(Frame frame) {
+      frame.spendOnNodes(1);
       Truth truth = condition.test(frame);
       return truth == Truth.UNDECIDED ? Unknown.UNDECIDED : (Object) (truth == Truth.TRUE);
     }

@@ -27,6 +27,7 @@ record Lookup(String name, Operand root, List<String> keys, Absence absence) imp
 
   @Override
   public @Nullable Object value(Frame frame) {
+    frame.spendOnNodes(keys.size());
     Object value = ObjectReader.plain(root.value(frame));
     if (value == null && absence == Absence.OF_RESOURCE && !keys.isEmpty()) {
       frame.undecided(name + " is read, but there is no resource");

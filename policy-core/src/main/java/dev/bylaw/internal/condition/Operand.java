@@ -72,6 +72,7 @@ public interface Operand {
   record ListOf(List<Operand> items) implements Operand {
     @Override
     public Object value(Frame frame) {
+      frame.spendOnNodes(items.size());
       List<@Nullable Object> values = new ArrayList<>(items.size());
       for (Operand item : items) {
         Object value = item.value(frame);

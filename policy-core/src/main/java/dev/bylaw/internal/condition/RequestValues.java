@@ -68,6 +68,7 @@ final class RequestValues {
       Frame frame, Request request, String name, String property, boolean present) {
     for (String sent : request.queryNames()) {
       frame.work().spend(8 + sent.length() / 8);
+      frame.spendOnNodes(8);
       boolean prefixed = sent.startsWith("!") || (!present && sent.startsWith("_"));
       if (!sent.equals(name)
           && (bindsTo(property, sent) || (prefixed && bindsTo(property, sent.substring(1))))) {
@@ -91,6 +92,18 @@ final class RequestValues {
    */
   private static boolean bindsTo(String property, String sent) {
     String path = withoutQuotes(sent);
+    return leadsInto(property, path) || (property.endsWith("]") && bindsToList(property, path));
+  }
+
+  /** The whole list, {@code role} or {@code role[]}, also supplies {@code role[0]}. */
+  private static boolean bindsToList(String item, String path) {
+    String list = item.substring(0, Math.max(0, item.lastIndexOf('[')));
+    return item.endsWith("[]")
+        ? leadsInto(list, path)
+        : path.equalsIgnoreCase(list) || path.equalsIgnoreCase(list + "[]");
+  }
+
+  private static boolean leadsInto(String property, String path) {
     int end = property.length();
     return path.regionMatches(true, 0, property, 0, end)
         && (path.length() == end || path.charAt(end) == '[' || path.charAt(end) == '.');

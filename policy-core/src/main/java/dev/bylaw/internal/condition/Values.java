@@ -15,7 +15,10 @@ final class Values {
   /** Parsing a number takes time that grows with the square of its length. */
   private static final int LONGEST_NUMBER = 200;
 
-  private static final Pattern PLAIN_DECIMAL = Pattern.compile("-?(0|[1-9][0-9]*)(\\.[0-9]+)?");
+  private static final Pattern PLAIN_DECIMAL =
+      Pattern.compile("(?!-0$)-?(0|[1-9][0-9]*)(\\.[0-9]+)?");
+  private static final Pattern ANY_DECIMAL =
+      Pattern.compile("[+-]?(?:\\p{Nd}++\\.?\\p{Nd}*+|\\.\\p{Nd}++)(?:[eE][+-]?0*\\p{Nd}{1,9})?");
 
   private Values() {}
 
@@ -50,8 +53,8 @@ final class Values {
     if (text == null || text.isEmpty() || text.length() > LONGEST_NUMBER) {
       return null;
     }
-    // Spares the exception for the usual word.
-    if (Character.isLetter(text.charAt(0))) {
+    // Spares the exception, which costs a hundred times as much as a number.
+    if (Character.isLetter(text.charAt(0)) || !(value instanceof Number || isDecimal(text))) {
       return null;
     }
     try {
@@ -59,6 +62,15 @@ final class Values {
     } catch (NumberFormatException e) {
       return null;
     }
+  }
+
+  private static boolean isDecimal(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (!Character.isDigit(text.charAt(i))) {
+        return ANY_DECIMAL.matcher(text).matches();
+      }
+    }
+    return true;
   }
 
   /** Compares two results of {@link #number}, exactly. */
@@ -90,7 +102,16 @@ final class Values {
     }
     String x = text(a);
     String y = text(b);
-    return x == null || y == null ? Truth.UNDECIDED : equal(x, y, ignoreCase);
+    if (x == null || y == null) {
+      return Truth.UNDECIDED;
+    }
+    Truth truth = equal(x, y, ignoreCase);
+    boolean respelt =
+        truth == Truth.FALSE
+            && (a instanceof String
+                ? Conversions.yields(x, b)
+                : b instanceof String && Conversions.yields(y, a));
+    return respelt ? Truth.UNDECIDED : truth;
   }
 
   /**

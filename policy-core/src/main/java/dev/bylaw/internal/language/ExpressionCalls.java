@@ -77,7 +77,9 @@ final class ExpressionCalls {
 
   Operand method(Operand target, String name, List<Operand> arguments) {
     if (name.equals("startsWith")) {
-      usage.compares(target, only(name, arguments));
+      usage.comparesStart(target, only(name, arguments));
+    } else if (target instanceof Operand.ListOf list && arguments.size() == 1) {
+      list.items().forEach(item -> usage.compares(arguments.get(0), item));
     }
     return switch (name) {
       case "contains", "includes" ->

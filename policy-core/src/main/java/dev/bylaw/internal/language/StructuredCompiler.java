@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -147,9 +148,10 @@ final class StructuredCompiler {
               fields.required(
                   "value",
                   node -> node.oneOf(PrincipalConditions.TenantKind.class, "kind of tenant")));
-      case "eq" -> comparison(fields, fromStart(Comparisons::equal));
+      case "eq" -> comparison(fields, noting(usage::compares, Comparisons::equal));
       case "contains" -> comparison(fields, TextConditions::contains);
-      case "startsWith" -> comparison(fields, fromStart(TextConditions::startsWith));
+      case "startsWith" ->
+          comparison(fields, noting(usage::comparesStart, TextConditions::startsWith));
       case "endsWith" -> comparison(fields, TextConditions::endsWith);
       case "in" -> in(fields);
       case "regular" -> regular(fields);
@@ -214,9 +216,9 @@ final class StructuredCompiler {
     return comparison.of(unlessReported(part), unlessReported(value), ignoreCase);
   }
 
-  private Comparison fromStart(Comparison comparison) {
+  private static Comparison noting(BiConsumer<Operand, Operand> note, Comparison comparison) {
     return (part, value, ignoreCase) -> {
-      usage.compares(part, value);
+      note.accept(part, value);
       return comparison.of(part, value, ignoreCase);
     };
   }

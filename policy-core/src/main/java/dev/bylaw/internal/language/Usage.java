@@ -5,6 +5,7 @@ import dev.bylaw.internal.condition.Names;
 import dev.bylaw.internal.condition.Operand;
 import dev.bylaw.internal.condition.PrincipalConditions;
 import dev.bylaw.internal.condition.TextConditions;
+import dev.bylaw.internal.condition.ValueSlips;
 import dev.bylaw.internal.path.PathSlips;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Problems;
@@ -52,8 +53,19 @@ final class Usage {
     };
   }
 
-  /** Notes that a value is to be, or to start with, some text, which a path may never do. */
-  void compares(Operand subject, Operand start) {
+  /** Notes that a value is to be some text, which it may never be. */
+  void compares(Operand subject, Operand other) {
+    comparesStart(subject, other);
+    if (other instanceof Operand.Literal literal && literal.constant() instanceof String text) {
+      String slip = ValueSlips.of(subject, text);
+      if (slip != null) {
+        slips.accept(Problems.Slip.MATCHES_NOTHING, "for " + subject + ", " + other + slip);
+      }
+    }
+  }
+
+  /** Notes that a value is to start with some text, which a path may never do. */
+  void comparesStart(Operand subject, Operand start) {
     if (start instanceof Operand.Literal literal
         && literal.constant() instanceof String text
         && !text.isEmpty()) {

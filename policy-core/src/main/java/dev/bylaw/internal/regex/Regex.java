@@ -142,7 +142,9 @@ public final class Regex {
 
   /** Starts searches that share one budget, so that many texts cost no more than one. */
   public Search newSearch(Work work) {
-    work.allowAtLeast(budget);
+    if (budget > DEFAULT_TIMEOUT_MILLIS * STEPS_PER_MILLI) {
+      work.allowAtLeast(budget);
+    }
     return new Search(work);
   }
 

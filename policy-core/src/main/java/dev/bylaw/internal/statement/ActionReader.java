@@ -32,7 +32,7 @@ final class ActionReader {
 
   private static final Pattern NAME = Pattern.compile("[^/\\s,#{}\\p{Z}\\p{C}]+");
 
-  private static final Pattern REGEX_SYNTAX = Pattern.compile("[|;\\\\]|^\\^|\\$$");
+  private static final Pattern REGEX_SYNTAX = Pattern.compile("[|;\\\\]|^\\^|\\$$|:\\.[*+]");
 
   private record Key(
       int methods, String pattern, String written, PathOptions options, boolean broad) {}

@@ -2,6 +2,7 @@ package dev.bylaw.internal.statement;
 
 import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.condition.Limiter;
 import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.internal.condition.Truth;
 import dev.bylaw.internal.language.CheckedCondition;
@@ -44,10 +45,20 @@ public final class Bounds {
     return new CheckedPolicy(
         policy.description(),
         own.limited()
-            ? new CheckedCondition(
-                Logic.anyOf(List.of(mayNotDeny, own.condition())), own.summary(), true)
+            ? new CheckedCondition(unlessUndeniable(own.condition()), own.summary(), true)
             : own,
         List.copyOf(statements));
+  }
+
+  private Condition unlessUndeniable(Condition limited) {
+    Condition own = Limiter.unskippable(limited);
+    return frame -> {
+      frame.workForTenant(false);
+      Truth undeniable = frame.evaluate(mayNotDeny);
+      frame.workForTenant(true);
+      Truth truth = undeniable == Truth.TRUE ? undeniable : own.test(frame);
+      return truth == Truth.LIMITED ? truth : truth.or(undeniable);
+    };
   }
 
   /** Reports each allow that reaches past the bounds, and each deny that could never apply. */

@@ -42,8 +42,10 @@ final class Candidate {
   final boolean exact;
 
   final boolean limited;
+  final boolean stored;
   final Target target;
   final @Nullable Condition except;
+  final @Nullable Condition outOfBounds;
   final Condition condition;
 
   /** The policy's own condition, unless a gate evaluates that. */
@@ -78,7 +80,9 @@ final class Candidate {
     CheckedCondition own = statement == null ? policy.condition : statement.condition();
     this.condition = own.condition();
     this.limited = own.limited();
-    this.except = statement == null ? null : statement.exclusion();
+    this.except = statement == null ? null : statement.except();
+    this.outOfBounds = statement == null ? null : statement.outOfBounds();
+    this.stored = place >> STORED_SHIFT > 0;
     this.policyCondition = policy.condition.observable() ? null : policy.condition.condition();
   }
 

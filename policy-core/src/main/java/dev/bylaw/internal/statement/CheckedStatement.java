@@ -1,7 +1,6 @@
 package dev.bylaw.internal.statement;
 
 import dev.bylaw.internal.condition.Condition;
-import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.internal.language.CheckedCondition;
 import dev.bylaw.model.Statement;
 import java.util.List;
@@ -20,14 +19,6 @@ record CheckedStatement(
     @Nullable Condition except,
     CheckedCondition condition,
     @Nullable Condition outOfBounds) {
-
-  /** Whether the statement is silent on a call that its action covers; null if it never is. */
-  @Nullable Condition exclusion() {
-    if (except == null || outOfBounds == null) {
-      return except != null ? except : outOfBounds;
-    }
-    return Logic.anyOf(List.of(outOfBounds, except));
-  }
 
   boolean denies() {
     return description.effect() == Statement.Effect.DENY;

@@ -4,9 +4,12 @@ import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.VerifyContext;
 import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.Logic;
+import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.model.ActionPattern;
 import dev.bylaw.model.Statement;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,8 +29,11 @@ final class ShadowedAllows {
   private final List<Candidate> allows;
   private final StatementPlan plan;
   private final PolicyPrincipal holder;
+  private final Work work;
+  private final IdentityHashMap<Condition, Condition> unlimited = new IdentityHashMap<>();
 
-  ShadowedAllows(CheckedPolicy policy, List<Candidate> candidates, StatementPlan plan) {
+  ShadowedAllows(CheckedPolicy policy, List<Candidate> candidates, StatementPlan plan, Work work) {
+    this.work = work;
     this.policy = policy;
     this.allows = candidates.stream().filter(it -> it.stage == Candidate.Stage.ALLOW).toList();
     this.plan = plan;
@@ -39,6 +45,14 @@ final class ShadowedAllows {
   }
 
   void report(Problems problems) {
+    try {
+      reportEach(problems);
+    } catch (Work.Spent e) {
+      // This is advice to the policy's author, on which no bound of a tenant rests.
+    }
+  }
+
+  private void reportEach(Problems problems) {
     int first = 0;
     for (CheckedStatement statement : policy.statements) {
       if (!statement.denies()) {
@@ -57,9 +71,10 @@ final class ShadowedAllows {
     Candidate broader = null;
     for (Candidate target : targets) {
       Candidate[] rivals = rivalsOf(target.target);
+      work.spend(rivals.length);
       Candidate later =
           statement.condition().summary() != null ? laterAndWider(target, rivals) : null;
-      habit = habit != null ? habit : later;
+      habit = habit == null && later != null && opens(later, target, rivals) ? later : habit;
       broader = later != null ? later : anyBroader(target, rivals);
       if (broader == null) {
         return;
@@ -92,14 +107,28 @@ final class ShadowedAllows {
     for (int i = last; i >= 0 && i > last - MOST_RIVALS && narrow.precedes(rivals[i]); i--) {
       if (!rivals[i].target.equals(narrow.target)
           && shadows(rivals[i], narrow)
-          && !narrow.target.includes(rivals[i].target, Map.of())) {
+          && !includes(narrow, rivals[i])) {
         return rivals[i];
       }
     }
     return null;
   }
 
-  private static @Nullable Candidate anyBroader(Candidate narrow, Candidate[] rivals) {
+  /** False if the wide allow asks as much as the narrow one, or a deny refuses all that it adds. */
+  private boolean opens(Candidate wide, Candidate narrow, Candidate[] rivals) {
+    Condition unmet = Logic.not(narrow.condition);
+    return !Logic.implies(conditionsOf(wide), conditionsOf(narrow), work)
+        && Arrays.stream(rivals)
+            .limit(MOST_RIVALS)
+            .filter(it -> it.stage == Candidate.Stage.DENY && it.policy == policy)
+            .noneMatch(
+                deny ->
+                    deny.except == null
+                        && Logic.implies(unmet, deny.condition, work)
+                        && includes(deny, narrow));
+  }
+
+  private @Nullable Candidate anyBroader(Candidate narrow, Candidate[] rivals) {
     for (int i = 0; i < Math.min(rivals.length, MOST_RIVALS / 4); i++) {
       if (rivals[i].stage == Candidate.Stage.ALLOW && shadows(rivals[i], narrow)) {
         return rivals[i];
@@ -108,21 +137,34 @@ final class ShadowedAllows {
     return null;
   }
 
-  private static boolean shadows(Candidate rival, Candidate narrow) {
+  private boolean shadows(Candidate rival, Candidate narrow) {
     VerifyContext context = rival.decision.verifyContext();
     return context != null
         && !StatementEvaluator.isSame(rival.decision, narrow.decision)
-        && Logic.implies(conditionsOf(narrow), conditionsOf(rival))
-        && rival.target.includes(narrow.target, Map.of())
+        && Logic.implies(conditionsOf(narrow), conditionsOf(rival), work)
+        && includes(rival, narrow)
         && !mayExcept(context.statement(), narrow.target);
   }
 
-  private static Condition conditionsOf(Candidate allow) {
-    return Logic.allOf(List.of(allow.policy.condition.condition(), allow.condition));
+  private boolean includes(Candidate wide, Candidate narrow) {
+    work.spend(
+        (8L + wide.target.description().pattern().length())
+            * (8 + narrow.target.description().pattern().length()));
+    return wide.target.includes(narrow.target, Map.of());
+  }
+
+  /** An exhausted limiter refuses the call whatever else allows it, so it narrows nothing. */
+  private Condition conditionsOf(Candidate allow) {
+    Condition own = allow.condition;
+    if (allow.limited) {
+      own = unlimited.computeIfAbsent(allow.condition, Logic::withoutLimiters);
+    }
+    return Logic.allOf(List.of(allow.policy.condition.condition(), own));
   }
 
   /** False only if each exception and the target start with different text. */
-  private static boolean mayExcept(Statement broad, Target narrow) {
+  private boolean mayExcept(Statement broad, Target narrow) {
+    work.spend(128L * broad.except().size());
     String start = fixedStart(narrow.description());
     return broad.except().stream()
         .map(ShadowedAllows::fixedStart)

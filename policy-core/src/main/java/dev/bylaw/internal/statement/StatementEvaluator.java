@@ -69,6 +69,10 @@ final class StatementEvaluator {
       if (truth == Truth.LIMITED) {
         return rateLimited(allow.decision, cause, frame);
       }
+      if (truth == Truth.UNDECIDED && allow.limited && frame.tenantHasSpentAll()) {
+        // Or a caller could get past the limiter by spending the budget before it.
+        return withCause(IMPLICIT_DENY, allow.decision.by() + " is undecided: " + cause);
+      }
       if (truth == Truth.TRUE && !result.permitted()) {
         result = allow.decision;
       } else if (truth == Truth.UNDECIDED && isSame(result, IMPLICIT_DENY)) {
@@ -113,6 +117,7 @@ final class StatementEvaluator {
   private static @Nullable Gate gates(Frame frame, Candidate[] candidates) {
     Gate gates = null;
     for (int i = 0; i < candidates.length && candidates[i].stage == Stage.GATE; i++) {
+      frame.workForTenant(candidates[i].stored);
       Truth truth = frame.evaluate(candidates[i].condition);
       String cause = frame.takeCause();
       if (truth != Truth.TRUE) {
@@ -123,8 +128,14 @@ final class StatementEvaluator {
   }
 
   private static Truth covers(Frame frame, Candidate candidate) {
+    // The bounds are the platform's, and come first, so that a tenant has no work outside them.
+    frame.workForTenant(false);
     Truth covers =
-        candidate.exact && !frame.ignoresPathCase() ? Truth.TRUE : frame.evaluate(candidate.target);
+        candidate.outOfBounds == null ? Truth.TRUE : frame.evaluate(candidate.outOfBounds).not();
+    frame.workForTenant(candidate.stored);
+    if (covers != Truth.FALSE && (!candidate.exact || frame.ignoresPathCase())) {
+      covers = covers.and(frame.evaluate(candidate.target));
+    }
     if (candidate.except != null && covers != Truth.FALSE) {
       covers = covers.and(frame.evaluate(candidate.except).not());
     }

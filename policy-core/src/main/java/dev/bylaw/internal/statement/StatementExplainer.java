@@ -2,6 +2,7 @@ package dev.bylaw.internal.statement;
 
 import dev.bylaw.Explanation;
 import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.Frame;
 import dev.bylaw.internal.condition.Truth;
 import dev.bylaw.internal.language.Verdict;
@@ -27,6 +28,8 @@ final class StatementExplainer {
         .sorted(Comparator.comparing(policy -> !policy.isGlobal()))
         .forEach(
             policy -> {
+              frame.workForTenant(
+                  policy.statements.stream().anyMatch(it -> it.outOfBounds() != null));
               Verdict own = Verdict.of(frame, policy.condition, "the policy's condition");
               for (CheckedStatement statement : policy.statements) {
                 Verdict verdict = judge(frame, statement, own);
@@ -57,6 +60,14 @@ final class StatementExplainer {
             || (id != null && policy.attachedPrincipals().contains(id)));
   }
 
+  private static boolean isOutOfBounds(Frame frame, CheckedStatement statement) {
+    frame.workForTenant(false);
+    Condition outOfBounds = statement.outOfBounds();
+    boolean outside = outOfBounds != null && frame.evaluate(outOfBounds) == Truth.TRUE;
+    frame.workForTenant(outOfBounds != null);
+    return outside;
+  }
+
   private static Verdict judge(Frame frame, CheckedStatement statement, Verdict policy) {
     Verdict verdict = new Verdict(Truth.FALSE, "the action does not cover the call");
     for (Target target : statement.targets()) {
@@ -64,8 +75,7 @@ final class StatementExplainer {
       if (covers == Truth.FALSE) {
         continue;
       }
-      if (statement.outOfBounds() != null
-          && frame.evaluate(statement.outOfBounds()) == Truth.TRUE) {
+      if (isOutOfBounds(frame, statement)) {
         return new Verdict(Truth.FALSE, "the platform gives the tenant no say on this call");
       }
       Truth excepted =

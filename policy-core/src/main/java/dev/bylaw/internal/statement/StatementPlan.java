@@ -7,6 +7,7 @@ import dev.bylaw.Reach;
 import dev.bylaw.Request;
 import dev.bylaw.internal.condition.Frame;
 import dev.bylaw.internal.support.Maps;
+import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.model.Policy;
 import java.util.HashMap;
@@ -41,9 +42,10 @@ public final class StatementPlan {
   }
 
   /**
-   * Indexes policies that are given in load order, and reports allows that others make pointless.
+   * Indexes policies that are given in load order, and reports allows that others make pointless,
+   * as far as the work reaches.
    */
-  public static StatementPlan of(List<CheckedPolicy> policies, Problems problems) {
+  public static StatementPlan of(List<CheckedPolicy> policies, Problems problems, Work work) {
     Map<CheckedPolicy, List<Candidate>> candidates = PolicyGroup.candidatesOf(policies, 0);
     Map<String, List<CheckedPolicy>> tenants =
         policies.stream()
@@ -57,7 +59,8 @@ public final class StatementPlan {
             shared == null ? null : new PolicyGroup(shared, candidates),
             Maps.mapValues(tenants, own -> new PolicyGroup(own, candidates)),
             Map.of());
-    candidates.forEach((policy, own) -> new ShadowedAllows(policy, own, plan).report(problems));
+    candidates.forEach(
+        (policy, own) -> new ShadowedAllows(policy, own, plan, work).report(problems));
     return plan;
   }
 

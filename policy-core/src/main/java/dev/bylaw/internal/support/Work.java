@@ -10,8 +10,31 @@ public final class Work {
 
   private static final int READS = 64;
 
-  private long allowed = STEPS;
+  /** What each of several decisions gets, however much the earlier ones have spent. */
+  private static final long LEAST = 50_000;
+
+  private final long given;
+  private long allowed;
   private long spent;
+
+  public Work() {
+    this(STEPS);
+  }
+
+  private Work(long steps) {
+    this.given = steps;
+    this.allowed = steps;
+  }
+
+  /** For a job whose size the application's own authors decide. */
+  public static Work unlimited() {
+    return new Work(Long.MAX_VALUE);
+  }
+
+  /** The budget of the next of several decisions that share one. */
+  public Work rest() {
+    return new Work(Math.max(LEAST, given - spent));
+  }
 
   /** Raises the budget for a long text, so that it can be read {@value #READS} times. */
   public void allowReading(int length) {

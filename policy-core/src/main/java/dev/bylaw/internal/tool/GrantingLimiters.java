@@ -1,6 +1,7 @@
 package dev.bylaw.internal.tool;
 
 import dev.bylaw.internal.condition.Logic;
+import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.internal.tool.CheckedToolPolicy.Tier;
@@ -99,7 +100,8 @@ record GrantingLimiters(List<CheckedToolPolicy> policies, Problems problems) {
             || (narrow.command() != null && broad.command().grantsAllOf(narrow.command())))
         && Logic.implies(
             Logic.withoutLimiters(narrow.condition().condition()),
-            Logic.withoutLimiters(broad.condition().condition()));
+            Logic.withoutLimiters(broad.condition().condition()),
+            Work.unlimited());
   }
 
   private static <T> boolean covers(Set<T> broad, Set<T> narrow) {
