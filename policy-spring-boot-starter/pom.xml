@@ -65,6 +65,11 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>org.hibernate.orm</groupId>
+      <artifactId>hibernate-core</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.ai</groupId>
       <artifactId>spring-ai-client-chat</artifactId>
       <optional>true</optional>
@@ -134,15 +139,10 @@
       <artifactId>h2</artifactId>
       <scope>test</scope>
     </dependency>
-    <!-- The libraries without Boot's modules for them, so only the tests that want JPA start it. -->
+    <!-- The library without Boot's module for it, so only the tests that want JPA start it. -->
     <dependency>
       <groupId>org.springframework.data</groupId>
       <artifactId>spring-data-jpa</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.hibernate.orm</groupId>
-      <artifactId>hibernate-core</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -8,8 +8,8 @@ logging.level:
   org.springframework.ai.mcp.annotation.provider: error
   "[org.springframework.context.support.PostProcessorRegistrationDelegate$BeanPostProcessorChecker]": error
 
-# Holds the approvals. Without WRITE_DELAY=0, a crash could bring a spent one back.
-spring.datasource.url: jdbc:h2:file:./data/shop;WRITE_DELAY=0
+# Holds the approvals.
+spring.datasource.url: jdbc:h2:file:./data/shop
 
 management:
   endpoints.web.exposure.include: health, metrics, policies

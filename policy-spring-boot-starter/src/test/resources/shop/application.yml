@@ -32,7 +32,7 @@ policy:
       - id: payments
         default: deny
         rules:
-          - {id: refunds, match: {toolName: [refund, attach]}, action: allow}
+          - {id: refunds, match: {toolName: [refund, attach, ship]}, action: allow}
           - id: one-a-day
             match:
               toolName: payout

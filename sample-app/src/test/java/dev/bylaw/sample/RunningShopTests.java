@@ -33,7 +33,7 @@ class RunningShopTests {
             ShopApplication.class,
             "--server.port=0",
             "--server.shutdown=immediate",
-            "--spring.datasource.url=jdbc:h2:file:" + data.resolve("shop") + ";WRITE_DELAY=0");
+            "--spring.datasource.url=jdbc:h2:file:" + data.resolve("shop"));
   }
 
   @AfterAll

@@ -25,6 +25,18 @@ public record ApprovalRequest(
     @Nullable Instant decidedAt,
     @Nullable String comment) {
 
+  /** Returns the request as it reads at a time: expired, if it is pending or approved too long. */
+  public ApprovalRequest at(Instant now) {
+    boolean lapses = status == Status.PENDING || status == Status.APPROVED;
+    return lapses && !now.isBefore(expiresAt) ? withStatus(Status.EXPIRED) : this;
+  }
+
+  /** Returns a copy with another status. */
+  public ApprovalRequest withStatus(Status status) {
+    return new ApprovalRequest(
+        id, status, tenantId, call, reason, requestedAt, expiresAt, decidedBy, decidedAt, comment);
+  }
+
   /** Where a request stands. */
   public enum Status {
     /** It waits for an answer. */

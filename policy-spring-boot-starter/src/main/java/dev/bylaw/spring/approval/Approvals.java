@@ -24,7 +24,8 @@ public interface Approvals {
   int MAX_COMMENT_LENGTH = 2_000;
 
   /**
-   * Lists the requests that the caller may read, newest first.
+   * Lists the requests that the caller may read, newest first. A page holds fewer than {@code size}
+   * where their calls would take more than 2 MB, so go by {@link Page#hasNext}.
    *
    * @param page counts from 0
    * @throws IllegalArgumentException if the page or its size is out of range

@@ -10,8 +10,8 @@ import java.time.Duration;
 import java.util.List;
 
 /** The {@link Shop} in a JVM of its own. Its log is {@code target/instance-PORT.log}. */
-final class Instance implements AutoCloseable {
-  final Client client = new Client(Processes.freePort());
+public final class Instance implements AutoCloseable {
+  public final Client client = new Client(Processes.freePort());
   private final ProcessBuilder command;
   private Process process;
 
@@ -26,7 +26,7 @@ final class Instance implements AutoCloseable {
         "--policy.repository.initialize-schema=always");
   }
 
-  Instance(String... settings) throws IOException {
+  public Instance(String... settings) throws IOException {
     command =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -45,11 +45,11 @@ final class Instance implements AutoCloseable {
     start();
   }
 
-  void start() throws IOException {
+  public void start() throws IOException {
     process = command.start();
   }
 
-  void awaitStarted() {
+  public void awaitStarted() {
     await()
         .atMost(Duration.ofMinutes(4))
         .failFast("The instance on port " + client.port() + " ended", () -> !process.isAlive())
@@ -66,8 +66,13 @@ final class Instance implements AutoCloseable {
             status::equals);
   }
 
-  Reply get(String user, String path) throws IOException, InterruptedException {
+  public Reply get(String user, String path) throws IOException, InterruptedException {
     return client.get(user, path);
+  }
+
+  /** Begins a graceful shutdown, as {@code kill} does. */
+  public void terminate() {
+    process.toHandle().destroy();
   }
 
   /** As {@code kill -9}. */

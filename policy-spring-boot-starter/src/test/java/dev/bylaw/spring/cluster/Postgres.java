@@ -36,7 +36,11 @@ public final class Postgres implements AutoCloseable {
 
   /** The JDBC address, with the user. */
   public String url() {
-    return "jdbc:postgresql://" + Processes.LOOPBACK + ":" + port + "/postgres?user=bylaw";
+    return url("postgres");
+  }
+
+  String url(String database) {
+    return "jdbc:postgresql://" + Processes.LOOPBACK + ":" + port + "/" + database + "?user=bylaw";
   }
 
   void start() throws Exception {

@@ -6,8 +6,10 @@ import dev.bylaw.spring.PrincipalMapper;
 import dev.bylaw.spring.repository.PolicyRepository;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -85,6 +87,11 @@ public class Shop {
       runs.incrementAndGet();
     }
 
+    @PolicyCheck
+    public void ship(Object parcels) {
+      runs.incrementAndGet();
+    }
+
     public int runs() {
       return runs.get();
     }
@@ -103,6 +110,16 @@ public class Shop {
     @GetMapping("/shop/refund/{amount}")
     void refund(@PathVariable int amount) {
       payments.refund(amount);
+    }
+
+    @GetMapping("/shop/ship/objects/{count}")
+    void shipObjects(@PathVariable int count) {
+      payments.ship(Stream.generate(LinkedHashMap::new).limit(count).toList());
+    }
+
+    @GetMapping("/shop/ship/text/{length}")
+    void shipText(@PathVariable int length) {
+      payments.ship("x".repeat(length));
     }
 
     @GetMapping("/shop/policy/{tenant}/{id}")

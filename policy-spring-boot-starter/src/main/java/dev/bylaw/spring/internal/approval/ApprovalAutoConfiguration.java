@@ -3,6 +3,7 @@ package dev.bylaw.spring.internal.approval;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.model.PolicySet;
 import dev.bylaw.model.ToolPolicy;
+import dev.bylaw.spring.approval.ApprovalStore;
 import dev.bylaw.spring.approval.Approvals;
 import dev.bylaw.spring.internal.approval.ApprovalProperties.Store;
 import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
@@ -24,6 +25,7 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
@@ -48,22 +50,25 @@ public final class ApprovalAutoConfiguration {
   private static final Duration CLEANUP_PAUSE = Duration.ofMinutes(1);
 
   /**
-   * An application whose policies ask for no approval starts without the tables. Should it meet a
-   * command that cannot be read, which needs approval, that call is refused and the log says why.
+   * An application whose policies ask for no approval starts without touching the database. Should
+   * it meet a command that cannot be read, which needs approval, and have no tables, that call is
+   * refused and the log says why.
    */
   @Bean
   @Lazy(false)
+  @ConditionalOnMissingBean
   @DependsOnDatabaseInitialization
   ApprovalStore policyApprovalStore(
       ApprovalProperties settings, PolicyEngine engine, ListableBeanFactory beans) {
     Database database =
         settings.store() != Store.MEMORY && JdbcSupport.PRESENT
-            ? Database.find(beans, "bylaw-approvals")
+            ? Database.findByCaller(beans, "bylaw-approvals")
             : null;
     if (database != null) {
       return JdbcApprovalStore.open(
           database,
           settings.initializeSchema(),
+          settings.maxTenantSize().toBytes(),
           settings.store() == Store.JDBC || asksForApproval(engine.policies()));
     }
     if (settings.store() == Store.JDBC) {
@@ -86,12 +91,18 @@ public final class ApprovalAutoConfiguration {
   }
 
   @Bean
+  Waiters policyApprovalWaiters(ApprovalProperties settings) {
+    return new Waiters(settings.maxWaiting());
+  }
+
+  @Bean
   ApprovalGate policyApprovalGate(
       ApprovalStore store,
       ApprovalProperties settings,
       ApprovalSteps steps,
+      Waiters waiters,
       PolicyEnforcer enforcer) {
-    return new QueueingApprovalGate(store, settings, steps, enforcer);
+    return new QueueingApprovalGate(store, settings, steps, waiters, enforcer);
   }
 
   @Bean

@@ -8,23 +8,22 @@ import dev.bylaw.spring.approval.ApprovalNotFoundException;
 import dev.bylaw.spring.approval.ApprovalNotPendingException;
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
+import dev.bylaw.spring.approval.ApprovalStore;
 import dev.bylaw.spring.approval.Approvals;
 import dev.bylaw.spring.internal.enforce.Caller;
 import dev.bylaw.spring.internal.enforce.Callers;
 import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
 /** The approver's side of approvals. Every look-up is by the caller's own tenant. */
 final class GuardedApprovals implements Approvals {
   private static final Pattern ID = Pattern.compile("[0-9a-f-]{36}");
-  private static final int BATCH = MAX_PAGE_SIZE + 1;
 
   private final ApprovalStore store;
   private final Duration expireAfter;
@@ -54,24 +53,14 @@ final class GuardedApprovals implements Approvals {
     Caller caller = callerWhoMight(READ);
     Assert.isTrue(page >= 0, "page must not be negative");
     Assert.isTrue(size > 0 && size <= MAX_PAGE_SIZE, "size must be from 1 to " + MAX_PAGE_SIZE);
-    Instant now = steps.now();
-    long toSkip = (long) page * size;
-    List<ApprovalRequest> content = new ArrayList<>();
-    ApprovalRequest last = null;
-    List<ApprovalRequest> batch;
-    do {
-      batch = store.list(caller.principal().tenantId(), status, last, BATCH, now);
-      for (ApprovalRequest request : batch) {
-        last = request;
-        if (permits(caller, READ, request) && toSkip-- <= 0) {
-          if (content.size() == size) {
-            return new Page(List.copyOf(content), page, size, true);
-          }
-          content.add(request);
-        }
-      }
-    } while (batch.size() == BATCH);
-    return new Page(List.copyOf(content), page, size, false);
+    Pager pager = new Pager(page, size);
+    try (Stream<ApprovalRequest> all =
+        store.list(caller.principal().tenantId(), status, steps.now())) {
+      boolean hasNext =
+          all.filter(request -> isOfTenant(caller, request) && permits(caller, READ, request))
+              .anyMatch(request -> !pager.offer(request));
+      return pager.toPage(hasNext);
+    }
   }
 
   @Override
@@ -87,7 +76,7 @@ final class GuardedApprovals implements Approvals {
     Caller caller = callers.current();
     return request.status() == Status.PENDING
         && caller.principal().authenticated()
-        && caller.principal().tenantId().equals(request.tenantId())
+        && isOfTenant(caller, request)
         && !isOwn(caller, request)
         && permits(caller, DECIDE, request);
   }
@@ -144,11 +133,17 @@ final class GuardedApprovals implements Approvals {
     }
     return store
         .find(caller.principal().tenantId(), id, steps.now())
+        .filter(request -> isOfTenant(caller, request))
         .orElseThrow(ApprovalNotFoundException::new);
   }
 
   private boolean permits(Caller caller, String action, ApprovalRequest request) {
     return enforcer.preview(caller, callers.action(action, request)).permitted();
+  }
+
+  /** Asked of what a store returns too, since a database may take two ids for one. */
+  private static boolean isOfTenant(Caller caller, ApprovalRequest request) {
+    return request.tenantId().equals(caller.principal().tenantId());
   }
 
   private static boolean isOwn(Caller caller, ApprovalRequest request) {

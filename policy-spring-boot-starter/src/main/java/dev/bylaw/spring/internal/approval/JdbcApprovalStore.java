@@ -1,66 +1,61 @@
 package dev.bylaw.spring.internal.approval;
 
 import dev.bylaw.spring.approval.ApprovalRequest;
-import dev.bylaw.spring.approval.ApprovalRequest.RequestedCall;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
+import dev.bylaw.spring.approval.ApprovalStore;
 import dev.bylaw.spring.internal.jdbc.Database;
 import dev.bylaw.spring.internal.jdbc.InitializeSchema;
 import dev.bylaw.spring.internal.jdbc.Schema;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import tools.jackson.core.StreamReadConstraints;
-import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.json.JsonWriteFeature;
-import tools.jackson.databind.DeserializationFeature;
-import tools.jackson.databind.json.JsonMapper;
+import org.springframework.util.Assert;
 
 /**
  * Keeps requests in the table {@code bylaw_approval}. The database settles every race: unique keys
  * allow one open request for a call and one pending request for each of a sender's slots, and each
- * step updates a row only from the state before it.
+ * step updates a row only from the state before it. Only a tenant's size can be passed, by the
+ * requests that its senders queue at the same moment.
  */
-final class JdbcApprovalStore implements ApprovalStore {
-  private static final Schema SCHEMA = new Schema("approvals", 1, "policy.approvals.store=memory");
+final class JdbcApprovalStore implements ApprovalStore, AutoCloseable {
+  private static final Schema SCHEMA =
+      new Schema(
+          "approvals", 1, "declare an ApprovalStore bean, or set policy.approvals.store=memory");
 
-  /** Reads back exactly what it wrote, however long, and whatever the database's encoding. */
-  private static final JsonMapper JSON =
-      JsonMapper.builder(
-              JsonFactory.builder()
-                  .streamReadConstraints(
-                      StreamReadConstraints.builder()
-                          .maxNameLength(Integer.MAX_VALUE)
-                          .maxNumberLength(Integer.MAX_VALUE)
-                          .build())
-                  .build())
-          .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-          .build();
+  /** Counted for each request on top of its call. */
+  private static final long ROW_BYTES = 1_024;
 
   private final Database database;
-  private volatile boolean verified;
+  private final InitializeSchema mode;
+  private final long tenantsShare;
+  private final long sendersShare;
+  private volatile boolean used;
 
-  private JdbcApprovalStore(Database database) {
+  /** What the last cleanup deleted up to, for the databases that only callers can reach. */
+  private volatile Instant keptFrom = Instant.EPOCH;
+
+  private JdbcApprovalStore(Database database, InitializeSchema mode, long tenantsShare) {
     this.database = database;
+    this.mode = mode;
+    this.tenantsShare = tenantsShare;
+    this.sendersShare = tenantsShare / 4;
   }
 
-  /** Takes over the database, and checks its tables now or else on first use. */
-  static ApprovalStore open(Database database, InitializeSchema mode, boolean verifyNow) {
+  /** Takes over the database, and prepares its tables now, or else touches it on first use. */
+  static JdbcApprovalStore open(
+      Database database, InitializeSchema mode, long tenantsShare, boolean prepareNow) {
     try {
-      SCHEMA.initialize(database, mode);
-      JdbcApprovalStore store = new JdbcApprovalStore(database);
-      if (verifyNow) {
-        store.verify();
+      JdbcApprovalStore store = new JdbcApprovalStore(database, mode, tenantsShare);
+      if (prepareNow && !database.hasNoTarget()) {
+        store.prepared();
       }
       return store;
     } catch (RuntimeException failure) {
@@ -70,47 +65,66 @@ final class JdbcApprovalStore implements ApprovalStore {
   }
 
   /** Throws unless the tables are as expected. Nothing is read or written before they are. */
-  private void verify() {
-    if (!verified) {
-      SCHEMA.verify(database);
-      verified = true;
+  private Database prepared() {
+    if (!used || database.variesByCaller()) {
+      SCHEMA.prepare(database, mode);
+      used = true;
     }
+    return database;
   }
 
   @Override
-  public Optional<ApprovalRequest> findOpen(BoundCall call, Instant now) {
-    return select("open_call = ? AND expires_at > ?", now, call.digest(), now.toEpochMilli())
-        .stream()
-        .findFirst();
+  public Optional<ApprovalRequest> findOpen(String callDigest, Instant now) {
+    return selectOne("open_call = ? AND expires_at > ?", now, callDigest, now.toEpochMilli());
   }
 
   @Override
-  public Queued queue(BoundCall call, ApprovalRequest request, int maxPending) {
+  public Queued queue(
+      ApprovalRequest request, String callDigest, String senderDigest, int maxPending) {
+    // A driver would send an unpaired surrogate as '?', and so file it under another tenant.
+    Assert.isTrue(
+        StandardCharsets.UTF_8.newEncoder().canEncode(request.tenantId()),
+        "The tenant's id is not valid Unicode");
+    String json = CallJson.write(request.call());
+    prepared();
+    if (database.variesByCaller()) {
+      delete(keptFrom);
+    }
     try {
-      return transact(sql -> insert(sql, call, request, maxPending));
+      return database.write(
+          sql -> insert(sql, request, json, callDigest, senderDigest, maxPending));
     } catch (DuplicateKeyException | ConcurrencyFailureException raced) {
       return Queued.RACED;
     }
   }
 
-  private Queued insert(JdbcClient sql, BoundCall call, ApprovalRequest request, int maxPending) {
+  private Queued insert(
+      JdbcClient sql,
+      ApprovalRequest request,
+      String json,
+      String call,
+      String sender,
+      int maxPending) {
     long now = request.requestedAt().toEpochMilli();
-    sql.sql(
-            """
-            UPDATE bylaw_approval SET open_call = NULL, slot = NULL
-            WHERE sender = ? AND open_call IS NOT NULL AND expires_at <= ?""")
-        .params(call.sender(), now)
-        .update();
-    Set<Slot> taken =
-        sql.sql("SELECT slot, open_call FROM bylaw_approval WHERE sender = ? AND slot IS NOT NULL")
-            .param(call.sender())
-            .query((row, index) -> new Slot(row.getInt(1), row.getString(2)))
-            .set();
-    if (taken.stream().anyMatch(slot -> slot.call().equals(call.digest()))) {
+    closeLapsed(sql, sender, now);
+    List<Slot> taken =
+        sql.sql(
+                """
+                SELECT slot, open_call, OCTET_LENGTH(call_json) FROM bylaw_approval
+                WHERE sender = ? AND slot IS NOT NULL""")
+            .param(sender)
+            .query((row, index) -> new Slot(row.getInt(1), row.getString(2), row.getLong(3)))
+            .list();
+    if (taken.stream().anyMatch(slot -> slot.call().equals(call))) {
       return Queued.RACED;
     }
-    if (taken.size() >= maxPending) {
-      return Queued.FULL;
+    long added = ROW_BYTES + json.length();
+    long sendersBytes = taken.stream().mapToLong(slot -> ROW_BYTES + slot.length()).sum();
+    if (taken.size() >= maxPending || sendersBytes + added > sendersShare) {
+      return Queued.SENDER_FULL;
+    }
+    if (pendingBytes(sql, request.tenantId(), now) + added > tenantsShare) {
+      return Queued.TENANT_FULL;
     }
     BitSet numbers = new BitSet();
     taken.forEach(slot -> numbers.set(slot.number()));
@@ -119,43 +133,50 @@ final class JdbcApprovalStore implements ApprovalStore {
             INSERT INTO bylaw_approval (id, tenant_id, status, call_json, reason, requested_at,
               expires_at, open_call, sender, slot)
             VALUES (?, ?, 'PENDING', ?, ?, ?, ?, ?, ?, ?)""")
-        .params(request.id(), request.tenantId(), JSON.writeValueAsString(request.call()))
+        .params(request.id(), request.tenantId(), json)
         .param(request.reason())
         .params(now, request.expiresAt().toEpochMilli())
-        .params(call.digest(), call.sender(), numbers.nextClearBit(0))
+        .params(call, sender, numbers.nextClearBit(0))
         .update();
     return Queued.ADDED;
   }
 
-  @Override
-  public Optional<ApprovalRequest> find(String tenantId, String id, Instant now) {
-    return select("tenant_id = ? AND id = ?", now, tenantId, id).stream().findFirst();
+  /** By id, since InnoDB would lock every row that a search passes, in an order of its own. */
+  private static void closeLapsed(JdbcClient sql, String sender, long now) {
+    String lapsed = " AND open_call IS NOT NULL AND expires_at <= ?";
+    sql.sql("SELECT id FROM bylaw_approval WHERE sender = ?" + lapsed + " ORDER BY id")
+        .params(sender, now)
+        .query(String.class)
+        .list()
+        .forEach(
+            id ->
+                sql.sql(
+                        "UPDATE bylaw_approval SET open_call = NULL, slot = NULL WHERE id = ?"
+                            + lapsed)
+                    .params(id, now)
+                    .update());
+  }
+
+  /** A sender that has more than its share, from before it was set, costs the others no more. */
+  private long pendingBytes(JdbcClient sql, String tenantId, long now) {
+    return sql.sql(
+            """
+            SELECT COALESCE(SUM(LEAST(bytes, ?)), 0) FROM (
+              SELECT SUM(OCTET_LENGTH(call_json) + ?) AS bytes FROM bylaw_approval
+              WHERE tenant_id = ? AND status = 'PENDING' AND expires_at > ? GROUP BY sender) senders""")
+        .params(sendersShare, ROW_BYTES, tenantId, now)
+        .query(long.class)
+        .single();
   }
 
   @Override
-  public List<ApprovalRequest> list(
-      String tenantId, Status status, @Nullable ApprovalRequest after, int limit, Instant now) {
-    String inStatus =
-        switch (status) {
-          case PENDING, APPROVED -> "status = :status AND expires_at > :now";
-          case REJECTED, USED -> "status = :status";
-          case EXPIRED -> "status IN ('PENDING', 'APPROVED') AND expires_at <= :now";
-        };
-    return transact(
-        sql ->
-            sql.sql(
-                    "SELECT * FROM bylaw_approval WHERE tenant_id = :tenant AND "
-                        + inStatus
-                        + " AND (requested_at, id) < (:at, :id)"
-                        + " ORDER BY requested_at DESC, id DESC FETCH FIRST :limit ROWS ONLY")
-                .param("tenant", tenantId)
-                .param("status", status.name())
-                .param("now", now.toEpochMilli())
-                .param("at", after == null ? Long.MAX_VALUE : after.requestedAt().toEpochMilli())
-                .param("id", after == null ? "" : after.id())
-                .param("limit", limit)
-                .query((row, index) -> Requests.at(now, read(row)))
-                .list());
+  public Optional<ApprovalRequest> find(String tenantId, String id, Instant now) {
+    return selectOne("tenant_id = ? AND id = ?", now, tenantId, id);
+  }
+
+  @Override
+  public Stream<ApprovalRequest> list(String tenantId, Status status, Instant now) {
+    return new ApprovalRows(prepared(), tenantId, status, now).stream();
   }
 
   @Override
@@ -186,16 +207,13 @@ final class JdbcApprovalStore implements ApprovalStore {
         now.toEpochMilli());
   }
 
+  /** An application that has not used approvals need not have the table, nor a router's default. */
   @Override
   public void deleteExpiredBefore(Instant instant) {
-    if (!verified) {
-      return; // The application has not used approvals, and need not have the table.
+    keptFrom = instant;
+    if (used && !database.hasNoTarget() && SCHEMA.isInstalled(database)) {
+      delete(instant);
     }
-    transact(
-        sql ->
-            sql.sql("DELETE FROM bylaw_approval WHERE expires_at < ?")
-                .param(instant.toEpochMilli())
-                .update());
   }
 
   @Override
@@ -203,38 +221,27 @@ final class JdbcApprovalStore implements ApprovalStore {
     database.close();
   }
 
-  private List<ApprovalRequest> select(String condition, Instant now, Object... values) {
-    return transact(
+  private void delete(Instant expiredBefore) {
+    database.transact(
         sql ->
-            sql.sql("SELECT * FROM bylaw_approval WHERE " + condition)
-                .params(values)
-                .query((row, index) -> Requests.at(now, read(row)))
-                .list());
+            sql.sql("DELETE FROM bylaw_approval WHERE expires_at < ?")
+                .param(expiredBefore.toEpochMilli())
+                .update());
+  }
+
+  private Optional<ApprovalRequest> selectOne(String condition, Instant now, Object... values) {
+    return prepared()
+        .transact(
+            sql ->
+                sql.sql("SELECT * FROM bylaw_approval WHERE " + condition)
+                    .params(values)
+                    .query((row, index) -> ApprovalRows.read(row).at(now))
+                    .optional());
   }
 
   private boolean updateOne(String statement, @Nullable Object... values) {
-    return transact(sql -> sql.sql(statement).params(Arrays.asList(values)).update()) == 1;
+    return prepared().write(sql -> sql.sql(statement).params(Arrays.asList(values)).update()) == 1;
   }
 
-  private <T> T transact(Function<JdbcClient, T> work) {
-    verify();
-    return database.transact(work);
-  }
-
-  private static ApprovalRequest read(ResultSet row) throws SQLException {
-    Long decidedAt = row.getObject("decided_at", Long.class);
-    return new ApprovalRequest(
-        row.getString("id"),
-        Status.valueOf(row.getString("status")),
-        row.getString("tenant_id"),
-        JSON.readValue(row.getString("call_json"), RequestedCall.class),
-        row.getString("reason"),
-        Instant.ofEpochMilli(row.getLong("requested_at")),
-        Instant.ofEpochMilli(row.getLong("expires_at")),
-        row.getString("decided_by"),
-        decidedAt == null ? null : Instant.ofEpochMilli(decidedAt),
-        row.getString("answer_comment"));
-  }
-
-  private record Slot(int number, String call) {}
+  private record Slot(int number, String call, long length) {}
 }

@@ -2,31 +2,29 @@ package dev.bylaw.spring.internal.approval;
 
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
+import dev.bylaw.spring.approval.ApprovalStore;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
- * Keeps requests in this JVM, each weighed by the bytes that it takes. When the store is full,
- * closed requests make room; open ones never do, so each sender's are limited to a share of it.
+ * Keeps requests in this JVM, each weighed by the bytes that it takes. A tenant never takes more
+ * than it leaves free: half of the store if it is alone, and however large some tenants grow, a
+ * small one finds room. Closed requests make room, the tenant's own first. Open ones never do, so
+ * each sender's are limited to a share as well.
  */
 final class MemoryApprovalStore implements ApprovalStore {
   static final long CAPACITY = 64L << 20;
 
   /** Counted for each request on top of its call. It covers the longest comment. */
   static final int OVERHEAD = 5_120;
-
-  /** What an object takes, with the entry of the map or list that holds it. */
-  private static final int VALUE_BYTES = 96;
 
   private static final Comparator<ApprovalRequest> NEWEST_FIRST =
       Comparator.comparing(ApprovalRequest::requestedAt)
@@ -36,11 +34,12 @@ final class MemoryApprovalStore implements ApprovalStore {
   private final Map<String, Entry> byId = new LinkedHashMap<>();
   private final Map<String, Entry> byOpenCall = new HashMap<>();
   private final Map<String, Set<Entry>> bySender = new HashMap<>();
+  private final Map<String, Long> tenantWeights = new HashMap<>();
   private final long sendersShare;
   private long room;
 
   /** Until then every request is known to be open, so a flood need not search them for room. */
-  private Instant allOpenUntil = Instant.MIN;
+  private Instant allOpenUntil = Instant.MAX;
 
   MemoryApprovalStore() {
     this(CAPACITY, CAPACITY / 8);
@@ -52,53 +51,57 @@ final class MemoryApprovalStore implements ApprovalStore {
   }
 
   @Override
-  public synchronized Optional<ApprovalRequest> findOpen(BoundCall call, Instant now) {
-    return Optional.ofNullable(byOpenCall.get(call.digest()))
+  public synchronized Optional<ApprovalRequest> findOpen(String callDigest, Instant now) {
+    return Optional.ofNullable(byOpenCall.get(callDigest))
         .filter(entry -> isOpen(entry, now))
         .map(entry -> entry.request);
   }
 
   @Override
-  public synchronized Queued queue(BoundCall call, ApprovalRequest request, int maxPending) {
-    Instant now = request.requestedAt();
-    if (findOpen(call, now).isPresent()) {
+  public Queued queue(
+      ApprovalRequest request, String callDigest, String senderDigest, int maxPending) {
+    return add(new Entry(request, callDigest, senderDigest), maxPending);
+  }
+
+  private synchronized Queued add(Entry entry, int maxPending) {
+    Instant now = entry.request.requestedAt();
+    if (findOpen(entry.call, now).isPresent()) {
       return Queued.RACED;
     }
     List<Entry> own =
-        bySender.getOrDefault(call.sender(), Set.of()).stream()
+        bySender.getOrDefault(entry.sender, Set.of()).stream()
             .filter(other -> isOpen(other, now))
             .toList();
-    Entry entry = new Entry(call, request);
     if (own.stream().filter(other -> isPending(other, now)).count() >= maxPending
-        || own.stream().mapToLong(other -> other.weight).sum() + entry.weight > sendersShare
-        || !makeRoom(entry.weight, now)) {
-      return Queued.FULL;
+        || own.stream().mapToLong(other -> other.weight).sum() + entry.weight > sendersShare) {
+      return Queued.SENDER_FULL;
     }
-    room -= entry.weight;
-    allOpenUntil = Instant.MIN;
-    byId.put(request.id(), entry);
-    byOpenCall.put(call.digest(), entry);
-    bySender.computeIfAbsent(call.sender(), sender -> new HashSet<>()).add(entry);
+    if (!makeRoom(entry, now)) {
+      return Queued.TENANT_FULL;
+    }
+    charge(entry.tenantId(), entry.weight);
+    noteExpiry(entry);
+    byId.put(entry.request.id(), entry);
+    byOpenCall.put(entry.call, entry);
+    bySender.computeIfAbsent(entry.sender, sender -> new HashSet<>()).add(entry);
     return Queued.ADDED;
   }
 
   @Override
   public synchronized Optional<ApprovalRequest> find(String tenantId, String id, Instant now) {
     return Optional.ofNullable(byId.get(id))
-        .map(entry -> Requests.at(now, entry.request))
+        .map(entry -> entry.request.at(now))
         .filter(request -> request.tenantId().equals(tenantId));
   }
 
   @Override
-  public synchronized List<ApprovalRequest> list(
-      String tenantId, Status status, @Nullable ApprovalRequest after, int limit, Instant now) {
-    return byId.values().stream()
-        .map(entry -> Requests.at(now, entry.request))
-        .filter(request -> request.tenantId().equals(tenantId) && request.status() == status)
-        .filter(request -> after == null || NEWEST_FIRST.compare(request, after) > 0)
-        .sorted(NEWEST_FIRST)
-        .limit(limit)
-        .toList();
+  public synchronized Stream<ApprovalRequest> list(String tenantId, Status status, Instant now) {
+    List<ApprovalRequest> snapshot =
+        byId.values().stream()
+            .map(entry -> entry.request.at(now))
+            .filter(request -> request.tenantId().equals(tenantId) && request.status() == status)
+            .toList();
+    return snapshot.stream().sorted(NEWEST_FIRST);
   }
 
   @Override
@@ -108,7 +111,7 @@ final class MemoryApprovalStore implements ApprovalStore {
       return false;
     }
     entry.request = answered;
-    allOpenUntil = Instant.MIN;
+    noteExpiry(entry);
     return true;
   }
 
@@ -119,77 +122,85 @@ final class MemoryApprovalStore implements ApprovalStore {
       return false;
     }
     entry.request = Requests.collected(entry.request);
-    byOpenCall.remove(entry.call.digest());
+    byOpenCall.remove(entry.call);
     allOpenUntil = Instant.MIN;
     return true;
   }
 
   @Override
   public synchronized void deleteExpiredBefore(Instant instant) {
-    for (Iterator<Entry> entries = byId.values().iterator(); entries.hasNext(); ) {
-      Entry entry = entries.next();
-      if (entry.request.expiresAt().isBefore(instant)) {
-        forget(entries, entry);
-      }
-    }
+    byId.values().stream()
+        .filter(entry -> entry.request.expiresAt().isBefore(instant))
+        .toList()
+        .forEach(this::forget);
   }
 
-  private boolean makeRoom(long weight, Instant now) {
-    if (room >= weight || now.isBefore(allOpenUntil)) {
-      return room >= weight;
+  private boolean makeRoom(Entry added, Instant now) {
+    if (fits(added) || now.isBefore(allOpenUntil)) {
+      return fits(added);
     }
-    Instant firstLapse = Instant.MAX;
-    for (Iterator<Entry> oldest = byId.values().iterator(); oldest.hasNext(); ) {
-      Entry entry = oldest.next();
-      if (!isOpen(entry, now)) {
-        forget(oldest, entry);
-        if (room >= weight) {
-          return true;
-        }
-      } else if (entry.request.expiresAt().isBefore(firstLapse)) {
-        firstLapse = entry.request.expiresAt();
+    List<Entry> ownThenOldest =
+        byId.values().stream()
+            .filter(entry -> !isOpen(entry, now))
+            .sorted(Comparator.comparing(entry -> !entry.tenantId().equals(added.tenantId())))
+            .toList();
+    for (Entry closed : ownThenOldest) {
+      forget(closed);
+      if (fits(added)) {
+        return true;
       }
     }
-    allOpenUntil = firstLapse;
+    allOpenUntil = Instant.MAX;
+    byId.values().forEach(this::noteExpiry);
     return false;
   }
 
-  private void forget(Iterator<Entry> position, Entry entry) {
-    position.remove();
-    byOpenCall.remove(entry.call.digest(), entry);
+  private boolean fits(Entry added) {
+    return tenantWeights.getOrDefault(added.tenantId(), 0L) + added.weight <= room - added.weight;
+  }
+
+  private void noteExpiry(Entry open) {
+    if (open.request.expiresAt().isBefore(allOpenUntil)) {
+      allOpenUntil = open.request.expiresAt();
+    }
+  }
+
+  private void forget(Entry entry) {
+    byId.remove(entry.request.id());
+    byOpenCall.remove(entry.call, entry);
     bySender.computeIfPresent(
-        entry.call.sender(), (sender, own) -> own.remove(entry) && own.isEmpty() ? null : own);
-    room += entry.weight;
+        entry.sender, (sender, own) -> own.remove(entry) && own.isEmpty() ? null : own);
+    charge(entry.tenantId(), -entry.weight);
+  }
+
+  private void charge(String tenantId, long weight) {
+    room -= weight;
+    tenantWeights.merge(tenantId, weight, (a, b) -> a + b == 0 ? null : a + b);
   }
 
   private boolean isOpen(Entry entry, Instant now) {
-    return entry.equals(byOpenCall.get(entry.call.digest())) && Requests.inTime(entry.request, now);
+    return entry.equals(byOpenCall.get(entry.call)) && now.isBefore(entry.request.expiresAt());
   }
 
   private boolean isPending(Entry entry, Instant now) {
     return entry.request.status() == Status.PENDING && isOpen(entry, now);
   }
 
-  /** By its parts and not its text, since {@code {}} takes two characters and a whole map. */
-  private static long weigh(@Nullable Object value) {
-    if (value instanceof Map<?, ?> map) {
-      return VALUE_BYTES + weigh(map.keySet()) + weigh(map.values());
-    }
-    if (value instanceof Collection<?> items) {
-      return VALUE_BYTES + items.stream().mapToLong(MemoryApprovalStore::weigh).sum();
-    }
-    return VALUE_BYTES + (long) Character.BYTES * String.valueOf(value).length();
-  }
-
   private static final class Entry {
-    final BoundCall call;
+    final String call;
+    final String sender;
     final long weight;
     ApprovalRequest request;
 
-    Entry(BoundCall call, ApprovalRequest request) {
-      this.call = call;
+    Entry(ApprovalRequest request, String call, String sender) {
       this.request = request;
-      this.weight = OVERHEAD + weigh(call.shown().command()) + weigh(call.shown().arguments());
+      this.call = call;
+      this.sender = sender;
+      this.weight = OVERHEAD + CallSize.of(request.call()).bytesInMemory();
+    }
+
+    String tenantId() {
+      return request.tenantId();
     }
   }
 }

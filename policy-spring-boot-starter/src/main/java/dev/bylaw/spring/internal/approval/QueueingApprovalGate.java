@@ -6,7 +6,7 @@ import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
 import dev.bylaw.spring.approval.ApprovalRequiredException;
-import dev.bylaw.spring.internal.approval.ApprovalStore.Queued;
+import dev.bylaw.spring.approval.ApprovalStore;
 import dev.bylaw.spring.internal.enforce.ApprovalGate;
 import dev.bylaw.spring.internal.enforce.Caller;
 import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
@@ -32,19 +32,24 @@ final class QueueingApprovalGate implements ApprovalGate {
 
   private static final int MAX_LOST_RACES = 100;
 
+  private static final String FULL = "Too many calls are waiting for approval";
+
   private final ApprovalStore store;
   private final ApprovalProperties settings;
   private final ApprovalSteps steps;
+  private final Waiters waiters;
   private final PolicyEnforcer enforcer;
 
   QueueingApprovalGate(
       ApprovalStore store,
       ApprovalProperties settings,
       ApprovalSteps steps,
+      Waiters waiters,
       PolicyEnforcer enforcer) {
     this.store = store;
     this.settings = settings;
     this.steps = steps;
+    this.waiters = waiters;
     this.enforcer = enforcer;
   }
 
@@ -67,13 +72,13 @@ final class QueueingApprovalGate implements ApprovalGate {
     long deadline = System.nanoTime() + settings.maxWait().toNanos();
     for (int lostRaces = 0; lostRaces < MAX_LOST_RACES; lostRaces++) {
       Optional<ApprovalRequest> open =
-          store.findOpen(bound, steps.now()).or(() -> queue(caller, bound, decision));
+          store.findOpen(bound.digest(), steps.now()).or(() -> queue(caller, bound, decision));
       if (open.isEmpty()) {
         continue;
       }
       ApprovalRequest request = open.get();
       if (request.status() == Status.PENDING) {
-        request = awaitAnswer(request, deadline, decision);
+        request = awaitAnswer(bound, request, deadline, decision);
       }
       if (request.status() == Status.REJECTED) {
         store.collect(request, steps.now());
@@ -95,31 +100,50 @@ final class QueueingApprovalGate implements ApprovalGate {
     Instant now = steps.now();
     ApprovalRequest request =
         Requests.pending(call, decision.reason(), now, now.plus(settings.expireAfter()));
-    Queued queued = store.queue(call, request, settings.maxPending());
-    if (queued == Queued.FULL) {
-      throw refusal(
-          "Too many calls are waiting for approval",
-          "policy.approvals.max-pending is reached, or the store is full");
-    }
-    if (queued == Queued.RACED) {
-      return Optional.empty();
-    }
-    steps.taken(Step.REQUESTED, caller.principal(), request);
-    return Optional.of(request);
+    return switch (store.queue(request, call.digest(), call.sender(), settings.maxPending())) {
+      case ADDED -> {
+        steps.taken(Step.REQUESTED, caller.principal(), request);
+        yield Optional.of(request);
+      }
+      case RACED -> Optional.empty();
+      case SENDER_FULL ->
+          throw refusal(
+              FULL,
+              "the sender has reached policy.approvals.max-pending, or its share of the store");
+      case TENANT_FULL -> throw refusal(FULL, "the tenant has used its share of the store");
+    };
   }
 
   /** Returns the request once it is no longer pending, or throws when the wait is over. */
-  private ApprovalRequest awaitAnswer(ApprovalRequest pending, long deadline, Decision decision) {
-    ApprovalRequest request = pending;
-    while (request.status() == Status.PENDING) {
-      LockSupport.parkNanos(Math.min(POLL_NANOS, deadline - System.nanoTime()));
-      if (deadline - System.nanoTime() <= 0 || Thread.currentThread().isInterrupted()) {
-        throw new ApprovalRequiredException(
-            "Approval required" + enforcer.exposedReason(decision), decision, request.id());
-      }
-      request = store.find(request.tenantId(), request.id(), steps.now()).orElseThrow();
+  private ApprovalRequest awaitAnswer(
+      BoundCall call, ApprovalRequest pending, long deadline, Decision decision) {
+    if (deadline - System.nanoTime() <= 0) {
+      throw stillPending(pending, decision, "");
     }
-    return request;
+    if (!waiters.enter(call)) {
+      throw stillPending(pending, decision, " (too many calls are waiting, so this one did not)");
+    }
+    try {
+      ApprovalRequest request = pending;
+      while (request.status() == Status.PENDING) {
+        LockSupport.parkNanos(Math.min(POLL_NANOS, deadline - System.nanoTime()));
+        if (deadline - System.nanoTime() <= 0
+            || Thread.currentThread().isInterrupted()
+            || waiters.areDismissed()) {
+          throw stillPending(request, decision, "");
+        }
+        request = store.find(request.tenantId(), request.id(), steps.now()).orElseThrow();
+      }
+      return request;
+    } finally {
+      waiters.leave(call);
+    }
+  }
+
+  private ApprovalRequiredException stillPending(
+      ApprovalRequest request, Decision decision, String note) {
+    return new ApprovalRequiredException(
+        "Approval required" + enforcer.exposedReason(decision) + note, decision, request.id());
   }
 
   /** The caller is told the summary, which gives away nothing of the policies. */

@@ -17,7 +17,7 @@ final class Requests {
         id,
         Status.PENDING,
         call.tenantId(),
-        call.shown(),
+        call.shown().get(),
         reason,
         now,
         expiresAt,
@@ -48,30 +48,6 @@ final class Requests {
 
   /** An approval is spent when the call collects it; a rejection stays one. */
   static ApprovalRequest collected(ApprovalRequest request) {
-    return request.status() == Status.APPROVED ? withStatus(request, Status.USED) : request;
-  }
-
-  /** Returns the request as it reads at the given time. */
-  static ApprovalRequest at(Instant now, ApprovalRequest stored) {
-    boolean lapses = stored.status() == Status.PENDING || stored.status() == Status.APPROVED;
-    return lapses && !inTime(stored, now) ? withStatus(stored, Status.EXPIRED) : stored;
-  }
-
-  static boolean inTime(ApprovalRequest request, Instant now) {
-    return now.isBefore(request.expiresAt());
-  }
-
-  private static ApprovalRequest withStatus(ApprovalRequest request, Status status) {
-    return new ApprovalRequest(
-        request.id(),
-        status,
-        request.tenantId(),
-        request.call(),
-        request.reason(),
-        request.requestedAt(),
-        request.expiresAt(),
-        request.decidedBy(),
-        request.decidedAt(),
-        request.comment());
+    return request.status() == Status.APPROVED ? request.withStatus(Status.USED) : request;
   }
 }

@@ -1,13 +1,14 @@
 package dev.bylaw.spring.internal.jdbc;
 
-import com.zaxxer.hikari.HikariConfigMXBean;
 import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Set;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.jdbc.DataSourceUnwrapper;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
+import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 
 /**
  * A few connections with the settings of the application's pool. A caller inside a transaction
@@ -18,6 +19,8 @@ final class SidePool {
   private static final int SIZE = 3;
   private static final int CONNECT_MILLIS = 5_000;
   private static final int REPLY_MILLIS = 10_000;
+  private static final Set<Class<?>> TRANSPARENT =
+      Set.of(LazyConnectionDataSourceProxy.class, TransactionAwareDataSourceProxy.class);
 
   private final HikariDataSource pool = new HikariDataSource();
 
@@ -35,11 +38,15 @@ final class SidePool {
     }
   }
 
-  /** Returns null unless the source is a plain Hikari pool: a subclass may connect otherwise. */
-  static @Nullable SidePool beside(DataSource source, String name) {
-    HikariDataSource main =
-        DataSourceUnwrapper.unwrap(source, HikariConfigMXBean.class, HikariDataSource.class);
-    return main != null && main.getClass() == HikariDataSource.class
+  /**
+   * Returns null unless the source is a plain Hikari pool. A subclass or a wrapper may connect
+   * otherwise, apart from Spring's two proxies that change only when a connection is taken.
+   */
+  static @Nullable SidePool beside(@Nullable DataSource source, String name) {
+    if (source instanceof DelegatingDataSource proxy && TRANSPARENT.contains(proxy.getClass())) {
+      return beside(proxy.getTargetDataSource(), name);
+    }
+    return source instanceof HikariDataSource main && main.getClass() == HikariDataSource.class
         ? new SidePool(main, name)
         : null;
   }

@@ -28,7 +28,10 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  */
 final class RevisionTable implements AutoCloseable {
   private static final Schema SCHEMA =
-      new Schema("repository", 1, "policy.repository.enabled=false");
+      new Schema("repository", 1, "set policy.repository.enabled=false");
+
+  private static final String LAST_NUMBER =
+      "SELECT COALESCE(MAX(change_number), 0) FROM bylaw_policy_revision";
 
   private final Database database;
 
@@ -38,8 +41,7 @@ final class RevisionTable implements AutoCloseable {
   }
 
   void prepare(InitializeSchema mode) {
-    SCHEMA.initialize(database, mode);
-    SCHEMA.verify(database);
+    SCHEMA.prepare(database, mode);
   }
 
   /**
@@ -57,7 +59,7 @@ final class RevisionTable implements AutoCloseable {
       long expectedRevision,
       String author,
       Instant now) {
-    return database.transact(
+    return database.write(
         sql -> {
           sql.sql("SELECT version FROM bylaw_schema WHERE component = 'repository' FOR UPDATE")
               .query(Integer.class)
@@ -71,13 +73,13 @@ final class RevisionTable implements AutoCloseable {
                 policyId,
                 "a tenant has at most " + MAX_POLICIES + " policies; delete or merge some");
           }
+          long last = sql.sql(LAST_NUMBER).query(long.class).single();
           sql.sql(
                   """
                   INSERT INTO bylaw_policy_revision (change_number, tenant_id, policy_id, revision,
                     policy_text, in_force, author, saved_at)
-                  VALUES ((SELECT COALESCE(MAX(change_number), 0) + 1 FROM bylaw_policy_revision),
-                    ?, ?, ?, ?, ?, ?, ?)""")
-              .params(tenantId, policyId, revision)
+                  VALUES (?, ?, ?, ?, ?, ?, ?, ?)""")
+              .params(last + 1, tenantId, policyId, revision)
               .param(text)
               .params(text != null, author, now.toEpochMilli())
               .update();
@@ -86,11 +88,11 @@ final class RevisionTable implements AutoCloseable {
   }
 
   /** Takes the expected revision out of force, and returns the last revision's number. */
-  private static long retire(JdbcClient sql, String tenantId, String policyId, long expected) {
+  private long retire(JdbcClient sql, String tenantId, String policyId, long expected) {
     Optional<PolicyRevision> last =
         select(
                 sql,
-                "tenant_id = ? AND policy_id = ? ORDER BY revision DESC FETCH FIRST ROW ONLY",
+                "tenant_id = ? AND policy_id = ? ORDER BY revision DESC" + database.firstRows(1),
                 tenantId,
                 policyId)
             .stream()
@@ -156,7 +158,7 @@ final class RevisionTable implements AutoCloseable {
   }
 
   Optional<Change> lastChange() {
-    return changes("ORDER BY change_number DESC FETCH FIRST ROW ONLY").stream().findFirst();
+    return changes("WHERE change_number = (" + LAST_NUMBER + ")").stream().findFirst();
   }
 
   /** Lists the changes from this number on. */

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.PolicyScope;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
+import dev.bylaw.spring.approval.ApprovalStore;
 import dev.bylaw.spring.approval.Approvals;
 import dev.bylaw.spring.cluster.Shop;
 import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
@@ -148,6 +149,8 @@ class ApprovalSetupTests {
     "policy.approvals.wiat=5s, policy.approvals.wiat",
     "policy.approvals.wait=-1s, must not be negative",
     "policy.approvals.max-pending=0, must be positive",
+    "policy.approvals.max-waiting=0, must be positive",
+    "policy.approvals.max-tenant-size=0, must be positive",
     "policy.approvals.store=jdbc, there is no database"
   })
   void aSettingThatCannotWorkStopsStartUp(String setting, String problem) {
@@ -156,11 +159,11 @@ class ApprovalSetupTests {
         .run(context -> assertThat(context).getFailure().hasStackTraceContaining(problem));
   }
 
-  private static String queue(ApplicationContext context) {
+  static String queue(ApplicationContext context) {
     return ShopFixture.pending(() -> call(context));
   }
 
-  private static void call(ApplicationContext context) {
+  static void call(ApplicationContext context) {
     Caller caller = SUPPORT.call(() -> context.getBean(Callers.class).current());
     context
         .getBean(PolicyEnforcer.class)

@@ -124,7 +124,11 @@ class CanonicalValueTests {
 
   @Test
   void theApproverSeesThePropertiesThatPoliciesReadBesideTheFields() {
-    assertThat(bind(SUPPORT, CALL.withArguments(Map.of("price", new Price()))).shown().arguments())
+    assertThat(
+            bind(SUPPORT, CALL.withArguments(Map.of("price", new Price())))
+                .shown()
+                .get()
+                .arguments())
         .isEqualTo(
             Map.of(
                 "price",

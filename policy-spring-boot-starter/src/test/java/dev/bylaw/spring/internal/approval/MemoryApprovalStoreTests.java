@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.RequestedCall;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
-import dev.bylaw.spring.internal.approval.ApprovalStore.Queued;
+import dev.bylaw.spring.approval.ApprovalStore;
+import dev.bylaw.spring.approval.ApprovalStore.Queued;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -24,17 +25,17 @@ class MemoryApprovalStoreTests extends ApprovalStoreContract {
   @Test
   void aFullStoreDropsClosedRequestsButNeverOpenOnes() {
     ApprovalStore small =
-        new MemoryApprovalStore(MemoryApprovalStore.OVERHEAD + 1_000, Long.MAX_VALUE);
+        new MemoryApprovalStore(2 * (MemoryApprovalStore.OVERHEAD + 2_000), Long.MAX_VALUE);
 
     assertThat(queue(small, call(1), NOW)).isEqualTo(Queued.ADDED);
-    assertThat(queue(small, call(2), NOW)).isEqualTo(Queued.FULL);
+    assertThat(queue(small, call(2), NOW)).isEqualTo(Queued.TENANT_FULL);
     assertThat(queue(small, call(2), EXPIRY)).isEqualTo(Queued.ADDED);
   }
 
   @Test
   void aCallWeighsWhatItTakesInMemoryHoweverShortItsText() {
-    assertThat(queue(store, call(Collections.nCopies(200_000, Map.of())), NOW))
-        .isEqualTo(Queued.FULL);
+    assertThat(queue(store, call(Collections.nCopies(99_000, Map.of())), NOW))
+        .isEqualTo(Queued.SENDER_FULL);
   }
 
   @Test
@@ -44,8 +45,35 @@ class MemoryApprovalStoreTests extends ApprovalStoreContract {
             .mapToObj(i -> queue(store, call(i + "x".repeat(1_000_000)), NOW))
             .toList();
 
-    assertThat(results).startsWith(Queued.ADDED).endsWith(Queued.FULL);
+    assertThat(results).startsWith(Queued.ADDED).endsWith(Queued.SENDER_FULL);
     assertThat(queue(store, callOf("another"), NOW)).isEqualTo(Queued.ADDED);
+  }
+
+  @Test
+  void tenantsThatTakeAllTheyCanLeaveRoomForAnother() {
+    for (int greedy = 0; greedy < 8; greedy++) {
+      for (int length : List.of(1_000_000, 10_000, 1)) {
+        Queued queued = Queued.ADDED;
+        for (int i = 0; queued == Queued.ADDED; i++) {
+          queued = queue(store, call("greedy-" + greedy, "s" + i, "x".repeat(length)), NOW);
+        }
+        assertThat(queued).isEqualTo(Queued.TENANT_FULL);
+      }
+    }
+
+    assertThat(queue(store, call("x".repeat(10_000)), NOW)).isEqualTo(Queued.ADDED);
+  }
+
+  @Test
+  void aBusyTenantMakesRoomFromItsOwnHistory() {
+    queue(store, call(1), NOW);
+
+    for (int i = 1; i <= 50; i++) {
+      assertThat(queue(store, call("busy", "s", "x".repeat(1_000_000)), NOW.plusSeconds(60L * i)))
+          .isEqualTo(Queued.ADDED);
+    }
+
+    assertThat(store.list(tenant, Status.EXPIRED, EXPIRY)).hasSize(1);
   }
 
   @Test
@@ -54,13 +82,13 @@ class MemoryApprovalStoreTests extends ApprovalStoreContract {
 
     long added =
         IntStream.range(0, 1_000_000)
-            .filter(i -> store.queue(callOf("sender-" + i), pendingAs(i), 5) == Queued.ADDED)
+            .filter(i -> store.queue(pendingAs(i), "call-" + i, "sender-" + i, 5) == Queued.ADDED)
             .count();
 
-    assertThat(added).isBetween(10_000L, most);
-    assertThat(store.findOpen(callOf("sender-0"), NOW)).isPresent();
+    assertThat(added).isBetween(5_000L, most);
+    assertThat(store.findOpen("call-0", NOW)).isPresent();
     store.deleteExpiredBefore(Instant.MAX);
-    assertThat(List.of("byId", "byOpenCall", "bySender"))
+    assertThat(List.of("byId", "byOpenCall", "bySender", "tenantWeights"))
         .allSatisfy(index -> assertThat(store).extracting(index).isEqualTo(Map.of()));
   }
 
@@ -70,7 +98,7 @@ class MemoryApprovalStoreTests extends ApprovalStoreContract {
         "id-" + id,
         Status.PENDING,
         "acme",
-        callOf("sender").shown(),
+        callOf("sender").shown().get(),
         null,
         NOW,
         EXPIRY,
@@ -80,11 +108,14 @@ class MemoryApprovalStoreTests extends ApprovalStoreContract {
   }
 
   private static Queued queue(ApprovalStore store, BoundCall call, Instant now) {
-    return store.queue(call, Requests.pending(call, null, now, now.plusSeconds(60)), 5);
+    return queue(store, call, now, 5);
   }
 
   private static BoundCall callOf(String sender) {
     return new BoundCall(
-        sender, sender, "acme", new RequestedCall("pay", null, Map.of(), sender, "agent", "http"));
+        sender,
+        sender,
+        "acme",
+        () -> new RequestedCall("pay", null, Map.of(), sender, "agent", "http"));
   }
 }

@@ -2,29 +2,27 @@ package dev.bylaw.spring.internal.jdbc;
 
 import static dev.bylaw.spring.cluster.Races.race;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import com.zaxxer.hikari.HikariDataSource;
-import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.List;
 import java.util.concurrent.CyclicBarrier;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadataProvider;
 import org.springframework.boot.jdbc.metadata.HikariDataSourcePoolMetadata;
 import org.springframework.jdbc.CannotGetJdbcConnectionException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.support.TransactionTemplate;
 
 class DatabaseTests {
-  private static final Schema SCHEMA = new Schema("approvals", 1, "policy.approvals.store=memory");
-
   @AutoClose private final HikariDataSource pool = Pools.of(Pools.h2Url());
   @AutoClose private final Database database = new Database(pool, "test");
 
@@ -88,39 +86,15 @@ class DatabaseTests {
   }
 
   @Test
-  void aMissingSchemaNamesTheScriptAndTheChoices() {
-    SCHEMA.initialize(database, InitializeSchema.NEVER);
-
-    assertThatIllegalStateException()
-        .isThrownBy(() -> SCHEMA.verify(database))
-        .withMessage(
-            "The database has no tables for Bylaw's approvals. Run"
-                + " classpath:dev/bylaw/spring/schema/approvals-1.sql (PostgreSQL or H2) with your"
-                + " migrations, or set policy.approvals.initialize-schema=always, or set"
-                + " policy.approvals.store=memory.");
-  }
-
-  @Test
-  void aNewerSchemaIsNeitherUsedNorOverwritten() {
-    SCHEMA.initialize(database, InitializeSchema.EMBEDDED);
-    database.transact(sql -> sql.sql("UPDATE bylaw_schema SET version = 2").update());
-
-    SCHEMA.initialize(database, InitializeSchema.ALWAYS);
-
-    assertThatIllegalStateException()
-        .isThrownBy(() -> SCHEMA.verify(database))
-        .withMessageContaining("holds version 2")
-        .withMessageContaining("works with version 1");
-  }
-
-  @Test
-  void aFileIsNotEmbeddedAsBootUnderstandsIt(@TempDir Path folder) {
-    try (Database file = new Database(Pools.of("jdbc:h2:" + folder.resolve("db")), "file")) {
-      SCHEMA.initialize(file, InitializeSchema.EMBEDDED);
-      assertThatIllegalStateException().isThrownBy(() -> SCHEMA.verify(file));
-
-      SCHEMA.initialize(file, InitializeSchema.ALWAYS);
-      SCHEMA.verify(file);
+  void springsTransparentProxiesKeepTheSidePool() throws Exception {
+    DataSource proxies =
+        new TransactionAwareDataSourceProxy(new LazyConnectionDataSourceProxy(pool));
+    try (Database beside = new Database(proxies, "beside");
+        Connection first = pool.getConnection();
+        Connection last = pool.getConnection()) {
+      assertThat(List.of(first, last)).hasSize(pool.getMaximumPoolSize());
+      assertThat(beside.<Integer>transact(sql -> sql.sql("SELECT 1").query(int.class).single()))
+          .isOne();
     }
   }
 

@@ -88,6 +88,31 @@ class PolicyRepositoryTests {
   }
 
   @Test
+  void tenantsAndIdsAreComparedExactly() {
+    List<String> tenants =
+        List.of("acme", "ACME", "acmé", "acme ", "ß", "ss", "😀", "😁", "東".repeat(255));
+    for (int i = 0; i < tenants.size(); i++) {
+      allow(tenants.get(i), "own", "order:" + i, NEW);
+      allow(tenants.get(i), "OWN", "a:" + i, NEW);
+    }
+    Node restarted = new Node(CONFIGURED);
+
+    for (int i = 0; i < tenants.size(); i++) {
+      String tenant = tenants.get(i);
+      String action = "order:" + i;
+      assertThat(repository.list(tenant))
+          .extracting(PolicyRevision::tenantId, PolicyRevision::policyId)
+          .containsExactly(tuple(tenant, "OWN"), tuple(tenant, "own"));
+      assertThat(repository.find(tenant, "own").orElseThrow().text())
+          .isEqualTo(text(tenant, "own", action));
+      assertThat(repository.find(tenant, "own ")).isEmpty();
+      assertThat(tenants)
+          .filteredOn(each -> restarted.permits(each, action))
+          .containsExactly(tenant);
+    }
+  }
+
+  @Test
   void revisionsAreKeptThroughADeletionAndCanBeRestored() {
     allow("acme", "own", "order:refund", NEW);
     allow("acme", "own", "order:cancel", 1);
