@@ -1,0 +1,57 @@
+-- H2 2.5.252;
+;
+CREATE USER IF NOT EXISTS "SA" PASSWORD '' ADMIN;
+CREATE CACHED TABLE "PUBLIC"."BYLAW_SCHEMA"(
+    "COMPONENT" CHARACTER VARYING(32) NOT NULL,
+    "VERSION" INTEGER NOT NULL
+);
+ALTER TABLE "PUBLIC"."BYLAW_SCHEMA" ADD CONSTRAINT "PUBLIC"."CONSTRAINT_6" PRIMARY KEY("COMPONENT");
+-- 2 +/- SELECT COUNT(*) FROM PUBLIC.BYLAW_SCHEMA;
+INSERT INTO "PUBLIC"."BYLAW_SCHEMA" VALUES
+('approvals', 1),
+('repository', 1);
+CREATE CACHED TABLE "PUBLIC"."BYLAW_APPROVAL"(
+    "ID" CHARACTER VARYING(36) NOT NULL,
+    "TENANT_ID" CHARACTER VARYING NOT NULL,
+    "STATUS" CHARACTER VARYING(8) NOT NULL,
+    "CALL_JSON" CHARACTER VARYING NOT NULL,
+    "REASON" CHARACTER VARYING,
+    "REQUESTED_AT" BIGINT NOT NULL,
+    "EXPIRES_AT" BIGINT NOT NULL,
+    "DECIDED_BY" CHARACTER VARYING,
+    "DECIDED_AT" BIGINT,
+    "ANSWER_COMMENT" CHARACTER VARYING,
+    "OPEN_CALL" CHARACTER VARYING(64),
+    "SENDER" CHARACTER VARYING(64) NOT NULL,
+    "SLOT" INTEGER
+);
+ALTER TABLE "PUBLIC"."BYLAW_APPROVAL" ADD CONSTRAINT "PUBLIC"."CONSTRAINT_B" PRIMARY KEY("ID");
+-- 4 +/- SELECT COUNT(*) FROM PUBLIC.BYLAW_APPROVAL;
+INSERT INTO "PUBLIC"."BYLAW_APPROVAL" VALUES
+('e2c35d16-6713-455b-bc1a-7510309099b7', U&'Acm\00e9', 'PENDING', '{"toolName":"ship","command":null,"arguments":{"order":{"@type":"Order","coupon":null,"details":{"extras":{},"sizes":[1,2.5,true]},"due":"2030-12-25","id":"00000000-0000-0001-0000-000000000002","labels":["\u6771\u4EAC","it''s"],"note":"pending","price":10.50,"speed":"EXPRESS"},"signature":"AQI="},"senderId":"clerk","agentId":"default","channelId":"internal"}', 'Goods leave', 1893456000000, 1893457800000, NULL, NULL, NULL, '43faf2437742448ac198abcc8c1939cf11fc1c41bef6139a0ab3f88a72318d7c', '18ba1efebeb24eb0d920aa4947efdae6256322b4973b35d2b629c9eb85a293c1', 0),
+('48340000-cdbb-43d4-9a97-173454fd1287', U&'Acm\00e9', 'APPROVED', '{"toolName":"ship","command":null,"arguments":{"order":{"@type":"Order","coupon":null,"details":{"extras":{},"sizes":[1,2.5,true]},"due":"2030-12-25","id":"00000000-0000-0001-0000-000000000002","labels":["\u6771\u4EAC","it''s"],"note":"approved","price":10.50,"speed":"EXPRESS"},"signature":"AQI="},"senderId":"clerk","agentId":"default","channelId":"internal"}', 'Goods leave', 1893456000000, 1893457800000, 'manager', 1893456000000, U&'Gepr\00fcft \2713', 'ba0637b3a17de3857ffc48cfe40f34e917b444d451dbb33ab9ddb3c1d6819e3b', '18ba1efebeb24eb0d920aa4947efdae6256322b4973b35d2b629c9eb85a293c1', NULL),
+('4e5d4498-c7ae-4841-b587-1bf3284db90b', U&'Acm\00e9', 'REJECTED', '{"toolName":"ship","command":null,"arguments":{"order":{"@type":"Order","coupon":null,"details":{"extras":{},"sizes":[1,2.5,true]},"due":"2030-12-25","id":"00000000-0000-0001-0000-000000000002","labels":["\u6771\u4EAC","it''s"],"note":"rejected","price":10.50,"speed":"EXPRESS"},"signature":"AQI="},"senderId":"clerk","agentId":"default","channelId":"internal"}', 'Goods leave', 1893456000000, 1893457800000, 'manager', 1893456000000, 'Not today', 'f12b97d748b6fbc187350398d34c9a5071c189055e1e6d4de465a58124de59f5', '18ba1efebeb24eb0d920aa4947efdae6256322b4973b35d2b629c9eb85a293c1', NULL),
+('5f66ff3f-dbce-4c9d-b95d-ff4f07a8f4f6', U&'Acm\00e9', 'USED', '{"toolName":"ship","command":null,"arguments":{"order":{"@type":"Order","coupon":null,"details":{"extras":{},"sizes":[1,2.5,true]},"due":"2030-12-25","id":"00000000-0000-0001-0000-000000000002","labels":["\u6771\u4EAC","it''s"],"note":"used","price":10.50,"speed":"EXPRESS"},"signature":"AQI="},"senderId":"clerk","agentId":"default","channelId":"internal"}', 'Goods leave', 1893456000000, 1893457800000, 'manager', 1893456000000, U&'Gepr\00fcft \2713', NULL, '18ba1efebeb24eb0d920aa4947efdae6256322b4973b35d2b629c9eb85a293c1', NULL);
+CREATE INDEX "PUBLIC"."BYLAW_APPROVAL_INBOX" ON "PUBLIC"."BYLAW_APPROVAL"("TENANT_ID" NULLS FIRST, "STATUS" NULLS FIRST, "REQUESTED_AT" NULLS FIRST, "ID" NULLS FIRST);
+CREATE INDEX "PUBLIC"."BYLAW_APPROVAL_EXPIRY" ON "PUBLIC"."BYLAW_APPROVAL"("EXPIRES_AT" NULLS FIRST);
+CREATE CACHED TABLE "PUBLIC"."BYLAW_POLICY_REVISION"(
+    "CHANGE_NUMBER" BIGINT NOT NULL,
+    "TENANT_ID" CHARACTER VARYING(255) NOT NULL,
+    "POLICY_ID" CHARACTER VARYING(255) NOT NULL,
+    "REVISION" BIGINT NOT NULL,
+    "POLICY_TEXT" CHARACTER VARYING,
+    "IN_FORCE" BOOLEAN NOT NULL,
+    "AUTHOR" CHARACTER VARYING(255) NOT NULL,
+    "SAVED_AT" BIGINT NOT NULL
+);
+ALTER TABLE "PUBLIC"."BYLAW_POLICY_REVISION" ADD CONSTRAINT "PUBLIC"."CONSTRAINT_A" PRIMARY KEY("CHANGE_NUMBER");
+-- 4 +/- SELECT COUNT(*) FROM PUBLIC.BYLAW_POLICY_REVISION;
+INSERT INTO "PUBLIC"."BYLAW_POLICY_REVISION" VALUES
+(1, U&'Acm\00e9', 'docs', 1, U&'# F\00fcr alle\000aid: docs\000atenantId: Acm\00e9\000astatements: [{action: ''doc:read''}]\000a', FALSE, U&'zo\00eb', 1893456000000),
+(2, U&'Acm\00e9', 'docs', 2, U&'# F\00fcr alle\000aid: docs\000atenantId: Acm\00e9\000astatements: [{action: ''doc:edit''}]\000a', TRUE, 'admin', 1893456000000),
+(3, U&'Acm\00e9', 'gone', 1, U&'# F\00fcr alle\000aid: gone\000atenantId: Acm\00e9\000astatements: [{action: ''doc:delete''}]\000a', FALSE, 'admin', 1893456000000),
+(4, U&'Acm\00e9', 'gone', 2, NULL, FALSE, 'auditor', 1893456000000);
+CREATE INDEX "PUBLIC"."BYLAW_POLICY_IN_FORCE" ON "PUBLIC"."BYLAW_POLICY_REVISION"("IN_FORCE" NULLS FIRST, "TENANT_ID" NULLS FIRST, "POLICY_ID" NULLS FIRST);
+ALTER TABLE "PUBLIC"."BYLAW_APPROVAL" ADD CONSTRAINT "PUBLIC"."CONSTRAINT_BD2" UNIQUE NULLS DISTINCT ("SENDER", "SLOT");
+ALTER TABLE "PUBLIC"."BYLAW_APPROVAL" ADD CONSTRAINT "PUBLIC"."CONSTRAINT_BD" UNIQUE NULLS DISTINCT ("OPEN_CALL");
+ALTER TABLE "PUBLIC"."BYLAW_POLICY_REVISION" ADD CONSTRAINT "PUBLIC"."CONSTRAINT_AF" UNIQUE NULLS DISTINCT ("TENANT_ID", "POLICY_ID", "REVISION");
