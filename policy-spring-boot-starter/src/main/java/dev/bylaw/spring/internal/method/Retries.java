@@ -12,6 +12,7 @@ import org.springframework.aop.PointcutAdvisor;
 import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.support.DefaultPointcutAdvisor;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.resilience.retry.AbstractRetryInterceptor;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -52,7 +53,7 @@ final class Retries {
     // Each attempt is a clone of the invocation, and clones share their attributes.
     ProxyMethodInvocation shared = (ProxyMethodInvocation) invocation;
     Object result = invocation.proceed();
-    if (shared.getUserAttribute(REFUSAL) instanceof PolicyDeniedException refusal) {
+    if (shared.getUserAttribute(REFUSAL) instanceof Exception refusal) {
       throw refusal;
     }
     return result != null && isReactive(invocation) ? Signals.release(result) : result;
@@ -62,8 +63,12 @@ final class Retries {
     try {
       Object result = invocation.proceed();
       return result != null && isReactive(invocation) ? Signals.hold(result) : result;
-    } catch (PolicyDeniedException refusal) {
-      ((ProxyMethodInvocation) invocation).setUserAttribute(REFUSAL, refusal);
+    } catch (Exception e) {
+      // The method may have met the refusal in a future, which wraps it.
+      if (!(NestedExceptionUtils.getMostSpecificCause(e) instanceof PolicyDeniedException)) {
+        throw e;
+      }
+      ((ProxyMethodInvocation) invocation).setUserAttribute(REFUSAL, e);
       return null;
     }
   }

@@ -12,6 +12,7 @@ import dev.bylaw.spring.PolicyGuard;
 import dev.bylaw.spring.PolicyScope;
 import dev.bylaw.spring.testing.AuditTrail;
 import dev.bylaw.spring.testing.Contexts;
+import java.util.concurrent.CompletableFuture;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -118,6 +119,18 @@ class OtherProxiesTests {
   }
 
   @Test
+  void aRefusalInsideAnotherExceptionIsNotRetried() {
+    runner
+        .withUserConfiguration(FrameworkRetries.class)
+        .run(
+            context -> {
+              Flaky flaky = context.getBean(Flaky.class);
+              assertThatThrownBy(flaky::join).hasCauseInstanceOf(PolicyDeniedException.class);
+              assertThat(flaky.runs()).isEqualTo(2);
+            });
+  }
+
+  @Test
   void aRefusalThatAMonoSignalsIsNotRetriedThoughAFailureIs() {
     runner
         .withUserConfiguration(FrameworkRetries.class)
@@ -219,6 +232,13 @@ class OtherProxiesTests {
       attempt();
       guard.check("doc:read", new Doc("bob"));
       return runs;
+    }
+
+    @Retryable(delay = 1)
+    public void join() {
+      attempt();
+      CompletableFuture.runAsync(() -> guard.check("doc:read", new Doc("bob")), Runnable::run)
+          .join();
     }
 
     @Retryable(delay = 1)
