@@ -28,7 +28,8 @@
     <spring-boot.run.skip>true</spring-boot.run.skip>
     <!-- Tests are short-lived, so the optimising compiler costs more than it gains. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${test.heap} ${test.agents}</argLine>
-    <test.heap>-Xmx1g</test.heap>
+    <!-- Every stated limit must hold in this heap. -->
+    <test.heap>-Xmx512m</test.heap>
     <!-- Keeps the JVM from warning about the agents and native code of Jazzer, Mockito and Netty. -->
     <test.agents>-Xshare:off -XX:+EnableDynamicAgentLoading --enable-native-access=ALL-UNNAMED</test.agents>
     <!-- -Dquick skips the formatter, the linters, coverage and Javadoc. -->

@@ -11,11 +11,6 @@
   <artifactId>policy-core</artifactId>
   <description>The Bylaw engine, usable without Spring Boot</description>
 
-  <properties>
-    <!-- Every stated limit must hold in this heap. -->
-    <test.heap>-Xmx512m</test.heap>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.springframework</groupId>
