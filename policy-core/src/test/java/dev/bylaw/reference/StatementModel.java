@@ -61,16 +61,23 @@ record StatementModel(List<Policy> policies) implements Model {
   }
 
   private static Optional<Answer> firstDeny(Map<Policy, Truth> conditions, Facts facts) {
+    List<Answer> undecided = new ArrayList<>();
     for (Policy policy : conditions.keySet()) {
       for (Statement statement : policy.statements) {
-        if (statement.deny
-            && conditions.get(policy) != Truth.FALSE
-            && statement.test(facts) != Truth.FALSE) {
-          return Optional.of(new Answer(Outcome.DENY, policy.label(statement)));
+        if (!statement.deny) {
+          continue;
+        }
+        List<Truth> truths = List.of(conditions.get(policy), statement.test(facts));
+        if (!truths.contains(Truth.FALSE)) {
+          Answer denial = new Answer(Outcome.DENY, policy.label(statement));
+          if (!truths.contains(Truth.UNDECIDED)) {
+            return Optional.of(denial);
+          }
+          undecided.add(denial);
         }
       }
     }
-    return Optional.empty();
+    return undecided.stream().findFirst();
   }
 
   private static Optional<Answer> exhaustedPolicy(Map<Policy, Truth> conditions) {

@@ -29,16 +29,24 @@ final class StatementEvaluator {
   static Decision decide(Frame frame, Candidate[] candidates) {
     int method = methodOf(frame);
     Gate gates = gates(frame, candidates);
+    // A deny that holds is named before one that is only undecided.
+    Decision undecided = null;
     int i = 0;
     for (; i < candidates.length && candidates[i].stage != Stage.ALLOW; i++) {
       Candidate deny = candidates[i];
       if (deny.stage == Stage.DENY && (deny.methods & method) != 0) {
         Truth truth = mayApply(frame, deny, covers(frame, deny), gates);
         String cause = frame.takeCause();
-        if (truth != Truth.FALSE) {
-          return truth == Truth.TRUE ? deny.decision : withCause(deny.decision, cause);
+        if (truth == Truth.TRUE) {
+          return deny.decision;
+        }
+        if (truth != Truth.FALSE && undecided == null) {
+          undecided = withCause(deny.decision, cause);
         }
       }
+    }
+    if (undecided != null) {
+      return undecided;
     }
     Decision limited = gates == null ? null : firstLimited(frame, gates);
     return limited != null ? limited : allow(frame, candidates, i, method, gates);

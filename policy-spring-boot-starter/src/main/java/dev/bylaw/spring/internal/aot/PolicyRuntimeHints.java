@@ -39,6 +39,8 @@ final class PolicyRuntimeHints implements RuntimeHintsRegistrar {
           "org.springframework.data.mongodb.core.convert.LazyLoadingProxy",
           "org.springframework.data.web.PagedModel",
           "org.springframework.hateoas.EntityModel",
+          "org.springframework.hateoas.mediatype.hal.HalModelBuilder$HalRepresentationModel",
+          "org.springframework.hateoas.server.core.EmbeddedWrapper",
           "org.springframework.http.HttpEntity",
           "org.springframework.http.codec.ServerSentEvent",
           "org.springframework.security.authorization.method.AuthorizationProxy");

@@ -11,9 +11,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.data.domain.PageImpl;
+import org.springframework.hateoas.CollectionModel;
+import org.springframework.hateoas.EntityModel;
+import org.springframework.hateoas.mediatype.hal.HalModelBuilder;
+import org.springframework.hateoas.server.core.EmbeddedWrappers;
 import org.springframework.security.core.context.SecurityContextHolder;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -102,6 +107,42 @@ class EnvelopeTests {
           assertRefused(() -> service.read(new Featuring(DELETED)));
           assertRefused(() -> service.read(Map.of("page", new Featuring(DELETED))));
           assertRefused(() -> service.take(new Featuring(DELETED)));
+        });
+  }
+
+  @Test
+  void aDenyThatCannotJudgeAPartDoesNotHideOneThatCan() {
+    under(
+        "{action: 'doc:read'},"
+            + " {action: 'doc:read', effect: deny, condition: resource.total > 100},"
+            + " {action: 'doc:read', effect: deny, condition: resource.deletedAt != null}",
+        service -> {
+          service.take(Map.of("total", 1, "data", LIVE));
+
+          assertRefused(() -> service.take(Map.of("total", 1, "data", DELETED)));
+          assertRefused(() -> service.read(Map.of("total", 1, "data", Map.of("deletedAt", "x"))));
+        });
+  }
+
+  @Test
+  void whatAHypermediaModelHoldsOrEmbedsIsJudged() {
+    EmbeddedWrappers embedded = new EmbeddedWrappers(false);
+    List<Function<Doc, Object>> models =
+        List.of(
+            EntityModel::of,
+            doc -> CollectionModel.of(List.of(EntityModel.of(doc))),
+            doc -> CollectionModel.of(List.of(embedded.wrap(doc))),
+            doc -> HalModelBuilder.emptyHalModel().embed(doc).build(),
+            doc -> HalModelBuilder.halModelOf(LIVE).embed(doc).build(),
+            doc -> HalModelBuilder.halModelOf(doc).embed(LIVE).build());
+    under(
+        "{action: 'doc:read'}, {action: 'doc:read', effect: deny, condition: resource.deletedAt != null}",
+        service -> {
+          for (Function<Doc, Object> model : models) {
+            service.read(model.apply(LIVE));
+            assertRefused(() -> service.read(model.apply(DELETED)));
+          }
+          service.read(CollectionModel.of(List.of(embedded.emptyCollectionOf(Doc.class))));
         });
   }
 
