@@ -10,6 +10,7 @@ import dev.bylaw.spring.PolicyAuthorizationManager;
 import dev.bylaw.spring.PolicyResult;
 import dev.bylaw.spring.internal.enforce.Callers;
 import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
+import dev.bylaw.spring.internal.web.Routing;
 import dev.bylaw.spring.internal.web.ServletRequestView;
 import java.io.OutputStream;
 import java.util.List;
@@ -83,11 +84,12 @@ public class FeatureBenchmark extends Timed {
       PolicyAuthorizationManager manager, ApplicationContext context) {
     PolicyEnforcer enforcer = context.getBean(PolicyEnforcer.class);
     Callers callers = context.getBean(Callers.class);
+    Routing routing = context.getBean(Routing.class);
     return (sender, secured) -> {
       PolicyResult result = manager.authorize(sender, secured);
       enforcer.report(
           () -> callers.ofRequest(sender.get()),
-          new ServletRequestView(secured.getRequest()),
+          new ServletRequestView(secured.getRequest(), routing),
           secured.getRequest(),
           result);
       return result;

@@ -16,7 +16,7 @@ import org.springframework.web.context.request.ServletRequestAttributes;
 /**
  * A servlet request as the engine's {@link Request}. Nothing is read until a policy asks for it.
  */
-record ServletRequestView(HttpServletRequest request, Routing routing) implements Request {
+public record ServletRequestView(HttpServletRequest request, Routing routing) implements Request {
 
   /** Returns the request that this thread is serving, if any. */
   static @Nullable HttpServletRequest currentRequest() {

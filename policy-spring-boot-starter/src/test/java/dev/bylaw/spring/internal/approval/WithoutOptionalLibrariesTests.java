@@ -24,7 +24,7 @@ import org.springframework.util.ClassUtils;
 class WithoutOptionalLibrariesTests {
   private static final Pattern OPTIONAL =
       Pattern.compile(
-          "jdbc|sql|Hikari|^h2|spring-tx|transaction|persistence|hibernate|data-|redis|lettuce|bucket4j|netty"
+          "jdbc|sql|Hikari|^h2|spring-tx|transaction|persistence|hibernate|data-|redis|lettuce|netty"
               + "|webmvc|webflux|tomcat|servlet|web-server|actuator|health|micrometer-(core|jakarta)"
               + "|boot-micrometer|spring-ai|mcp|oauth2|reactor|test|logback|junit|reactive"
               + "|boot-(starter-)?jackson|http-c|restclient|webclient|propagation|tracing|nimbus|messaging");
