@@ -18,7 +18,7 @@ import org.openjdk.jmh.annotations.Setup;
 @SuppressWarnings("NullAway.Init")
 @Fork(
     value = 3,
-    jvmArgsAppend = {"-Xms2g", "-Xmx2g"})
+    jvmArgsAppend = {"-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch"})
 public class TenantBenchmark extends Timed {
   @Param({"10", "10000"})
   public int tenants;

@@ -11,7 +11,7 @@ import org.openjdk.jmh.annotations.Threads;
 /** One engine, shared by one thread and by two. */
 @Fork(
     value = 4,
-    jvmArgsAppend = {"-Xms2g", "-Xmx2g"})
+    jvmArgsAppend = {"-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch"})
 public class ThreadBenchmark extends Timed {
   /** What the threads share. */
   @State(Scope.Benchmark)

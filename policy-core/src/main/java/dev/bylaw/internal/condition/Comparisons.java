@@ -168,10 +168,16 @@ public final class Comparisons {
 
     @Override
     public Truth test(Frame frame, @Nullable Object value) {
-      Object a = right instanceof Literal ? value : frame.unlessEmpty(left, value);
-      Object b = frame.unlessEmpty(right, right.value(frame));
-      if (a == null && right instanceof Literal) {
-        return Truth.of("".equals(b));
+      Object a = value;
+      Object b;
+      if (right instanceof Literal literal) {
+        b = literal.constant();
+        if (a == null) {
+          return Truth.of("".equals(b));
+        }
+      } else {
+        a = frame.unlessEmpty(left, value);
+        b = frame.unlessEmpty(right, right.value(frame));
       }
       if (a == null || a instanceof Unknown) {
         return frame.undecided(left, a, "known");

@@ -6,6 +6,7 @@ import dev.bylaw.PolicyExtension;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Request;
 import dev.bylaw.RiskLevel;
+import dev.bylaw.ToolCall;
 import dev.bylaw.internal.path.CanonicalPath;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Messages;
@@ -193,7 +194,10 @@ public final class Frame implements PolicyExtension.Context {
   }
 
   private static @Nullable Request requestOf(Call call) {
-    return call instanceof Action action ? action.request() : call instanceof Request r ? r : null;
+    // The classes first: a test for an interface that fails costs as much as a whole condition.
+    return call instanceof ToolCall
+        ? null
+        : call instanceof Action action ? action.request() : (Request) call;
   }
 
   /** The request's canonical path; null if there is no request, or its path is refused. */
@@ -278,7 +282,7 @@ public final class Frame implements PolicyExtension.Context {
 
   /** Passes a value on, unless it is a name's empty text, which may as well mean "none". */
   @Nullable Object unlessEmpty(Operand operand, @Nullable Object value) {
-    if (value instanceof CharSequence text && text.isEmpty() && !operand.meansEmptyText()) {
+    if (value instanceof String text && text.isEmpty() && !operand.meansEmptyText()) {
       undecided(operand + " is empty");
       return Operand.Unknown.UNDECIDED;
     }

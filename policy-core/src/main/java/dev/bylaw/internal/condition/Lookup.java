@@ -5,12 +5,8 @@ import dev.bylaw.internal.object.ObjectReader.Lack;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Follows a name's keys into the application's objects.
- *
- * @param name the whole name, for causes
- */
-record Lookup(String name, Operand root, List<String> keys, Absence absence) implements Operand {
+/** Follows a name's keys into the application's objects. */
+final class Lookup implements Operand {
   /** What it comes to when a map lacks a key, or a value on the way is null. */
   enum Absence {
     /** The value is absent: callers need not have every claim. */
@@ -21,31 +17,43 @@ record Lookup(String name, Operand root, List<String> keys, Absence absence) imp
     OF_ARGUMENTS
   }
 
-  Lookup {
-    keys = keys.stream().map(String::intern).toList();
+  private final String name;
+  private final Operand root;
+  private final String[] keys;
+  private final Absence absence;
+
+  /** Takes the whole name, for causes, and a root that yields a plain value. */
+  Lookup(String name, Operand root, List<String> keys, Absence absence) {
+    this.name = name;
+    this.root = root;
+    this.keys = keys.stream().map(String::intern).toArray(String[]::new);
+    this.absence = absence;
   }
 
   @Override
   public @Nullable Object value(Frame frame) {
-    frame.spendOnNodes(keys.size());
-    Object value = ObjectReader.plain(root.value(frame));
-    if (value == null && absence == Absence.OF_RESOURCE && !keys.isEmpty()) {
-      frame.undecided(name + " is read, but there is no resource");
-      return Unknown.UNDECIDED;
-    }
-    for (int i = 0; i < keys.size(); i++) {
-      Object next = value == null ? Lack.NO_KEY : ObjectReader.property(value, keys.get(i));
-      if (next == Lack.NO_KEY) {
-        return absence == Absence.USUAL ? null : Unknown.MISSING;
-      }
-      if (value != null && next == Lack.NO_PROPERTY) {
-        String type = ObjectReader.unproxied(value).getClass().getSimpleName();
-        frame.undecided(
-            name + " cannot be read, since " + type + " has no property " + keys.get(i));
-        return Unknown.UNDECIDED;
+    frame.spendOnNodes(keys.length);
+    Object value = root.value(frame);
+    for (int i = 0; i < keys.length; i++) {
+      Object next = value == null ? Lack.NO_KEY : ObjectReader.property(value, keys[i]);
+      if (next instanceof Lack lack) {
+        return lacking(frame, lack, value, i);
       }
       value = next;
     }
     return value == null && absence == Absence.OF_ARGUMENTS ? Unknown.MISSING : value;
+  }
+
+  private @Nullable Object lacking(Frame frame, Lack lack, @Nullable Object owner, int step) {
+    if (owner != null && lack == Lack.NO_PROPERTY) {
+      String type = ObjectReader.unproxied(owner).getClass().getSimpleName();
+      frame.undecided(name + " cannot be read, since " + type + " has no property " + keys[step]);
+      return Unknown.UNDECIDED;
+    }
+    if (owner == null && step == 0 && absence == Absence.OF_RESOURCE) {
+      frame.undecided(name + " is read, but there is no resource");
+      return Unknown.UNDECIDED;
+    }
+    return absence == Absence.USUAL ? null : Unknown.MISSING;
   }
 }

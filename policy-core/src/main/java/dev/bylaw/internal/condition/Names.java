@@ -11,6 +11,7 @@ import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.Lookup.Absence;
 import dev.bylaw.internal.condition.Operand.Shape;
 import dev.bylaw.internal.condition.Operand.Unknown;
+import dev.bylaw.internal.object.ObjectReader;
 import dev.bylaw.internal.path.CanonicalPath;
 import dev.bylaw.internal.syntax.Messages;
 import java.util.ArrayList;
@@ -186,7 +187,10 @@ public enum Names {
             ANY,
             lookup(
                 "resource",
-                frame -> frame.call() instanceof Action action ? action.resource() : null,
+                frame ->
+                    frame.call() instanceof Action action
+                        ? ObjectReader.plain(action.resource())
+                        : null,
                 Absence.OF_RESOURCE)));
     names.put("request.method", known(Shape.CASELESS, Names::method).spelt(Spelling.METHOD));
     names.put("request.path", detail(SCALAR, Names::path).spelt(Spelling.PATH));
@@ -278,7 +282,7 @@ public enum Names {
   }
 
   private static Operand attribute(List<String> keys) {
-    Operand attribute = ofRequest(request -> request.attribute(keys.get(0)));
+    Operand attribute = ofRequest(request -> ObjectReader.plain(request.attribute(keys.get(0))));
     return lookup("request.attributes." + keys.get(0), attribute, Absence.USUAL)
         .apply(keys.subList(1, keys.size()));
   }

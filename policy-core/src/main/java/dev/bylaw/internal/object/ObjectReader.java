@@ -57,8 +57,13 @@ public final class ObjectReader {
    */
   public static @Nullable Object property(Object target, String name) {
     if (target instanceof Map<?, ?> map) {
-      return entry(map, name);
+      Object value = map.get(name);
+      return value != null ? plain(value) : lackingEntry(map, name);
     }
+    return member(target, name);
+  }
+
+  private static @Nullable Object member(Object target, String name) {
     Member member = Members.of(target.getClass()).get(name);
     if (member != null) {
       return plain(member.read(target));
@@ -111,10 +116,9 @@ public final class ObjectReader {
         : null;
   }
 
-  private static @Nullable Object entry(Map<?, ?> map, String name) {
-    Object value = map.get(name);
-    if (value != null || map.containsKey(name)) {
-      return plain(value);
+  private static @Nullable Object lackingEntry(Map<?, ?> map, String name) {
+    if (map.containsKey(name)) {
+      return null;
     }
     // Keys such as enums, ids and UUIDs are named by their text, as they are in JSON.
     for (Map.Entry<?, ?> entry : map.entrySet()) {
