@@ -129,10 +129,10 @@ class TenantBudgetTests {
     Throwable refusal =
         catchThrowable(
             () -> platform.check("acme", all.get(0), all.subList(1, all.size()), BOUNDS));
-    assertThat(refusal).hasMessageContaining("pass their budget of 16384 KB of memory");
-    int fitting =
-        Integer.parseInt(
-            ((PolicyLoadException) refusal).problems().get(0).position().source().substring(1));
+    assertThat(refusal)
+        .hasMessageStartingWith(
+            "p0: the tenant's policies pass their budget of 16384 KB of memory");
+    int fitting = Integer.parseInt(refusal.getMessage().replaceFirst(".* for p(\\d+)\\)", "$1"));
 
     long before = usedHeap();
     PolicyEngine engine = stored(all.subList(0, fitting));

@@ -15,6 +15,7 @@ import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.internal.syntax.SourceText;
 import dev.bylaw.model.Policy;
 import dev.bylaw.model.Position;
+import dev.bylaw.model.Problem;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,7 +96,13 @@ public final class StoredCompiler {
     Allowance allowance = new Allowance(mostBytes, MOST_LIMITERS);
     List<CheckedPolicy> own = readAll(tenantId, List.of(source), allowance, problems, problems);
     if (problems.errorCount() == 0) {
-      readAll(tenantId, others, allowance, new Problems(), problems);
+      Problems excess = new Problems();
+      readAll(tenantId, others, allowance, new Problems(), excess);
+      for (Problem passed : excess.errors()) {
+        problems.error(
+            new Position(source.name(), 0, 0),
+            passed.message() + " (there is no room left for " + passed.position() + ")");
+      }
     }
     if (problems.errorCount() == 0) {
       bounds.check(own.get(0), problems);
