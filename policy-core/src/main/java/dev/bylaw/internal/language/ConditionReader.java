@@ -46,7 +46,7 @@ public final class ConditionReader {
   private final Problems problems;
   private final Map<Key, CheckedCondition> shared = new HashMap<>();
 
-  /** All of a tenant's rehearsals have the budget of one decision. */
+  /** The rehearsals of one stored policy share the budget of one decision. */
   private final Work rehearsals = new Work();
 
   private Allowance allowance = Allowance.unlimited();

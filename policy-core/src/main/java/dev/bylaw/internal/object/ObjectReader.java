@@ -101,6 +101,11 @@ public final class ObjectReader {
     return Map.class.isAssignableFrom(type) || JsonTrees.isNode(type);
   }
 
+  /** Whether a class is a generated subclass, whose instances stand in for other objects. */
+  public static boolean isProxy(Class<?> type) {
+    return Proxies.isSubclassProxy(type);
+  }
+
   /** The object that a class-based proxy stands for, which is loaded if need be. */
   public static Object unproxied(Object value) {
     return Proxies.targetOf(value);

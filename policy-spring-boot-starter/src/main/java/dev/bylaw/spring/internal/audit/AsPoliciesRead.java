@@ -12,7 +12,6 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
-import org.springframework.util.ClassUtils;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.JavaType;
@@ -88,9 +87,7 @@ final class AsPoliciesRead extends ValueSerializerModifier {
   public ValueSerializer<?> modifySerializer(
       SerializationConfig config, BeanDescription.Supplier bean, ValueSerializer<?> usual) {
     Class<?> type = bean.getBeanClass();
-    boolean proxy =
-        ClassUtils.getUserClass(type) != type || type.getName().contains("$HibernateProxy");
-    if (!proxy && !ObjectReader.hasKeys(type)) {
+    if (!ObjectReader.isProxy(type) && !ObjectReader.hasKeys(type)) {
       return usual;
     }
     return writing(
