@@ -12,6 +12,13 @@
   <modules>
     <module>policy-core</module>
     <module>policy-cli</module>
+    <module>integrations/policy-spring</module>
+    <module>integrations/policy-spring-servlet</module>
+    <module>integrations/policy-spring-console</module>
+    <module>integrations/policy-spring-ai</module>
+    <module>integrations/policy-spring-data</module>
+    <module>integrations/policy-spring-jdbc</module>
+    <module>integrations/policy-spring-redis</module>
     <module>policy-spring-boot-starter</module>
     <module>sample-app</module>
   </modules>

@@ -14,7 +14,37 @@
   <dependencies>
     <dependency>
       <groupId>dev.bylaw</groupId>
-      <artifactId>policy-core</artifactId>
+      <artifactId>policy-spring</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.bylaw</groupId>
+      <artifactId>policy-spring-servlet</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.bylaw</groupId>
+      <artifactId>policy-spring-console</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.bylaw</groupId>
+      <artifactId>policy-spring-ai</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.bylaw</groupId>
+      <artifactId>policy-spring-data</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.bylaw</groupId>
+      <artifactId>policy-spring-jdbc</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.bylaw</groupId>
+      <artifactId>policy-spring-redis</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

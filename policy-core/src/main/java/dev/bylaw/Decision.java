@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param appliedRules ids of the tool rules that matched, in evaluation order
  * @param verifyContext the deciding statement, if a statement decided
  * @param retryAfter when a rate-limited call can next succeed, if that is known
+ * @param version the policies that decided: the {@linkplain dev.bylaw.model.PolicySet#version
+ *     configured ones' digest}, and after a {@code +} that of each layer of stored ones that
+ *     applied. Null until an engine or a guard has set it
  */
 public record Decision(
     Outcome outcome,
@@ -26,7 +29,8 @@ public record Decision(
     List<String> warnings,
     List<String> appliedRules,
     @Nullable VerifyContext verifyContext,
-    @Nullable Duration retryAfter) {
+    @Nullable Duration retryAfter,
+    @Nullable String version) {
 
   /** Copies the lists. */
   public Decision {
@@ -34,9 +38,50 @@ public record Decision(
     appliedRules = List.copyOf(appliedRules);
   }
 
+  /** Creates a decision without a version. */
+  public Decision(
+      Outcome outcome,
+      @Nullable String policyId,
+      @Nullable String rule,
+      @Nullable String reason,
+      @Nullable String cause,
+      List<String> warnings,
+      List<String> appliedRules,
+      @Nullable VerifyContext verifyContext,
+      @Nullable Duration retryAfter) {
+    this(
+        outcome,
+        policyId,
+        rule,
+        reason,
+        cause,
+        warnings,
+        appliedRules,
+        verifyContext,
+        retryAfter,
+        null);
+  }
+
   /** Returns a denial that no policy made, such as that of a malformed call. */
   public static Decision denied(String reason) {
     return new Decision(Outcome.DENY, null, null, reason, null, List.of(), List.of(), null, null);
+  }
+
+  /** Returns this decision as one of the given version of the policies. */
+  public Decision withVersion(String version) {
+    return version.equals(this.version)
+        ? this
+        : new Decision(
+            outcome,
+            policyId,
+            rule,
+            reason,
+            cause,
+            warnings,
+            appliedRules,
+            verifyContext,
+            retryAfter,
+            version);
   }
 
   /** Whether the call may run now. False while it needs approval. */

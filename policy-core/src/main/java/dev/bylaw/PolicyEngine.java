@@ -13,12 +13,28 @@ public interface PolicyEngine {
   Decision decide(PolicyPrincipal principal, Call call);
 
   /**
-   * Decides calls that stand or fall together, such as one action on each row of a page, and
-   * returns a decision for each. Between them they take one permit from each bucket that they meet,
-   * and none if one of them is denied or finds a bucket empty. The default decides each by itself.
+   * Evaluates calls that stand or fall together, such as one action on each row of a page, and
+   * leaves it to the caller to charge them. The default previews each call, and decides each to
+   * charge it.
    */
+  default Evaluation evaluate(PolicyPrincipal principal, List<? extends Call> calls) {
+    List<Decision> previews = calls.stream().map(call -> preview(principal, call)).toList();
+    return new Evaluation() {
+      @Override
+      public List<Decision> decisions() {
+        return previews;
+      }
+
+      @Override
+      public List<Decision> charge() {
+        return refused() ? previews : calls.stream().map(call -> decide(principal, call)).toList();
+      }
+    };
+  }
+
+  /** Evaluates calls that stand or fall together, and charges them at once. */
   default List<Decision> decideTogether(PolicyPrincipal principal, List<? extends Call> calls) {
-    return calls.stream().map(call -> decide(principal, call)).toList();
+    return evaluate(principal, calls).charge();
   }
 
   /** Tells what {@link #decide} would answer now, without taking any permit. */

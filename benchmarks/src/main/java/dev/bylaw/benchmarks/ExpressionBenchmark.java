@@ -5,7 +5,7 @@ import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.Condition;
-import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Names;
 import dev.bylaw.internal.condition.Truth;
 import dev.bylaw.internal.language.ConditionReader;
@@ -101,9 +101,9 @@ public class ExpressionBenchmark extends Timed {
   }
 
   private Truth evaluate(ToolCall call) {
-    Frame frame = new Frame(caller, call, clock, Frame.Mode.DECIDE);
-    frame.setTool(new Frame.Tool(call.toolName(), null, null));
-    return frame.evaluate(condition);
+    DecisionState state = new DecisionState(caller, call, clock, DecisionState.Mode.DECIDE);
+    state.setTool(new DecisionState.Tool(call.toolName(), null, null));
+    return state.evaluate(condition);
   }
 
   @Benchmark

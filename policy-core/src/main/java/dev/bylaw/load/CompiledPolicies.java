@@ -2,10 +2,12 @@ package dev.bylaw.load;
 
 import dev.bylaw.Call;
 import dev.bylaw.Decision;
+import dev.bylaw.Evaluation;
 import dev.bylaw.Explanation;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Reach;
-import dev.bylaw.internal.compile.Engine;
+import dev.bylaw.internal.compile.Settings;
+import dev.bylaw.internal.engine.Engine;
 import dev.bylaw.internal.statement.PolicyGroup;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.model.Policy;
@@ -16,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Gives the engine its public face. */
-record CompiledPolicies(Engine engine) implements LoadedPolicies {
+record CompiledPolicies(Engine engine, Settings settings) implements LoadedPolicies {
 
   @Override
   public Policy check(
@@ -24,7 +26,7 @@ record CompiledPolicies(Engine engine) implements LoadedPolicies {
     Problems problems = new Problems();
     return PolicyLoadException.unlessFailed(
         bounds
-            .compilerOf(engine)
+            .compilerOf(settings)
             .check(
                 tenantId,
                 source.toText(),
@@ -38,7 +40,7 @@ record CompiledPolicies(Engine engine) implements LoadedPolicies {
     Problems problems = new Problems(Problems.Slip.values());
     PolicyGroup group =
         bounds
-            .compilerOf(engine)
+            .compilerOf(settings)
             .compile(tenantId, sources.stream().map(PolicySource::toText).toList(), problems);
     return new TenantPolicies(tenantId, PolicyLoadException.unlessFailed(group, problems));
   }
@@ -47,7 +49,7 @@ record CompiledPolicies(Engine engine) implements LoadedPolicies {
   public LoadedPolicies with(Collection<TenantPolicies> changes) {
     Map<String, PolicyGroup> groups = new HashMap<>();
     changes.forEach(change -> groups.put(change.tenantId(), change.group()));
-    return new CompiledPolicies(engine.withStored(groups));
+    return new CompiledPolicies(engine.withStored(groups), settings);
   }
 
   @Override
@@ -56,8 +58,8 @@ record CompiledPolicies(Engine engine) implements LoadedPolicies {
   }
 
   @Override
-  public List<Decision> decideTogether(PolicyPrincipal principal, List<? extends Call> calls) {
-    return engine.decideTogether(principal, calls);
+  public Evaluation evaluate(PolicyPrincipal principal, List<? extends Call> calls) {
+    return engine.evaluate(principal, calls);
   }
 
   @Override

@@ -3,8 +3,8 @@ package dev.bylaw.load;
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.RateLimitStore;
 import dev.bylaw.internal.compile.ConfigurationDocument;
-import dev.bylaw.internal.compile.Engine;
 import dev.bylaw.internal.compile.Locations;
+import dev.bylaw.internal.compile.PolicyCompiler;
 import dev.bylaw.internal.compile.Settings;
 import dev.bylaw.internal.compile.Sources;
 import dev.bylaw.internal.compile.StandInStore;
@@ -196,6 +196,8 @@ public final class PolicyLoader {
         toleratesFirstMatch ? new Problems(Problems.Slip.FIRST_MATCH) : new Problems();
     Settings settings = new Settings(extensions(), clock, store, ignorePathCase);
     return new CompiledPolicies(
-        PolicyLoadException.unlessFailed(Engine.compile(sources, settings, problems), problems));
+        PolicyLoadException.unlessFailed(
+            PolicyCompiler.compile(sources, settings, problems), problems),
+        settings);
   }
 }

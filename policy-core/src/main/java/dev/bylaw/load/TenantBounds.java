@@ -1,6 +1,6 @@
 package dev.bylaw.load;
 
-import dev.bylaw.internal.compile.Engine;
+import dev.bylaw.internal.compile.Settings;
 import dev.bylaw.internal.compile.StoredCompiler;
 import dev.bylaw.internal.statement.Bounds;
 import dev.bylaw.internal.syntax.Problems;
@@ -41,7 +41,7 @@ public final class TenantBounds {
     return new TenantBounds(bounds, bytes);
   }
 
-  StoredCompiler compilerOf(Engine engine) {
-    return engine.storedCompiler(bounds, memory);
+  StoredCompiler compilerOf(Settings settings) {
+    return new StoredCompiler(settings, bounds, memory);
   }
 }

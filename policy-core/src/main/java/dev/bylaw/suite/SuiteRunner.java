@@ -4,7 +4,7 @@ import dev.bylaw.Call;
 import dev.bylaw.Explanation;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyExtension;
-import dev.bylaw.internal.compile.Engine;
+import dev.bylaw.internal.compile.PolicyCompiler;
 import dev.bylaw.internal.compile.Settings;
 import dev.bylaw.internal.compile.Sources;
 import dev.bylaw.internal.compile.StandInStore;
@@ -101,7 +101,7 @@ public final class SuiteRunner {
     Settings settings =
         new Settings(extensions, clock, new StandInStore(new LocalRateLimitStore(clock)), false);
     Problems problems = new Problems(Problems.Slip.FIRST_MATCH);
-    PolicyEngine engine = Engine.compile(sources, settings, problems);
+    PolicyEngine engine = PolicyCompiler.compile(sources, settings, problems);
     if (engine == null) {
       throw new PolicyLoadException(problems.errors());
     }

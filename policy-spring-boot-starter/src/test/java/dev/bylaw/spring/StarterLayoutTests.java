@@ -40,7 +40,7 @@ class StarterLayoutTests {
         .should()
         .dependOnClassesThat(
             resideInAPackage("dev.bylaw.internal..")
-                .and(resideOutsideOfPackage("dev.bylaw.internal.object")))
+                .and(resideOutsideOfPackage("dev.bylaw.object")))
         .check(STARTER);
   }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param tooDeep whether the line passed the limit on nesting
  */
 public record CommandLine(
-    List<Step> steps,
+    List<CommandPart> steps,
     List<Redirection> redirections,
     @Nullable String unreadable,
     boolean tooDeep) {
@@ -22,9 +22,9 @@ public record CommandLine(
   /** Reads a line as bash, in linear time. Never throws. */
   public static CommandLine read(String text) {
     Script script = Script.parse(text);
-    Step[] steps = new Step[script.commands().size()];
+    CommandPart[] steps = new CommandPart[script.commands().size()];
     for (int i = 0; i < steps.length; i++) {
-      steps[i] = new Step(script.commands().get(i));
+      steps[i] = new CommandPart(script.commands().get(i));
     }
     return new CommandLine(
         List.of(steps), script.redirections(), script.unreadable(), script.tooDeep());

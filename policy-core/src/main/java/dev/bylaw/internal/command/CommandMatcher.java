@@ -111,14 +111,15 @@ public final class CommandMatcher {
   }
 
   /**
-   * The {@linkplain Step#name names} of the programs. A step with any other program never matches.
+   * The {@linkplain CommandPart#name names} of the programs. A step with any other program never
+   * matches.
    */
   public Set<String> programs() {
     return programs;
   }
 
   /** Matches for a rule that denies, asks or warns. */
-  public Match restricts(Step step) {
+  public Match restricts(CommandPart step) {
     String program = step.name();
     if (program == null || !programs.contains(program)) {
       return Match.NO;
@@ -175,7 +176,7 @@ public final class CommandMatcher {
   }
 
   /** Matches for an allow rule. Variables and redirects are the caller's to check. */
-  public boolean grants(Step step) {
+  public boolean grants(CommandPart step) {
     String program = step.program();
     List<Word> given = step.words();
     if (program == null

@@ -92,7 +92,7 @@ public final class GrantPattern {
     }
 
     /** Throws {@link Work.Spent}. */
-    public boolean grants(Step step) {
+    public boolean grants(CommandPart step) {
       if (!search.find(step.text())) {
         return false;
       }

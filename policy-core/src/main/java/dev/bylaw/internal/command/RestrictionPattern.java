@@ -38,7 +38,7 @@ public final class RestrictionPattern {
   }
 
   /** Adds how a step reads with its program's bare name, and on one line, where those differ. */
-  public static void addOtherTexts(Step step, List<String> texts) {
+  public static void addOtherTexts(CommandPart step, List<String> texts) {
     String text = step.text();
     String name = step.name();
     String named = name == null ? text : step.textWith(name);
@@ -53,7 +53,8 @@ public final class RestrictionPattern {
 
   /** Adds a command with its redirects, and each of them alone, with and without a blank. */
   public static void addTexts(Redirection redirection, List<String> texts) {
-    Step step = redirection.command() == null ? null : new Step(redirection.command());
+    CommandPart step =
+        redirection.command() == null ? null : new CommandPart(redirection.command());
     String name = step == null ? null : step.name();
     StringBuilder all =
         new StringBuilder(step == null ? "" : name == null ? step.text() : step.textWith(name));
@@ -92,11 +93,12 @@ public final class RestrictionPattern {
   }
 
   /** The first step in which it is found once the program is spelt as the pattern spells it. */
-  public @Nullable Step findRespelt(List<Step> steps, Work work) {
+  public @Nullable CommandPart findRespelt(List<CommandPart> steps, Work work) {
     if (spellings.isEmpty()) {
       return null;
     }
-    List<Step> named = steps.stream().filter(step -> spellings.containsKey(step.name())).toList();
+    List<CommandPart> named =
+        steps.stream().filter(step -> spellings.containsKey(step.name())).toList();
     int found =
         find(
             named.stream()

@@ -8,6 +8,7 @@ import dev.bylaw.internal.statement.PolicyGroup;
 import dev.bylaw.internal.statement.PolicyReader;
 import dev.bylaw.internal.statement.StatementPlan;
 import dev.bylaw.internal.support.Work;
+import dev.bylaw.internal.syntax.Digest;
 import dev.bylaw.internal.syntax.InvalidInput;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Node;
@@ -34,7 +35,7 @@ public final class StoredCompiler {
   private final Bounds bounds;
   private final long mostBytes;
 
-  StoredCompiler(Settings settings, Bounds bounds, long mostBytes) {
+  public StoredCompiler(Settings settings, Bounds bounds, long mostBytes) {
     this.mostBytes = mostBytes;
     this.settings = settings;
     this.bounds = bounds;
@@ -77,12 +78,16 @@ public final class StoredCompiler {
         readAll(tenantId, sources, allowance, problems, problems).stream()
             .map(bounds::confine)
             .toList();
-    Engine.uniqueIds(
+    PolicyCompiler.uniqueIds(
         policies.stream().map(CheckedPolicy::description).toList(),
         Policy::id,
         Policy::position,
         problems);
-    return problems.errorCount() > 0 ? null : PolicyGroup.ofStored(tenantId, policies);
+    Digest version = new Digest();
+    sources.forEach(source -> version.add(source.text()));
+    return problems.errorCount() > 0
+        ? null
+        : PolicyGroup.ofStored(tenantId, policies, version.hex(6));
   }
 
   /**

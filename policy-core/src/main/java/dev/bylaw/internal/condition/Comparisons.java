@@ -124,30 +124,30 @@ public final class Comparisons {
 
   /** A risk level as a number. Only the call's own level orders as low when it is absent. */
   private static Operand rank(Operand operand) {
-    return frame -> {
-      Object value = operand.value(frame);
+    return state -> {
+      Object value = operand.value(state);
       if (value == null && operand.shape() == Shape.RISK_LEVEL) {
         return 0;
       }
       String text = Values.text(value);
       int rank = text == null ? -1 : RISK_LEVELS.indexOf(text.toLowerCase(Locale.ROOT));
-      return rank >= 0 ? rank : frame.unknown(operand, value, "a risk level");
+      return rank >= 0 ? rank : state.unknown(operand, value, "a risk level");
     };
   }
 
   /** A comparison that can be given its left value, so that a list reads that only once. */
   private interface Test extends Condition {
-    Truth test(Frame frame, @Nullable Object left);
+    Truth test(DecisionState state, @Nullable Object left);
   }
 
   private record IsAbsent(Operand operand) implements Test {
     @Override
-    public Truth test(Frame frame) {
-      return test(frame, operand.value(frame));
+    public Truth test(DecisionState state) {
+      return test(state, operand.value(state));
     }
 
     @Override
-    public Truth test(Frame frame, @Nullable Object value) {
+    public Truth test(DecisionState state, @Nullable Object value) {
       return value == Unknown.UNDECIDED
           ? Truth.UNDECIDED
           : Truth.of(value == null || value == Unknown.MISSING);
@@ -162,12 +162,12 @@ public final class Comparisons {
     }
 
     @Override
-    public Truth test(Frame frame) {
-      return test(frame, left.value(frame));
+    public Truth test(DecisionState state) {
+      return test(state, left.value(state));
     }
 
     @Override
-    public Truth test(Frame frame, @Nullable Object value) {
+    public Truth test(DecisionState state, @Nullable Object value) {
       Object a = value;
       Object b;
       if (right instanceof Literal literal) {
@@ -176,18 +176,18 @@ public final class Comparisons {
           return Truth.of("".equals(b));
         }
       } else {
-        a = frame.unlessEmpty(left, value);
-        b = frame.unlessEmpty(right, right.value(frame));
+        a = state.unlessEmpty(left, value);
+        b = state.unlessEmpty(right, right.value(state));
       }
       if (a == null || a instanceof Unknown) {
-        return frame.undecided(left, a, "known");
+        return state.undecided(left, a, "known");
       }
       if (b == null || b instanceof Unknown) {
-        return frame.undecided(right, b, "known");
+        return state.undecided(right, b, "known");
       }
       Truth truth = Values.equal(a, b, ignoreCase);
       return truth == Truth.UNDECIDED
-          ? frame.undecided(left + Values.whyIncomparable(a, b) + right)
+          ? state.undecided(left + Values.whyIncomparable(a, b) + right)
           : truth;
     }
   }
@@ -201,16 +201,16 @@ public final class Comparisons {
     }
 
     @Override
-    public Truth test(Frame frame) {
-      Object value = operand.value(frame);
+    public Truth test(DecisionState state) {
+      Object value = operand.value(state);
       if (texts != null && Objects.requireNonNullElse(value, "") instanceof String text) {
         return Truth.of(texts.contains(fold ? CanonicalPath.foldCase(text) : text));
       }
-      frame.spendOn(
+      state.spendOn(
           items.size() * (value instanceof String text ? 4L + Math.min(text.length(), 256) : 4L));
       Truth found = Truth.FALSE;
       for (int i = 0; i < items.size() && found != Truth.TRUE; i++) {
-        found = found.or(items.get(i).test(frame, value));
+        found = found.or(items.get(i).test(state, value));
       }
       return found;
     }
@@ -223,15 +223,15 @@ public final class Comparisons {
     }
 
     @Override
-    public Truth test(Frame frame) {
-      Object a = left.value(frame);
+    public Truth test(DecisionState state) {
+      Object a = left.value(state);
       Number x = Values.number(a);
       if (x == null) {
-        return frame.undecided(left, a, "a number");
+        return state.undecided(left, a, "a number");
       }
-      Object b = right.value(frame);
+      Object b = right.value(state);
       Number y = Values.number(b);
-      return y == null ? frame.undecided(right, b, "a number") : order.of(Values.compare(x, y));
+      return y == null ? state.undecided(right, b, "a number") : order.of(Values.compare(x, y));
     }
   }
 }

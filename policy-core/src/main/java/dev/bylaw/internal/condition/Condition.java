@@ -1,9 +1,11 @@
 package dev.bylaw.internal.condition;
 
-/** A node of the condition tree. Call it through {@link Frame#evaluate}, which never throws. */
+/**
+ * A node of the condition tree. Call it through {@link DecisionState#evaluate}, which never throws.
+ */
 @FunctionalInterface
 public interface Condition {
-  Condition ALWAYS = frame -> Truth.TRUE;
+  Condition ALWAYS = state -> Truth.TRUE;
 
-  Truth test(Frame frame);
+  Truth test(DecisionState state);
 }

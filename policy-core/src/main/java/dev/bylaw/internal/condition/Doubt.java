@@ -46,26 +46,26 @@ record Doubt(Condition asSent, List<Names.Name> names, @Nullable Condition inAny
   }
 
   @Override
-  public Truth test(Frame frame) {
-    Truth truth = asSent.test(frame);
+  public Truth test(DecisionState state) {
+    Truth truth = asSent.test(state);
     // Within another reading none is tried, or nested choices would multiply them.
-    if (truth != Truth.FALSE || frame.isSupposing()) {
+    if (truth != Truth.FALSE || state.isSupposing()) {
       return truth;
     }
     Condition lenient = asSent;
-    if (inAnyCase != null && frame.ignoresPathCase()) {
+    if (inAnyCase != null && state.ignoresPathCase()) {
       lenient = inAnyCase;
-      if (lenient.test(frame) != Truth.FALSE) {
-        return frame.undecided("request.path would match in another letter case");
+      if (lenient.test(state) != Truth.FALSE) {
+        return state.undecided("request.path would match in another letter case");
       }
     }
     for (Names.Name name : names) {
-      if (name.value(frame) instanceof String sent) {
+      if (name.value(state) instanceof String sent) {
         for (String reading : name.spelling().otherReadings(sent)) {
-          frame.work().spend(READING);
-          frame.spendOnNodes(16);
-          if (!reading.equals(sent) && holdsFor(frame, name, reading, lenient)) {
-            return frame.undecided(name + " is another spelling of a value that would match");
+          state.work().spend(READING);
+          state.spendOnNodes(16);
+          if (!reading.equals(sent) && holdsFor(state, name, reading, lenient)) {
+            return state.undecided(name + " is another spelling of a value that would match");
           }
         }
       }
@@ -73,8 +73,9 @@ record Doubt(Condition asSent, List<Names.Name> names, @Nullable Condition inAny
     return truth;
   }
 
-  private static boolean holdsFor(Frame frame, Names.Name name, String reading, Condition test) {
-    Truth truth = frame.supposing(name, reading, test);
+  private static boolean holdsFor(
+      DecisionState state, Names.Name name, String reading, Condition test) {
+    Truth truth = state.supposing(name, reading, test);
     if (name.spelling() != Spelling.CONVERTED) {
       // Two doubts may meet, such as a trailing slash and a line break.
       return truth != Truth.FALSE;
@@ -82,6 +83,6 @@ record Doubt(Condition asSent, List<Names.Name> names, @Nullable Condition inAny
     // A test for any letters is none for a boolean, and must not take page=1 for page=true.
     String nonsense = truth == Truth.TRUE ? Conversions.nonsenseLike(reading) : null;
     return truth == Truth.TRUE
-        && (nonsense == null || frame.supposing(name, nonsense, test) != Truth.TRUE);
+        && (nonsense == null || state.supposing(name, nonsense, test) != Truth.TRUE);
   }
 }

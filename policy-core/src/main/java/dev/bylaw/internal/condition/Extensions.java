@@ -86,10 +86,10 @@ public final class Extensions implements PolicyExtension.Registry {
       String cause = e instanceof IllegalArgumentException ? e.getMessage() : e.toString();
       throw node.error("'" + type + "' refused its settings: " + cause);
     }
-    return frame ->
-        frame.mode() == Frame.Mode.SURVEY
+    return state ->
+        state.mode() == DecisionState.Mode.SURVEY
             ? Truth.UNDECIDED
-            : Truth.of(guard(type, () -> matcher.test(frame)));
+            : Truth.of(guard(type, () -> matcher.test(state)));
   }
 
   /** A call of a registered function; throws IllegalArgumentException for the wrong arity. */
@@ -99,12 +99,13 @@ public final class Extensions implements PolicyExtension.Registry {
       throw new IllegalArgumentException(wrongArity(name, function.arity()));
     }
     Operand values = new Operand.ListOf(arguments);
-    return frame -> {
-      if (frame.mode() == Frame.Mode.SURVEY || !(values.value(frame) instanceof List<?> list)) {
+    return state -> {
+      if (state.mode() == DecisionState.Mode.SURVEY
+          || !(values.value(state) instanceof List<?> list)) {
         return Unknown.UNDECIDED;
       }
       List<@Nullable Object> copy = Collections.unmodifiableList(list);
-      return guard(name, () -> Optional.ofNullable(function.body().apply(frame, copy)))
+      return guard(name, () -> Optional.ofNullable(function.body().apply(state, copy)))
           .orElse(null);
     };
   }

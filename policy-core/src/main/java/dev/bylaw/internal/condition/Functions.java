@@ -2,8 +2,8 @@ package dev.bylaw.internal.condition;
 
 import dev.bylaw.internal.condition.Operand.Shape;
 import dev.bylaw.internal.condition.Operand.Unknown;
-import dev.bylaw.internal.object.ObjectReader;
 import dev.bylaw.internal.path.Template;
+import dev.bylaw.object.ObjectReader;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Collection;
@@ -53,9 +53,9 @@ public final class Functions {
     }
 
     @Override
-    public @Nullable Object value(Frame frame) {
-      frame.spendOnNodes(1);
-      return body.value(frame);
+    public @Nullable Object value(DecisionState state) {
+      state.spendOnNodes(1);
+      return body.value(state);
     }
 
     @Override
@@ -71,20 +71,20 @@ public final class Functions {
     Comparisons.requireScalar(right);
     return new Computed(
         "a calculation",
-        frame -> {
-          frame.spendOnNodes(CALCULATION);
-          BigDecimal a = term(left, frame);
-          BigDecimal b = a == null ? null : term(right, frame);
+        state -> {
+          state.spendOnNodes(CALCULATION);
+          BigDecimal a = term(left, state);
+          BigDecimal b = a == null ? null : term(right, state);
           return a == null || b == null ? Unknown.UNDECIDED : operator.apply(a, b);
         });
   }
 
-  private static @Nullable BigDecimal term(Operand operand, Frame frame) {
-    Object value = operand.value(frame);
+  private static @Nullable BigDecimal term(Operand operand, DecisionState state) {
+    Object value = operand.value(state);
     Number number = Values.number(value);
     BigDecimal decimal = number == null ? null : Values.decimal(number);
     if (decimal == null || Math.abs((long) decimal.scale()) > LARGEST_SCALE) {
-      frame.undecided(operand, value, "a number");
+      state.undecided(operand, value, "a number");
       return null;
     }
     return decimal;
@@ -97,10 +97,10 @@ public final class Functions {
         first.shape() == Shape.SCALAR ? Shape.ANY : first.shape(),
         sourcesOf(List.of(first, fallback)),
         fallback.meansEmptyText(),
-        frame -> {
-          Object value = first.value(frame);
+        state -> {
+          Object value = first.value(state);
           return value == null || value == Unknown.MISSING || "".equals(value)
-              ? fallback.value(frame)
+              ? fallback.value(state)
               : value;
         });
   }
@@ -111,10 +111,10 @@ public final class Functions {
         Shape.ANY,
         sourcesOf(List.of(ifTrue, ifFalse)),
         false,
-        frame ->
-            switch (test.test(frame)) {
-              case TRUE -> ifTrue.value(frame);
-              case FALSE -> ifFalse.value(frame);
+        state ->
+            switch (test.test(state)) {
+              case TRUE -> ifTrue.value(state);
+              case FALSE -> ifFalse.value(state);
               case UNDECIDED, LIMITED -> Unknown.UNDECIDED;
             });
   }
@@ -127,14 +127,14 @@ public final class Functions {
         Comparisons.ignoresCase(operand) ? operand.shape() : Shape.SCALAR,
         operand.sources(),
         operand.meansEmptyText(),
-        frame -> {
-          Object value = operand.value(frame);
+        state -> {
+          Object value = operand.value(state);
           String text = Values.text(value);
           if (text != null) {
-            frame.spendOn(text.length());
+            state.spendOn(text.length());
             return text.toLowerCase(Locale.ROOT);
           }
-          return value == null ? null : frame.unknown(operand, value, "text");
+          return value == null ? null : state.unknown(operand, value, "text");
         });
   }
 
@@ -142,15 +142,15 @@ public final class Functions {
   public static Operand size(Operand operand) {
     return new Computed(
         operand + ".size()",
-        frame -> {
-          Object value = operand.value(frame);
+        state -> {
+          Object value = operand.value(state);
           String text = value == null ? "" : Values.text(value);
           if (text != null) {
             return text.length();
           }
           Collection<?> items =
               value instanceof Map<?, ?> map ? map.keySet() : ObjectReader.items(value);
-          return items != null ? items.size() : frame.unknown(operand, value, "text or a list");
+          return items != null ? items.size() : state.unknown(operand, value, "text or a list");
         });
   }
 
@@ -168,16 +168,16 @@ public final class Functions {
         Shape.SCALAR,
         sourcesOf(holes),
         false,
-        frame -> {
+        state -> {
           String[] texts = new String[holes.size()];
           for (int i = 0; i < texts.length; i++) {
-            Object value = frame.unlessEmpty(holes.get(i), holes.get(i).value(frame));
+            Object value = state.unlessEmpty(holes.get(i), holes.get(i).value(state));
             String text = Values.text(value);
             if (text == null) {
-              return frame.unknown(holes.get(i), value, "text");
+              return state.unknown(holes.get(i), value, "text");
             }
             // The text is built in memory, which is dearer than reading it.
-            frame.spendOn(16L * text.length());
+            state.spendOn(16L * text.length());
             texts[i] = text;
           }
           return template.fill(i -> texts[i]);

@@ -26,13 +26,13 @@ public final class IpRange {
     return TextConditions.onText(address, new IpRange(network, bits)::test);
   }
 
-  private Truth test(Frame frame, String text) {
+  private Truth test(DecisionState state, String text) {
     if (text.isEmpty()) {
       return Truth.FALSE;
     }
     IpAddress address = IpAddress.parse(text);
     return address == null
-        ? frame.undecided("request.remoteIp is not an IP address")
+        ? state.undecided("request.remoteIp is not an IP address")
         : Truth.of(address.isIn(network, bits));
   }
 }

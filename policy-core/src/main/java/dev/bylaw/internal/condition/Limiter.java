@@ -38,59 +38,59 @@ public record Limiter(RateLimitStore.Buckets buckets, @Nullable Operand part, Du
 
   /** A condition that holds limiters, which count as exhausted if no work is left to reach them. */
   public static Condition unskippable(Condition limited) {
-    return frame -> {
-      Truth truth = frame.evaluate(limited);
-      return truth == Truth.UNDECIDED && frame.tenantHasSpentAll()
-          ? frame.limited(Duration.ofSeconds(1))
+    return state -> {
+      Truth truth = state.evaluate(limited);
+      return truth == Truth.UNDECIDED && state.tenantHasSpentAll()
+          ? state.limited(Duration.ofSeconds(1))
           : truth;
     };
   }
 
   @Override
-  public Truth test(Frame frame) {
-    if (frame.mode() == Frame.Mode.SURVEY || frame.mode() == Frame.Mode.REHEARSE) {
-      return frame.mode() == Frame.Mode.SURVEY ? Truth.UNDECIDED : Truth.TRUE;
+  public Truth test(DecisionState state) {
+    if (state.mode() == DecisionState.Mode.SURVEY || state.mode() == DecisionState.Mode.REHEARSE) {
+      return state.mode() == DecisionState.Mode.SURVEY ? Truth.UNDECIDED : Truth.TRUE;
     }
     Duration wait = period;
     try {
-      String key = key(frame);
+      String key = key(state);
       if (key != null) {
-        Answers answers = frame.answers();
+        Answers answers = state.answers();
         wait =
             answers == null
-                ? ask(frame, key)
-                : answers.waits.computeIfAbsent(Map.entry(this, key), bucket -> ask(frame, key));
+                ? ask(state, key)
+                : answers.waits.computeIfAbsent(Map.entry(this, key), bucket -> ask(state, key));
       }
     } catch (RuntimeException e) {
       // Were this merely undecided, a broader allow would let the call past the limit.
-      frame.undecided(Frame.describe(e));
+      state.undecided(DecisionState.describe(e));
     }
-    return wait.isZero() ? Truth.TRUE : frame.limited(wait);
+    return wait.isZero() ? Truth.TRUE : state.limited(wait);
   }
 
-  private Duration ask(Frame frame, String key) {
-    return frame.mode() == Frame.Mode.DECIDE ? buckets.take(key) : buckets.peek(key);
+  private Duration ask(DecisionState state, String key) {
+    return state.mode() == DecisionState.Mode.DECIDE ? buckets.take(key) : buckets.peek(key);
   }
 
   /** Callers without the value share one bucket. Null if the value is undecided. */
-  private @Nullable String key(Frame frame) {
-    Object value = part == null ? null : part.value(frame);
+  private @Nullable String key(DecisionState state) {
+    Object value = part == null ? null : part.value(state);
     if (part == null || value == null) {
       return "";
     }
     String key = Values.text(value);
     if (key == null) {
-      frame.undecided(part, value, "a single value");
+      state.undecided(part, value, "a single value");
       return null;
     }
-    key = part instanceof Names.Name name ? usual(name.spelling(), key, frame) : key;
+    key = part instanceof Names.Name name ? usual(name.spelling(), key, state) : key;
     return key.length() <= LONGEST_KEY ? key : new Digest().add(key).hex(20);
   }
 
   /**
    * Another spelling of a value, or another address of one subscriber, gets no bucket of its own.
    */
-  private static String usual(Spelling spelling, String key, Frame frame) {
+  private static String usual(Spelling spelling, String key, DecisionState state) {
     if (spelling == Spelling.ONE) {
       return key;
     }
@@ -101,7 +101,7 @@ public record Limiter(RateLimitStore.Buckets buckets, @Nullable Operand part, Du
     }
     List<String> readings = spelling.otherReadings(key);
     String usual = readings.isEmpty() ? key : readings.get(0);
-    return spelling == Spelling.PATH && frame.ignoresPathCase()
+    return spelling == Spelling.PATH && state.ignoresPathCase()
         ? CanonicalPath.foldCase(usual)
         : usual;
   }

@@ -23,17 +23,17 @@ public final class Locators {
         Operand.Shape.CASELESS,
         List.of(),
         false,
-        frame -> {
-          Object value = url.value(frame);
+        state -> {
+          Object value = url.value(state);
           String text = Values.text(value);
-          frame.spendOnNodes(text == null ? 0 : text.length());
+          state.spendOnNodes(text == null ? 0 : text.length());
           String host = hostOf(text);
           if (host == null) {
-            return frame.unknown(url, value, "an absolute URL");
+            return state.unknown(url, value, "an absolute URL");
           }
           return isUsual(host)
               ? host
-              : frame.unknown(url, value, "a URL whose address is spelt in the usual way");
+              : state.unknown(url, value, "a URL whose address is spelt in the usual way");
         });
   }
 
@@ -70,9 +70,9 @@ public final class Locators {
   public static Condition isUnder(Operand path, Operand folder) {
     Comparisons.requireScalar(path);
     Comparisons.requireScalar(folder);
-    return frame -> {
-      List<String> inner = resolve(path, frame);
-      List<String> outer = resolve(folder, frame);
+    return state -> {
+      List<String> inner = resolve(path, state);
+      List<String> outer = resolve(folder, state);
       if (inner == null || outer == null) {
         return Truth.UNDECIDED;
       }
@@ -81,14 +81,14 @@ public final class Locators {
   }
 
   /** Windows would take a backslash for a separator, and C would end the path at a NUL. */
-  private static @Nullable List<String> resolve(Operand operand, Frame frame) {
-    Object value = operand.value(frame);
+  private static @Nullable List<String> resolve(Operand operand, DecisionState state) {
+    Object value = operand.value(state);
     String path = Values.text(value);
     if (path == null
         || !path.startsWith("/")
         || path.indexOf('\\') >= 0
         || path.indexOf('\0') >= 0) {
-      frame.undecided(operand, value, "an absolute path");
+      state.undecided(operand, value, "an absolute path");
       return null;
     }
     List<String> names = new ArrayList<>();

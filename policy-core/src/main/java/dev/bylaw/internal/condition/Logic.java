@@ -42,11 +42,11 @@ public final class Logic {
     if (operand instanceof Names.Name name && name.text().equals("principal.authenticated")) {
       return PrincipalConditions.AUTHENTICATED;
     }
-    return frame -> {
-      Object value = operand.value(frame);
+    return state -> {
+      Object value = operand.value(state);
       return value instanceof Boolean flag
           ? Truth.of(flag)
-          : frame.undecided(operand, value, "true or false");
+          : state.undecided(operand, value, "true or false");
     };
   }
 
@@ -102,26 +102,26 @@ public final class Logic {
 
   private record Secret(Condition condition) implements Condition {
     @Override
-    public Truth test(Frame frame) {
-      return frame.evaluateInSecret(condition);
+    public Truth test(DecisionState state) {
+      return state.evaluateInSecret(condition);
     }
   }
 
   private record Not(Condition condition) implements Condition {
     @Override
-    public Truth test(Frame frame) {
-      return condition.test(frame).not();
+    public Truth test(DecisionState state) {
+      return condition.test(state).not();
     }
   }
 
   /** {@code and}, which one false part decides, or {@code or}, which one true part decides. */
   private record Junction(List<Condition> parts, Truth decisive) implements Condition {
     @Override
-    public Truth test(Frame frame) {
+    public Truth test(DecisionState state) {
       Truth result = decisive.not();
       for (int i = 0; i < parts.size(); i++) {
-        frame.spendOnNodes(1);
-        Truth truth = frame.evaluate(parts.get(i));
+        state.spendOnNodes(1);
+        Truth truth = state.evaluate(parts.get(i));
         if (truth == decisive || truth == Truth.LIMITED) {
           return truth;
         }
@@ -135,9 +135,9 @@ public final class Logic {
 
   private record Result(Condition condition) implements Operand {
     @Override
-    public Object value(Frame frame) {
-      frame.spendOnNodes(1);
-      Truth truth = condition.test(frame);
+    public Object value(DecisionState state) {
+      state.spendOnNodes(1);
+      Truth truth = condition.test(state);
       return truth == Truth.UNDECIDED ? Unknown.UNDECIDED : (Object) (truth == Truth.TRUE);
     }
 

@@ -1,7 +1,7 @@
 package dev.bylaw.internal.condition;
 
-import dev.bylaw.internal.object.ObjectReader;
-import dev.bylaw.internal.object.ObjectReader.Lack;
+import dev.bylaw.object.ObjectReader;
+import dev.bylaw.object.ObjectReader.Lack;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,27 +31,28 @@ final class Lookup implements Operand {
   }
 
   @Override
-  public @Nullable Object value(Frame frame) {
-    frame.spendOnNodes(keys.length);
-    Object value = root.value(frame);
+  public @Nullable Object value(DecisionState state) {
+    state.spendOnNodes(keys.length);
+    Object value = root.value(state);
     for (int i = 0; i < keys.length; i++) {
       Object next = value == null ? Lack.NO_KEY : ObjectReader.property(value, keys[i]);
       if (next instanceof Lack lack) {
-        return lacking(frame, lack, value, i);
+        return lacking(state, lack, value, i);
       }
       value = next;
     }
     return value == null && absence == Absence.OF_ARGUMENTS ? Unknown.MISSING : value;
   }
 
-  private @Nullable Object lacking(Frame frame, Lack lack, @Nullable Object owner, int step) {
+  private @Nullable Object lacking(
+      DecisionState state, Lack lack, @Nullable Object owner, int step) {
     if (owner != null && lack == Lack.NO_PROPERTY) {
       String type = ObjectReader.unproxied(owner).getClass().getSimpleName();
-      frame.undecided(name + " cannot be read, since " + type + " has no property " + keys[step]);
+      state.undecided(name + " cannot be read, since " + type + " has no property " + keys[step]);
       return Unknown.UNDECIDED;
     }
     if (owner == null && step == 0 && absence == Absence.OF_RESOURCE) {
-      frame.undecided(name + " is read, but there is no resource");
+      state.undecided(name + " is read, but there is no resource");
       return Unknown.UNDECIDED;
     }
     return absence == Absence.USUAL ? null : Unknown.MISSING;

@@ -11,9 +11,9 @@ import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.Lookup.Absence;
 import dev.bylaw.internal.condition.Operand.Shape;
 import dev.bylaw.internal.condition.Operand.Unknown;
-import dev.bylaw.internal.object.ObjectReader;
 import dev.bylaw.internal.path.CanonicalPath;
 import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.object.ObjectReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -53,14 +53,14 @@ public enum Names {
   record Name(String text, Shape shape, boolean detail, Spelling spelling, Operand reader)
       implements Operand {
     @Override
-    public @Nullable Object value(Frame frame) {
-      if (detail && frame.mode() == Frame.Mode.SURVEY) {
+    public @Nullable Object value(DecisionState state) {
+      if (detail && state.mode() == DecisionState.Mode.SURVEY) {
         return Unknown.UNDECIDED;
       }
-      String supposed = frame.supposed(this);
-      Object value = supposed != null ? supposed : reader.value(frame);
+      String supposed = state.supposed(this);
+      Object value = supposed != null ? supposed : reader.value(state);
       if (value instanceof String read) {
-        frame.spendOnReading(read);
+        state.spendOnReading(read);
       }
       return value;
     }
@@ -159,11 +159,11 @@ public enum Names {
 
   private static Map<String, Definition> commonNames() {
     Map<String, Definition> names = new TreeMap<>();
-    names.put("tenantId", known(SCALAR, frame -> frame.principal().tenantId()));
-    names.put("principal.id", known(SCALAR, frame -> frame.principal().id()));
-    names.put("principal.roles", known(LIST, frame -> frame.principal().roles()));
-    names.put("principal.authorities", known(LIST, frame -> frame.principal().authorities()));
-    names.put("principal.authenticated", known(ANY, frame -> frame.principal().authenticated()));
+    names.put("tenantId", known(SCALAR, state -> state.principal().tenantId()));
+    names.put("principal.id", known(SCALAR, state -> state.principal().id()));
+    names.put("principal.roles", known(LIST, state -> state.principal().roles()));
+    names.put("principal.authorities", known(LIST, state -> state.principal().authorities()));
+    names.put("principal.authenticated", known(ANY, state -> state.principal().authenticated()));
     names.put(
         "principal.attributes",
         new Definition(
@@ -172,7 +172,7 @@ public enum Names {
             false,
             Spelling.ONE,
             lookup(
-                "principal.attributes", frame -> frame.principal().attributes(), Absence.USUAL)));
+                "principal.attributes", state -> state.principal().attributes(), Absence.USUAL)));
     return names;
   }
 
@@ -180,15 +180,15 @@ public enum Names {
     Map<String, Definition> names = commonNames();
     names.put(
         "action",
-        known(SCALAR, frame -> frame.call() instanceof Action action ? action.name() : null));
+        known(SCALAR, state -> state.call() instanceof Action action ? action.name() : null));
     names.put(
         "resource",
         keyed(
             ANY,
             lookup(
                 "resource",
-                frame ->
-                    frame.call() instanceof Action action
+                state ->
+                    state.call() instanceof Action action
                         ? ObjectReader.plain(action.resource())
                         : null,
                 Absence.OF_RESOURCE)));
@@ -196,7 +196,7 @@ public enum Names {
     names.put("request.path", detail(SCALAR, Names::path).spelt(Spelling.PATH));
     names.put(
         "request.remoteIp", detail(SCALAR, ofRequest(Request::remoteIp)).spelt(Spelling.ADDRESS));
-    names.put("request.path.var", converted(name -> frame -> frame.variable(name)));
+    names.put("request.path.var", converted(name -> state -> state.variable(name)));
     names.put("request.header", converted(RequestValues::header));
     names.put("request.query", converted(RequestValues::query));
     names.put("request.cookie", converted(RequestValues::cookie));
@@ -213,19 +213,19 @@ public enum Names {
 
   private static Map<String, Definition> toolNames() {
     Map<String, Definition> names = commonNames();
-    names.put("agentId", known(SCALAR, frame -> toolCall(frame).agentId()));
-    names.put("toolName", known(Shape.CASELESS, frame -> frame.tool().name()));
-    names.put("sender.channelId", known(SCALAR, frame -> toolCall(frame).sender().channelId()));
-    names.put("sender.senderId", known(SCALAR, frame -> toolCall(frame).sender().senderId()));
-    names.put("command", detail(SCALAR, frame -> frame.tool().command()));
+    names.put("agentId", known(SCALAR, state -> toolCall(state).agentId()));
+    names.put("toolName", known(Shape.CASELESS, state -> state.tool().name()));
+    names.put("sender.channelId", known(SCALAR, state -> toolCall(state).sender().channelId()));
+    names.put("sender.senderId", known(SCALAR, state -> toolCall(state).sender().senderId()));
+    names.put("command", detail(SCALAR, state -> state.tool().command()));
     names.put("riskLevel", known(Shape.RISK_LEVEL, Names::risk));
     names.put(
         "arguments",
         keyed(
-            ANY, lookup("arguments", frame -> toolCall(frame).arguments(), Absence.OF_ARGUMENTS)));
+            ANY, lookup("arguments", state -> toolCall(state).arguments(), Absence.OF_ARGUMENTS)));
     names.put(
         "metadata",
-        keyed(ANY, lookup("metadata", frame -> toolCall(frame).metadata(), Absence.USUAL)));
+        keyed(ANY, lookup("metadata", state -> toolCall(state).metadata(), Absence.USUAL)));
     return names;
   }
 
@@ -250,32 +250,32 @@ public enum Names {
     return keys -> new Lookup(root + "." + String.join(".", keys), reader, keys, absence);
   }
 
-  private static ToolCall toolCall(Frame frame) {
-    return (ToolCall) frame.call();
+  private static ToolCall toolCall(DecisionState state) {
+    return (ToolCall) state.call();
   }
 
   /** A survey knows only the least risk, which settles nothing unless it is the highest. */
-  private static @Nullable Object risk(Frame frame) {
-    RiskLevel risk = frame.tool().risk();
-    if (frame.mode() == Frame.Mode.SURVEY && risk != RiskLevel.CRITICAL) {
+  private static @Nullable Object risk(DecisionState state) {
+    RiskLevel risk = state.tool().risk();
+    if (state.mode() == DecisionState.Mode.SURVEY && risk != RiskLevel.CRITICAL) {
       return Unknown.UNDECIDED;
     }
     return risk == null ? null : risk.toString();
   }
 
   /** A survey of a named action does not know which request it will be part of. */
-  private static @Nullable Object method(Frame frame) {
-    if (frame.mode() == Frame.Mode.SURVEY && frame.call() instanceof Action) {
+  private static @Nullable Object method(DecisionState state) {
+    if (state.mode() == DecisionState.Mode.SURVEY && state.call() instanceof Action) {
       return Unknown.UNDECIDED;
     }
-    Request request = frame.request();
+    Request request = state.request();
     return request == null ? null : request.method().toUpperCase(Locale.ROOT);
   }
 
-  private static @Nullable Object path(Frame frame) {
-    String path = frame.path();
-    if (path == null && frame.request() != null) {
-      frame.undecided("the request's path is ambiguous");
+  private static @Nullable Object path(DecisionState state) {
+    String path = state.path();
+    if (path == null && state.request() != null) {
+      state.undecided("the request's path is ambiguous");
       return Unknown.UNDECIDED;
     }
     return path == null ? null : CanonicalPath.decoded(path);
@@ -288,8 +288,8 @@ public enum Names {
   }
 
   private static Operand ofRequest(Function<Request, @Nullable Object> reader) {
-    return frame -> {
-      Request request = frame.request();
+    return state -> {
+      Request request = state.request();
       return request == null ? null : reader.apply(request);
     };
   }
@@ -298,6 +298,6 @@ public enum Names {
     Operand header =
         new Name("request." + name, SCALAR, true, Spelling.ONE, RequestValues.header(name));
     Operand host = Locators.host(header);
-    return frame -> header.value(frame) == null ? null : host.value(frame);
+    return state -> header.value(state) == null ? null : host.value(state);
   }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public interface Operand {
 
   /** The value; null if it is absent, or an {@link Unknown}. */
-  @Nullable Object value(Frame frame);
+  @Nullable Object value(DecisionState state);
 
   /** What is known of the value at load. */
   default Shape shape() {
@@ -48,7 +48,7 @@ public interface Operand {
   /** A value written in the policy; null for {@code null}. */
   record Literal(@Nullable Object constant) implements Operand {
     @Override
-    public @Nullable Object value(Frame frame) {
+    public @Nullable Object value(DecisionState state) {
       return constant;
     }
 
@@ -71,13 +71,13 @@ public interface Operand {
   /** An inline list. */
   record ListOf(List<Operand> items) implements Operand {
     @Override
-    public Object value(Frame frame) {
-      frame.spendOnNodes(items.size());
+    public Object value(DecisionState state) {
+      state.spendOnNodes(items.size());
       List<@Nullable Object> values = new ArrayList<>(items.size());
       for (Operand item : items) {
-        Object value = item.value(frame);
+        Object value = item.value(state);
         if (value instanceof Unknown) {
-          return frame.unknown(item, value);
+          return state.unknown(item, value);
         }
         values.add(value);
       }

@@ -8,7 +8,7 @@ import java.util.function.Function;
 /** Conditions on who the caller is. */
 public final class PrincipalConditions {
   public static final Condition AUTHENTICATED =
-      frame -> Truth.of(frame.principal().authenticated());
+      state -> Truth.of(state.principal().authenticated());
 
   /** The kinds of tenant that {@code inTenant} tells apart. */
   public enum TenantKind implements Condition {
@@ -17,9 +17,9 @@ public final class PrincipalConditions {
     USER;
 
     @Override
-    public Truth test(Frame frame) {
+    public Truth test(DecisionState state) {
       TenantKind actual =
-          switch (frame.principal().tenantId()) {
+          switch (state.principal().tenantId()) {
             case PolicyPrincipal.DEFAULT_TENANT -> DEFAULT;
             case PolicyPrincipal.PLATFORM_TENANT -> PLATFORM;
             default -> USER;
@@ -30,15 +30,15 @@ public final class PrincipalConditions {
 
   private record HasRole(String role) implements Condition {
     @Override
-    public Truth test(Frame frame) {
-      return Truth.of(frame.principal().hasRole(role));
+    public Truth test(DecisionState state) {
+      return Truth.of(state.principal().hasRole(role));
     }
   }
 
   private record HasAuthority(String authority) implements Condition {
     @Override
-    public Truth test(Frame frame) {
-      return Truth.of(frame.principal().hasAuthority(authority));
+    public Truth test(DecisionState state) {
+      return Truth.of(state.principal().hasAuthority(authority));
     }
   }
 
@@ -57,10 +57,10 @@ public final class PrincipalConditions {
     if (name instanceof Operand.Literal literal) {
       return check.apply(String.valueOf(literal.constant()).intern());
     }
-    return frame -> {
-      Object value = frame.unlessEmpty(name, name.value(frame));
+    return state -> {
+      Object value = state.unlessEmpty(name, name.value(state));
       String text = Values.text(value);
-      return text == null ? frame.undecided(name, value, "text") : check.apply(text).test(frame);
+      return text == null ? state.undecided(name, value, "text") : check.apply(text).test(state);
     };
   }
 
@@ -78,12 +78,12 @@ public final class PrincipalConditions {
 
   /** Against a literal, only a test that empty text passes can hold for an absent value. */
   private static boolean failsIfAbsent(OnValues test) {
-    Frame anonymous =
-        new Frame(
+    DecisionState anonymous =
+        new DecisionState(
             PolicyPrincipal.anonymous(),
             new Action("", null),
             InstantSource.system(),
-            Frame.Mode.SURVEY);
+            DecisionState.Mode.SURVEY);
     return anonymous.evaluate(test) != Truth.TRUE;
   }
 

@@ -37,11 +37,11 @@ final class RequestValues {
   static Operand query(String name) {
     Operand exact = single("query parameter", Request::query, name);
     String property = withoutQuotes(name);
-    return frame -> {
-      Object value = exact.value(frame);
-      Request request = frame.request();
-      if (request != null && isSentOtherwise(frame, request, name, property, value != null)) {
-        frame.undecided(
+    return state -> {
+      Object value = exact.value(state);
+      Request request = state.request();
+      if (request != null && isSentOtherwise(state, request, name, property, value != null)) {
+        state.undecided(
             "the query parameter " + name + " was sent under another name that Spring binds to it");
         return Unknown.UNDECIDED;
       }
@@ -52,11 +52,11 @@ final class RequestValues {
   /** A handler might read either of several values, so none of them is the one to judge. */
   private static Operand single(
       String kind, BiFunction<Request, String, List<String>> reader, String name) {
-    return frame -> {
-      Request request = frame.request();
+    return state -> {
+      Request request = state.request();
       List<String> values = request == null ? List.of() : reader.apply(request, name);
       if (values.size() > 1) {
-        frame.undecided("the " + kind + " " + name + " was sent with several values");
+        state.undecided("the " + kind + " " + name + " was sent with several values");
         return Unknown.UNDECIDED;
       }
       return values.isEmpty() ? null : values.get(0);
@@ -65,10 +65,10 @@ final class RequestValues {
 
   /** A checkbox's marker {@code _name} and a header count only where the parameter is absent. */
   private static boolean isSentOtherwise(
-      Frame frame, Request request, String name, String property, boolean present) {
+      DecisionState state, Request request, String name, String property, boolean present) {
     for (String sent : request.queryNames()) {
-      frame.work().spend(8 + sent.length() / 8);
-      frame.spendOnNodes(8);
+      state.work().spend(8 + sent.length() / 8);
+      state.spendOnNodes(8);
       boolean prefixed = sent.startsWith("!") || (!present && sent.startsWith("_"));
       if (!sent.equals(name)
           && (bindsTo(property, sent) || (prefixed && bindsTo(property, sent.substring(1))))) {
@@ -77,7 +77,7 @@ final class RequestValues {
     }
     if (!present) {
       for (String header : request.headerNames()) {
-        frame.work().spend(8 + header.length() / 8);
+        state.work().spend(8 + header.length() / 8);
         if (header.replace("-", "").equalsIgnoreCase(name)
             && !UNBOUND_HEADERS.contains(header.toLowerCase(Locale.ROOT))) {
           return true;

@@ -2,10 +2,10 @@ package dev.bylaw.internal.condition;
 
 import dev.bylaw.internal.condition.Operand.Literal;
 import dev.bylaw.internal.condition.Operand.Unknown;
-import dev.bylaw.internal.object.ObjectReader;
 import dev.bylaw.internal.path.CanonicalPath;
 import dev.bylaw.internal.path.SpringPattern;
 import dev.bylaw.internal.regex.Regex;
+import dev.bylaw.object.ObjectReader;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -85,19 +85,19 @@ public final class TextConditions {
     return Doubt.ofWhole(
         fold -> {
           Regex compiled = Regex.compile(regex, fold, timeoutMillis, trust);
-          return onText(subject, (frame, text) -> matches(frame, subject, compiled, text));
+          return onText(subject, (state, text) -> matches(state, subject, compiled, text));
         },
         ignoreCase || Comparisons.ignoresCase(subject),
         List.of(subject));
   }
 
   /** Whoever writes {@code .*drop.*} means any text, but Java's dot stops at a line break. */
-  private static Truth matches(Frame frame, Operand subject, Regex regex, String text) {
-    if (regex.matches(text, frame.work())) {
+  private static Truth matches(DecisionState state, Operand subject, Regex regex, String text) {
+    if (regex.matches(text, state.work())) {
       return Truth.TRUE;
     }
-    return Regex.hasLineBreak(text) && regex.acrossLines().matches(text, frame.work())
-        ? frame.undecided(subject + " would match if . matched a line break")
+    return Regex.hasLineBreak(text) && regex.acrossLines().matches(text, state.work())
+        ? state.undecided(subject + " would match if . matched a line break")
         : Truth.FALSE;
   }
 
@@ -122,18 +122,18 @@ public final class TextConditions {
       Regex.Trust trust) {
     return onText(
         subject,
-        (frame, text) -> {
+        (state, text) -> {
           if (pattern.isAmbiguous(text, decode)) {
-            return frame.undecided(subject + " has //, a . or .. segment, or a bad escape");
+            return state.undecided(subject + " has //, a . or .. segment, or a bad escape");
           }
-          @Nullable String[] values = holeValues(holes, frame);
+          @Nullable String[] values = holeValues(holes, state);
           for (int i = 0; i < values.length; i++) {
             if (values[i] == null) {
-              return frame.undecided(holes.get(i) + " is absent");
+              return state.undecided(holes.get(i) + " is absent");
             }
           }
           if (trust != Regex.Trust.CONFIGURED) {
-            pattern.foresee(text, decode, values, frame.work());
+            pattern.foresee(text, decode, values, state.work());
           }
           return Truth.of(pattern.matches(text, decode, values, true));
         });
@@ -142,22 +142,22 @@ public final class TextConditions {
   /**
    * The text of each hole in a pattern. Empty counts as absent, or {@code #{x}*} would match all.
    */
-  public static @Nullable String[] holeValues(List<Operand> holes, Frame frame) {
+  public static @Nullable String[] holeValues(List<Operand> holes, DecisionState state) {
     @Nullable String[] values = holes.isEmpty() ? NO_HOLES : new String[holes.size()];
     for (int i = 0; i < values.length; i++) {
-      String text = Values.text(holes.get(i).value(frame));
+      String text = Values.text(holes.get(i).value(state));
       values[i] = text == null || text.isEmpty() ? null : text;
     }
     return values;
   }
 
   /** Tests an operand's text against something that the policy spells out. */
-  static Condition onText(Operand subject, BiFunction<Frame, String, Truth> test) {
+  static Condition onText(Operand subject, BiFunction<DecisionState, String, Truth> test) {
     Comparisons.requireScalar(subject);
-    return frame -> {
-      Object value = subject.value(frame);
+    return state -> {
+      Object value = subject.value(state);
       String text = value == null ? "" : Values.text(value);
-      return text == null ? frame.undecided(subject, value, "text") : test.apply(frame, text);
+      return text == null ? state.undecided(subject, value, "text") : test.apply(state, text);
     };
   }
 
@@ -183,42 +183,42 @@ public final class TextConditions {
     }
 
     @Override
-    public Truth test(Frame frame) {
-      return inText(frame, subject.value(frame));
+    public Truth test(DecisionState state) {
+      return inText(state, subject.value(state));
     }
 
-    Truth inText(Frame frame, @Nullable Object read) {
+    Truth inText(DecisionState state, @Nullable Object read) {
       Object value =
           sought instanceof Literal
               ? Objects.requireNonNullElse(read, "")
-              : frame.unlessEmpty(subject, read);
+              : state.unlessEmpty(subject, read);
       String text = Values.text(value);
       if (text == null) {
-        return frame.undecided(subject, value, "text");
+        return state.undecided(subject, value, "text");
       }
-      Object wanted = frame.unlessEmpty(sought, sought.value(frame));
+      Object wanted = state.unlessEmpty(sought, sought.value(state));
       String part = Values.text(wanted);
       if (part == null) {
-        return frame.undecided(sought, wanted, "text");
+        return state.undecided(sought, wanted, "text");
       }
       // A search may compare the part at every place. For a short one, reading the text has paid.
-      frame.spendOn((long) text.length() * (part.length() - 32) / 8);
+      state.spendOn((long) text.length() * (part.length() - 32) / 8);
       Truth found =
           fold
               ? search.apply(CanonicalPath.foldCase(text), CanonicalPath.foldCase(part))
               : search.apply(text, part);
       return found == Truth.UNDECIDED
-          ? frame.undecided(
+          ? state.undecided(
               subject + " is text, which holds " + sought + " but not as a whole item")
           : found;
     }
 
-    Truth among(Frame frame, Collection<? extends @Nullable Object> items) {
-      Object wanted = frame.unlessEmpty(sought, sought.value(frame));
+    Truth among(DecisionState state, Collection<? extends @Nullable Object> items) {
+      Object wanted = state.unlessEmpty(sought, sought.value(state));
       if (wanted == null || wanted instanceof Unknown) {
-        return frame.undecided(sought, wanted, "known");
+        return state.undecided(sought, wanted, "known");
       }
-      frame.spendOn(4L * items.size());
+      state.spendOn(4L * items.size());
       Truth found = Truth.FALSE;
       for (Object wrapped : items) {
         Object item = ObjectReader.plain(wrapped);
@@ -229,7 +229,7 @@ public final class TextConditions {
       }
       return found == Truth.FALSE
           ? found
-          : frame.undecided("an item of " + subject + " cannot be compared with " + sought);
+          : state.undecided("an item of " + subject + " cannot be compared with " + sought);
     }
   }
 
@@ -240,13 +240,13 @@ public final class TextConditions {
     }
 
     @Override
-    public Truth test(Frame frame) {
-      Object value = search.subject().value(frame);
+    public Truth test(DecisionState state) {
+      Object value = search.subject().value(state);
       Collection<? extends @Nullable Object> items =
           value instanceof String || search.subject().shape() == Operand.Shape.SCALAR
               ? null
               : ObjectReader.items(value);
-      return items == null ? search.inText(frame, value) : search.among(frame, items);
+      return items == null ? search.inText(state, value) : search.among(state, items);
     }
   }
 }

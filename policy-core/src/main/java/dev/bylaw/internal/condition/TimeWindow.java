@@ -24,11 +24,11 @@ public record TimeWindow(
     implements Condition {
 
   @Override
-  public Truth test(Frame frame) {
-    if (frame.mode() == Frame.Mode.SURVEY) {
+  public Truth test(DecisionState state) {
+    if (state.mode() == DecisionState.Mode.SURVEY) {
       return Truth.UNDECIDED;
     }
-    Instant now = frame.now();
+    Instant now = state.now();
     LocalDateTime local = LocalDateTime.ofInstant(now, zone);
     boolean started = !local.toLocalTime().isBefore(from);
     boolean ended = !local.toLocalTime().isBefore(to);

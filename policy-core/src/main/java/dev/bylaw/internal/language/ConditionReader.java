@@ -7,8 +7,8 @@ import dev.bylaw.RateLimitStore;
 import dev.bylaw.Request;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.Condition;
+import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Extensions;
-import dev.bylaw.internal.condition.Frame;
 import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.internal.condition.Names;
 import dev.bylaw.internal.condition.Operand;
@@ -147,13 +147,14 @@ public final class ConditionReader {
   /** Runs a condition once, so that an extension that cannot cope fails now and not on a call. */
   private void rehearse(Condition condition, Names vocabulary, Node node) {
     Call call = vocabulary == Names.TOOL ? MOCK_TOOL_CALL : MOCK_REQUEST;
-    Frame frame = new Frame(PolicyPrincipal.anonymous(), call, clock, Frame.Mode.REHEARSE);
+    DecisionState state =
+        new DecisionState(PolicyPrincipal.anonymous(), call, clock, DecisionState.Mode.REHEARSE);
     if (allowance.isTenants()) {
-      frame.payFrom(rehearsals);
+      state.payFrom(rehearsals);
     }
-    frame.setTool(new Frame.Tool(MOCK_TOOL_CALL.toolName(), null, null));
-    frame.evaluate(condition);
-    if (frame.failure() instanceof Extensions.Failure failure) {
+    state.setTool(new DecisionState.Tool(MOCK_TOOL_CALL.toolName(), null, null));
+    state.evaluate(condition);
+    if (state.failure() instanceof Extensions.Failure failure) {
       throw node.error(
           "when tried on a mock call by an anonymous caller, "
               + failure.getMessage()

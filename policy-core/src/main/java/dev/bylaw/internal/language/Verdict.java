@@ -1,6 +1,6 @@
 package dev.bylaw.internal.language;
 
-import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Truth;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.model.ConditionSummary;
@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 public record Verdict(Truth truth, String detail) {
 
   /** Evaluates a condition, which the words call by the given name. */
-  public static Verdict of(Frame frame, CheckedCondition condition, String name) {
-    frame.takeCause();
-    Truth truth = frame.evaluate(condition.condition());
-    return of(truth, frame.takeCause(), condition, name);
+  public static Verdict of(DecisionState state, CheckedCondition condition, String name) {
+    state.takeCause();
+    Truth truth = state.evaluate(condition.condition());
+    return of(truth, state.takeCause(), condition, name);
   }
 
   /** Describes a condition that has been evaluated. */

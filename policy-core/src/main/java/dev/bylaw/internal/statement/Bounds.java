@@ -1,7 +1,7 @@
 package dev.bylaw.internal.statement;
 
 import dev.bylaw.internal.condition.Condition;
-import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Limiter;
 import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.internal.condition.Truth;
@@ -52,11 +52,11 @@ public final class Bounds {
 
   private Condition unlessUndeniable(Condition limited) {
     Condition own = Limiter.unskippable(limited);
-    return frame -> {
-      frame.workForTenant(false);
-      Truth undeniable = frame.evaluate(mayNotDeny);
-      frame.workForTenant(true);
-      Truth truth = undeniable == Truth.TRUE ? undeniable : own.test(frame);
+    return state -> {
+      state.workForTenant(false);
+      Truth undeniable = state.evaluate(mayNotDeny);
+      state.workForTenant(true);
+      Truth truth = undeniable == Truth.TRUE ? undeniable : own.test(state);
       return truth == Truth.LIMITED ? truth : truth.or(undeniable);
     };
   }
@@ -93,12 +93,12 @@ public final class Bounds {
     }
 
     @Override
-    public Truth test(Frame frame) {
-      String key = KeyKind.textOf(frame);
+    public Truth test(DecisionState state) {
+      String key = KeyKind.textOf(state);
       Truth found = Truth.FALSE;
       for (Candidate candidate :
-          key == null ? Candidate.NONE : index.collect(key, KeyKind.of(frame), Candidate.NONE)) {
-        found = found.or(candidate.target.test(frame));
+          key == null ? Candidate.NONE : index.collect(key, KeyKind.of(state), Candidate.NONE)) {
+        found = found.or(candidate.target.test(state));
       }
       return found;
     }

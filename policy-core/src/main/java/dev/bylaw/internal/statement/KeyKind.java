@@ -1,7 +1,7 @@
 package dev.bylaw.internal.statement;
 
 import dev.bylaw.Action;
-import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.condition.DecisionState;
 import org.jspecify.annotations.Nullable;
 
 /** How a call is looked up in an {@link ActionIndex}. */
@@ -13,14 +13,14 @@ enum KeyKind {
   /** The same, where the server routes without regard to letter case. */
   PATH_IN_ANY_CASE;
 
-  static KeyKind of(Frame frame) {
-    return frame.call() instanceof Action
+  static KeyKind of(DecisionState state) {
+    return state.call() instanceof Action
         ? NAME
-        : frame.ignoresPathCase() ? PATH_IN_ANY_CASE : PATH;
+        : state.ignoresPathCase() ? PATH_IN_ANY_CASE : PATH;
   }
 
   /** The name or path; null if the request's path is refused. */
-  static @Nullable String textOf(Frame frame) {
-    return frame.call() instanceof Action action ? action.name() : frame.path();
+  static @Nullable String textOf(DecisionState state) {
+    return state.call() instanceof Action action ? action.name() : state.path();
   }
 }

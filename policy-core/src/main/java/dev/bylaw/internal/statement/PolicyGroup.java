@@ -16,6 +16,9 @@ public final class PolicyGroup {
   /** A policy with more holders than this is indexed once, and not again with each of them. */
   private static final int MOST_COPIES = 4;
 
+  /** The digest of stored policies; empty for configured ones. */
+  final String version;
+
   private final List<CheckedPolicy> policies;
   private final ActionIndex global;
   private final boolean hasAttached;
@@ -23,7 +26,11 @@ public final class PolicyGroup {
   private final Map<String, ActionIndex[]> byRole;
   private final Map<String, ActionIndex[]> byPrincipal;
 
-  PolicyGroup(List<CheckedPolicy> policies, Map<CheckedPolicy, List<Candidate>> candidates) {
+  PolicyGroup(
+      List<CheckedPolicy> policies,
+      Map<CheckedPolicy, List<Candidate>> candidates,
+      String version) {
+    this.version = version;
     List<CheckedPolicy> forAll = new ArrayList<>();
     Map<String, List<CheckedPolicy>> ids = new HashMap<>();
     Map<String, List<CheckedPolicy>> roles = new HashMap<>();
@@ -85,9 +92,10 @@ public final class PolicyGroup {
   }
 
   /** Indexes the stored policies of one tenant, or of the platform. */
-  public static PolicyGroup ofStored(String tenantId, List<CheckedPolicy> policies) {
+  public static PolicyGroup ofStored(
+      String tenantId, List<CheckedPolicy> policies, String version) {
     int layer = tenantId.equals(PolicyPrincipal.PLATFORM_TENANT) ? 1 : 2;
-    return new PolicyGroup(policies, candidatesOf(policies, layer));
+    return new PolicyGroup(policies, candidatesOf(policies, layer), version);
   }
 
   static Map<CheckedPolicy, List<Candidate>> candidatesOf(List<CheckedPolicy> policies, int layer) {

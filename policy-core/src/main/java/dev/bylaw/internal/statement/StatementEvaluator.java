@@ -6,7 +6,7 @@ import dev.bylaw.Reach;
 import dev.bylaw.Request;
 import dev.bylaw.VerifyContext;
 import dev.bylaw.internal.condition.Condition;
-import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Truth;
 import dev.bylaw.internal.statement.Candidate.Stage;
 import java.util.List;
@@ -26,17 +26,17 @@ final class StatementEvaluator {
 
   private StatementEvaluator() {}
 
-  static Decision decide(Frame frame, Candidate[] candidates) {
-    int method = methodOf(frame);
-    Gate gates = gates(frame, candidates);
+  static Decision decide(DecisionState state, Candidate[] candidates) {
+    int method = methodOf(state);
+    Gate gates = gates(state, candidates);
     // A deny that holds is named before one that is only undecided.
     Decision undecided = null;
     int i = 0;
     for (; i < candidates.length && candidates[i].stage != Stage.ALLOW; i++) {
       Candidate deny = candidates[i];
       if (deny.stage == Stage.DENY && (deny.methods & method) != 0) {
-        Truth truth = mayApply(frame, deny, covers(frame, deny), gates);
-        String cause = frame.takeCause();
+        Truth truth = mayApply(state, deny, covers(state, deny), gates);
+        String cause = state.takeCause();
         if (truth == Truth.TRUE) {
           return deny.decision;
         }
@@ -48,12 +48,12 @@ final class StatementEvaluator {
     if (undecided != null) {
       return undecided;
     }
-    Decision limited = gates == null ? null : firstLimited(frame, gates);
-    return limited != null ? limited : allow(frame, candidates, i, method, gates);
+    Decision limited = gates == null ? null : firstLimited(state, gates);
+    return limited != null ? limited : allow(state, candidates, i, method, gates);
   }
 
   private static Decision allow(
-      Frame frame, Candidate[] candidates, int from, int method, @Nullable Gate gates) {
+      DecisionState state, Candidate[] candidates, int from, int method, @Nullable Gate gates) {
     Decision result = IMPLICIT_DENY;
     Decision tried = null;
     for (int i = from; i < candidates.length; i++) {
@@ -65,19 +65,19 @@ final class StatementEvaluator {
           || isSame(allow.decision, tried)) {
         continue;
       }
-      Truth truth = covers(frame, allow);
+      Truth truth = covers(state, allow);
       if (truth == Truth.TRUE) {
         tried = allow.decision;
-        truth = policyCondition(frame, allow, gates);
+        truth = policyCondition(state, allow, gates);
       }
       if (truth == Truth.TRUE) {
-        truth = frame.evaluate(allow.condition);
+        truth = state.evaluate(allow.condition);
       }
-      String cause = frame.takeCause();
+      String cause = state.takeCause();
       if (truth == Truth.LIMITED) {
-        return rateLimited(allow.decision, cause, frame);
+        return rateLimited(allow.decision, cause, state);
       }
-      if (truth == Truth.UNDECIDED && allow.limited && frame.tenantHasSpentAll()) {
+      if (truth == Truth.UNDECIDED && allow.limited && state.tenantHasSpentAll()) {
         // Or a caller could get past the limiter by spending the budget before it.
         return withCause(IMPLICIT_DENY, allow.decision.by() + " is undecided: " + cause);
       }
@@ -91,9 +91,9 @@ final class StatementEvaluator {
   }
 
   /** In a survey, undecided means that it depends on the details of the call. */
-  static Reach reach(Frame frame, Candidate[] candidates) {
-    int method = methodOf(frame);
-    Gate gates = gates(frame, candidates);
+  static Reach reach(DecisionState state, Candidate[] candidates) {
+    int method = methodOf(state);
+    Gate gates = gates(state, candidates);
     Truth denied = Truth.FALSE;
     Truth allowed = Truth.FALSE;
     boolean limited = false;
@@ -101,8 +101,8 @@ final class StatementEvaluator {
       if (candidate.stage == Stage.GATE) {
         limited |= candidate.limited;
       } else if ((candidate.methods & method) != 0) {
-        Truth covers = covers(frame, candidate);
-        Truth truth = mayApply(frame, candidate, covers, gates);
+        Truth covers = covers(state, candidate);
+        Truth truth = mayApply(state, candidate, covers, gates);
         denied = candidate.stage == Stage.DENY ? denied.or(truth) : denied;
         allowed = candidate.stage == Stage.ALLOW ? allowed.or(truth) : allowed;
         limited |= candidate.limited && covers != Truth.FALSE;
@@ -116,18 +116,18 @@ final class StatementEvaluator {
         : Reach.SOMETIMES;
   }
 
-  private static int methodOf(Frame frame) {
-    return frame.call() instanceof Request request
+  private static int methodOf(DecisionState state) {
+    return state.call() instanceof Request request
         ? HttpMethods.bitOf(request.method())
         : HttpMethods.ANY;
   }
 
-  private static @Nullable Gate gates(Frame frame, Candidate[] candidates) {
+  private static @Nullable Gate gates(DecisionState state, Candidate[] candidates) {
     Gate gates = null;
     for (int i = 0; i < candidates.length && candidates[i].stage == Stage.GATE; i++) {
-      frame.workForTenant(candidates[i].stored);
-      Truth truth = frame.evaluate(candidates[i].condition);
-      String cause = frame.takeCause();
+      state.workForTenant(candidates[i].stored);
+      Truth truth = state.evaluate(candidates[i].condition);
+      String cause = state.takeCause();
       if (truth != Truth.TRUE) {
         gates = new Gate(candidates[i], truth, cause, gates);
       }
@@ -135,39 +135,40 @@ final class StatementEvaluator {
     return gates;
   }
 
-  private static Truth covers(Frame frame, Candidate candidate) {
+  private static Truth covers(DecisionState state, Candidate candidate) {
     // The bounds are the platform's, and come first, so that a tenant has no work outside them.
-    frame.workForTenant(false);
+    state.workForTenant(false);
     Truth covers =
-        candidate.outOfBounds == null ? Truth.TRUE : frame.evaluate(candidate.outOfBounds).not();
-    frame.workForTenant(candidate.stored);
-    if (covers != Truth.FALSE && (!candidate.exact || frame.ignoresPathCase())) {
-      covers = covers.and(frame.evaluate(candidate.target));
+        candidate.outOfBounds == null ? Truth.TRUE : state.evaluate(candidate.outOfBounds).not();
+    state.workForTenant(candidate.stored);
+    if (covers != Truth.FALSE && (!candidate.exact || state.ignoresPathCase())) {
+      covers = covers.and(state.evaluate(candidate.target));
     }
     if (candidate.except != null && covers != Truth.FALSE) {
-      covers = covers.and(frame.evaluate(candidate.except).not());
+      covers = covers.and(state.evaluate(candidate.except).not());
     }
-    frame.setVariables(candidate.target);
+    state.setVariables(candidate.target);
     return covers;
   }
 
   /** Unlike an allow, goes on past what is undecided, in case something later is false. */
   private static Truth mayApply(
-      Frame frame, Candidate candidate, Truth covers, @Nullable Gate gates) {
+      DecisionState state, Candidate candidate, Truth covers, @Nullable Gate gates) {
     Truth truth =
-        covers == Truth.FALSE ? covers : covers.and(policyCondition(frame, candidate, gates));
-    return truth == Truth.FALSE ? truth : truth.and(frame.evaluate(candidate.condition));
+        covers == Truth.FALSE ? covers : covers.and(policyCondition(state, candidate, gates));
+    return truth == Truth.FALSE ? truth : truth.and(state.evaluate(candidate.condition));
   }
 
-  private static Truth policyCondition(Frame frame, Candidate candidate, @Nullable Gate gates) {
+  private static Truth policyCondition(
+      DecisionState state, Candidate candidate, @Nullable Gate gates) {
     Condition condition = candidate.policyCondition;
     if (condition != null) {
-      return condition == Condition.ALWAYS ? Truth.TRUE : frame.evaluate(condition);
+      return condition == Condition.ALWAYS ? Truth.TRUE : state.evaluate(condition);
     }
     for (Gate gate = gates; gate != null; gate = gate.next()) {
       if (gate.candidate().policy == candidate.policy) {
         if (gate.cause() != null) {
-          frame.undecided(gate.cause());
+          state.undecided(gate.cause());
         }
         // The denies of a policy whose limiter is exhausted still apply.
         return gate.truth() == Truth.LIMITED ? Truth.TRUE : gate.truth();
@@ -176,12 +177,12 @@ final class StatementEvaluator {
     return Truth.TRUE;
   }
 
-  private static @Nullable Decision firstLimited(Frame frame, Gate gates) {
+  private static @Nullable Decision firstLimited(DecisionState state, Gate gates) {
     Gate first = null;
     for (Gate gate = gates; gate != null; gate = gate.next()) {
       first = gate.truth() == Truth.LIMITED ? gate : first;
     }
-    return first == null ? null : rateLimited(first.candidate().decision, first.cause(), frame);
+    return first == null ? null : rateLimited(first.candidate().decision, first.cause(), state);
   }
 
   @SuppressWarnings("ReferenceEquality") // A statement's one decision is its identity.
@@ -202,7 +203,7 @@ final class StatementEvaluator {
         null);
   }
 
-  private static Decision rateLimited(Decision d, @Nullable String cause, Frame frame) {
+  private static Decision rateLimited(Decision d, @Nullable String cause, DecisionState state) {
     VerifyContext c = d.verifyContext();
     return new Decision(
         Outcome.RATE_LIMITED,
@@ -220,6 +221,6 @@ final class StatementEvaluator {
                 c.statementIndex(),
                 c.statement(),
                 VerifyContext.Result.RATE_LIMITED),
-        frame.retryAfter());
+        state.retryAfter());
   }
 }

@@ -3,7 +3,7 @@ package dev.bylaw.internal.statement;
 import dev.bylaw.Explanation;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.internal.condition.Condition;
-import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Truth;
 import dev.bylaw.internal.language.Verdict;
 import dev.bylaw.internal.syntax.Messages;
@@ -19,8 +19,8 @@ final class StatementExplainer {
   private StatementExplainer() {}
 
   /** Takes policies in load order, and lists denies before allows, and global policies first. */
-  static List<Explanation.Step> explain(Frame frame, Stream<CheckedPolicy> policies) {
-    PolicyPrincipal principal = frame.principal();
+  static List<Explanation.Step> explain(DecisionState state, Stream<CheckedPolicy> policies) {
+    PolicyPrincipal principal = state.principal();
     List<Explanation.Step> denies = new ArrayList<>();
     List<Explanation.Step> allows = new ArrayList<>();
     policies
@@ -28,11 +28,11 @@ final class StatementExplainer {
         .sorted(Comparator.comparing(policy -> !policy.isGlobal()))
         .forEach(
             policy -> {
-              frame.workForTenant(
+              state.workForTenant(
                   policy.statements.stream().anyMatch(it -> it.outOfBounds() != null));
-              Verdict own = Verdict.of(frame, policy.condition, "the policy's condition");
+              Verdict own = Verdict.of(state, policy.condition, "the policy's condition");
               for (CheckedStatement statement : policy.statements) {
-                Verdict verdict = judge(frame, statement, own);
+                Verdict verdict = judge(state, statement, own);
                 boolean matched =
                     statement.denies()
                         ? verdict.truth() != Truth.FALSE
@@ -60,26 +60,26 @@ final class StatementExplainer {
             || (id != null && policy.attachedPrincipals().contains(id)));
   }
 
-  private static boolean isOutOfBounds(Frame frame, CheckedStatement statement) {
-    frame.workForTenant(false);
+  private static boolean isOutOfBounds(DecisionState state, CheckedStatement statement) {
+    state.workForTenant(false);
     Condition outOfBounds = statement.outOfBounds();
-    boolean outside = outOfBounds != null && frame.evaluate(outOfBounds) == Truth.TRUE;
-    frame.workForTenant(outOfBounds != null);
+    boolean outside = outOfBounds != null && state.evaluate(outOfBounds) == Truth.TRUE;
+    state.workForTenant(outOfBounds != null);
     return outside;
   }
 
-  private static Verdict judge(Frame frame, CheckedStatement statement, Verdict policy) {
+  private static Verdict judge(DecisionState state, CheckedStatement statement, Verdict policy) {
     Verdict verdict = new Verdict(Truth.FALSE, "the action does not cover the call");
     for (Target target : statement.targets()) {
-      Truth covers = frame.evaluate(target);
+      Truth covers = state.evaluate(target);
       if (covers == Truth.FALSE) {
         continue;
       }
-      if (isOutOfBounds(frame, statement)) {
+      if (isOutOfBounds(state, statement)) {
         return new Verdict(Truth.FALSE, "the platform gives the tenant no say on this call");
       }
       Truth excepted =
-          statement.except() == null ? Truth.FALSE : frame.evaluate(statement.except());
+          statement.except() == null ? Truth.FALSE : state.evaluate(statement.except());
       if (excepted == Truth.TRUE) {
         return new Verdict(Truth.FALSE, "'except' covers the call");
       }
@@ -87,9 +87,9 @@ final class StatementExplainer {
         return policy;
       }
       Verdict action =
-          new Verdict(covers.and(excepted.not()), "the action is undecided: " + frame.takeCause());
-      frame.setVariables(target);
-      Verdict own = Verdict.of(frame, statement.condition(), "the condition");
+          new Verdict(covers.and(excepted.not()), "the action is undecided: " + state.takeCause());
+      state.setVariables(target);
+      Verdict own = Verdict.of(state, statement.condition(), "the condition");
       verdict =
           Stream.of(action, policy)
               .filter(v -> own.truth() != Truth.FALSE && v.truth() != Truth.TRUE)

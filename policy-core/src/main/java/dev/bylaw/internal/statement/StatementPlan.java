@@ -5,7 +5,7 @@ import dev.bylaw.Explanation;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Reach;
 import dev.bylaw.Request;
-import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.support.Maps;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Problems;
@@ -56,8 +56,8 @@ public final class StatementPlan {
     StatementPlan plan =
         new StatementPlan(
             List.copyOf(policies),
-            shared == null ? null : new PolicyGroup(shared, candidates),
-            Maps.mapValues(tenants, own -> new PolicyGroup(own, candidates)),
+            shared == null ? null : new PolicyGroup(shared, candidates, ""),
+            Maps.mapValues(tenants, own -> new PolicyGroup(own, candidates, "")),
             Map.of());
     candidates.forEach(
         (policy, own) -> new ShadowedAllows(policy, own, plan, work).report(problems));
@@ -77,20 +77,20 @@ public final class StatementPlan {
     return new StatementPlan(configured, everyTenant, byTenant, next);
   }
 
-  public Decision decide(Frame frame) {
-    Candidate[] candidates = candidates(frame);
-    return candidates == null ? AMBIGUOUS_PATH : StatementEvaluator.decide(frame, candidates);
+  public Decision decide(DecisionState state) {
+    Candidate[] candidates = candidates(state);
+    return candidates == null ? AMBIGUOUS_PATH : StatementEvaluator.decide(state, candidates);
   }
 
-  public Reach reach(Frame frame) {
-    Candidate[] candidates = candidates(frame);
-    return candidates == null ? Reach.NEVER : StatementEvaluator.reach(frame, candidates);
+  public Reach reach(DecisionState state) {
+    Candidate[] candidates = candidates(state);
+    return candidates == null ? Reach.NEVER : StatementEvaluator.reach(state, candidates);
   }
 
   /** Tells what each statement that applies to the caller makes of the call. */
-  public List<Explanation.Step> explain(Frame frame) {
-    PolicyPrincipal principal = frame.principal();
-    if (frame.call() instanceof Request && frame.path() == null) {
+  public List<Explanation.Step> explain(DecisionState state) {
+    PolicyPrincipal principal = state.principal();
+    if (state.call() instanceof Request && state.path() == null) {
       return List.of();
     }
     Stream<CheckedPolicy> storedPolicies =
@@ -99,13 +99,13 @@ public final class StatementPlan {
             .map(stored::get)
             .filter(Objects::nonNull)
             .flatMap(group -> group.policies().stream());
-    return StatementExplainer.explain(frame, Stream.concat(configured.stream(), storedPolicies));
+    return StatementExplainer.explain(state, Stream.concat(configured.stream(), storedPolicies));
   }
 
   /** Null if the request's path is refused. */
-  private Candidate @Nullable [] candidates(Frame frame) {
-    String key = KeyKind.textOf(frame);
-    return key == null ? null : candidates(frame.principal(), key, KeyKind.of(frame));
+  private Candidate @Nullable [] candidates(DecisionState state) {
+    String key = KeyKind.textOf(state);
+    return key == null ? null : candidates(state.principal(), key, KeyKind.of(state));
   }
 
   Candidate[] candidates(PolicyPrincipal principal, String key, KeyKind kind) {
@@ -127,5 +127,14 @@ public final class StatementPlan {
       KeyKind kind,
       Candidate[] found) {
     return group == null ? found : group.collect(principal, key, kind, found);
+  }
+
+  public String storedVersion(String tenantId) {
+    return Stream.of(PolicyPrincipal.PLATFORM_TENANT, tenantId)
+        .distinct()
+        .map(stored::get)
+        .filter(Objects::nonNull)
+        .map(group -> "+" + group.version)
+        .collect(Collectors.joining());
   }
 }

@@ -3,7 +3,7 @@ package dev.bylaw.internal.statement;
 import dev.bylaw.Action;
 import dev.bylaw.Request;
 import dev.bylaw.internal.condition.Condition;
-import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.internal.condition.Operand;
 import dev.bylaw.internal.condition.TextConditions;
@@ -19,13 +19,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One alternative of an action or an {@code except}: the calls that it covers. */
-sealed interface Target extends Condition, Frame.Variables {
+sealed interface Target extends Condition, DecisionState.Variables {
 
   ActionPattern description();
 
   /** Whether the target covers the call being decided, which is a request or a named action. */
   @Override
-  Truth test(Frame frame);
+  Truth test(DecisionState state);
 
   /**
    * Whether this surely covers every call that the other does.
@@ -45,7 +45,7 @@ sealed interface Target extends Condition, Frame.Variables {
   }
 
   @Override
-  default @Nullable String variable(String name, Frame frame) {
+  default @Nullable String variable(String name, DecisionState state) {
     return null;
   }
 
@@ -65,40 +65,40 @@ sealed interface Target extends Condition, Frame.Variables {
       implements Target {
 
     @Override
-    public Truth test(Frame frame) {
-      if (!(frame.call() instanceof Request request)) {
+    public Truth test(DecisionState state) {
+      if (!(state.call() instanceof Request request)) {
         return Truth.FALSE;
       }
-      String path = frame.path();
+      String path = state.path();
       if (path == null || (methods & HttpMethods.bitOf(request.method())) == 0) {
         return Truth.FALSE;
       }
 
-      if (!holes.isEmpty() && frame.mode() == Frame.Mode.SURVEY) {
+      if (!holes.isEmpty() && state.mode() == DecisionState.Mode.SURVEY) {
         String[] any = new String[holes.size()];
-        boolean possible = patternFor(frame, path, any).matches(path, request.path(), any, broad);
+        boolean possible = patternFor(state, path, any).matches(path, request.path(), any, broad);
         return possible ? Truth.UNDECIDED : Truth.FALSE;
       }
-      @Nullable String[] values = TextConditions.holeValues(holes, frame);
+      @Nullable String[] values = TextConditions.holeValues(holes, state);
       for (String value : values) {
         if (value == null && !broad) {
           return Truth.FALSE;
         }
       }
-      return Truth.of(patternFor(frame, path, values).matches(path, request.path(), values, broad));
+      return Truth.of(patternFor(state, path, values).matches(path, request.path(), values, broad));
     }
 
     @Override
-    public @Nullable String variable(String name, Frame frame) {
-      String path = frame.path();
-      @Nullable String[] values = TextConditions.holeValues(holes, frame);
-      return path == null ? null : patternFor(frame, path, values).variable(name, path, values);
+    public @Nullable String variable(String name, DecisionState state) {
+      String path = state.path();
+      @Nullable String[] values = TextConditions.holeValues(holes, state);
+      return path == null ? null : patternFor(state, path, values).variable(name, path, values);
     }
 
-    private UrlPattern patternFor(Frame frame, String path, @Nullable String[] values) {
-      UrlPattern routed = frame.ignoresPathCase() ? pattern.ignoringCase() : pattern;
+    private UrlPattern patternFor(DecisionState state, String path, @Nullable String[] values) {
+      UrlPattern routed = state.ignoresPathCase() ? pattern.ignoringCase() : pattern;
       if (!trusted) {
-        routed.foresee(path, Objects.requireNonNull(frame.request()).path(), values, frame.work());
+        routed.foresee(path, Objects.requireNonNull(state.request()).path(), values, state.work());
       }
       return routed;
     }
@@ -111,8 +111,8 @@ sealed interface Target extends Condition, Frame.Variables {
    */
   record Named(ActionPattern description, boolean broad) implements Target {
     @Override
-    public Truth test(Frame frame) {
-      return Truth.of(frame.call() instanceof Action action && covers(action.name()));
+    public Truth test(DecisionState state) {
+      return Truth.of(state.call() instanceof Action action && covers(action.name()));
     }
 
     boolean covers(String name) {
@@ -129,8 +129,8 @@ sealed interface Target extends Condition, Frame.Variables {
   /** Whatever a condition accepts: everything for {@code *}, or else an extension's choice. */
   record Unindexed(ActionPattern description, Condition matcher) implements Target {
     private static final Condition NOT_OWN =
-        frame ->
-            Truth.of(!(frame.call() instanceof Action action && OwnActions.isOwn(action.name())));
+        state ->
+            Truth.of(!(state.call() instanceof Action action && OwnActions.isOwn(action.name())));
 
     static final Unindexed ANY =
         new Unindexed(
@@ -146,8 +146,8 @@ sealed interface Target extends Condition, Frame.Variables {
     }
 
     @Override
-    public Truth test(Frame frame) {
-      return matcher.test(frame);
+    public Truth test(DecisionState state) {
+      return matcher.test(state);
     }
   }
 }

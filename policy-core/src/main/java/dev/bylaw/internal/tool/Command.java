@@ -1,8 +1,8 @@
 package dev.bylaw.internal.tool;
 
 import dev.bylaw.internal.command.CommandLine;
+import dev.bylaw.internal.command.CommandPart;
 import dev.bylaw.internal.command.RestrictionPattern;
-import dev.bylaw.internal.command.Step;
 import dev.bylaw.internal.shell.Redirection;
 import dev.bylaw.internal.syntax.Messages;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Command(
     List<String> texts,
-    List<Step> steps,
+    List<CommandPart> steps,
     boolean shell,
     @Nullable String unreadable,
     boolean tooDeep) {
@@ -32,7 +32,7 @@ record Command(
 
   /** Reads lines of which any or all may be run. */
   static Command ofShell(List<String> lines, @Nullable String problem) {
-    List<Step> steps = List.of();
+    List<CommandPart> steps = List.of();
     List<String> others = new ArrayList<>(0);
     String unreadable = problem;
     boolean tooDeep = false;
@@ -52,10 +52,10 @@ record Command(
       }
     }
     List<String> texts = new ArrayList<>(steps.size() + others.size());
-    for (Step step : steps) {
+    for (CommandPart step : steps) {
       texts.add(step.text());
     }
-    for (Step step : steps) {
+    for (CommandPart step : steps) {
       RestrictionPattern.addOtherTexts(step, texts);
     }
     texts.addAll(others);
@@ -63,12 +63,12 @@ record Command(
   }
 
   /** The simple command that one of the texts spells, if it spells just one. */
-  @Nullable Step stepOf(int text) {
+  @Nullable CommandPart stepOf(int text) {
     if (text < steps.size()) {
       return steps.get(text);
     }
     List<String> others = new ArrayList<>();
-    for (Step step : steps) {
+    for (CommandPart step : steps) {
       RestrictionPattern.addOtherTexts(step, others);
       if (text < steps.size() + others.size()) {
         return step;
@@ -104,7 +104,7 @@ record Command(
     return parts() > 0;
   }
 
-  static String describe(Step step) {
+  static String describe(CommandPart step) {
     return Messages.quote(step.display());
   }
 }

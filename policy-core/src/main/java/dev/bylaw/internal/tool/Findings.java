@@ -2,8 +2,8 @@ package dev.bylaw.internal.tool;
 
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
-import dev.bylaw.internal.command.Step;
-import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.command.CommandPart;
+import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.model.ToolPolicy;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -76,7 +76,7 @@ final class Findings {
     }
   }
 
-  void restrict(CheckedRule rule, @Nullable Step step, @Nullable String undecided) {
+  void restrict(CheckedRule rule, @Nullable CommandPart step, @Nullable String undecided) {
     applied = with(applied, rule.id());
     String reason = rule.description().reason();
     if (rule.action() == ToolPolicy.RuleAction.WARN) {
@@ -91,7 +91,7 @@ final class Findings {
   }
 
   /** Notes that an expansion could supply what a rule's command lacks. */
-  void doubt(CheckedRule rule, Step step) {
+  void doubt(CheckedRule rule, CommandPart step) {
     if (doubt == null) {
       doubt =
           unreadable(
@@ -117,7 +117,7 @@ final class Findings {
   void fail(String policyId, String id, RuntimeException failure) {
     warnings = List.of();
     applied = List.of();
-    String cause = Frame.describe(failure);
+    String cause = DecisionState.describe(failure);
     add(new Result(Outcome.DENY, policyId, id, "Policy evaluation error: " + cause, cause));
   }
 

@@ -1,6 +1,6 @@
 package dev.bylaw.internal.tool;
 
-import dev.bylaw.internal.command.Step;
+import dev.bylaw.internal.command.CommandPart;
 import dev.bylaw.internal.regex.Prefilter;
 import dev.bylaw.internal.regex.Regex;
 import dev.bylaw.internal.support.Maps;
@@ -79,7 +79,7 @@ final class RuleIndex {
       byLiterals.addCandidates(command.texts(), candidates);
     }
     if (!byProgram.isEmpty()) {
-      for (Step step : command.steps()) {
+      for (CommandPart step : command.steps()) {
         addAll(step.name() == null ? null : byProgram.get(step.name()), candidates);
       }
     }

@@ -3,8 +3,8 @@ package dev.bylaw.internal.tool;
 import dev.bylaw.Decision;
 import dev.bylaw.Explanation;
 import dev.bylaw.ToolCall;
-import dev.bylaw.internal.command.Step;
-import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.command.CommandPart;
+import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Truth;
 import dev.bylaw.internal.language.CheckedCondition;
 import dev.bylaw.internal.language.Verdict;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of the rules and violations over one call. What they find goes to {@link Findings}. */
 final class ToolEvaluation {
-  private final Frame frame;
+  private final DecisionState state;
   private final ToolCall call;
   private final Levels levels;
   private final Command command;
@@ -33,12 +33,12 @@ final class ToolEvaluation {
   private boolean toolBanLifted;
 
   ToolEvaluation(
-      Frame frame,
+      DecisionState state,
       ToolCall call,
       Levels levels,
       Command command,
       @Nullable List<Explanation.Step> steps) {
-    this.frame = frame;
+    this.state = state;
     this.call = call;
     this.levels = levels;
     this.command = command;
@@ -48,7 +48,7 @@ final class ToolEvaluation {
 
   Decision decide() {
     if (!command.texts().isEmpty()) {
-      frame.work().allowReading(command.length());
+      state.work().allowReading(command.length());
     }
     for (int level = 0; level < levels.all().size() && !findings.isFinal(); level++) {
       runRules(level);
@@ -56,12 +56,12 @@ final class ToolEvaluation {
     for (int level = 0; level < levels.all().size() && !findings.isFinal(); level++) {
       runViolations(level);
     }
-    return findings.conclude(levels, frame.retryAfter());
+    return findings.conclude(levels, state.retryAfter());
   }
 
   private void runRules(int index) {
     Level level = levels.all().get(index);
-    List<RuleIndex> indexes = level.indexesFor(frame.tool().name());
+    List<RuleIndex> indexes = level.indexesFor(state.tool().name());
     if (indexes.isEmpty() && steps == null) {
       return;
     }
@@ -88,8 +88,8 @@ final class ToolEvaluation {
   }
 
   private void run(CheckedRule rule, int level) {
-    String unmet = rule.unmetKey(call, frame.tool().name());
-    if (unmet == null && !rule.coversRisk(frame.tool().risk())) {
+    String unmet = rule.unmetKey(call, state.tool().name());
+    if (unmet == null && !rule.coversRisk(state.tool().risk())) {
       unmet = "riskLevel";
     }
     if (unmet != null) {
@@ -106,18 +106,18 @@ final class ToolEvaluation {
   }
 
   private void runAllow(CheckedRule rule, int level) {
-    BitSet parts = rule.command() == null ? null : rule.command().grants(command, frame.work());
+    BitSet parts = rule.command() == null ? null : rule.command().grants(command, state.work());
     if (parts != null && parts.isEmpty()) {
       note(rule, false, "it grants no part", " of the command");
       return;
     }
     Truth truth = test(rule.policyId(), rule.id(), rule.action(), rule.condition());
-    String cause = frame.takeCause();
+    String cause = state.takeCause();
     if (truth == Truth.UNDECIDED) {
       findings.undecidedAllow(rule, cause);
     } else if (truth != Truth.FALSE) {
       findings.allow(rule, parts, level <= levels.lastGranting(), truth == Truth.LIMITED, cause);
-      if (level < levels.all().size() - 1 && rule.tools().exact().contains(frame.tool().name())) {
+      if (level < levels.all().size() - 1 && rule.tools().exact().contains(state.tool().name())) {
         grantByName = grantByName == null ? new Grant() : grantByName;
         grantByName.add(parts);
       }
@@ -126,7 +126,7 @@ final class ToolEvaluation {
 
   private void runRestriction(CheckedRule rule) {
     CommandCriteria.Hit hit =
-        rule.command() == null ? null : rule.command().restricts(command, frame.work());
+        rule.command() == null ? null : rule.command().restricts(command, state.work());
     boolean doubtful = hit != null && !hit.sure();
     if ((rule.command() != null && hit == null)
         || (doubtful && !CheckedRule.stops(rule.action()))) {
@@ -136,11 +136,11 @@ final class ToolEvaluation {
       return;
     }
     Truth truth = test(rule.policyId(), rule.id(), rule.action(), rule.condition());
-    String cause = frame.takeCause();
+    String cause = state.takeCause();
     if (truth == Truth.FALSE) {
       return;
     }
-    Step step = hit == null ? null : hit.step();
+    CommandPart step = hit == null ? null : hit.step();
     if (step != null && steps != null) {
       steps.remove(steps.size() - 1);
       note(
@@ -176,7 +176,7 @@ final class ToolEvaluation {
               description.id(),
               description.severity(),
               violation.condition());
-      String cause = frame.takeCause();
+      String cause = state.takeCause();
       if (truth != Truth.FALSE) {
         findings.violate(violation, truth == Truth.UNDECIDED ? cause : null);
       }
@@ -185,8 +185,8 @@ final class ToolEvaluation {
 
   /** Evaluates a condition. An exception ends the evaluation, and reads as false meanwhile. */
   private Truth test(String policyId, String id, Enum<?> effect, CheckedCondition condition) {
-    Truth truth = frame.evaluate(condition.condition());
-    RuntimeException failure = frame.failure();
+    Truth truth = state.evaluate(condition.condition());
+    RuntimeException failure = state.failure();
     if (failure != null) {
       fail(policyId, id, effect, failure);
       return Truth.FALSE;
@@ -199,14 +199,14 @@ final class ToolEvaluation {
           id,
           effect,
           matched,
-          Verdict.of(truth, frame.takeCause(), condition, "the condition").detail());
+          Verdict.of(truth, state.takeCause(), condition, "the condition").detail());
     }
     return truth;
   }
 
   private void fail(String policyId, String id, Enum<?> effect, RuntimeException failure) {
     findings.fail(policyId, id, failure);
-    note(policyId, id, effect, true, Frame.describe(failure));
+    note(policyId, id, effect, true, DecisionState.describe(failure));
   }
 
   /** The detail comes in two parts, so that nothing is joined unless somebody is listening. */

@@ -4,7 +4,7 @@ import dev.bylaw.Decision;
 import dev.bylaw.Explanation;
 import dev.bylaw.Reach;
 import dev.bylaw.ToolCall;
-import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.support.Maps;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.internal.tool.CheckedToolPolicy.Tier;
@@ -67,7 +67,8 @@ public final class ToolPlan {
    *
    * @param steps null, or where to note what each rule made of the call; then no index is used
    */
-  public Decision decide(Frame frame, ToolCall call, @Nullable List<Explanation.Step> steps) {
+  public Decision decide(
+      DecisionState state, ToolCall call, @Nullable List<Explanation.Step> steps) {
     if (isIncomplete(call)) {
       return INCOMPLETE;
     }
@@ -81,8 +82,8 @@ public final class ToolPlan {
     if (given.length() > MAX_COMMAND) {
       return TOO_LONG;
     }
-    frame.setTool(
-        new Frame.Tool(
+    state.setTool(
+        new DecisionState.Tool(
             tool, given.forConditions(), Catalog.higher(call.riskLevel(), facts.risk())));
     Command command =
         given.syntax() != Catalog.Syntax.NONE
@@ -91,18 +92,19 @@ public final class ToolPlan {
             : Command.UNREAD;
     return command.tooDeep()
         ? TOO_DEEP
-        : new ToolEvaluation(frame, call, levels, command, steps).decide();
+        : new ToolEvaluation(state, call, levels, command, steps).decide();
   }
 
-  public Reach reach(Frame frame, ToolCall call) {
+  public Reach reach(DecisionState state, ToolCall call) {
     Levels levels = isIncomplete(call) ? null : levelsFor(call);
     if (levels == null || levels.all().isEmpty()) {
       return Reach.NEVER;
     }
     String tool = ToolNames.fold(call.toolName());
-    frame.setTool(
-        new Frame.Tool(tool, null, Catalog.higher(call.riskLevel(), catalog.of(tool).risk())));
-    return new ToolSurvey(frame, call, levels).reach();
+    state.setTool(
+        new DecisionState.Tool(
+            tool, null, Catalog.higher(call.riskLevel(), catalog.of(tool).risk())));
+    return new ToolSurvey(state, call, levels).reach();
   }
 
   /** Also copes with nulls, since a guard that lacks a value must be denied and not crash. */

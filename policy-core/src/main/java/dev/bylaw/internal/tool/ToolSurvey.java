@@ -4,7 +4,7 @@ import dev.bylaw.Outcome;
 import dev.bylaw.Reach;
 import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
-import dev.bylaw.internal.condition.Frame;
+import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Truth;
 import dev.bylaw.internal.language.CheckedCondition;
 import dev.bylaw.model.ToolPolicy;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * undecided means that it depends on them, so "never" is said only when it is certain.
  */
 final class ToolSurvey {
-  private final Frame frame;
+  private final DecisionState state;
   private final ToolCall call;
   private final Levels levels;
   private Truth denied = Truth.FALSE;
@@ -25,8 +25,8 @@ final class ToolSurvey {
   private Truth toolBanLifted = Truth.FALSE;
   private boolean mayBeHeld;
 
-  ToolSurvey(Frame frame, ToolCall call, Levels levels) {
-    this.frame = frame;
+  ToolSurvey(DecisionState state, ToolCall call, Levels levels) {
+    this.state = state;
     this.call = call;
     this.levels = levels;
   }
@@ -40,7 +40,7 @@ final class ToolSurvey {
       return Reach.NEVER;
     }
     boolean free =
-        denied == Truth.FALSE && !mayBeHeld && !levels.readsCommandsOf(frame.tool().name(), false);
+        denied == Truth.FALSE && !mayBeHeld && !levels.readsCommandsOf(state.tool().name(), false);
     return free && (granted == Truth.TRUE || ungranted == Outcome.ALLOW)
         ? Reach.ALWAYS
         : Reach.SOMETIMES;
@@ -48,7 +48,7 @@ final class ToolSurvey {
 
   private void survey(int index) {
     Level level = levels.all().get(index);
-    String tool = frame.tool().name();
+    String tool = state.tool().name();
     Truth grantedByName = Truth.FALSE;
     for (CheckedRule rule : level.rules) {
       if (rule.unmetKey(call, tool) != null || levels.overridden(index, rule.id())) {
@@ -75,7 +75,7 @@ final class ToolSurvey {
   }
 
   private Truth matches(CheckedRule rule) {
-    RiskLevel least = frame.tool().risk();
+    RiskLevel least = state.tool().risk();
     Truth risk = Truth.of(rule.coversRisk(least));
     for (RiskLevel higher :
         EnumSet.range(least == null ? RiskLevel.LOW : least, RiskLevel.CRITICAL)) {
@@ -87,10 +87,10 @@ final class ToolSurvey {
 
   /** Any condition that reads the details of a call may throw on them, which denies. */
   private Truth evaluate(CheckedCondition condition) {
-    Truth truth = frame.evaluate(condition.condition());
+    Truth truth = state.evaluate(condition.condition());
     mayBeHeld |=
         condition.observable()
-            || frame.failure() != null
+            || state.failure() != null
             || Stream.of("arguments", "metadata", "command")
                 .anyMatch(root -> !condition.namesUnder(root).isEmpty());
     return truth;

@@ -52,7 +52,7 @@ class CommandFuzzTests {
 
   private static void check(String text) {
     CommandLine line = CommandLine.read(text);
-    for (Step step : line.steps()) {
+    for (CommandPart step : line.steps()) {
       assertThat(step.display()).as(text).isNotEmpty().doesNotContain("\n");
       assertThat(step.grantable() || step.needsGrant()).as(text).isTrue();
       if (MATCHER.grants(step)) {
@@ -73,6 +73,6 @@ class CommandFuzzTests {
   }
 
   private static List<String> texts(CommandLine line) {
-    return line.steps().stream().map(Step::text).toList();
+    return line.steps().stream().map(CommandPart::text).toList();
   }
 }

@@ -16,7 +16,7 @@ class CommandLineTests {
   }
 
   private static List<String> texts(String line) {
-    return CommandLine.read(line).steps().stream().map(Step::text).toList();
+    return CommandLine.read(line).steps().stream().map(CommandPart::text).toList();
   }
 
   static Stream<String> syntax() {
@@ -197,7 +197,7 @@ class CommandLineTests {
   @MethodSource("mentions")
   void textThatIsNotRunIsNoCommand(String line) {
     CommandLine read = CommandLine.read(line);
-    assertThat(read.steps()).extracting(Step::program).doesNotContain("touch");
+    assertThat(read.steps()).extracting(CommandPart::program).doesNotContain("touch");
     assertThat(read.unreadable()).isNull();
   }
 
@@ -402,7 +402,7 @@ class CommandLineTests {
     assertThat(
             CommandLine.read("A=1; >out; A=1 ls; ls >out; ''; echo 'a\nb'; " + "c".repeat(300))
                 .steps())
-        .extracting(Step::display)
+        .extracting(CommandPart::display)
         .containsExactly(
             "A=1", ">out", "A=1 ls", "ls >out", "''", "echo a b", "c".repeat(200) + "...");
   }

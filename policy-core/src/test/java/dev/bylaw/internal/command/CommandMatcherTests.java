@@ -11,8 +11,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class CommandMatcherTests {
 
-  private static Step last(String line) {
-    List<Step> steps = CommandLine.read(line).steps();
+  private static CommandPart last(String line) {
+    List<CommandPart> steps = CommandLine.read(line).steps();
     return steps.get(steps.size() - 1);
   }
 

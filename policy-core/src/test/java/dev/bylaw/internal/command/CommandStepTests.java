@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** What an allow-list must cover, and what it cannot. */
 class CommandStepTests {
 
-  private static List<Step> steps(String line) {
+  private static List<CommandPart> steps(String line) {
     return CommandLine.read(line).steps();
   }
 
@@ -35,7 +35,7 @@ class CommandStepTests {
   @ParameterizedTest
   @MethodSource("idle")
   void whatDoesNothingNeedsNoGrant(String line) {
-    assertThat(steps(line)).isNotEmpty().noneMatch(Step::needsGrant);
+    assertThat(steps(line)).isNotEmpty().noneMatch(CommandPart::needsGrant);
   }
 
   static Stream<String> active() {
@@ -70,7 +70,7 @@ class CommandStepTests {
   @ParameterizedTest
   @MethodSource("active")
   void whatOnlyLooksIdleNeedsAGrant(String line) {
-    assertThat(steps(line)).anyMatch(Step::needsGrant);
+    assertThat(steps(line)).anyMatch(CommandPart::needsGrant);
   }
 
   static Stream<String> ungrantable() {
@@ -154,7 +154,7 @@ class CommandStepTests {
   @ParameterizedTest
   @MethodSource("grantable")
   void harmlessVariablesCanBeGranted(String line) {
-    assertThat(steps(line)).isNotEmpty().allMatch(Step::grantable);
+    assertThat(steps(line)).isNotEmpty().allMatch(CommandPart::grantable);
   }
 
   static Stream<String> writing() {
@@ -194,8 +194,8 @@ class CommandStepTests {
   @Test
   void aRedirectCoversOnlyWhatItEncloses() {
     assertThat(steps("a; { b; c; } >f; d $(e) >g | h"))
-        .filteredOn(Step::writesFile)
-        .extracting(Step::program)
+        .filteredOn(CommandPart::writesFile)
+        .extracting(CommandPart::program)
         .containsExactly("b", "c", "d");
   }
 }

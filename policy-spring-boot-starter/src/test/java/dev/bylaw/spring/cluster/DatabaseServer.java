@@ -1,6 +1,6 @@
 package dev.bylaw.spring.cluster;
 
-import dev.bylaw.spring.internal.jdbc.Pools;
+import dev.bylaw.spring.jdbc.Pools;
 import java.util.UUID;
 import java.util.concurrent.FutureTask;
 import java.util.function.UnaryOperator;

@@ -1,8 +1,8 @@
 package dev.bylaw.spring.internal.aot;
 
 import dev.bylaw.load.PolicyLoader;
+import dev.bylaw.spring.enforce.PolicySetupException;
 import dev.bylaw.spring.internal.config.DefaultLocation;
-import dev.bylaw.spring.internal.enforce.PolicySetupException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;

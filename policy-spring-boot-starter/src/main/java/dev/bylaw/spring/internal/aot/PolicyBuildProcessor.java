@@ -1,9 +1,9 @@
 package dev.bylaw.spring.internal.aot;
 
 import dev.bylaw.load.PolicyLoader;
+import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.internal.config.ConfiguredPolicies;
 import dev.bylaw.spring.internal.config.LocatedPolicies;
-import dev.bylaw.spring.internal.enforce.PolicyEnforcer;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

@@ -62,7 +62,7 @@ final class PolicyRuntimeHints implements RuntimeHintsRegistrar {
         .registerPattern("bylaw/*.yml")
         .registerPattern("dev/bylaw/spring/schema/*.sql");
     for (String extension : List.of("html", "css", "js", "svg")) {
-      hints.resources().registerPattern("dev/bylaw/spring/internal/console/*." + extension);
+      hints.resources().registerPattern("dev/bylaw/spring/console/*." + extension);
     }
     ReflectionHints reflection = hints.reflection();
     new BindingReflectionHintsRegistrar()

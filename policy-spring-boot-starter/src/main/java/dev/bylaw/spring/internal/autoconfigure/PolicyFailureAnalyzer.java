@@ -1,7 +1,7 @@
 package dev.bylaw.spring.internal.autoconfigure;
 
 import dev.bylaw.load.PolicyLoadException;
-import dev.bylaw.spring.internal.enforce.PolicySetupException;
+import dev.bylaw.spring.enforce.PolicySetupException;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;

@@ -1,6 +1,6 @@
 package dev.bylaw.spring.internal.autoconfigure;
 
-import dev.bylaw.spring.internal.web.PolicyFilters;
+import dev.bylaw.spring.servlet.PolicyFilters;
 import jakarta.servlet.Filter;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.web.ManagementContextConfiguration;

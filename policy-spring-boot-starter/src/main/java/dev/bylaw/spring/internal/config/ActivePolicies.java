@@ -2,6 +2,7 @@ package dev.bylaw.spring.internal.config;
 
 import dev.bylaw.Call;
 import dev.bylaw.Decision;
+import dev.bylaw.Evaluation;
 import dev.bylaw.Explanation;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
@@ -52,8 +53,8 @@ public final class ActivePolicies implements PolicyEngine {
   }
 
   @Override
-  public List<Decision> decideTogether(PolicyPrincipal principal, List<? extends Call> calls) {
-    return current.decideTogether(principal, calls);
+  public Evaluation evaluate(PolicyPrincipal principal, List<? extends Call> calls) {
+    return current.evaluate(principal, calls);
   }
 
   @Override

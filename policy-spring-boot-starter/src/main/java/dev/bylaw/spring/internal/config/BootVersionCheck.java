@@ -1,6 +1,6 @@
 package dev.bylaw.spring.internal.config;
 
-import dev.bylaw.spring.internal.enforce.PolicySetupException;
+import dev.bylaw.spring.enforce.PolicySetupException;
 import org.springframework.boot.SpringBootVersion;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;

@@ -2,7 +2,7 @@ package dev.bylaw.spring.internal.config;
 
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
-import dev.bylaw.spring.internal.enforce.PolicySetupException;
+import dev.bylaw.spring.enforce.PolicySetupException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package dev.bylaw.spring.internal.config;
 
-import dev.bylaw.spring.internal.enforce.PolicySetupException;
+import dev.bylaw.spring.enforce.PolicySetupException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

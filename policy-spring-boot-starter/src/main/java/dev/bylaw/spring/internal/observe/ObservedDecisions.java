@@ -4,7 +4,7 @@ import dev.bylaw.Call;
 import dev.bylaw.Decision;
 import dev.bylaw.Request;
 import dev.bylaw.ToolCall;
-import dev.bylaw.spring.internal.enforce.DecisionObserver;
+import dev.bylaw.spring.enforce.DecisionObserver;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.function.Supplier;

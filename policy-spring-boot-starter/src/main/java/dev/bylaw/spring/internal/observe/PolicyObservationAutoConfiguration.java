@@ -1,7 +1,7 @@
 package dev.bylaw.spring.internal.observe;
 
 import dev.bylaw.PolicyEngine;
-import dev.bylaw.spring.internal.enforce.DecisionObserver;
+import dev.bylaw.spring.enforce.DecisionObserver;
 import dev.bylaw.spring.internal.reload.PolicyReloader;
 import dev.bylaw.spring.internal.reload.ReloadAutoConfiguration;
 import io.micrometer.core.instrument.binder.MeterBinder;

@@ -2,10 +2,10 @@ package dev.bylaw.spring.internal.reload;
 
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.load.PolicyLoader;
+import dev.bylaw.spring.enforce.PolicySetupException;
 import dev.bylaw.spring.internal.config.ActivePolicies;
 import dev.bylaw.spring.internal.config.PolicyRequirement;
-import dev.bylaw.spring.internal.enforce.PolicySetupException;
-import dev.bylaw.spring.internal.support.Repeater;
+import dev.bylaw.spring.support.Repeater;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.bylaw.model.Policy;
 import dev.bylaw.model.PolicySet;
 import dev.bylaw.model.Problem;
 import dev.bylaw.model.Statement;
-import dev.bylaw.spring.internal.method.GuardedMethod;
+import dev.bylaw.spring.method.GuardedMethod;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.bylaw.spring.internal.report;
 
-import dev.bylaw.internal.object.ObjectReader;
 import dev.bylaw.internal.support.Glob;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.model.ActionPattern;
@@ -11,7 +10,8 @@ import dev.bylaw.model.Position;
 import dev.bylaw.model.Problem;
 import dev.bylaw.model.Statement;
 import dev.bylaw.model.ToolPolicy;
-import dev.bylaw.spring.internal.method.GuardedMethod;
+import dev.bylaw.object.ObjectReader;
+import dev.bylaw.spring.method.GuardedMethod;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.LinkedHashSet;

@@ -1,8 +1,8 @@
 package dev.bylaw.spring.internal.repository;
 
 import dev.bylaw.load.TenantBounds;
-import dev.bylaw.spring.internal.enforce.PolicySetupException;
-import dev.bylaw.spring.internal.jdbc.InitializeSchema;
+import dev.bylaw.spring.enforce.PolicySetupException;
+import dev.bylaw.spring.jdbc.InitializeSchema;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

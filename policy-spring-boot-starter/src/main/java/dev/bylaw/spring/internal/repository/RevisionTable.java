@@ -3,9 +3,9 @@ package dev.bylaw.spring.internal.repository;
 import static dev.bylaw.spring.repository.PolicyRepository.MAX_POLICIES;
 import static dev.bylaw.spring.repository.PolicyRepository.NEW;
 
-import dev.bylaw.spring.internal.jdbc.Database;
-import dev.bylaw.spring.internal.jdbc.InitializeSchema;
-import dev.bylaw.spring.internal.jdbc.Schema;
+import dev.bylaw.spring.jdbc.Database;
+import dev.bylaw.spring.jdbc.InitializeSchema;
+import dev.bylaw.spring.jdbc.Schema;
 import dev.bylaw.spring.repository.PolicyRevision;
 import dev.bylaw.spring.repository.StaleRevisionException;
 import java.sql.ResultSet;

@@ -2,11 +2,11 @@ package dev.bylaw.spring.internal.aot;
 
 import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.spring.enforce.PolicySetupException;
 import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
-import dev.bylaw.spring.internal.enforce.PolicySetupException;
-import dev.bylaw.spring.internal.redis.RedisAutoConfiguration;
 import dev.bylaw.spring.internal.reload.ReloadAutoConfiguration;
 import dev.bylaw.spring.internal.repository.RepositoryAutoConfiguration;
+import dev.bylaw.spring.redis.RedisAutoConfiguration;
 import java.util.Optional;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.SpringBootConfiguration;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
-import dev.bylaw.spring.internal.enforce.PolicySetupException;
+import dev.bylaw.spring.enforce.PolicySetupException;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.SpringApplication;
 

@@ -13,7 +13,7 @@ import dev.bylaw.load.PolicySource;
 import dev.bylaw.load.TenantBounds;
 import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.internal.config.ActivePolicies;
-import dev.bylaw.spring.internal.support.Repeater;
+import dev.bylaw.spring.support.Repeater;
 import dev.bylaw.spring.testing.Contexts;
 import java.io.IOException;
 import java.nio.file.Files;

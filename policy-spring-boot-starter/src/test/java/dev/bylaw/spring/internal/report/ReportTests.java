@@ -10,7 +10,7 @@ import dev.bylaw.PolicyEngine;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
 import dev.bylaw.spring.PolicyCheck;
-import dev.bylaw.spring.internal.inventory.Inventory;
+import dev.bylaw.spring.inventory.Inventory;
 import dev.bylaw.spring.testing.Contexts;
 import java.util.List;
 import java.util.Map;

@@ -11,7 +11,7 @@ import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
 import dev.bylaw.spring.cluster.Shop;
 import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
-import dev.bylaw.spring.internal.jdbc.Pools;
+import dev.bylaw.spring.jdbc.Pools;
 import dev.bylaw.spring.repository.PolicyRepository;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;

@@ -1,0 +1,106 @@
+package dev.bylaw.spring.ai.chat;
+
+import dev.bylaw.spring.ai.ToolGuard;
+import dev.bylaw.spring.ai.internal.JsonToolEnforcer;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.ai.chat.client.ChatClient;
+import org.springframework.ai.chat.client.ChatClient.ChatClientRequestSpec;
+import org.springframework.ai.chat.client.DefaultChatClient.DefaultChatClientRequestSpec;
+import org.springframework.ai.chat.client.advisor.api.Advisor;
+import org.springframework.ai.tool.ToolCallback;
+import org.springframework.aop.support.AopUtils;
+
+/**
+ * Guards clients with two advisors, and a proxy that captures the caller.
+ *
+ * <p>An advisor alone would be too late for that: it first runs when a stream is subscribed to, by
+ * which time the thread may have changed or the scope that names the agent may have closed.
+ */
+final class DefaultToolGuard implements ToolGuard {
+  private static final Set<Class<?>> FLUENT_TYPES =
+      Set.of(ChatClient.Builder.class, ChatClient.class, ChatClientRequestSpec.class);
+  private static final Set<String> SENDING_METHODS = Set.of("call", "stream");
+
+  private final JsonToolEnforcer enforcer;
+  private final List<Advisor> advisors;
+
+  DefaultToolGuard(JsonToolEnforcer enforcer, GuardedToolCallingManager.Factory managers) {
+    this.enforcer = enforcer;
+    this.advisors =
+        List.of(new ToolGuardAdvisor(enforcer, managers), new ToolHidingAdvisor(enforcer));
+  }
+
+  List<Advisor> advisors() {
+    return advisors;
+  }
+
+  @Override
+  public ChatClient guard(ChatClient client) {
+    return proxy(client, ChatClient.class);
+  }
+
+  @Override
+  public List<ToolCallback> guard(ToolCallback... tools) {
+    return Arrays.stream(tools)
+        .<ToolCallback>map(
+            tool -> new GuardedToolCallback(tool, enforcer, enforcer.callers()::current))
+        .toList();
+  }
+
+  ChatClient.Builder guard(ChatClient.Builder builder) {
+    return proxy(builder, ChatClient.Builder.class);
+  }
+
+  private <T> T proxy(Object target, Class<T> type) {
+    boolean guarded =
+        Proxy.isProxyClass(target.getClass())
+            && Proxy.getInvocationHandler(target) instanceof FluentGuard;
+    return type.cast(
+        guarded
+            ? target
+            : Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, new FluentGuard(target)));
+  }
+
+  private void beforeSending(ChatClientRequestSpec request) {
+    if (!(request instanceof DefaultChatClientRequestSpec known
+        && known.getAdvisors().containsAll(advisors))) {
+      request.advisors(advisors);
+    }
+    request.advisors(spec -> spec.param(ChatCaller.KEY, new ChatCaller(enforcer)));
+  }
+
+  /** Follows the fluent API from a builder to its clients, and from those to their requests. */
+  private final class FluentGuard implements InvocationHandler {
+    private final Object target;
+
+    FluentGuard(Object target) {
+      this.target = target;
+    }
+
+    @Override
+    public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments)
+        throws Throwable {
+      if (arguments != null && method.getName().equals("equals")) {
+        return proxy == arguments[0];
+      }
+      if (target instanceof ChatClientRequestSpec request
+          && SENDING_METHODS.contains(method.getName())) {
+        beforeSending(request);
+      }
+      Object result =
+          AopUtils.invokeJoinpointUsingReflection(
+              target, method, arguments != null ? arguments : new Object[0]);
+      if (result == null || !FLUENT_TYPES.contains(method.getReturnType())) {
+        return result;
+      }
+      return result == target ? proxy : proxy(result, method.getReturnType());
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.bylaw.spring.ai.chat;
+
+import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.spring.ai.internal.CheckFailedException;
+import dev.bylaw.spring.ai.internal.JsonToolEnforcer;
+import dev.bylaw.spring.enforce.Caller;
+import dev.bylaw.spring.enforce.OfferedTool;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.ai.chat.model.ToolContext;
+import org.springframework.ai.tool.ToolCallback;
+import org.springframework.ai.tool.definition.ToolDefinition;
+import org.springframework.ai.tool.execution.ToolExecutionException;
+import org.springframework.ai.tool.metadata.ToolMetadata;
+
+/**
+ * A tool that runs only if the policies allow, and otherwise has the refusal as its result. It
+ * carries its caller, as the tool context is sent to MCP servers and must hold no credentials.
+ */
+final class GuardedToolCallback implements ToolCallback {
+  private final ToolCallback tool;
+  private final ToolDefinition definition;
+  private final OfferedTool offered;
+  private final JsonToolEnforcer enforcer;
+  private final Supplier<Caller> caller;
+  private volatile boolean refused;
+
+  /** Guards a tool. A guard that it already has is replaced, so a call is decided once. */
+  GuardedToolCallback(ToolCallback tool, JsonToolEnforcer enforcer, Supplier<Caller> caller) {
+    ToolMethods.requireChecksInForce(tool);
+    this.tool = tool instanceof GuardedToolCallback guarded ? guarded.tool : tool;
+    this.definition = tool.getToolDefinition();
+    this.offered = ToolMethods.identify(this.tool);
+    this.enforcer = enforcer;
+    this.caller = caller;
+  }
+
+  Caller caller() {
+    return caller.get();
+  }
+
+  boolean isOffered() {
+    return enforcer.offers(caller(), offered);
+  }
+
+  /** Whether any call through this instance has been refused. */
+  boolean hasRefused() {
+    return refused;
+  }
+
+  @Override
+  public ToolDefinition getToolDefinition() {
+    return definition;
+  }
+
+  @Override
+  public ToolMetadata getToolMetadata() {
+    return tool.getToolMetadata();
+  }
+
+  @Override
+  public String call(String input) {
+    return guard(input, () -> tool.call(input));
+  }
+
+  @Override
+  public String call(String input, @Nullable ToolContext context) {
+    return guard(input, () -> tool.call(input, context));
+  }
+
+  private String guard(String input, Supplier<String> work) {
+    try {
+      return enforcer.run(caller(), offered, definition.inputSchema(), input, work);
+    } catch (PolicyDeniedException e) {
+      return refuse(e);
+    } catch (CheckFailedException e) {
+      throw new ToolExecutionException(definition, Objects.requireNonNull(e.getCause()));
+    } catch (ToolExecutionException e) {
+      // A check inside the tool, such as that of a named action, refuses in the same way.
+      if (e.getCause() instanceof PolicyDeniedException refusal) {
+        return refuse(refusal);
+      }
+      throw e;
+    }
+  }
+
+  private String refuse(PolicyDeniedException refusal) {
+    refused = true;
+    return JsonToolEnforcer.describe(refusal);
+  }
+}

@@ -1,0 +1,135 @@
+package dev.bylaw.spring.ai.mcp;
+
+import dev.bylaw.spring.ai.internal.JsonToolEnforcer;
+import dev.bylaw.spring.ai.internal.LibraryField;
+import io.modelcontextprotocol.server.McpAsyncListFilter;
+import io.modelcontextprotocol.server.McpAsyncServer;
+import io.modelcontextprotocol.server.McpServerFeatures;
+import io.modelcontextprotocol.server.McpStatelessAsyncServer;
+import io.modelcontextprotocol.server.McpStatelessServerFeatures;
+import io.modelcontextprotocol.server.McpStatelessSyncServer;
+import io.modelcontextprotocol.server.McpSyncServer;
+import io.modelcontextprotocol.spec.McpSchema.Tool;
+import io.modelcontextprotocol.spec.McpServerTransportProviderBase;
+import io.modelcontextprotocol.spec.McpStatelessServerTransport;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.util.function.SingletonSupplier;
+
+/**
+ * Guards each MCP server bean in place.
+ *
+ * <p>Tools reach a server from beans, annotations, customizers and {@code addTool} at run time, and
+ * the SDK has no interceptor for calls. All of them end up in one list, so that list is replaced by
+ * one that guards what it is given. A sync server is only a facade of an async one.
+ */
+final class McpServerPostProcessor implements BeanPostProcessor, SmartInitializingSingleton {
+  private static final List<Class<?>> SERVER_TYPES =
+      List.of(
+          McpSyncServer.class,
+          McpAsyncServer.class,
+          McpStatelessSyncServer.class,
+          McpStatelessAsyncServer.class);
+  private static final List<Class<?>> TRANSPORT_TYPES =
+      List.of(McpServerTransportProviderBase.class, McpStatelessServerTransport.class);
+
+  private final McpToolGuard guard;
+  private final ListableBeanFactory beans;
+  private final Set<Object> guardedTransports = ConcurrentHashMap.newKeySet();
+
+  McpServerPostProcessor(ObjectProvider<JsonToolEnforcer> enforcer, ListableBeanFactory beans) {
+    this.guard = new McpToolGuard(SingletonSupplier.of(enforcer::getObject));
+    this.beans = beans;
+  }
+
+  @Override
+  public Object postProcessBeforeInitialization(Object bean, String name) {
+    if (bean instanceof McpSyncServer server) {
+      guard(server.getAsyncServer());
+    } else if (bean instanceof McpAsyncServer server) {
+      guard(server);
+    } else if (bean instanceof McpStatelessSyncServer) {
+      LibraryField asyncServer =
+          new LibraryField(bean.getClass(), "asyncServer", McpStatelessAsyncServer.class);
+      guard((McpStatelessAsyncServer) asyncServer.get(bean));
+    } else if (bean instanceof McpStatelessAsyncServer server) {
+      guard(server);
+    }
+    return bean;
+  }
+
+  /** A server that is no bean cannot be seen, but its transport can. */
+  @Override
+  public void afterSingletonsInstantiated() {
+    for (Class<?> type : TRANSPORT_TYPES) {
+      beans.getBeansOfType(type).forEach(this::requireGuardedServer);
+    }
+  }
+
+  private void requireGuardedServer(String name, Object transport) {
+    // Creating the lazy servers is what guards them.
+    SERVER_TYPES.forEach(beans::getBeansOfType);
+    if (!guardedTransports.contains(transport)) {
+      throw new IllegalStateException(
+          ("The MCP transport '%s' belongs to no MCP server bean, so the tools served on it would be"
+                  + " unguarded. Declare its server as a bean, or remove the transport.")
+              .formatted(name));
+    }
+  }
+
+  private void guard(McpAsyncServer server) {
+    this.<McpServerFeatures.AsyncToolSpecification>install(
+        server,
+        McpServerTransportProviderBase.class,
+        spec ->
+            new McpServerFeatures.AsyncToolSpecification(
+                spec.tool(), guard.guard(spec.tool(), spec.callHandler())));
+  }
+
+  private void guard(McpStatelessAsyncServer server) {
+    this.<McpStatelessServerFeatures.AsyncToolSpecification>install(
+        server,
+        McpStatelessServerTransport.class,
+        spec ->
+            new McpStatelessServerFeatures.AsyncToolSpecification(
+                spec.tool(), guard.guard(spec.tool(), spec.callHandler())));
+  }
+
+  @SuppressWarnings("unchecked")
+  private <S> void install(Object server, Class<?> transportType, UnaryOperator<S> guardTool) {
+    Class<?> type = server.getClass();
+    LibraryField tools = new LibraryField(type, "tools", CopyOnWriteArrayList.class);
+    LibraryField filter = new LibraryField(type, "toolFilter", McpAsyncListFilter.class);
+    LibraryField transport = new LibraryField(type, "mcpTransportProvider", transportType);
+    if (!(tools.get(server) instanceof GuardedTools)) {
+      tools.set(server, new GuardedTools<>((List<S>) tools.get(server), guardTool));
+      McpAsyncListFilter<Tool> own = (McpAsyncListFilter<Tool>) filter.get(server);
+      filter.set(server, guard.guard(own));
+      guardedTransports.add(transport.get(server));
+    }
+  }
+
+  /** A server's tools. Once it is built, a server adds to them only with {@link #add}. */
+  private static final class GuardedTools<S> extends CopyOnWriteArrayList<S> {
+    private static final long serialVersionUID = 1;
+
+    private final transient UnaryOperator<S> guard;
+
+    GuardedTools(List<S> tools, UnaryOperator<S> guard) {
+      super(tools.stream().map(guard).toList());
+      this.guard = guard;
+    }
+
+    @Override
+    public boolean add(S tool) {
+      return super.add(guard.apply(tool));
+    }
+  }
+}

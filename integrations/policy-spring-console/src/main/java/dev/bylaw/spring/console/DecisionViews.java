@@ -1,0 +1,156 @@
+package dev.bylaw.spring.console;
+
+import dev.bylaw.Decision;
+import dev.bylaw.Explanation.Step;
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.VerifyContext;
+import dev.bylaw.model.ActionPattern;
+import dev.bylaw.model.ConditionSummary;
+import dev.bylaw.model.Position;
+import dev.bylaw.model.Statement;
+import dev.bylaw.model.ToolPolicy;
+import dev.bylaw.spring.AuditRecord;
+import dev.bylaw.spring.audit.AuditFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Turns a decision into what the page shows: its audit record, masked as in the log, with the rule
+ * that decided and the steps behind it. Every text and list is cut, so a view is always small.
+ */
+final class DecisionViews {
+  private static final int MAX_TEXT = 400;
+  private static final int MAX_ITEMS = 20;
+
+  /** The details of the steps that are about some other call altogether. */
+  private static final Set<String> UNRELATED =
+      Set.of(
+          "the action does not cover the call",
+          "toolName does not match",
+          "the command does not match");
+
+  private final PolicyEngine engine;
+  private final AuditFormat format;
+
+  DecisionViews(PolicyEngine engine, AuditFormat format) {
+    this.engine = engine;
+    this.format = format;
+  }
+
+  /** Builds a view, with steps unless they are null. */
+  ObjectNode of(AuditRecord.Decided record, @Nullable List<Step> steps) {
+    ObjectNode view = format.tree(record);
+    if (view.get("tool") instanceof ObjectNode tool) {
+      spellValues(tool);
+    }
+    addSource(view, record.decision());
+    if (steps != null) {
+      addSteps(view, steps, format.quotations(record.call()));
+    }
+    return (ObjectNode) cut(view);
+  }
+
+  /** As text, because nesting has no bound, and a browser would round a long number. */
+  private static void spellValues(ObjectNode tool) {
+    JsonNode command = tool.get("command");
+    if (command != null) {
+      tool.put("command", spell(command));
+    }
+    tool.remove("metadata");
+    JsonNode arguments = tool.path("arguments");
+    ArrayNode values = tool.putArray("arguments");
+    for (Map.Entry<String, JsonNode> argument : arguments.properties()) {
+      values
+          .addObject()
+          .put("name", argument.getKey())
+          .put("text", spell(argument.getValue()))
+          .put("string", argument.getValue().isString());
+    }
+  }
+
+  private static String spell(JsonNode value) {
+    return value.isString() ? value.asString() : value.toString();
+  }
+
+  private void addSource(ObjectNode view, Decision decision) {
+    VerifyContext context = decision.verifyContext();
+    if (context != null) {
+      Statement statement = context.statement();
+      ObjectNode source = source(view, statement.position());
+      source.put("action", spell(statement.actions()));
+      if (!statement.except().isEmpty()) {
+        source.put("except", spell(statement.except()));
+      }
+      ConditionSummary condition = statement.condition();
+      if (condition != null) {
+        source.put("condition", condition.text());
+      }
+      return;
+    }
+    for (ToolPolicy policy : engine.policies().toolPolicies()) {
+      if (policy.id().equals(decision.policyId())) {
+        policy.rules().stream()
+            .filter(rule -> rule.id().equals(decision.rule()))
+            .forEach(rule -> source(view, rule.position()).put("match", rule.match()));
+        policy.violations().stream()
+            .filter(violation -> violation.id().equals(decision.rule()))
+            .forEach(it -> source(view, it.position()).put("condition", it.condition().text()));
+      }
+    }
+  }
+
+  /** Names the file without its folder, which is the server's own business. */
+  private static ObjectNode source(ObjectNode view, Position position) {
+    return view.put("position", StringUtils.getFilename(StringUtils.cleanPath(position.toString())))
+        .putObject("source");
+  }
+
+  private static String spell(List<ActionPattern> actions) {
+    return actions.stream()
+        .limit(MAX_ITEMS)
+        .map(Object::toString)
+        .collect(Collectors.joining(", "));
+  }
+
+  /** Of too many steps, those that matched are kept first. */
+  private static void addSteps(ObjectNode view, List<Step> all, UnaryOperator<String> mask) {
+    List<Step> related = all.stream().filter(step -> !UNRELATED.contains(step.detail())).toList();
+    long room = MAX_ITEMS - related.stream().filter(Step::matched).count();
+    ArrayNode steps = view.putArray("steps");
+    for (Step step : related) {
+      if (steps.size() < MAX_ITEMS && (step.matched() || room-- > 0)) {
+        steps
+            .addObject()
+            .put("policy", step.policyId())
+            .put("rule", step.rule())
+            .put("effect", step.effect())
+            .put("matched", step.matched())
+            .put("detail", mask.apply(step.detail()));
+      }
+    }
+    view.put("moreSteps", related.size() - steps.size());
+  }
+
+  private static JsonNode cut(JsonNode node) {
+    JsonNodeFactory nodes = JsonNodeFactory.instance;
+    if (node instanceof ObjectNode object) {
+      object.properties().forEach(entry -> entry.setValue(cut(entry.getValue())));
+    } else if (node instanceof ArrayNode array) {
+      return nodes
+          .arrayNode()
+          .addAll(array.valueStream().limit(MAX_ITEMS).map(DecisionViews::cut).toList());
+    } else if (node.isString() && node.asString().length() > MAX_TEXT) {
+      return nodes.stringNode(node.asString().substring(0, MAX_TEXT) + "…");
+    }
+    return node;
+  }
+}

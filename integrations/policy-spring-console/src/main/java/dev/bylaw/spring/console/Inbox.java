@@ -1,0 +1,83 @@
+package dev.bylaw.spring.console;
+
+import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.spring.approval.ApprovalRequest;
+import dev.bylaw.spring.approval.ApprovalRequest.RequestedCall;
+import dev.bylaw.spring.approval.ApprovalRequest.Status;
+import dev.bylaw.spring.approval.Approvals;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * {@link Approvals} for the page; the bean does the guarding. Values are neither masked nor cut,
+ * since an approver must see all that will run.
+ */
+final class Inbox {
+  private static final int PAGE_SIZE = 20;
+
+  private final Supplier<Approvals> approvals;
+
+  Inbox(Supplier<Approvals> approvals) {
+    this.approvals = approvals;
+  }
+
+  ObjectNode list(String status, String page) {
+    Approvals.Page found =
+        approvals
+            .get()
+            .list(
+                Status.valueOf(status.toUpperCase(Locale.ROOT)), Integer.parseInt(page), PAGE_SIZE);
+    ObjectNode view = JsonNodeFactory.instance.objectNode().put("hasNext", found.hasNext());
+    view.putArray("requests").addAll(found.content().stream().map(this::view).toList());
+    return view;
+  }
+
+  /** Returns only the status, since who may answer a request need not be allowed to read it. */
+  ObjectNode answer(String id, boolean approve, String comment) {
+    String written = comment.isEmpty() ? null : comment;
+    ApprovalRequest answered =
+        approve ? approvals.get().approve(id, written) : approvals.get().reject(id, written);
+    return JsonNodeFactory.instance.objectNode().put("status", Messages.label(answered.status()));
+  }
+
+  private ObjectNode view(ApprovalRequest request) {
+    RequestedCall call = request.call();
+    ObjectNode view =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("id", request.id())
+            .put("status", Messages.label(request.status()))
+            .put("tool", call.toolName())
+            .put("sender", call.senderId())
+            .put("agent", call.agentId())
+            .put("channel", call.channelId())
+            .put("reason", request.reason())
+            .put("requestedAt", request.requestedAt().toString())
+            .put("expiresAt", request.expiresAt().toString())
+            .put("decidedBy", request.decidedBy())
+            .put("decidedAt", Objects.toString(request.decidedAt(), null))
+            .put("comment", request.comment())
+            .put("canApprove", approvals.get().canApprove(request));
+    ArrayNode values = view.putArray("values");
+    if (call.command() != null && !call.arguments().containsValue(call.command())) {
+      add(values, "command", call.command());
+    }
+    call.arguments().forEach((name, value) -> add(values, name, value));
+    return view;
+  }
+
+  /** As text, because a browser would round a long number. */
+  private static void add(ArrayNode values, String name, @Nullable Object value) {
+    String text =
+        value instanceof String string
+            ? string
+            : JsonMapper.shared().writerWithDefaultPrettyPrinter().writeValueAsString(value);
+    values.addObject().put("name", name).put("text", text).put("string", value instanceof String);
+  }
+}

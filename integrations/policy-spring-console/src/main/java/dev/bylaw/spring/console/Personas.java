@@ -1,0 +1,66 @@
+package dev.bylaw.spring.console;
+
+import dev.bylaw.PolicyPrincipal;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.security.access.hierarchicalroles.RoleHierarchy;
+import org.springframework.security.core.authority.AuthorityUtils;
+
+/** Gives an imagined caller what a real one would get from the role prefix and hierarchy. */
+final class Personas {
+  private final String prefix;
+  private final RoleHierarchy hierarchy;
+
+  Personas(String prefix, RoleHierarchy hierarchy) {
+    this.prefix = prefix;
+    this.hierarchy = hierarchy;
+  }
+
+  /**
+   * The tenant is always the viewer's, which is what keeps other tenants' policies out of sight.
+   */
+  PolicyPrincipal of(PolicyPrincipal imagined, PolicyPrincipal viewer) {
+    Set<String> granted = new HashSet<>(imagined.authorities());
+    imagined.roles().forEach(role -> granted.add(prefix + plain(role)));
+    Set<String> authorities =
+        AuthorityUtils.authorityListToSet(
+            hierarchy.getReachableGrantedAuthorities(AuthorityUtils.createAuthorityList(granted)));
+    Set<String> roles =
+        authorities.stream()
+            .filter(name -> name.startsWith(prefix))
+            .map(this::plain)
+            .collect(Collectors.toSet());
+    return new Persona(
+        imagined.id(),
+        viewer.tenantId(),
+        roles,
+        authorities,
+        imagined.policies(),
+        imagined.attributes(),
+        prefix);
+  }
+
+  /** Returns a role's name without the prefix that a policy may spell it with. */
+  String plain(String role) {
+    return role.startsWith(prefix) ? role.substring(prefix.length()) : role;
+  }
+
+  private record Persona(
+      @Nullable String id,
+      String tenantId,
+      Set<String> roles,
+      Set<String> authorities,
+      Set<String> policies,
+      Map<String, ? extends @Nullable Object> attributes,
+      String prefix)
+      implements PolicyPrincipal {
+
+    @Override
+    public boolean hasRole(String role) {
+      return roles.contains(role) || (role.startsWith(prefix) && authorities.contains(role));
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package dev.bylaw.spring.console;
+
+import dev.bylaw.Action;
+import dev.bylaw.Call;
+import dev.bylaw.Decision;
+import dev.bylaw.Explanation;
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.Request;
+import dev.bylaw.ToolCall;
+import dev.bylaw.spring.AuditRecord;
+import dev.bylaw.spring.AuditSink;
+import dev.bylaw.spring.console.History.Lane;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.util.RawValue;
+
+/** Keeps this instance's latest decisions for the console. */
+final class RecentDecisions implements AuditSink {
+  private final History history = new History();
+  private final PolicyEngine engine;
+  private final DecisionViews views;
+  private final String consolePath;
+
+  RecentDecisions(PolicyEngine engine, DecisionViews views, String consolePath) {
+    this.engine = engine;
+    this.views = views;
+    this.consolePath = consolePath;
+  }
+
+  /** Looking at the console would otherwise fill it. */
+  @Override
+  public boolean wants(Call call, Decision decision) {
+    return !decision.permitted()
+        || !(call instanceof Action action
+            ? isOwn(action)
+            : call instanceof Request request && isOwn(request));
+  }
+
+  @Override
+  public void record(AuditRecord record) {
+    if (record instanceof AuditRecord.Decided decided) {
+      String tenant = decided.principal().tenantId();
+      Lane lane = laneOf(decided);
+      boolean explain =
+          !decided.decision().permitted() && history.mayExplain(tenant, lane, decided.time());
+      history.add(tenant, lane, views.of(decided, explain ? steps(decided) : null).toString());
+    }
+  }
+
+  /** Returns a tenant's decisions, newest first. */
+  ArrayNode of(String tenantId) {
+    ArrayNode list = JsonNodeFactory.instance.arrayNode();
+    history.of(tenantId).forEach(view -> list.addRawValue(new RawValue(view)));
+    return list;
+  }
+
+  /**
+   * A refusal is explained at once, since its resource and headers are not kept. Steps that come to
+   * another decision, as after a reload or when a guard refused by itself, would mislead.
+   */
+  private @Nullable List<Explanation.Step> steps(AuditRecord.Decided decided) {
+    Explanation explanation = engine.explain(decided.principal(), decided.call());
+    Decision again = explanation.decision();
+    Decision made = decided.decision();
+    boolean same =
+        again.outcome() == made.outcome()
+            && Objects.equals(again.by(), made.by())
+            && Objects.equals(again.reason(), made.reason());
+    return same ? explanation.steps() : null;
+  }
+
+  private static boolean isOwn(Action action) {
+    return action.name().startsWith("console:");
+  }
+
+  private boolean isOwn(Request request) {
+    String path = request.path();
+    return path.startsWith(consolePath)
+        && (path.length() == consolePath.length() || path.charAt(consolePath.length()) == '/');
+  }
+
+  private static Lane laneOf(AuditRecord.Decided decided) {
+    if (!decided.principal().authenticated()) {
+      return Lane.ANONYMOUS;
+    }
+    return decided.decision().permitted() && !(decided.call() instanceof ToolCall)
+        ? Lane.ROUTINE
+        : Lane.NOTABLE;
+  }
+}

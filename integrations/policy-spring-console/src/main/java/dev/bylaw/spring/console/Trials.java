@@ -1,0 +1,110 @@
+package dev.bylaw.spring.console;
+
+import dev.bylaw.Call;
+import dev.bylaw.Explanation;
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.Request;
+import dev.bylaw.ToolCall;
+import dev.bylaw.internal.suite.Case;
+import dev.bylaw.internal.suite.CaseReader;
+import dev.bylaw.internal.syntax.Fields;
+import dev.bylaw.internal.syntax.JsonTree;
+import dev.bylaw.internal.syntax.Node;
+import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.spring.AuditRecord;
+import dev.bylaw.spring.enforce.RoutedRequest;
+import dev.bylaw.spring.inventory.Probe;
+import dev.bylaw.spring.method.CheckedMethods;
+import dev.bylaw.spring.servlet.Routing;
+import java.time.Instant;
+import java.util.List;
+import org.springframework.util.Assert;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** "Try a call": explains a call without running it, auditing it or taking a permit. */
+final class Trials {
+  private static final int MAX_LENGTH = 65_536;
+  private static final List<String> KEYS =
+      List.of("request", "action", "resource", "tool", "principal");
+
+  private final PolicyEngine engine;
+  private final DecisionViews views;
+  private final CheckedMethods methods;
+  private final Personas personas;
+  private final Routing routing;
+
+  Trials(
+      PolicyEngine engine,
+      DecisionViews views,
+      CheckedMethods methods,
+      Personas personas,
+      Routing routing) {
+    this.routing = routing;
+    this.engine = engine;
+    this.views = views;
+    this.methods = methods;
+    this.personas = personas;
+  }
+
+  /** Takes a suite's case as JSON, and throws IllegalArgumentException if it cannot be tried. */
+  ObjectNode run(PolicyPrincipal viewer, String json) {
+    Case trial = read(json);
+    String tenant = trial.principal().tenantId();
+    Assert.isTrue(
+        tenant.equals(PolicyPrincipal.DEFAULT_TENANT) || tenant.equals(viewer.tenantId()),
+        "A call can be tried only within your own tenant");
+    PolicyPrincipal principal =
+        trial.principal().authenticated()
+            ? personas.of(trial.principal(), viewer)
+            : PolicyPrincipal.anonymous();
+    Call call = asGuarded(trial.call());
+    Explanation explanation = engine.explain(principal, call);
+    if (!principal.tenantId().equals(viewer.tenantId())) {
+      // Anonymous callers belong to the default tenant. Anyone can learn the outcome by calling.
+      return JsonNodeFactory.instance
+          .objectNode()
+          .put("outcome", explanation.decision().outcome().toString())
+          .put("reason", "Anonymous callers are outside your tenant, so only the outcome is shown");
+    }
+    return views.of(
+        new AuditRecord.Decided(
+            Instant.now(),
+            principal,
+            call,
+            explanation.decision(),
+            explanation.decision().permitted(),
+            null),
+        explanation.steps());
+  }
+
+  /** Adds what the application's guards would know of the call. */
+  private Call asGuarded(Call call) {
+    if (call instanceof ToolCall tool) {
+      return Probe.of(tool, methods, methods.all()).calls().get(0);
+    }
+    return call instanceof Request request
+        ? new RoutedRequest(request, request.path(), routing.ignoresCase(), null)
+        : call;
+  }
+
+  private static Case read(String json) {
+    Assert.isTrue(
+        json.length() <= MAX_LENGTH, "A call holds at most " + MAX_LENGTH + " characters");
+    Problems problems = new Problems();
+    Case trial =
+        problems.attempt(
+            () -> {
+              List<Node> nodes = JsonTree.parse("call", json, 1);
+              Assert.isTrue(nodes.size() == 1, "Send one call, as a JSON object");
+              // A case has further keys, such as 'time', that would silently do nothing here.
+              new Fields(nodes.get(0), "a call", KEYS, problems);
+              return new CaseReader(problems).read(nodes.get(0), false);
+            });
+    if (trial == null || problems.errorCount() > 0) {
+      throw new IllegalArgumentException(problems.errors().get(0).message());
+    }
+    return trial;
+  }
+}

@@ -1,0 +1,78 @@
+package dev.bylaw.spring.servlet;
+
+import dev.bylaw.spring.PolicyResult;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far one request has come through the policies, over all its dispatches. It is one attribute,
+ * because each access to one passes through all of Spring Security's request wrappers.
+ */
+final class Progress {
+  private static final String ATTRIBUTE = Progress.class.getName();
+
+  /** The targets that a request has been let through to, latest first. */
+  private record Admitted(
+      String method, String uri, @Nullable String query, @Nullable Admitted earlier) {
+    boolean covers(HttpServletRequest request) {
+      return (uri.equals(ServletRequestView.uri(request))
+              && method.equals(request.getMethod())
+              && Objects.equals(query, request.getQueryString()))
+          || (earlier != null && earlier.covers(request));
+    }
+  }
+
+  // The container runs one dispatch of a request at a time, and hands it over between threads.
+  private @Nullable Admitted admitted;
+
+  /** Whether the current dispatch is passing through a security filter chain. */
+  boolean inChain;
+
+  /** Whether it is at that chain's own rules. */
+  boolean atRules;
+
+  /** The latest result that was audited. */
+  @Nullable PolicyResult reported;
+
+  private Progress() {}
+
+  /** Returns the progress of a request that is at a chain's own rules, or else null. */
+  static @Nullable Progress atRules(HttpServletRequest request) {
+    return request.getAttribute(ATTRIBUTE) instanceof Progress progress && progress.atRules
+        ? progress
+        : null;
+  }
+
+  static Progress of(HttpServletRequest request) {
+    if (request.getAttribute(ATTRIBUTE) instanceof Progress progress) {
+      return progress;
+    }
+    Progress progress = new Progress();
+    request.setAttribute(ATTRIBUTE, progress);
+    return progress;
+  }
+
+  boolean wasAdmitted() {
+    return admitted != null;
+  }
+
+  /** Whether the request has already been let through to this dispatch's target. */
+  boolean wasAdmittedTo(HttpServletRequest request) {
+    return admitted != null && admitted.covers(request);
+  }
+
+  void admit(HttpServletRequest request) {
+    admitted =
+        new Admitted(
+            request.getMethod(),
+            ServletRequestView.uri(request),
+            request.getQueryString(),
+            admitted);
+  }
+
+  /** Forgets what was decided before the caller was authenticated. */
+  void reset() {
+    admitted = null;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.bylaw.spring.servlet;
+
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.Request;
+import dev.bylaw.model.ActionPattern;
+import dev.bylaw.model.PolicySet;
+import dev.bylaw.spring.enforce.RoutedRequest;
+import dev.bylaw.spring.enforce.VersionAliases;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The ways to read a request, all of which the policies must allow. Most requests have one. */
+public final class Readings {
+  private final PolicyEngine engine;
+  private final Routing routing;
+  private volatile @Nullable Known known;
+
+  private record Known(String policies, VersionSpellings spellings) {}
+
+  /** Creates an instance that follows the engine's reloads. */
+  public Readings(PolicyEngine engine, Routing routing) {
+    this.engine = engine;
+    this.routing = routing;
+  }
+
+  /** Returns the first reading of the request that this thread is serving, if any. */
+  public @Nullable Request current() {
+    HttpServletRequest request = ServletRequestView.currentRequest();
+    return request != null ? of(request).get(0) : null;
+  }
+
+  /**
+   * Returns the request as the policies spell its API version, and then as it was sent. Only the
+   * first is to be charged, so that no spelling gets a limiter's bucket of its own.
+   */
+  List<Request> of(HttpServletRequest request) {
+    Request sent = new ServletRequestView(request, routing);
+    VersionedPath versioned = routing.versionedPath(request);
+    if (versioned == null) {
+      return List.of(sent);
+    }
+    VersionSpellings spellings = spellings();
+    List<String> paths =
+        Stream.concat(spellings.writtenOrPlain(versioned).stream(), Stream.of(sent.path()))
+            .distinct()
+            .toList();
+    List<Request> readings = new ArrayList<>();
+    for (String path : paths) {
+      VersionAliases aliases = readings.isEmpty() ? spellings.aliases(versioned) : null;
+      readings.add(new RoutedRequest(sent, path, sent.ignoresPathCase(), aliases));
+    }
+    return readings;
+  }
+
+  private VersionSpellings spellings() {
+    PolicySet policies = engine.policies();
+    Known current = known;
+    if (current == null || !current.policies().equals(policies.version())) {
+      current = new Known(policies.version(), new VersionSpellings(patterns(policies)));
+      known = current;
+    }
+    return current.spellings();
+  }
+
+  private static List<String> patterns(PolicySet policies) {
+    return policies.policies().stream()
+        .flatMap(policy -> policy.statements().stream())
+        .flatMap(each -> Stream.concat(each.actions().stream(), each.except().stream()))
+        .filter(action -> action.kind() == ActionPattern.Kind.HTTP)
+        .map(ActionPattern::pattern)
+        .toList();
+  }
+}

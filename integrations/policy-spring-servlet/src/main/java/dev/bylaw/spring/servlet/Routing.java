@@ -1,0 +1,28 @@
+package dev.bylaw.spring.servlet;
+
+import jakarta.servlet.http.HttpServletRequest;
+import org.jspecify.annotations.Nullable;
+
+/** What the application would do with a request. The defaults, for one without MVC, decide all. */
+public interface Routing {
+
+  /** Whether paths that differ in letter case reach the same handler. */
+  default boolean ignoresCase() {
+    return false;
+  }
+
+  /** The request's path, if it holds an API version by which the request is routed. */
+  default @Nullable VersionedPath versionedPath(HttpServletRequest request) {
+    return null;
+  }
+
+  /** Whether the request's servlet answers a CORS preflight without running a handler. */
+  default boolean answersPreflight(HttpServletRequest request) {
+    return false;
+  }
+
+  /** Whether the request would get a static file, and run no handler. */
+  default boolean servesFile(HttpServletRequest request) {
+    return false;
+  }
+}

@@ -1,0 +1,112 @@
+package dev.bylaw.spring.servlet;
+
+import dev.bylaw.Request;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.RequestDispatcher;
+import jakarta.servlet.http.Cookie;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.context.request.RequestContextHolder;
+import org.springframework.web.context.request.ServletRequestAttributes;
+
+/**
+ * A servlet request as the engine's {@link Request}. Nothing is read until a policy asks for it.
+ */
+public record ServletRequestView(HttpServletRequest request, Routing routing) implements Request {
+
+  /** Returns the request that this thread is serving, if any. */
+  static @Nullable HttpServletRequest currentRequest() {
+    return RequestContextHolder.getRequestAttributes()
+            instanceof ServletRequestAttributes attributes
+        ? attributes.getRequest()
+        : null;
+  }
+
+  /** The URI that this dispatch is routed by. During an include, that is not the request's own. */
+  static String uri(HttpServletRequest request) {
+    return request.getDispatcherType() == DispatcherType.INCLUDE
+            && request.getAttribute(RequestDispatcher.INCLUDE_REQUEST_URI)
+                instanceof String included
+        ? included
+        : request.getRequestURI();
+  }
+
+  static String path(HttpServletRequest request) {
+    String uri = uri(request);
+    String context = request.getContextPath();
+    if (!uri.startsWith(context)) {
+      // The container read the URI in some other way. The engine denies a path with "//".
+      return "/" + uri;
+    }
+    return uri.length() == context.length() ? "/" : uri.substring(context.length());
+  }
+
+  @Override
+  public String method() {
+    return request.getMethod();
+  }
+
+  @Override
+  public String path() {
+    return path(request);
+  }
+
+  @Override
+  public @Nullable String remoteIp() {
+    return request.getRemoteAddr();
+  }
+
+  @Override
+  public List<String> headers(String name) {
+    return Collections.list(request.getHeaders(name));
+  }
+
+  /**
+   * Includes form fields, as {@code @RequestParam} does, so that a body cannot slip past a deny.
+   */
+  @Override
+  public List<String> query(String name) {
+    String[] values = request.getParameterValues(name);
+    return values != null ? List.of(values) : List.of();
+  }
+
+  @Override
+  public Collection<String> queryNames() {
+    return Collections.list(request.getParameterNames());
+  }
+
+  @Override
+  public Collection<String> headerNames() {
+    return Collections.list(request.getHeaderNames());
+  }
+
+  @Override
+  public boolean ignoresPathCase() {
+    return routing.ignoresCase();
+  }
+
+  @Override
+  public List<String> cookies(String name) {
+    Cookie[] cookies = request.getCookies();
+    return cookies == null
+        ? List.of()
+        : Stream.of(cookies)
+            .filter(cookie -> cookie.getName().equals(name))
+            .map(Cookie::getValue)
+            .toList();
+  }
+
+  @Override
+  public @Nullable Object attribute(String name) {
+    return request.getAttribute(name);
+  }
+
+  @Override
+  public String toString() {
+    return method() + " " + path();
+  }
+}

@@ -1,0 +1,69 @@
+package dev.bylaw.spring.servlet;
+
+import dev.bylaw.spring.enforce.VersionAliases;
+import dev.bylaw.spring.inventory.PathShape;
+import dev.bylaw.spring.servlet.VersionedPath.Version;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.util.ConcurrentLruCache;
+
+/** How some patterns spell the API version in a path. */
+final class VersionSpellings {
+  private static final int VERSIONS_KEPT = 64;
+
+  private final List<PathShape> patterns;
+  private final ConcurrentLruCache<Version, Spellings> spellings =
+      new ConcurrentLruCache<>(VERSIONS_KEPT, this::find);
+
+  private record Spellings(Map<String, List<PathShape>> written, List<String> usual) {}
+
+  VersionSpellings(List<String> patterns) {
+    this.patterns = patterns.stream().distinct().map(text -> new PathShape(text, true)).toList();
+  }
+
+  /** Returns the path in each spelling under which a pattern that names its version matches it. */
+  List<String> written(VersionedPath path) {
+    List<String> paths = new ArrayList<>(1);
+    spellings
+        .get(path.version())
+        .written()
+        .forEach(
+            (spelling, shapes) -> {
+              List<String> segments = path.decodedWith(spelling);
+              if (shapes.stream().anyMatch(shape -> shape.mayMatch(segments))) {
+                paths.add(path.with(spelling));
+              }
+            });
+    return paths;
+  }
+
+  /** The same, or else the path in its plainest spelling, so that conditions meet only one. */
+  List<String> writtenOrPlain(VersionedPath path) {
+    List<String> written = written(path);
+    return written.isEmpty()
+        ? spellings.get(path.version()).usual().stream().limit(1).map(path::with).toList()
+        : written;
+  }
+
+  /** Returns the path in its usual spellings, for the policies whose text is not known here. */
+  VersionAliases aliases(VersionedPath path) {
+    int place = path.versionOffset();
+    String rest = path.with("");
+    return new VersionAliases(
+        rest.substring(0, place), spellings.get(path.version()).usual(), rest.substring(place));
+  }
+
+  private Spellings find(Version version) {
+    List<String> usual = version.usualSpellings();
+    Map<String, List<PathShape>> written = new LinkedHashMap<>();
+    for (PathShape pattern : patterns) {
+      String spelling = pattern.singlesOut(version.index(), usual);
+      if (spelling != null && version.isSpelt(spelling)) {
+        written.computeIfAbsent(spelling, unused -> new ArrayList<>()).add(pattern);
+      }
+    }
+    return new Spellings(written, usual);
+  }
+}

@@ -1,0 +1,149 @@
+package dev.bylaw.spring.approval.queue;
+
+import dev.bylaw.spring.approval.ApprovalRequest.RequestedCall;
+import java.lang.ref.SoftReference;
+import java.util.AbstractList;
+import java.util.AbstractMap;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * A call as the database holds it. Parsed, it can take thirty times the room of its text, and most
+ * readers want only its sender or status. So its arguments and command stay text until someone
+ * looks into them, and what was parsed gives way when memory is short.
+ */
+final class CallJson {
+
+  /** Reads back exactly what it wrote, however long, and whatever the database's encoding. */
+  private static final JsonMapper JSON =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder()
+                          .maxNameLength(Integer.MAX_VALUE)
+                          .maxNumberLength(Integer.MAX_VALUE)
+                          .build())
+                  .build())
+          .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .disable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .build();
+
+  private CallJson() {}
+
+  /** A map or list that is backed by its text. */
+  interface Unparsed {
+    int length();
+  }
+
+  static String write(RequestedCall call) {
+    return JSON.writeValueAsString(call);
+  }
+
+  @SuppressWarnings("unchecked") // The arguments were written from such a map.
+  static RequestedCall read(String json) {
+    Map<String, @Nullable Object> members = new HashMap<>();
+    try (JsonParser parser = JSON.createParser(json)) {
+      parser.nextToken();
+      for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+        members.put(name, nextValue(parser, json));
+      }
+    }
+    return new RequestedCall(
+        (String) required(members, "toolName"),
+        members.get("command"),
+        (Map<String, @Nullable Object>) required(members, "arguments"),
+        (String) required(members, "senderId"),
+        (String) required(members, "agentId"),
+        (String) required(members, "channelId"));
+  }
+
+  private static @Nullable Object nextValue(JsonParser parser, String json) {
+    JsonToken first = parser.nextToken();
+    if (!first.isStructStart()) {
+      return JSON.readValue(parser, Object.class);
+    }
+    int start = (int) parser.currentTokenLocation().getCharOffset();
+    parser.skipChildren();
+    String text = json.substring(start, (int) parser.currentLocation().getCharOffset());
+    return first == JsonToken.START_OBJECT ? new TextMap(text) : new TextList(text);
+  }
+
+  private static Object required(Map<String, @Nullable Object> members, String name) {
+    return Objects.requireNonNull(members.get(name), () -> "A stored call has no " + name);
+  }
+
+  private static final class Text<T> {
+    private final String json;
+    private volatile SoftReference<T> parsed = new SoftReference<>(null);
+
+    Text(String json) {
+      this.json = json;
+    }
+
+    @SuppressWarnings("unchecked") // The holder has seen the first token.
+    T value() {
+      T value = parsed.get();
+      if (value == null) {
+        value = (T) JSON.readValue(json, Object.class);
+        parsed = new SoftReference<>(value);
+      }
+      return value;
+    }
+  }
+
+  private static final class TextMap extends AbstractMap<String, @Nullable Object>
+      implements Unparsed {
+    private final Text<Map<String, @Nullable Object>> text;
+
+    TextMap(String json) {
+      text = new Text<>(json);
+    }
+
+    @Override
+    public Set<Entry<String, @Nullable Object>> entrySet() {
+      Map<String, @Nullable Object> parsed = Collections.unmodifiableMap(text.value());
+      return parsed.entrySet();
+    }
+
+    @Override
+    public int length() {
+      return text.json.length();
+    }
+  }
+
+  private static final class TextList extends AbstractList<@Nullable Object> implements Unparsed {
+    private final Text<List<@Nullable Object>> text;
+
+    TextList(String json) {
+      text = new Text<>(json);
+    }
+
+    @Override
+    public @Nullable Object get(int index) {
+      return text.value().get(index);
+    }
+
+    @Override
+    public int size() {
+      return text.value().size();
+    }
+
+    @Override
+    public int length() {
+      return text.json.length();
+    }
+  }
+}

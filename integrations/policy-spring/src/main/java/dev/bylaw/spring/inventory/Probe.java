@@ -1,0 +1,111 @@
+package dev.bylaw.spring.inventory;
+
+import dev.bylaw.Action;
+import dev.bylaw.Call;
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.Reach;
+import dev.bylaw.Request;
+import dev.bylaw.ToolCall;
+import dev.bylaw.model.ActionPattern;
+import dev.bylaw.model.PolicySet;
+import dev.bylaw.spring.enforce.DeclaredTools;
+import dev.bylaw.spring.enforce.OfferedTool;
+import dev.bylaw.spring.method.GuardedMethod;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The calls that stand for every use of an endpoint, action or tool.
+ *
+ * @param action a named action that must be allowed as well
+ */
+public record Probe(List<? extends Call> calls, @Nullable String action) {
+  /** Keeps the work linear, however many statements single out paths of one endpoint. */
+  private static final int MAX_PATHS = 1_000;
+
+  /**
+   * Returns a probe for each endpoint. The engine answers for one path, so {@code /orders/{id}} is
+   * tried with an arbitrary id, and with each that a statement singles out.
+   */
+  public static Map<Endpoint, Probe> of(List<Endpoint> endpoints, PolicySet policies) {
+    List<Route> patterns =
+        policies.policies().stream()
+            .flatMap(policy -> policy.statements().stream())
+            .flatMap(each -> Stream.concat(each.actions().stream(), each.except().stream()))
+            .filter(action -> action.kind() == ActionPattern.Kind.HTTP)
+            .distinct()
+            .map(Route::of)
+            .toList();
+    Map<Endpoint, Probe> probes = new LinkedHashMap<>();
+    for (Endpoint endpoint : endpoints) {
+      probes.put(
+          endpoint, new Probe(requests(endpoint.route(), endpoints, patterns), endpoint.action()));
+    }
+    return probes;
+  }
+
+  /**
+   * Returns a probe for a tool, whose annotation may add a name, risk, agent, channel or action.
+   */
+  public static Probe of(ToolCall sent, DeclaredTools declared, List<GuardedMethod> methods) {
+    ToolCall call = declared.outline(OfferedTool.named(sent.toolName()), sent);
+    List<GuardedMethod> named =
+        methods.stream().filter(method -> call.toolName().equals(method.tool())).toList();
+    return named.size() == 1
+        ? new Probe(List.of(named.get(0).outline().apply(call)), named.get(0).action())
+        : new Probe(List.of(call), null);
+  }
+
+  /** Tells how far the principal gets. */
+  public Reach reach(PolicyEngine engine, PolicyPrincipal principal) {
+    Reach reach = engine.reach(principal, calls.get(0));
+    for (int i = 1; i < calls.size() && reach != Reach.SOMETIMES; i++) {
+      reach = engine.reach(principal, calls.get(i)) == reach ? reach : Reach.SOMETIMES;
+    }
+    if (action == null) {
+      return reach;
+    }
+    Request request = calls.get(0) instanceof Request first ? first : null;
+    return Collections.min(
+        List.of(reach, engine.reach(principal, new Action(action, null, request))));
+  }
+
+  private static List<Request> requests(Route route, List<Endpoint> all, List<Route> patterns) {
+    PathShape shape = route.path();
+    Set<String> paths = new LinkedHashSet<>(List.of(shape.example(shape)));
+    if (!shape.isLiteral()) {
+      // A request for /orders/summary never gets to /orders/{id} if it has an endpoint of its own.
+      List<Route> narrower =
+          all.stream()
+              .map(Endpoint::route)
+              .filter(other -> shape.covers(other.path()) && !other.path().covers(shape))
+              .toList();
+      patterns.stream()
+          .filter(pattern -> pattern.overlaps(route) && !pattern.path().covers(shape))
+          .limit(MAX_PATHS)
+          .map(pattern -> shape.example(pattern.path()))
+          .filter(
+              path -> !isTaken(new Route(route.methods(), new PathShape(path, false)), narrower))
+          .forEach(paths::add);
+    }
+    List<Request> requests = new ArrayList<>();
+    for (String path : paths) {
+      for (String method : route.tried()) {
+        requests.add(Request.builder(method, path).ignoresPathCase(shape.ignoresCase()).build());
+      }
+    }
+    return requests;
+  }
+
+  private static boolean isTaken(Route request, List<Route> others) {
+    return others.stream().anyMatch(other -> other.covers(request));
+  }
+}

@@ -1,0 +1,131 @@
+package dev.bylaw.spring.method;
+
+import dev.bylaw.spring.PolicyCheck;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.core.DecoratingProxy;
+import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * Finds the {@link PolicyCheck} that applies to each method of a class.
+ *
+ * <p>It walks from every annotated declaration to the method that implements it, rather than up
+ * from the implementation. That way an interface's annotation also reaches an implementation that
+ * is inherited from an unrelated superclass.
+ */
+final class CheckFinder {
+
+  /**
+   * An annotation and its place.
+   *
+   * @param method the annotated declaration; null for an annotation on the type
+   */
+  record Found(PolicyCheck check, Class<?> type, @Nullable Method method) {}
+
+  private CheckFinder() {}
+
+  /** Returns the checks by implementing method. */
+  static Map<Method, Found> find(Class<?> target) {
+    Map<Method, List<Found>> onMethods = new LinkedHashMap<>();
+    List<Found> onTypes = new ArrayList<>();
+    Set<Class<?>> types = hierarchy(target, new LinkedHashSet<>());
+    for (Class<?> type : types) {
+      checksOn(type).forEach(check -> onTypes.add(new Found(check, type, null)));
+      for (Method method : declaredMethods(type)) {
+        checksOn(method)
+            .forEach(
+                check ->
+                    onMethods
+                        .computeIfAbsent(implementation(method, target), key -> new ArrayList<>())
+                        .add(new Found(check, type, method)));
+      }
+    }
+    if (!onTypes.isEmpty()) {
+      types.stream()
+          .filter(type -> !isProxyMachinery(type))
+          .flatMap(type -> declaredMethods(type).stream())
+          .filter(CheckFinder::isCoveredByType)
+          .forEach(method -> onMethods.putIfAbsent(implementation(method, target), onTypes));
+    }
+    Map<Method, Found> checks = new LinkedHashMap<>();
+    onMethods.forEach((method, found) -> checks.put(method, nearest(method, found)));
+    return checks;
+  }
+
+  /** The one method that stands for all the declarations that a call of this one would reach. */
+  static Method implementation(Method method, Class<?> target) {
+    return Proxy.isProxyClass(target) || target.isInterface()
+        ? InterfaceMethods.nearest(method, hierarchy(target, new LinkedHashSet<>()))
+        : AopUtils.getMostSpecificMethod(method, target);
+  }
+
+  private static boolean isProxyMachinery(Class<?> type) {
+    return type == Proxy.class
+        || type == DecoratingProxy.class
+        || type.getName().startsWith("org.springframework.aop.");
+  }
+
+  /** An annotation replaces those of supertypes. Of two unrelated ones, neither may be dropped. */
+  private static Found nearest(Method method, List<Found> all) {
+    List<Found> nearest =
+        all.stream()
+            .filter(
+                found ->
+                    all.stream()
+                        .noneMatch(
+                            other ->
+                                other.type() != found.type()
+                                    && found.type().isAssignableFrom(other.type())))
+            .toList();
+    if (nearest.stream().map(Found::check).distinct().count() > 1) {
+      throw CheckedMethod.invalid(
+          method,
+          "competes with another that also applies to the method",
+          "Put one @PolicyCheck on the method itself.");
+    }
+    return nearest.get(0);
+  }
+
+  private static boolean isCoveredByType(Method method) {
+    int modifiers = method.getModifiers();
+    return !Modifier.isPrivate(modifiers)
+        && !Modifier.isStatic(modifiers)
+        && !ReflectionUtils.isObjectMethod(method);
+  }
+
+  private static Stream<PolicyCheck> checksOn(AnnotatedElement element) {
+    return MergedAnnotations.from(element).stream(PolicyCheck.class)
+        .map(MergedAnnotation::synthesize);
+  }
+
+  private static List<Method> declaredMethods(Class<?> type) {
+    return Proxy.isProxyClass(type)
+        ? List.of()
+        : Stream.of(ReflectionUtils.getDeclaredMethods(type))
+            .filter(method -> method.getDeclaringClass() == type && !method.isSynthetic())
+            .toList();
+  }
+
+  private static Set<Class<?>> hierarchy(@Nullable Class<?> type, Set<Class<?>> types) {
+    if (type != null && type != Object.class && types.add(type)) {
+      hierarchy(type.getSuperclass(), types);
+      for (Class<?> implemented : type.getInterfaces()) {
+        hierarchy(implemented, types);
+      }
+    }
+    return types;
+  }
+}

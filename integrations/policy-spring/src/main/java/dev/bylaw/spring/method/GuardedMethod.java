@@ -1,0 +1,22 @@
+package dev.bylaw.spring.method;
+
+import dev.bylaw.ToolCall;
+import java.lang.reflect.Method;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
+
+/**
+ * Describes a {@code @PolicyCheck} method, for the start-up report and the console.
+ *
+ * @param resourceType {@code Void} without a resource, and {@code Object} if it is computed
+ * @param outline lays the annotation's name, risk, agent and channel over a call
+ */
+public record GuardedMethod(
+    Method method,
+    @Nullable String action,
+    ResolvableType resourceType,
+    @Nullable String tool,
+    Map<String, ResolvableType> arguments,
+    UnaryOperator<ToolCall> outline) {}

@@ -1,0 +1,129 @@
+package dev.bylaw.spring.method;
+
+import java.lang.reflect.Method;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
+import org.springframework.expression.ParseException;
+import org.springframework.expression.spel.SpelNode;
+import org.springframework.expression.spel.ast.BeanReference;
+import org.springframework.expression.spel.ast.CompoundExpression;
+import org.springframework.expression.spel.ast.Projection;
+import org.springframework.expression.spel.ast.PropertyOrFieldReference;
+import org.springframework.expression.spel.ast.Selection;
+import org.springframework.expression.spel.ast.VariableReference;
+import org.springframework.expression.spel.standard.SpelExpression;
+import org.springframework.expression.spel.standard.SpelExpressionParser;
+import org.springframework.expression.spel.support.StandardEvaluationContext;
+
+/** An annotation's {@code resource} or {@code command}. A plain {@code #name} runs no SpEL. */
+final class MethodExpression {
+  private static final int RESULT = -1;
+
+  private final SpelExpression expression;
+  private final Map<String, Integer> variables = new HashMap<>();
+  private final @Nullable Integer plain;
+  private final StandardEvaluationContext shared;
+  private boolean readsTarget;
+  private boolean callsBeans;
+
+  /** Parses the text, and checks its names against the method. */
+  MethodExpression(
+      String text, Method method, MethodParameters parameters, StandardEvaluationContext shared) {
+    try {
+      this.expression = new SpelExpressionParser().parseRaw(text);
+    } catch (ParseException e) {
+      throw CheckedMethod.invalid(
+          method, "has an expression that does not parse: " + e.getMessage(), "Correct it.");
+    }
+    SpelNode root = expression.getAST();
+    if ((root instanceof CompoundExpression ? root.getChild(0) : root)
+        instanceof PropertyOrFieldReference name) {
+      throw CheckedMethod.invalid(
+          method, "reads '" + name.getName() + "', which lacks its #", "Write #" + text + ".");
+    }
+    resolve(root, method, parameters, false);
+    this.plain = root instanceof VariableReference ? variables.get(name(root)) : null;
+    this.shared = shared;
+  }
+
+  /** The declared type of a plain name, or else {@code Object}. */
+  ResolvableType type(Method method) {
+    if (plain == null) {
+      return ResolvableType.forClass(Object.class);
+    }
+    return plain == RESULT
+        ? ResolvableType.forMethodReturnType(method)
+        : ResolvableType.forMethodParameter(method, plain);
+  }
+
+  boolean readsResult() {
+    return variables.containsValue(RESULT);
+  }
+
+  /** Whether the expression is {@code #result} and no more. */
+  boolean isResult() {
+    return plain != null && plain == RESULT;
+  }
+
+  /** Whether it reads {@code #this}, the object whose method is called. */
+  boolean readsTarget() {
+    return readsTarget;
+  }
+
+  boolean callsBeans() {
+    return callsBeans;
+  }
+
+  @Nullable Object evaluate(
+      @Nullable Object target, @Nullable Object[] arguments, @Nullable Object result) {
+    if (plain != null) {
+      return unwrap(plain == RESULT ? result : arguments[plain]);
+    }
+    StandardEvaluationContext context = new StandardEvaluationContext(readsTarget ? target : null);
+    shared.applyDelegatesTo(context);
+    variables.forEach(
+        (name, index) -> context.setVariable(name, index == RESULT ? result : arguments[index]));
+    return unwrap(expression.getValue(context));
+  }
+
+  /** Within a selection or projection, {@code #this} is the item. */
+  private void resolve(SpelNode node, Method method, MethodParameters parameters, boolean perItem) {
+    callsBeans |= node instanceof BeanReference;
+    readsTarget |= !perItem && node instanceof VariableReference && name(node).equals("this");
+    if (node instanceof VariableReference && !name(node).equals("this")) {
+      String name = name(node);
+      int index = parameters.indexOf(name);
+      if (name.equals("result") && index >= 0) {
+        throw CheckedMethod.invalid(
+            method, "reads #result, which is also a parameter", "Rename the parameter.");
+      }
+      if (!name.equals("result") && index < 0) {
+        throw CheckedMethod.invalid(
+            method,
+            "reads #" + name + ", which is no parameter",
+            parameters.areNamed()
+                ? "Use one of " + parameters.variableNames() + "."
+                : CheckedMethod.KEEP_NAMES);
+      }
+      variables.put(name, index < 0 ? RESULT : index);
+    }
+    for (int i = 0; i < node.getChildCount(); i++) {
+      resolve(
+          node.getChild(i),
+          method,
+          parameters,
+          perItem || node instanceof Selection || node instanceof Projection);
+    }
+  }
+
+  private static @Nullable Object unwrap(@Nullable Object value) {
+    return value instanceof Optional<?> optional ? optional.orElse(null) : value;
+  }
+
+  private static String name(SpelNode variable) {
+    return variable.toStringAST().substring(1);
+  }
+}

@@ -1,0 +1,103 @@
+package dev.bylaw.spring.method;
+
+import java.lang.reflect.Method;
+import java.util.stream.Stream;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.Advisor;
+import org.springframework.aop.Pointcut;
+import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.aop.framework.Advised;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.aop.support.DefaultPointcutAdvisor;
+
+/**
+ * Checks a result right behind its method. A Spring Data repository is a proxy that opens its own
+ * transactions, so there the check is handed on to an advisor inside that proxy.
+ */
+final class ResultAdvice {
+  private static final String CHECK = ResultAdvice.class.getName();
+  private static final String REPOSITORY = "org.springframework.data.repository.Repository";
+  private static final String TRANSACTIONS =
+      "org.springframework.transaction.interceptor.TransactionInterceptor";
+
+  /** Set only from the end of one proxy's advice to the transaction of the next. */
+  private static final ThreadLocal<@Nullable MethodCheck> HANDED_ON = new ThreadLocal<>();
+
+  private static final Advisor INNER =
+      new DefaultPointcutAdvisor((MethodInterceptor) ResultAdvice::takeOver);
+
+  private final Advisor checking;
+  private final Advisor handingOn;
+
+  ResultAdvice(Pointcut guarded) {
+    checking =
+        new DefaultPointcutAdvisor(
+            guarded, (MethodInterceptor) invocation -> run(attached(invocation), invocation));
+    handingOn = new DefaultPointcutAdvisor(guarded, (MethodInterceptor) ResultAdvice::handOn);
+  }
+
+  static void attach(MethodCheck check, MethodInvocation invocation) {
+    ((ProxyMethodInvocation) invocation).setUserAttribute(CHECK, check);
+  }
+
+  void addTo(Advised proxy) {
+    if (proxy.indexOf(checking) < 0 && proxy.indexOf(handingOn) < 0) {
+      boolean inside =
+          AopProxyUtils.getSingletonTarget(proxy) instanceof Advised inner && addInside(inner);
+      proxy.addAdvisor(inside ? handingOn : checking);
+    }
+  }
+
+  private static boolean addInside(Advised inner) {
+    Advisor[] advisors = inner.getAdvisors();
+    for (int i = 0; i < advisors.length && !inner.isFrozen(); i++) {
+      if (advisors[i].getAdvice().getClass().getName().equals(TRANSACTIONS)) {
+        inner.addAdvisor(i + 1, INNER);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static @Nullable Object handOn(MethodInvocation invocation) throws Throwable {
+    HANDED_ON.set(attached(invocation));
+    try {
+      return invocation.proceed();
+    } finally {
+      HANDED_ON.remove();
+    }
+  }
+
+  private static @Nullable Object takeOver(MethodInvocation invocation) throws Throwable {
+    MethodCheck check = HANDED_ON.get();
+    HANDED_ON.remove();
+    if (check == null || !isQuery(invocation.getMethod())) {
+      return run(check, invocation);
+    }
+    // A query method has no transaction by default, so its entities would be detached at once.
+    try (LookupScope ignored = check.openLookups()) {
+      return check.around(invocation);
+    }
+  }
+
+  /** Not the application's own code, to which a shared persistence context could matter. */
+  private static boolean isQuery(Method method) {
+    return !method.isDefault() && isRepository(method.getDeclaringClass());
+  }
+
+  private static boolean isRepository(Class<?> type) {
+    return type.getName().equals(REPOSITORY)
+        || Stream.of(type.getInterfaces()).anyMatch(ResultAdvice::isRepository);
+  }
+
+  private static @Nullable Object run(@Nullable MethodCheck check, MethodInvocation invocation)
+      throws Throwable {
+    return check != null ? check.around(invocation) : invocation.proceed();
+  }
+
+  private static @Nullable MethodCheck attached(MethodInvocation invocation) {
+    return (MethodCheck) ((ProxyMethodInvocation) invocation).getUserAttribute(CHECK);
+  }
+}

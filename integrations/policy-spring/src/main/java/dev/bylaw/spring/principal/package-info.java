@@ -1,0 +1,5 @@
+/** The default mapping from an {@code Authentication} to the caller that policies see. */
+@NullMarked
+package dev.bylaw.spring.principal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,81 @@
+package dev.bylaw.internal.compile;
+
+import dev.bylaw.internal.engine.Engine;
+import dev.bylaw.internal.language.ConditionReader;
+import dev.bylaw.internal.statement.CheckedPolicy;
+import dev.bylaw.internal.statement.PolicyReader;
+import dev.bylaw.internal.statement.StatementPlan;
+import dev.bylaw.internal.support.Work;
+import dev.bylaw.internal.syntax.Digest;
+import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.internal.tool.Catalog;
+import dev.bylaw.internal.tool.CheckedToolPolicy;
+import dev.bylaw.internal.tool.ToolPlan;
+import dev.bylaw.internal.tool.ToolPolicyReader;
+import dev.bylaw.model.Policy;
+import dev.bylaw.model.PolicySet;
+import dev.bylaw.model.Position;
+import dev.bylaw.model.ToolPolicy;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks and indexes the configured policies. */
+public final class PolicyCompiler {
+
+  private PolicyCompiler() {}
+
+  /** Compiles everything, or returns null once every error is among the problems. */
+  public static @Nullable Engine compile(Sources sources, Settings settings, Problems problems) {
+    Documents documents = sources.read(problems);
+    ConditionReader conditions = settings.newConditionReader(problems);
+    PolicyReader policyReader = new PolicyReader(conditions, problems);
+    Catalog catalog = new Catalog(documents.catalog, problems);
+    ToolPolicyReader toolReader = new ToolPolicyReader(conditions, catalog, problems);
+
+    List<CheckedPolicy> policies = problems.each(documents.policies, policyReader::read);
+    List<CheckedToolPolicy> toolPolicies = problems.each(documents.toolPolicies, toolReader::read);
+    problems.each(documents.unusedPolicies, policyReader::read);
+    problems.each(documents.unusedToolPolicies, toolReader::read);
+    List<Policy> described = policies.stream().map(CheckedPolicy::description).toList();
+    List<ToolPolicy> describedTools =
+        toolPolicies.stream().map(CheckedToolPolicy::description).toList();
+    uniqueIds(described, Policy::id, Policy::position, problems);
+    uniqueIds(describedTools, ToolPolicy::id, ToolPolicy::position, problems);
+    ToolPlan tools = new ToolPlan(toolPolicies, catalog, problems);
+    // Not after an error, since what failed to load might have been an exception or a condition.
+    StatementPlan statements =
+        problems.errorCount() > 0 ? null : StatementPlan.of(policies, problems, Work.unlimited());
+    if (statements == null || problems.errorCount() > 0) {
+      return null;
+    }
+
+    Digest version = new Digest();
+    Stream.of(documents.policies, documents.toolPolicies, documents.catalog)
+        .forEach(nodes -> nodes.forEach(version::add));
+    PolicySet description =
+        new PolicySet(version.hex(6), described, describedTools, problems.warnings());
+    return new Engine(
+        settings.clock(), settings.ignorePathCase(), statements, tools, catalog, description);
+  }
+
+  static <T> void uniqueIds(
+      List<T> policies, Function<T, String> id, Function<T, Position> position, Problems problems) {
+    Map<String, T> seen = new HashMap<>();
+    for (T policy : policies) {
+      T first = seen.putIfAbsent(id.apply(policy), policy);
+      if (first != null && !id.apply(policy).isEmpty()) {
+        problems.error(
+            position.apply(policy),
+            "the policy id "
+                + Messages.quote(id.apply(policy))
+                + " is repeated; it is first used at "
+                + position.apply(first));
+      }
+    }
+  }
+}

@@ -1,0 +1,327 @@
+package dev.bylaw.internal.condition;
+
+import dev.bylaw.Action;
+import dev.bylaw.Call;
+import dev.bylaw.PolicyExtension;
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.Request;
+import dev.bylaw.RiskLevel;
+import dev.bylaw.ToolCall;
+import dev.bylaw.internal.path.CanonicalPath;
+import dev.bylaw.internal.support.Work;
+import dev.bylaw.internal.syntax.Messages;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** All that one decision knows and learns. It belongs to one thread, and is kept small. */
+public final class DecisionState implements PolicyExtension.Context {
+
+  /** How a state treats limiters and the details of its call. */
+  public enum Mode {
+    /** Limiters are charged. */
+    DECIDE,
+    /** Limiters are only read. */
+    PREVIEW,
+    /** Limiters, the time and the details of the call are undecided. */
+    SURVEY,
+    /** The run at load, which leaves limiters alone. */
+    REHEARSE
+  }
+
+  /** The action that matched, from which path variables are read. */
+  public interface Variables {
+    @Nullable String variable(String name, DecisionState state);
+  }
+
+  /** What the catalog makes of a tool call. The name is in lower case. */
+  public record Tool(String name, @Nullable Object command, @Nullable RiskLevel risk) {}
+
+  /** Another reading of a name, which stands in for its value while a test is tried on it. */
+  private record Supposition(Names.Name name, String value) {}
+
+  private static final int SMALL_JOB = 64;
+  private static final int NODE = 8;
+
+  private final PolicyPrincipal principal;
+  private final Call call;
+  private final InstantSource clock;
+  private final Mode mode;
+  private final boolean ignoresPathCase;
+  private @Nullable String path;
+  private @Nullable Supposition supposition;
+  private @Nullable Tool tool;
+  private @Nullable Variables variables;
+  private @Nullable Instant now;
+  private @Nullable Work work;
+  private @Nullable Work tenantsWork;
+  private boolean forTenant;
+  private @Nullable String cause;
+  private @Nullable RuntimeException failure;
+  private @Nullable Duration retryAfter;
+  private Limiter.@Nullable Answers answers;
+
+  public DecisionState(PolicyPrincipal principal, Call call, InstantSource clock, Mode mode) {
+    this(principal, call, clock, mode, false);
+  }
+
+  public DecisionState(
+      PolicyPrincipal principal,
+      Call call,
+      InstantSource clock,
+      Mode mode,
+      boolean alwaysIgnoresPathCase) {
+    Request request = requestOf(call);
+    this.ignoresPathCase = alwaysIgnoresPathCase || (request != null && request.ignoresPathCase());
+    this.principal = principal;
+    this.call = call;
+    this.clock = clock;
+    this.mode = mode;
+  }
+
+  /** Evaluates a condition; an exception makes it undecided, and is kept as the failure. */
+  public Truth evaluate(Condition condition) {
+    try {
+      return condition.test(this);
+    } catch (RuntimeException e) {
+      if (failure == null) {
+        failure = e;
+      }
+      return undecided(describe(e));
+    }
+  }
+
+  /** What went wrong, on one line. */
+  public static String describe(RuntimeException e) {
+    boolean ours = e instanceof Work.Spent || e instanceof Extensions.Failure;
+    return Messages.shorten(ours ? String.valueOf(e.getMessage()) : e.toString());
+  }
+
+  @Override
+  public PolicyPrincipal principal() {
+    return principal;
+  }
+
+  @Override
+  public Call call() {
+    return call;
+  }
+
+  /** Reads the clock at most once, so that a decision has one time. */
+  @Override
+  public Instant now() {
+    if (now == null) {
+      now = clock.instant();
+    }
+    return now;
+  }
+
+  /** Makes this one of several decisions that ask each bucket once between them. */
+  public DecisionState sharing(Limiter.Answers answers) {
+    this.answers = answers;
+    return this;
+  }
+
+  Limiter.@Nullable Answers answers() {
+    return answers;
+  }
+
+  /** Leaves this decision what the one before it has left of their budgets. */
+  public void follow(DecisionState previous) {
+    work = previous.work == null ? null : previous.work.rest();
+    tenantsWork = previous.tenantsWork == null ? null : previous.tenantsWork.rest();
+  }
+
+  /**
+   * Says whether what is evaluated next is a stored policy. Those have a budget of their own, or a
+   * tenant could leave the configured conditions undecided.
+   */
+  public void workForTenant(boolean stored) {
+    forTenant = stored;
+  }
+
+  /** The budget of what is being evaluated. Most decisions never need it. */
+  public Work work() {
+    if (forTenant) {
+      tenantsWork = tenantsWork == null ? new Work() : tenantsWork;
+      return tenantsWork;
+    }
+    work = work == null ? new Work() : work;
+    return work;
+  }
+
+  /** Whether a stored policy is being evaluated, and nothing is left for that. */
+  public boolean tenantHasSpentAll() {
+    return forTenant && work().left() < 0;
+  }
+
+  /** Pays for nodes of a stored condition, which its author can have evaluated very often. */
+  void spendOnNodes(int count) {
+    if (forTenant) {
+      work().spend((long) NODE * count);
+    }
+  }
+
+  /** Makes this state pay from a budget that others pay from too. */
+  public void payFrom(Work budget) {
+    work = budget;
+  }
+
+  /** Pays for whatever reads a name's text once. */
+  void spendOnReading(String text) {
+    if (text.length() > SMALL_JOB) {
+      work().allowReading(text.length());
+      work().spend(text.length());
+    }
+  }
+
+  /** Pays for a job, unless it is so small that the size of the policies bounds all such jobs. */
+  void spendOn(long steps) {
+    if (steps > SMALL_JOB) {
+      work().spend(steps);
+    }
+  }
+
+  public Mode mode() {
+    return mode;
+  }
+
+  /** The request that is being decided, or during which an action is checked. */
+  public @Nullable Request request() {
+    return requestOf(call);
+  }
+
+  private static @Nullable Request requestOf(Call call) {
+    // The classes first: a test for an interface that fails costs as much as a whole condition.
+    return call instanceof ToolCall
+        ? null
+        : call instanceof Action action ? action.request() : (Request) call;
+  }
+
+  /** The request's canonical path; null if there is no request, or its path is refused. */
+  public @Nullable String path() {
+    if (path == null) {
+      Request request = request();
+      path = request == null ? null : CanonicalPath.of(request.path());
+    }
+    return path;
+  }
+
+  /** Whether the request reaches the same handler in any letter case. */
+  public boolean ignoresPathCase() {
+    return ignoresPathCase;
+  }
+
+  /** What a test would come to if the name had this value. It leaves no cause behind. */
+  Truth supposing(Names.Name name, String value, Condition test) {
+    String earlier = cause;
+    supposition = new Supposition(name, value);
+    try {
+      return test.test(this);
+    } finally {
+      supposition = null;
+      cause = earlier;
+    }
+  }
+
+  boolean isSupposing() {
+    return supposition != null;
+  }
+
+  @Nullable String supposed(Names.Name name) {
+    return supposition != null && supposition.name().equals(name) ? supposition.value() : null;
+  }
+
+  public Tool tool() {
+    return Objects.requireNonNull(tool, "Only tool policies read the tool");
+  }
+
+  public void setTool(Tool tool) {
+    this.tool = tool;
+  }
+
+  @Nullable String variable(String name) {
+    return variables == null ? null : variables.variable(name, this);
+  }
+
+  public void setVariables(Variables variables) {
+    this.variables = variables;
+  }
+
+  /** Records why something is undecided, unless an earlier cause is still there. */
+  public Truth undecided(String why) {
+    if (cause == null) {
+      cause = why;
+    }
+    return Truth.UNDECIDED;
+  }
+
+  /** Records that an operand's value is not the kind that was needed. */
+  Truth undecided(Operand operand, @Nullable Object value, String needed) {
+    if (value == Operand.Unknown.UNDECIDED) {
+      return Truth.UNDECIDED;
+    }
+    String problem =
+        value == null
+            ? " is absent"
+            : value == Operand.Unknown.MISSING ? " does not exist" : " is not " + needed;
+    return undecided(operand + problem);
+  }
+
+  /** Like {@link #undecided(Operand, Object, String)}, for a node that yields a value. */
+  Object unknown(Operand operand, @Nullable Object value, String needed) {
+    undecided(operand, value, needed);
+    return Operand.Unknown.UNDECIDED;
+  }
+
+  Object unknown(Operand operand, @Nullable Object value) {
+    return unknown(operand, value, "known");
+  }
+
+  /** Passes a value on, unless it is a name's empty text, which may as well mean "none". */
+  @Nullable Object unlessEmpty(Operand operand, @Nullable Object value) {
+    if (value instanceof String text && text.isEmpty() && !operand.meansEmptyText()) {
+      undecided(operand + " is empty");
+      return Operand.Unknown.UNDECIDED;
+    }
+    return value;
+  }
+
+  /** Evaluates a condition that holds a secret, so that no cause or failure quotes any of it. */
+  Truth evaluateInSecret(Condition condition) {
+    String earlier = takeCause();
+    boolean failed = failure != null;
+    Truth truth = evaluate(condition);
+    cause = earlier != null || cause == null ? earlier : Messages.withoutQuotes(cause);
+    if (!failed && failure != null && !(failure instanceof Extensions.Failure)) {
+      failure = new IllegalStateException(Messages.withoutQuotes(describe(failure)));
+    }
+    return truth;
+  }
+
+  /** Returns the cause recorded since the last call, and forgets it. */
+  public @Nullable String takeCause() {
+    String taken = cause;
+    cause = null;
+    return taken;
+  }
+
+  /** The first exception that a condition threw. */
+  public @Nullable RuntimeException failure() {
+    return failure;
+  }
+
+  Truth limited(Duration wait) {
+    if (retryAfter == null || wait.compareTo(retryAfter) > 0) {
+      retryAfter = wait;
+    }
+    return Truth.LIMITED;
+  }
+
+  /** The longest wait of the limiters found exhausted. */
+  public @Nullable Duration retryAfter() {
+    return retryAfter;
+  }
+}

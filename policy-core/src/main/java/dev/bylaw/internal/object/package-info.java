@@ -1,5 +1,0 @@
-/** Reads an application's objects, so that policies, approvers and logs see the same values. */
-@NullMarked
-package dev.bylaw.internal.object;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,167 @@
+package dev.bylaw.object;
+
+import dev.bylaw.internal.support.Maps;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
+import org.springframework.util.ObjectUtils;
+
+/**
+ * The one reader of an application's objects: maps, lists, arrays, Jackson trees, records, getters
+ * and public fields, also behind proxies.
+ */
+public final class ObjectReader {
+  /** Why a name has no value. */
+  public enum Lack {
+    /** A map has no such key, or a list no such index, which is usual for them. */
+    NO_KEY,
+    /** Any other object has no such property, so the name is misspelt or meant for another type. */
+    NO_PROPERTY
+  }
+
+  private static final ClassValue<UnaryOperator<@Nullable Object>> UNWRAPPERS =
+      new ClassValue<>() {
+        @Override
+        protected UnaryOperator<@Nullable Object> computeValue(Class<?> type) {
+          return unwrapperOf(type);
+        }
+      };
+
+  private ObjectReader() {}
+
+  /** Takes off what only wraps a value: an {@code Optional}, a JSON node, an authorizing proxy. */
+  public static @Nullable Object plain(@Nullable Object value) {
+    return value == null
+            || value instanceof String
+            || value instanceof Number
+            || value instanceof Boolean
+        ? value
+        : UNWRAPPERS.get(value.getClass()).apply(value);
+  }
+
+  /**
+   * Reads a key, an index or a property of a {@linkplain #plain plain} value.
+   *
+   * @return a plain value, or a {@link Lack}
+   * @throws IllegalStateException if the application's code throws
+   */
+  public static @Nullable Object property(Object target, String name) {
+    if (target instanceof Map<?, ?> map) {
+      Object value = map.get(name);
+      return value != null ? plain(value) : lackingEntry(map, name);
+    }
+    return member(target, name);
+  }
+
+  private static @Nullable Object member(Object target, String name) {
+    Member member = Members.of(target.getClass()).get(name);
+    if (member != null) {
+      return plain(member.read(target));
+    }
+    if (isIndex(name) && items(target) instanceof List<?> list) {
+      int index = Integer.parseInt(name);
+      return index < list.size() ? plain(list.get(index)) : Lack.NO_KEY;
+    }
+    // Only now, since this loads a lazy entity, which reading its id does not.
+    Object real = unproxied(target);
+    return real.getClass() == target.getClass() ? Lack.NO_PROPERTY : property(real, name);
+  }
+
+  /** Reads every property of a record or bean, by name. */
+  public static Map<String, @Nullable Object> properties(Object target) {
+    Object real = unproxied(target);
+    Map<String, @Nullable Object> properties = new TreeMap<>();
+    Members.of(real.getClass())
+        .forEach(
+            (name, member) -> {
+              if (name.equals(member.name())) {
+                properties.put(name, plain(member.read(real)));
+              }
+            });
+    return properties;
+  }
+
+  /** The declared type of each property that can be read on instances of a class. */
+  public static Map<String, ResolvableType> typesOf(ResolvableType type) {
+    return Maps.mapValues(Members.of(type.toClass()), member -> member.typeIn(type));
+  }
+
+  /** Whether instances may have any property, so that no name can be called misspelt. */
+  public static boolean hasKeys(Class<?> type) {
+    return Map.class.isAssignableFrom(type) || JsonTrees.isNode(type);
+  }
+
+  /** Whether a class is a generated subclass, whose instances stand in for other objects. */
+  public static boolean isProxy(Class<?> type) {
+    return Proxies.isSubclassProxy(type);
+  }
+
+  /** The object that a class-based proxy stands for, which is loaded if need be. */
+  public static Object unproxied(Object value) {
+    return Proxies.targetOf(value);
+  }
+
+  /** The items of a collection or array, which are not yet plain; null for anything else. */
+  public static @Nullable Collection<? extends @Nullable Object> items(@Nullable Object value) {
+    if (value instanceof Collection<?> collection) {
+      return collection;
+    }
+    return value != null && value.getClass().isArray()
+        ? Arrays.asList(ObjectUtils.toObjectArray(value))
+        : null;
+  }
+
+  private static @Nullable Object lackingEntry(Map<?, ?> map, String name) {
+    if (map.containsKey(name)) {
+      return null;
+    }
+    // Keys such as enums, ids and UUIDs are named by their text, as they are in JSON.
+    for (Map.Entry<?, ?> entry : map.entrySet()) {
+      Object key = entry.getKey();
+      if (key instanceof String) {
+        break;
+      }
+      if (name.equals(key instanceof Enum<?> constant ? constant.name() : String.valueOf(key))) {
+        return plain(entry.getValue());
+      }
+    }
+    return Lack.NO_KEY;
+  }
+
+  private static boolean isIndex(String name) {
+    return !name.isEmpty()
+        && name.length() <= 9
+        && name.chars().allMatch(c -> c >= '0' && c <= '9');
+  }
+
+  private static UnaryOperator<@Nullable Object> unwrapperOf(Class<?> type) {
+    if (type == Optional.class) {
+      return value -> value instanceof Optional<?> it ? plain(it.orElse(null)) : null;
+    }
+    if (type == OptionalInt.class) {
+      return value -> value instanceof OptionalInt it && it.isPresent() ? it.getAsInt() : null;
+    }
+    if (type == OptionalLong.class) {
+      return value -> value instanceof OptionalLong it && it.isPresent() ? it.getAsLong() : null;
+    }
+    if (type == OptionalDouble.class) {
+      return value ->
+          value instanceof OptionalDouble it && it.isPresent() ? it.getAsDouble() : null;
+    }
+    if (JsonTrees.isNode(type)) {
+      return new JsonTrees(type)::plain;
+    }
+    Method unwrap = Proxies.authorizedTarget(type);
+    return unwrap == null ? value -> value : value -> plain(Member.call(unwrap, value));
+  }
+}

@@ -1,0 +1,167 @@
+package dev.bylaw.spring.approval.queue;
+
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.model.PolicySet;
+import dev.bylaw.model.ToolPolicy;
+import dev.bylaw.spring.approval.ApprovalStore;
+import dev.bylaw.spring.approval.Approvals;
+import dev.bylaw.spring.approval.queue.ApprovalProperties.Store;
+import dev.bylaw.spring.enforce.ApprovalGate;
+import dev.bylaw.spring.enforce.Auditor;
+import dev.bylaw.spring.enforce.Callers;
+import dev.bylaw.spring.enforce.PolicyEnforcer;
+import dev.bylaw.spring.enforce.PolicySetupException;
+import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
+import dev.bylaw.spring.jdbc.Database;
+import dev.bylaw.spring.jdbc.JdbcSupport;
+import dev.bylaw.spring.servlet.Origins;
+import dev.bylaw.spring.support.Repeater;
+import java.time.Clock;
+import java.time.Duration;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.http.HttpMethod;
+import org.springframework.security.config.Customizer;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.annotation.web.configurers.CsrfConfigurer;
+import org.springframework.security.web.servlet.util.matcher.PathPatternRequestMatcher;
+import org.springframework.security.web.util.matcher.RequestMatcher;
+import org.springframework.web.servlet.DispatcherServlet;
+
+/** Gives {@code require_approval} somewhere to lead: a store, a bean and HTTP endpoints. */
+@AutoConfiguration(after = PolicyAutoConfiguration.class)
+@ConditionalOnBean(PolicyEnforcer.class)
+@EnableConfigurationProperties(ApprovalProperties.class)
+public final class ApprovalAutoConfiguration {
+  private static final Log log = LogFactory.getLog(ApprovalAutoConfiguration.class);
+  private static final Duration CLEANUP_PAUSE = Duration.ofMinutes(1);
+
+  /**
+   * An application whose policies ask for no approval starts without touching the database. Should
+   * it meet a command that cannot be read, which needs approval, and have no tables, that call is
+   * refused and the log says why.
+   */
+  @Bean
+  @Lazy(false)
+  @ConditionalOnMissingBean
+  @DependsOnDatabaseInitialization
+  ApprovalStore policyApprovalStore(
+      ApprovalProperties settings, PolicyEngine engine, ListableBeanFactory beans) {
+    Database database =
+        settings.store() != Store.MEMORY && JdbcSupport.PRESENT
+            ? Database.findByCaller(beans, "bylaw-approvals")
+            : null;
+    if (database != null) {
+      return JdbcApprovalStore.open(
+          database,
+          settings.initializeSchema(),
+          settings.maxTenantSize().toBytes(),
+          settings.store() == Store.JDBC || asksForApproval(engine.policies()));
+    }
+    if (settings.store() == Store.JDBC) {
+      throw new PolicySetupException(
+          "policy.approvals.store is jdbc, but there is no database.", JdbcSupport.REMEDY);
+    }
+    if (!engine.policies().toolPolicies().isEmpty()) {
+      log.info(
+          "Approvals are kept in memory: a restart loses them, and other instances do not see"
+              + " them."
+              + (settings.store() == Store.AUTO ? " " + JdbcSupport.REMEDY : ""));
+    }
+    return new MemoryApprovalStore();
+  }
+
+  @Bean
+  ApprovalSteps policyApprovalSteps(
+      ObjectProvider<Clock> clock, Auditor auditor, ApplicationEventPublisher events) {
+    return new ApprovalSteps(clock.getIfUnique(Clock::systemUTC), auditor, events);
+  }
+
+  @Bean
+  Waiters policyApprovalWaiters(ApprovalProperties settings) {
+    return new Waiters(settings.maxWaiting());
+  }
+
+  @Bean
+  ApprovalGate policyApprovalGate(
+      ApprovalStore store,
+      ApprovalProperties settings,
+      ApprovalSteps steps,
+      Waiters waiters,
+      PolicyEnforcer enforcer) {
+    return new QueueingApprovalGate(store, settings, steps, waiters, enforcer);
+  }
+
+  @Bean
+  Approvals policyApprovals(
+      ApprovalStore store,
+      ApprovalProperties settings,
+      ApprovalSteps steps,
+      PolicyEngine engine,
+      PolicyEnforcer enforcer,
+      Callers callers) {
+    return new GuardedApprovals(store, settings.expireAfter(), steps, engine, enforcer, callers);
+  }
+
+  @Bean
+  Repeater policyApprovalCleanup(
+      ApprovalStore store, ApprovalProperties settings, ApprovalSteps steps) {
+    return new Repeater(
+        "bylaw-approvals",
+        CLEANUP_PAUSE,
+        () -> store.deleteExpiredBefore(steps.now().minus(settings.retention())));
+  }
+
+  private static boolean asksForApproval(PolicySet policies) {
+    return policies.toolPolicies().stream()
+        .anyMatch(
+            policy ->
+                policy.defaultAction() == ToolPolicy.Default.REQUIRE_APPROVAL
+                    || policy.rules().stream()
+                        .anyMatch(rule -> rule.action() == ToolPolicy.RuleAction.REQUIRE_APPROVAL));
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(DispatcherServlet.class)
+  @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+  static final class Endpoints {
+
+    @Bean
+    ApprovalController policyApprovalController(Approvals approvals) {
+      return new ApprovalController(approvals);
+    }
+
+    /** Lets curl answer without a token. */
+    @Bean
+    @SuppressWarnings("unchecked") // A configurer is looked up by its raw class.
+    Customizer<HttpSecurity> policyApprovalCsrfCustomizer(
+        ObjectProvider<PathPatternRequestMatcher.Builder> paths) {
+      RequestMatcher answers =
+          paths
+              .getIfUnique(PathPatternRequestMatcher::withDefaults)
+              .matcher(HttpMethod.POST, ApprovalController.PATH + ApprovalController.ANSWER);
+      return http -> {
+        // Configuring it would switch it on again where an earlier customizer has switched it off.
+        if (http.getConfigurer(CsrfConfigurer.class) != null) {
+          http.csrf(
+              csrf ->
+                  csrf.ignoringRequestMatchers(
+                      request -> Origins.isNoBrowser(request) && answers.matches(request)));
+        }
+      };
+    }
+  }
+}

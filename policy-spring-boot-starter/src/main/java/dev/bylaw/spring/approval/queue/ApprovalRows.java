@@ -1,0 +1,114 @@
+package dev.bylaw.spring.approval.queue;
+
+import dev.bylaw.spring.approval.ApprovalRequest;
+import dev.bylaw.spring.approval.ApprovalRequest.Status;
+import dev.bylaw.spring.approval.Approvals;
+import dev.bylaw.spring.jdbc.Database;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * A tenant's rows of one status, newest first. Drivers hold all the rows of a query in memory, so
+ * it asks for ids and lengths first, and then for a page's worth of text at a time. No connection
+ * is held in between.
+ */
+final class ApprovalRows {
+  private static final int BATCH = Approvals.MAX_PAGE_SIZE + 1;
+
+  private final Database database;
+  private final String rows;
+  private final Map<String, Object> values;
+  private final Status status;
+  private final Instant now;
+
+  ApprovalRows(Database database, String tenantId, Status status, Instant now) {
+    this.database = database;
+    this.rows =
+        " FROM bylaw_approval WHERE tenant_id = :tenant AND "
+            + switch (status) {
+              case PENDING, APPROVED -> "status = :status AND expires_at > :now";
+              case REJECTED, USED -> "status = :status";
+              case EXPIRED -> "status IN ('PENDING', 'APPROVED') AND expires_at <= :now";
+            };
+    this.values = Map.of("tenant", tenantId, "status", status.name(), "now", now.toEpochMilli());
+    this.status = status;
+    this.now = now;
+  }
+
+  Stream<ApprovalRequest> stream() {
+    return Stream.iterate(
+            after(new Head("", Long.MAX_VALUE, 0)),
+            heads -> !heads.isEmpty(),
+            heads -> heads.size() < BATCH ? List.of() : after(heads.get(BATCH - 1)))
+        .flatMap(heads -> portions(heads).stream())
+        .flatMap(ids -> fetch(ids).stream())
+        .filter(request -> request.status() == status); // It may have been answered meanwhile.
+  }
+
+  private List<Head> after(Head last) {
+    return database.transact(
+        sql ->
+            sql.sql(
+                    "SELECT id, requested_at, OCTET_LENGTH(call_json)"
+                        + rows
+                        + " AND requested_at <= :at AND (requested_at < :at OR id < :id)"
+                        + " ORDER BY requested_at DESC, id DESC"
+                        + database.firstRows(BATCH))
+                .params(values)
+                .param("at", last.requestedAt())
+                .param("id", last.id())
+                .query((row, index) -> new Head(row.getString(1), row.getLong(2), row.getLong(3)))
+                .list());
+  }
+
+  private static List<List<String>> portions(List<Head> heads) {
+    List<List<String>> portions = new ArrayList<>();
+    long length = 0;
+    for (Head head : heads) {
+      length += head.length();
+      if (portions.isEmpty() || length > Pager.MAX_LENGTH) {
+        portions.add(new ArrayList<>());
+        length = head.length();
+      }
+      portions.get(portions.size() - 1).add(head.id());
+    }
+    return portions;
+  }
+
+  /** By id alone and unordered, so that the database neither searches nor sorts large rows. */
+  private List<ApprovalRequest> fetch(List<String> ids) {
+    return database.transact(
+        sql ->
+            sql
+                .sql("SELECT * FROM bylaw_approval WHERE id IN (:ids)")
+                .param("ids", ids)
+                .query((row, index) -> read(row).at(now))
+                .list()
+                .stream()
+                .sorted(Comparator.comparingInt(request -> ids.indexOf(request.id())))
+                .toList());
+  }
+
+  static ApprovalRequest read(ResultSet row) throws SQLException {
+    Long decidedAt = row.getObject("decided_at", Long.class);
+    return new ApprovalRequest(
+        row.getString("id"),
+        Status.valueOf(row.getString("status")),
+        row.getString("tenant_id"),
+        CallJson.read(row.getString("call_json")),
+        row.getString("reason"),
+        Instant.ofEpochMilli(row.getLong("requested_at")),
+        Instant.ofEpochMilli(row.getLong("expires_at")),
+        row.getString("decided_by"),
+        decidedAt == null ? null : Instant.ofEpochMilli(decidedAt),
+        row.getString("answer_comment"));
+  }
+
+  private record Head(String id, long requestedAt, long length) {}
+}

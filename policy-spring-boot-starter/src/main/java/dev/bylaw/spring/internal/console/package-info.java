@@ -1,5 +1,0 @@
-/** The console: approvals, recent decisions, trying a call, and who can reach what. */
-@NullMarked
-package dev.bylaw.spring.internal.console;
-
-import org.jspecify.annotations.NullMarked;

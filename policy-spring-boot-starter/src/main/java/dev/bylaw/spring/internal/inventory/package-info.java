@@ -1,5 +1,0 @@
-/** What the application offers (endpoints, actions and tools), and who can reach it. */
-@NullMarked
-package dev.bylaw.spring.internal.inventory;
-
-import org.jspecify.annotations.NullMarked;

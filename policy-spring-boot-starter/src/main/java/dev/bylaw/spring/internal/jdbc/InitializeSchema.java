@@ -1,9 +1,0 @@
-package dev.bylaw.spring.internal.jdbc;
-
-/** Boot's {@code DatabaseInitializationMode}, which an application without JDBC does not have. */
-public enum InitializeSchema {
-  ALWAYS,
-  /** Only in an in-memory database. */
-  EMBEDDED,
-  NEVER
-}

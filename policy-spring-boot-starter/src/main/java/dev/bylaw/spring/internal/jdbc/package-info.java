@@ -1,5 +1,0 @@
-/** Reaches the application's database, apart from the application's transactions. */
-@NullMarked
-package dev.bylaw.spring.internal.jdbc;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Puts the policies between an MCP server's clients and its tools. */
-@NullMarked
-package dev.bylaw.spring.internal.mcp;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Enforces {@code @PolicyCheck}, on Spring AOP. */
-@NullMarked
-package dev.bylaw.spring.internal.method;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The default mapping from an {@code Authentication} to the caller that policies see. */
-@NullMarked
-package dev.bylaw.spring.internal.principal;
-
-import org.jspecify.annotations.NullMarked;

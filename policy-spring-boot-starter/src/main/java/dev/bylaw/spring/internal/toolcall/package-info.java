@@ -1,5 +1,0 @@
-/** What the guards of Spring AI and MCP share. It needs neither on the classpath. */
-@NullMarked
-package dev.bylaw.spring.internal.toolcall;
-
-import org.jspecify.annotations.NullMarked;

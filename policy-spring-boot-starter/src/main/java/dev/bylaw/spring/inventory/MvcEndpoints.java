@@ -1,0 +1,190 @@
+package dev.bylaw.spring.inventory;
+
+import static dev.bylaw.spring.inventory.PathPrefixes.folder;
+
+import dev.bylaw.spring.inventory.Endpoint.Owner;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletRegistration;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.ApplicationContext;
+import org.springframework.core.env.Environment;
+import org.springframework.core.io.Resource;
+import org.springframework.util.StringUtils;
+import org.springframework.web.context.WebApplicationContext;
+import org.springframework.web.method.HandlerMethod;
+import org.springframework.web.servlet.HandlerMapping;
+import org.springframework.web.servlet.function.RouterFunction;
+import org.springframework.web.servlet.function.support.RouterFunctionMapping;
+import org.springframework.web.servlet.handler.AbstractUrlHandlerMapping;
+import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
+import org.springframework.web.servlet.mvc.method.RequestMappingInfoHandlerMapping;
+import org.springframework.web.servlet.resource.ResourceHttpRequestHandler;
+
+/** Asks Spring MVC and the servlet container for their endpoints. */
+final class MvcEndpoints {
+  /** What Spring Security's filters answer, or browsers ask for, with no handler to show for it. */
+  private static final List<String> CUSTOMARY =
+      List.of(
+          "/error",
+          "/favicon.ico",
+          "/default-ui.css",
+          "/login/**",
+          "/logout/**",
+          "/oauth2/**",
+          "/saml2/**",
+          "/ott/**",
+          "/webauthn/**",
+          "/.well-known/**");
+
+  private final List<Endpoint> found = new ArrayList<>();
+  private final List<Resource> staticFolders = new ArrayList<>();
+  private final Map<Method, String> actions;
+  private final String servletPath;
+  private final boolean ignoresCase;
+
+  private MvcEndpoints(Environment environment, Map<Method, String> actions, boolean ignoresCase) {
+    this.actions = actions;
+    this.ignoresCase = ignoresCase;
+    this.servletPath = PathPrefixes.servletPath(environment);
+  }
+
+  static Endpoints of(
+      ApplicationContext context,
+      Map<Method, String> actions,
+      List<Route> included,
+      boolean ignoresCase) {
+    List<HandlerMapping> mappings = context.getBeanProvider(HandlerMapping.class).stream().toList();
+    if (mappings.isEmpty() || !(context instanceof WebApplicationContext web)) {
+      return Endpoints.UNKNOWN;
+    }
+    MvcEndpoints endpoints = new MvcEndpoints(context.getEnvironment(), actions, ignoresCase);
+    CUSTOMARY.forEach(path -> endpoints.found.add(Endpoint.other(path)));
+    mappings.forEach(endpoints::addMapping);
+    endpoints.addServlets(web.getServletContext());
+    endpoints.addManagement(context.getEnvironment());
+    endpoints.found.sort(
+        Comparator.comparing(Endpoint::owner)
+            .thenComparing(endpoint -> endpoint.route().path().toString())
+            .thenComparing(endpoint -> endpoint.route().methodsLabel()));
+    return new Endpoints(endpoints.found, endpoints::hasFileFor, included);
+  }
+
+  private void addMapping(HandlerMapping mapping) {
+    if (mapping instanceof RequestMappingInfoHandlerMapping methods) {
+      methods.getHandlerMethods().forEach(this::addMethod);
+    } else if (mapping instanceof RouterFunctionMapping functions) {
+      RouterFunction<?> router = functions.getRouterFunction();
+      if (router != null) {
+        router.accept(
+            new RouterVisitor(
+                (verbs, path) -> add(verbs, path, Owner.APPLICATION, null), this::addOther));
+      }
+    } else if (mapping instanceof AbstractUrlHandlerMapping urls) {
+      urls.getHandlerMap().forEach(this::addHandler);
+      if (urls.getRootHandler() != null) {
+        addOther("/");
+      }
+    } else {
+      addOther("/**");
+    }
+  }
+
+  private void addMethod(RequestMappingInfo info, HandlerMethod handler) {
+    Set<String> methods =
+        info.getMethodsCondition().getMethods().stream()
+            .map(Enum::name)
+            .collect(Collectors.toSet());
+    String type = handler.getBeanType().getName();
+    Owner owner = Owner.APPLICATION;
+    if (type.startsWith("org.springframework.")) {
+      owner = type.contains(".actuate.") ? Owner.ACTUATOR : Owner.OTHER;
+    }
+    for (String path : info.getPatternValues()) {
+      add(methods, path, owner, actions.get(handler.getMethod()));
+    }
+  }
+
+  /** The handler of static files is mapped to every path, so only its files can tell. */
+  private void addHandler(String path, Object handler) {
+    if (path.equals("/**")
+        && handler instanceof ResourceHttpRequestHandler files
+        && files.getResourceResolvers().stream()
+            .allMatch(
+                resolver -> resolver.getClass().getName().startsWith("org.springframework."))) {
+      staticFolders.addAll(files.getLocations());
+    } else {
+      addOther(path);
+    }
+  }
+
+  private void addServlets(@Nullable ServletContext container) {
+    if (container == null) {
+      return;
+    }
+    for (ServletRegistration servlet : container.getServletRegistrations().values()) {
+      for (String mapping : servlet.getMappings()) {
+        if (mapping.startsWith("/") && !servlet.getName().equals("dispatcherServlet")) {
+          String path = mapping.equals("/") ? "/**" : mapping.replace("/*", "/**");
+          Owner owner = servlet.getName().equals("default") ? Owner.CONTAINER : Owner.OTHER;
+          found.add(new Endpoint(Route.anyMethod(path), owner, null));
+        }
+      }
+    }
+  }
+
+  /** Actuator's endpoints differ between profiles, and may be on a port of their own. */
+  private void addManagement(Environment environment) {
+    String base =
+        folder(environment.getProperty("management.endpoints.web.base-path", "/actuator"));
+    if (environment.containsProperty("management.server.port")) {
+      String root = folder(environment.getProperty("management.server.base-path", ""));
+      found.add(Endpoint.other(base + "/**"));
+      found.add(Endpoint.other(root + base + "/**"));
+    }
+    if (!base.isEmpty()) {
+      addOther(base + "/**");
+    }
+  }
+
+  private void addOther(String path) {
+    add(Set.of(), path, Owner.OTHER, null);
+  }
+
+  private void add(Set<String> methods, String path, Owner owner, @Nullable String action) {
+    boolean starters = path.startsWith("/policy/");
+    String whole = servletPath + (path.isEmpty() || path.startsWith("/") ? "" : "/") + path;
+    found.add(
+        new Endpoint(
+            new Route(methods, new PathShape(whole, ignoresCase)),
+            starters ? Owner.OTHER : owner,
+            action));
+  }
+
+  /** Whether there is a file by that name, or a folder where the pattern's wildcards begin. */
+  private boolean hasFileFor(PathShape pattern) {
+    if (!pattern.overlaps(new PathShape(servletPath + "/**", false))) {
+      return false;
+    }
+    String name =
+        pattern.literalStart().stream()
+            .skip(StringUtils.countOccurrencesOf(servletPath, "/"))
+            .collect(Collectors.joining("/"));
+    return staticFolders.stream().anyMatch(folder -> exists(folder, name));
+  }
+
+  private static boolean exists(Resource folder, String name) {
+    try {
+      return folder.createRelative(name).exists();
+    } catch (IOException | IllegalArgumentException noSuchName) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package dev.bylaw.spring.inventory;
+
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.model.ActionPattern;
+import dev.bylaw.model.Policy;
+import dev.bylaw.model.Statement;
+import dev.bylaw.spring.enforce.PolicySetupException;
+import dev.bylaw.spring.internal.config.PolicyRequirement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.springframework.core.env.Environment;
+import org.springframework.util.StringUtils;
+
+/**
+ * Refuses a pattern that restricts, and misses its endpoints only because it begins in the wrong
+ * place: without the servlet path, as controllers and Spring Security's rules are written, or with
+ * the context path, as URLs are.
+ */
+public final class PathPrefixes implements PolicyRequirement {
+  private final EndpointFinder finder;
+  private final String contextPath;
+  private final String servletPath;
+
+  /** A pattern, and its path as it may be shown: with any placeholder unresolved. */
+  private record Written(Route route, String shown) {}
+
+  /** Takes one prefix off a path, and puts another on. */
+  private record Repair(String off, String on) {
+    String applyTo(String path) {
+      return on + (path.startsWith(off) ? path.substring(off.length()) : path);
+    }
+  }
+
+  /** Creates the requirement. */
+  public PathPrefixes(EndpointFinder finder, Environment environment) {
+    this.finder = finder;
+    this.contextPath = folder(environment.getProperty("server.servlet.context-path", ""));
+    this.servletPath = servletPath(environment);
+  }
+
+  /** Returns Spring MVC's servlet path with no trailing slash, so empty by default. */
+  public static String servletPath(Environment environment) {
+    return folder(environment.getProperty("spring.mvc.servlet.path", ""));
+  }
+
+  static String folder(String path) {
+    return StringUtils.trimTrailingCharacter(path.strip(), '/');
+  }
+
+  @Override
+  public void check(PolicyEngine candidate) {
+    if (contextPath.isEmpty() && servletPath.isEmpty()) {
+      return;
+    }
+    Endpoints endpoints = finder.find(Map.of());
+    List<Written> included =
+        endpoints.included().stream().map(route -> new Written(route, route.toString())).toList();
+    List<String> misses = misses("policy.http.include", included, endpoints);
+    for (Policy policy : candidate.policies().policies()) {
+      for (Statement statement : policy.statements()) {
+        String place = statement.position().toString();
+        if (restricts(statement)) {
+          misses.addAll(misses(place, paths(statement.actions()), endpoints));
+        }
+        misses.addAll(misses(place, paths(statement.except()), endpoints));
+      }
+    }
+    if (!misses.isEmpty()) {
+      throw new PolicySetupException(
+          String.join("\n", misses),
+          "A pattern covers the path after the context path, servlet path included. Correct it, or"
+              + " list both patterns if it also means another servlet.");
+    }
+  }
+
+  private static boolean restricts(Statement statement) {
+    return statement.effect() == Statement.Effect.DENY
+        || (statement.condition() != null && statement.condition().limited());
+  }
+
+  private static List<Written> paths(List<ActionPattern> actions) {
+    return actions.stream()
+        .filter(action -> action.kind() == ActionPattern.Kind.HTTP)
+        .map(
+            action ->
+                new Written(Route.of(action), action.toString().replaceFirst("^[A-Z,]+ ", "")))
+        .toList();
+  }
+
+  private List<String> misses(String place, List<Written> patterns, Endpoints endpoints) {
+    List<String> misses = new ArrayList<>();
+    for (Written pattern : patterns) {
+      String path = pattern.route().path().toString();
+      for (Repair repair : repairs(path)) {
+        Route meant = pattern.route().at(repair.applyTo(path));
+        if (endpoints.areMissed(pattern.route(), meant)
+            && patterns.stream().noneMatch(other -> other.route().includes(meant))) {
+          misses.add(
+              "%s: '%s' misses the endpoints at '%s'."
+                  .formatted(place, pattern.shown(), repair.applyTo(pattern.shown())));
+          break;
+        }
+      }
+    }
+    return misses;
+  }
+
+  private List<Repair> repairs(String path) {
+    Repair prefix = new Repair("", servletPath);
+    return !contextPath.isEmpty() && path.startsWith(contextPath + "/")
+        ? List.of(new Repair(contextPath, ""), new Repair(contextPath, servletPath), prefix)
+        : List.of(prefix);
+  }
+}

@@ -1,0 +1,219 @@
+package dev.bylaw.spring.jdbc;
+
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.sql.SQLTransactionRollbackException;
+import java.util.Objects;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.boot.jdbc.metadata.CompositeDataSourcePoolMetadataProvider;
+import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadata;
+import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadataProvider;
+import org.springframework.dao.ConcurrencyFailureException;
+import org.springframework.dao.DataAccessResourceFailureException;
+import org.springframework.jdbc.CannotGetJdbcConnectionException;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.jdbc.support.DatabaseMetaDataCallback;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.jdbc.support.MetaDataAccessException;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * The application's database, in transactions of our own. They never join the caller's: a refusal
+ * rolls that one back, which would lose the request that it had just queued, and any rollback would
+ * make a spent approval good again.
+ *
+ * <p>Any {@code DataSource} but a plain pool is used as it is, and may choose a database or schema
+ * by what it finds on the calling thread.
+ */
+public final class Database implements AutoCloseable {
+  /** The bean that is used in preference to the application's main {@code DataSource}. */
+  static final String BEAN_NAME = "policyDataSource";
+
+  private static final boolean HIKARI_PRESENT =
+      JdbcSupport.isPresent("com.zaxxer.hikari.HikariDataSource");
+
+  /** InnoDB locks index entries one by one, so even writes of single rows can deadlock. */
+  private static final int ATTEMPTS = 5;
+
+  private final @Nullable SidePool sidePool;
+  private final @Nullable OwnThreads ownThreads;
+  private final DataSource dataSource;
+  private final TransactionTemplate transactions;
+  private final JdbcClient client;
+
+  /** One less than the pool has connections, if it is shared with the callers. */
+  private final Semaphore secondConnections;
+
+  /** Opens no connection yet. The name tells this user's pool from others in logs and metrics. */
+  public Database(DataSource applications, String name) {
+    this(applications, name, null, false);
+  }
+
+  private Database(
+      DataSource applications, String name, @Nullable Integer poolSize, boolean byCaller) {
+    sidePool = HIKARI_PRESENT ? SidePool.beside(applications, name) : null;
+    ownThreads = sidePool == null && !byCaller ? new OwnThreads(name) : null;
+    JdbcTransactionManager manager =
+        new JdbcTransactionManager(sidePool != null ? sidePool.dataSource() : applications);
+    // The manager looks through a transaction-aware proxy, and so must we.
+    dataSource = Objects.requireNonNull(manager.getDataSource());
+    transactions = new TransactionTemplate(manager);
+    transactions.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
+    transactions.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED);
+    client = JdbcClient.create(dataSource);
+    secondConnections =
+        new Semaphore(
+            sidePool == null && poolSize != null && poolSize > 0
+                ? poolSize - 1
+                : Integer.MAX_VALUE);
+  }
+
+  /**
+   * Returns the application's database, the same for every caller: of a router, its default. It is
+   * null if the application has none, or several and no main one.
+   */
+  public static @Nullable Database find(ListableBeanFactory beans, String name) {
+    return find(beans, name, false);
+  }
+
+  private static @Nullable Database find(ListableBeanFactory beans, String name, boolean byCaller) {
+    DataSource dataSource =
+        beans.containsBean(BEAN_NAME)
+            ? beans.getBean(BEAN_NAME, DataSource.class)
+            : beans.getBeanProvider(DataSource.class).getIfUnique();
+    if (dataSource == null) {
+      return null;
+    }
+    DataSourcePoolMetadata pool =
+        new CompositeDataSourcePoolMetadataProvider(
+                beans.getBeanProvider(DataSourcePoolMetadataProvider.class).stream().toList())
+            .getDataSourcePoolMetadata(dataSource);
+    return new Database(dataSource, name, pool != null ? pool.getMax() : null, byCaller);
+  }
+
+  /** Like {@link #find}, but each transaction goes where its caller's own would. */
+  public static @Nullable Database findByCaller(ListableBeanFactory beans, String name) {
+    return find(beans, name, true);
+  }
+
+  /** Whether what one transaction found, such as the tables, may be missing in the next. */
+  public boolean variesByCaller() {
+    return sidePool == null && ownThreads == null;
+  }
+
+  /** Whether the {@code DataSource} has nowhere to send us, as a router without a default. */
+  public boolean hasNoTarget() {
+    return sidePool == null && onChosenThread(this::failsToRoute);
+  }
+
+  /**
+   * Runs the work in a transaction of its own, which is committed when this returns. Callers that
+   * hold every connection of a shared pool would wait for each other, so the last of them fails at
+   * once, and its connection serves the rest.
+   */
+  public <T> T transact(Function<JdbcClient, T> work) {
+    int second = TransactionSynchronizationManager.hasResource(dataSource) ? 1 : 0;
+    if (!secondConnections.tryAcquire(second)) {
+      throw new CannotGetJdbcConnectionException(
+          "Every connection of the pool is held by a transaction that needs a second. Enlarge the pool, or add a DataSource named "
+              + BEAN_NAME
+              + ".");
+    }
+    try {
+      return onChosenThread(() -> commit(work));
+    } finally {
+      secondConnections.release(second);
+    }
+  }
+
+  /** Like {@link #transact}, and once this returns no crash undoes the work. */
+  public <T> T write(Function<JdbcClient, T> work) {
+    return transact(
+        sql -> {
+          Dialect dialect = dialect();
+          TransactionSynchronizationManager.registerSynchronization(
+              new TransactionSynchronization() {
+                @Override
+                public void afterCommit() {
+                  dialect.afterCommit(sql);
+                }
+              });
+          return work.apply(sql);
+        });
+  }
+
+  /** Within a transaction, returns the clause that ends a query after so many rows. */
+  public String firstRows(int count) {
+    return dialect().firstRows(count);
+  }
+
+  /** The dialect of the running transaction, in a database that a {@link Schema} has accepted. */
+  Dialect dialect() {
+    return Dialect.of(describe(DatabaseMetaData::getDatabaseProductName)).orElseThrow();
+  }
+
+  /** Asks the driver about the database of the running transaction. */
+  String describe(DatabaseMetaDataCallback<String> question) {
+    try {
+      return question.processMetaData(connection().getMetaData());
+    } catch (SQLException | MetaDataAccessException failure) {
+      throw new DataAccessResourceFailureException("The database cannot be identified", failure);
+    }
+  }
+
+  /** The connection of the running transaction. */
+  Connection connection() {
+    return DataSourceUtils.getConnection(dataSource);
+  }
+
+  DataSource dataSource() {
+    return dataSource;
+  }
+
+  @Override
+  public void close() {
+    if (sidePool != null) {
+      sidePool.close();
+    }
+    if (ownThreads != null) {
+      ownThreads.close();
+    }
+  }
+
+  private <T> T commit(Function<JdbcClient, T> work) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return Objects.requireNonNull(transactions.execute(status -> work.apply(client)));
+      } catch (ConcurrencyFailureException failure) {
+        if (attempt == ATTEMPTS || !failure.contains(SQLTransactionRollbackException.class)) {
+          throw failure;
+        }
+      }
+    }
+  }
+
+  private <T> T onChosenThread(Supplier<T> work) {
+    return ownThreads != null ? ownThreads.call(work) : work.get();
+  }
+
+  private boolean failsToRoute() {
+    try (Connection connection = dataSource.getConnection()) {
+      connection.getMetaData(); // A lazy proxy connects only now.
+      return false;
+    } catch (SQLException down) {
+      return false; // There is a target, and the next transaction reports its failure.
+    } catch (RuntimeException unrouted) {
+      return true;
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package dev.bylaw.spring.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bylaw.RateLimitStore;
+import dev.bylaw.spring.support.Digests;
+import java.time.Duration;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Counts a key in Redis while its shard answers, and in this instance while it does not. */
+final class RedisRateLimitStore implements RateLimitStore {
+  /**
+   * Names the format of the values. Releases with different formats share a Redis during a rolling
+   * upgrade, and each must find under its keys only what it can read.
+   */
+  private static final String FORMAT = "v2:";
+
+  /** What a strict limiter has in place of this instance's own buckets. */
+  private static final Buckets REFUSING =
+      new Buckets() {
+        @Override
+        public Duration take(String key) {
+          return RedisKeeper.RETRY_PAUSE;
+        }
+
+        @Override
+        public Duration peek(String key) {
+          return RedisKeeper.RETRY_PAUSE;
+        }
+      };
+
+  private final RedisKeeper redis;
+  private final RateLimitStore local;
+  private final String keyPrefix;
+  private final LongAdder fallbacks = new LongAdder();
+
+  RedisRateLimitStore(RedisKeeper redis, RateLimitStore local, String keyPrefix) {
+    this.redis = redis;
+    this.local = local;
+    this.keyPrefix = keyPrefix;
+  }
+
+  @Override
+  public boolean shared() {
+    return true;
+  }
+
+  @Override
+  public Buckets buckets(Limit limit) {
+    return new SharedBuckets(limit);
+  }
+
+  /** How many calls this instance's own buckets have had to decide. */
+  long fallbacks() {
+    return fallbacks.sum();
+  }
+
+  private final class SharedBuckets implements Buckets {
+    private final String prefix;
+    private final BucketScript take;
+    private final BucketScript peek;
+    private final Buckets own;
+
+    SharedBuckets(Limit limit) {
+      this.prefix = keyPrefix + FORMAT + limit.id() + ":";
+      this.take = BucketScript.take(limit);
+      this.peek = BucketScript.peek(limit);
+      this.own = limit.strict() ? REFUSING : local.buckets(limit);
+    }
+
+    @Override
+    public Duration take(String key) {
+      Duration wait = redis.ask(take, redisKey(key));
+      if (wait == null) {
+        fallbacks.increment();
+        return own.take(key);
+      }
+      if (wait.isZero()) {
+        // So that an outage does not hand out again what this instance has already let through.
+        own.take(key);
+      }
+      return wait;
+    }
+
+    @Override
+    public Duration peek(String key) {
+      Duration wait = redis.ask(peek, redisKey(key));
+      return wait != null ? wait : own.peek(key);
+    }
+
+    /** A key is a caller's text, so only its digest is sent. */
+    private byte[] redisKey(String key) {
+      return (prefix + Digests.sha256(key)).getBytes(UTF_8);
+    }
+  }
+}

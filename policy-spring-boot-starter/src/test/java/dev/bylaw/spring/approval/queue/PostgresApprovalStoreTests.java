@@ -1,0 +1,13 @@
+package dev.bylaw.spring.approval.queue;
+
+import dev.bylaw.spring.cluster.DatabaseServer;
+import dev.bylaw.spring.cluster.NeedsServers;
+
+@NeedsServers
+class PostgresApprovalStoreTests extends JdbcApprovalStoreContract {
+
+  @Override
+  DatabaseServer server() {
+    return DatabaseServer.POSTGRESQL;
+  }
+}
