@@ -5,7 +5,7 @@ import dev.bylaw.model.ActionPattern;
 import dev.bylaw.model.Policy;
 import dev.bylaw.model.Statement;
 import dev.bylaw.spring.enforce.PolicySetupException;
-import dev.bylaw.spring.internal.config.PolicyRequirement;
+import dev.bylaw.spring.version.PolicyRequirement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

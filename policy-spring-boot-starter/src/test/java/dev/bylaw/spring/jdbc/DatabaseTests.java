@@ -4,6 +4,7 @@ import static dev.bylaw.spring.cluster.Races.race;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.bylaw.spring.internal.config.Databases;
 import java.sql.Connection;
 import java.util.List;
 import java.util.concurrent.CyclicBarrier;
@@ -63,7 +64,7 @@ class DatabaseTests {
       beans.registerSingleton(
           "sizes",
           (DataSourcePoolMetadataProvider) source -> new HikariDataSourcePoolMetadata(other));
-      Database shared = Database.find(beans, "test");
+      Database shared = Databases.find(beans, "test");
       JdbcTransactionManager manager = new JdbcTransactionManager(other);
       CyclicBarrier allHold = new CyclicBarrier(3);
 
@@ -104,10 +105,10 @@ class DatabaseTests {
     DataSource named = new DriverManagerDataSource(Pools.h2Url());
     beans.registerSingleton("orders", pool);
     beans.registerSingleton("reports", new DriverManagerDataSource(Pools.h2Url()));
-    assertThat(Database.find(beans, "test")).isNull();
+    assertThat(Databases.find(beans, "test")).isNull();
 
     beans.registerSingleton("policyDataSource", named);
-    assertThat(Database.find(beans, "test").dataSource()).isSameAs(named);
+    assertThat(Databases.find(beans, "test").dataSource()).isSameAs(named);
   }
 
   private static void assertOutlivesRollback(DataSource source) {

@@ -10,7 +10,7 @@ import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
-import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
+import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;

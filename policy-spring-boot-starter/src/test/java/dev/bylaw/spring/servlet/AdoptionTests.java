@@ -3,7 +3,7 @@ package dev.bylaw.spring.servlet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
+import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
 import dev.bylaw.spring.testing.TestServer;
 import java.net.http.HttpRequest;
 import java.util.function.ToIntFunction;

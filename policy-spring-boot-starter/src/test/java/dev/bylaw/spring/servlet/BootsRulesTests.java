@@ -2,7 +2,7 @@ package dev.bylaw.spring.servlet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
+import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
 import dev.bylaw.spring.testing.TestServer;
 import jakarta.servlet.Filter;
 import java.util.stream.Stream;

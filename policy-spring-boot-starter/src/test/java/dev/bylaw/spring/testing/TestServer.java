@@ -1,6 +1,6 @@
 package dev.bylaw.spring.testing;
 
-import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
+import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

@@ -6,14 +6,14 @@ import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.spring.approval.ApprovalStore;
 import dev.bylaw.spring.approval.Approvals;
 import dev.bylaw.spring.approval.queue.ApprovalProperties.Store;
+import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
 import dev.bylaw.spring.enforce.ApprovalGate;
 import dev.bylaw.spring.enforce.Auditor;
 import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.enforce.PolicySetupException;
-import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
+import dev.bylaw.spring.internal.config.Databases;
 import dev.bylaw.spring.jdbc.Database;
-import dev.bylaw.spring.jdbc.JdbcSupport;
 import dev.bylaw.spring.servlet.Origins;
 import dev.bylaw.spring.support.Repeater;
 import java.time.Clock;
@@ -61,9 +61,7 @@ public final class ApprovalAutoConfiguration {
   ApprovalStore policyApprovalStore(
       ApprovalProperties settings, PolicyEngine engine, ListableBeanFactory beans) {
     Database database =
-        settings.store() != Store.MEMORY && JdbcSupport.PRESENT
-            ? Database.findByCaller(beans, "bylaw-approvals")
-            : null;
+        settings.store() != Store.MEMORY ? Databases.findByCaller(beans, "bylaw-approvals") : null;
     if (database != null) {
       return JdbcApprovalStore.open(
           database,
@@ -73,13 +71,13 @@ public final class ApprovalAutoConfiguration {
     }
     if (settings.store() == Store.JDBC) {
       throw new PolicySetupException(
-          "policy.approvals.store is jdbc, but there is no database.", JdbcSupport.REMEDY);
+          "policy.approvals.store is jdbc, but there is no database.", Databases.REMEDY);
     }
     if (!engine.policies().toolPolicies().isEmpty()) {
       log.info(
           "Approvals are kept in memory: a restart loses them, and other instances do not see"
               + " them."
-              + (settings.store() == Store.AUTO ? " " + JdbcSupport.REMEDY : ""));
+              + (settings.store() == Store.AUTO ? " " + Databases.REMEDY : ""));
     }
     return new MemoryApprovalStore();
   }

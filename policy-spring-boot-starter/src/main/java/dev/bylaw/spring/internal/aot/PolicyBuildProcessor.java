@@ -46,7 +46,7 @@ final class PolicyBuildProcessor implements BeanFactoryInitializationAotProcesso
     boolean ours =
         beans.containsBeanDefinition("policyLoader")
             && String.valueOf(beans.getBeanDefinition("policyLoader").getFactoryBeanName())
-                .startsWith("dev.bylaw.spring.internal.");
+                .startsWith("dev.bylaw.spring.autoconfigure.");
     List<String> locations = PolicyBuild.classPathLocations(environment);
     // Checked here, because a file that is left out will not be in an image to be missed.
     PolicyLoader loader = LocatedPolicies.addTo(new PolicyLoader(), locations, beans);

@@ -6,7 +6,7 @@ import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.model.PolicySet;
 import dev.bylaw.spring.enforce.PolicySetupException;
 import dev.bylaw.spring.internal.config.ActivePolicies;
-import dev.bylaw.spring.internal.config.PolicyRequirement;
+import dev.bylaw.spring.version.PolicyRequirement;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,8 +1,8 @@
 package dev.bylaw.spring.internal.report;
 
 import dev.bylaw.PolicyEngine;
+import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
-import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
 import dev.bylaw.spring.inventory.Inventory;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;

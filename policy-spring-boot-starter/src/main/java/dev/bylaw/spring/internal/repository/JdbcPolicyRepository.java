@@ -2,9 +2,9 @@ package dev.bylaw.spring.internal.repository;
 
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.model.Policy;
-import dev.bylaw.spring.internal.config.BareRoles;
 import dev.bylaw.spring.repository.PolicyRepository;
 import dev.bylaw.spring.repository.PolicyRevision;
+import dev.bylaw.spring.version.BareRoles;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.InstantSource;

@@ -2,15 +2,15 @@ package dev.bylaw.spring.internal.repository;
 
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.load.TenantBounds;
+import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
 import dev.bylaw.spring.enforce.PolicySetupException;
-import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
 import dev.bylaw.spring.internal.config.ActivePolicies;
-import dev.bylaw.spring.internal.config.BareRoles;
+import dev.bylaw.spring.internal.config.Databases;
 import dev.bylaw.spring.jdbc.Database;
-import dev.bylaw.spring.jdbc.JdbcSupport;
 import dev.bylaw.spring.repository.PolicyRepository;
 import dev.bylaw.spring.support.Degraded;
 import dev.bylaw.spring.support.Repeater;
+import dev.bylaw.spring.version.BareRoles;
 import java.time.Clock;
 import java.util.List;
 import org.springframework.beans.factory.ListableBeanFactory;
@@ -47,10 +47,10 @@ public final class RepositoryAutoConfiguration {
     @Bean
     @DependsOnDatabaseInitialization
     RevisionTable policyRevisionTable(ListableBeanFactory beans) {
-      Database database = JdbcSupport.PRESENT ? Database.find(beans, "bylaw-policies") : null;
+      Database database = Databases.find(beans, "bylaw-policies");
       if (database == null) {
         throw new PolicySetupException(
-            "policy.repository is enabled, but there is no database.", JdbcSupport.REMEDY);
+            "policy.repository is enabled, but there is no database.", Databases.REMEDY);
       }
       return new RevisionTable(database);
     }

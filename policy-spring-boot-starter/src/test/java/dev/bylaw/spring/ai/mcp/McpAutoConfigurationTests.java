@@ -6,7 +6,7 @@ import dev.bylaw.spring.PolicyScope;
 import dev.bylaw.spring.ai.ToolGuard;
 import dev.bylaw.spring.ai.chat.SpringAiAutoConfiguration;
 import dev.bylaw.spring.ai.internal.JsonToolEnforcer;
-import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
+import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.McpStatelessServerHandler;

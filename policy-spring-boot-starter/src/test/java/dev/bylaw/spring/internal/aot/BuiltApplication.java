@@ -2,8 +2,8 @@ package dev.bylaw.spring.internal.aot;
 
 import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
 import dev.bylaw.spring.enforce.PolicySetupException;
-import dev.bylaw.spring.internal.autoconfigure.PolicyAutoConfiguration;
 import dev.bylaw.spring.internal.reload.ReloadAutoConfiguration;
 import dev.bylaw.spring.internal.repository.RepositoryAutoConfiguration;
 import dev.bylaw.spring.redis.RedisAutoConfiguration;

@@ -12,7 +12,7 @@ import dev.bylaw.load.PolicySource;
 import dev.bylaw.load.TenantBounds;
 import dev.bylaw.model.Policy;
 import dev.bylaw.spring.internal.config.ActivePolicies;
-import dev.bylaw.spring.internal.config.PolicyRequirement;
+import dev.bylaw.spring.version.PolicyRequirement;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;

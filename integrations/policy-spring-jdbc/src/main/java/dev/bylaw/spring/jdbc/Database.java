@@ -10,10 +10,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.ListableBeanFactory;
-import org.springframework.boot.jdbc.metadata.CompositeDataSourcePoolMetadataProvider;
-import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadata;
-import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadataProvider;
 import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.jdbc.CannotGetJdbcConnectionException;
@@ -26,6 +22,7 @@ import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.util.ClassUtils;
 
 /**
  * The application's database, in transactions of our own. They never join the caller's: a refusal
@@ -37,10 +34,10 @@ import org.springframework.transaction.support.TransactionTemplate;
  */
 public final class Database implements AutoCloseable {
   /** The bean that is used in preference to the application's main {@code DataSource}. */
-  static final String BEAN_NAME = "policyDataSource";
+  public static final String BEAN_NAME = "policyDataSource";
 
   private static final boolean HIKARI_PRESENT =
-      JdbcSupport.isPresent("com.zaxxer.hikari.HikariDataSource");
+      ClassUtils.isPresent("com.zaxxer.hikari.HikariDataSource", Database.class.getClassLoader());
 
   /** InnoDB locks index entries one by one, so even writes of single rows can deadlock. */
   private static final int ATTEMPTS = 5;
@@ -54,12 +51,20 @@ public final class Database implements AutoCloseable {
   /** One less than the pool has connections, if it is shared with the callers. */
   private final Semaphore secondConnections;
 
-  /** Opens no connection yet. The name tells this user's pool from others in logs and metrics. */
+  /** Reaches the same database for every caller, through a pool of unknown size. */
   public Database(DataSource applications, String name) {
     this(applications, name, null, false);
   }
 
-  private Database(
+  /**
+   * Opens no connection yet.
+   *
+   * @param name tells this user's pool from others in logs and metrics
+   * @param poolSize the most connections that the application's source has, if that is known
+   * @param byCaller whether each transaction goes where its caller's own would, and not to a
+   *     router's default
+   */
+  public Database(
       DataSource applications, String name, @Nullable Integer poolSize, boolean byCaller) {
     sidePool = HIKARI_PRESENT ? SidePool.beside(applications, name) : null;
     ownThreads = sidePool == null && !byCaller ? new OwnThreads(name) : null;
@@ -76,34 +81,6 @@ public final class Database implements AutoCloseable {
             sidePool == null && poolSize != null && poolSize > 0
                 ? poolSize - 1
                 : Integer.MAX_VALUE);
-  }
-
-  /**
-   * Returns the application's database, the same for every caller: of a router, its default. It is
-   * null if the application has none, or several and no main one.
-   */
-  public static @Nullable Database find(ListableBeanFactory beans, String name) {
-    return find(beans, name, false);
-  }
-
-  private static @Nullable Database find(ListableBeanFactory beans, String name, boolean byCaller) {
-    DataSource dataSource =
-        beans.containsBean(BEAN_NAME)
-            ? beans.getBean(BEAN_NAME, DataSource.class)
-            : beans.getBeanProvider(DataSource.class).getIfUnique();
-    if (dataSource == null) {
-      return null;
-    }
-    DataSourcePoolMetadata pool =
-        new CompositeDataSourcePoolMetadataProvider(
-                beans.getBeanProvider(DataSourcePoolMetadataProvider.class).stream().toList())
-            .getDataSourcePoolMetadata(dataSource);
-    return new Database(dataSource, name, pool != null ? pool.getMax() : null, byCaller);
-  }
-
-  /** Like {@link #find}, but each transaction goes where its caller's own would. */
-  public static @Nullable Database findByCaller(ListableBeanFactory beans, String name) {
-    return find(beans, name, true);
   }
 
   /** Whether what one transaction found, such as the tables, may be missing in the next. */

@@ -1,5 +1,5 @@
 /** Wires the engine and its guards into a Spring Boot application. */
 @NullMarked
-package dev.bylaw.spring.internal.autoconfigure;
+package dev.bylaw.spring.autoconfigure;
 
 import org.jspecify.annotations.NullMarked;

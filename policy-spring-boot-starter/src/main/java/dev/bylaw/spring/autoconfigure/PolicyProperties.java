@@ -1,4 +1,4 @@
-package dev.bylaw.spring.internal.autoconfigure;
+package dev.bylaw.spring.autoconfigure;
 
 import dev.bylaw.spring.internal.config.DefaultLocation;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.bylaw.spring.internal.autoconfigure;
+package dev.bylaw.spring.autoconfigure;
 
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.load.PolicyLoader;
@@ -6,7 +6,6 @@ import dev.bylaw.spring.PolicyAuthorizationManager;
 import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.enforce.PolicySetupException;
-import dev.bylaw.spring.internal.config.PolicyRequirement;
 import dev.bylaw.spring.inventory.EndpointFinder;
 import dev.bylaw.spring.inventory.PathPrefixes;
 import dev.bylaw.spring.servlet.BootsChains;
@@ -20,6 +19,7 @@ import dev.bylaw.spring.servlet.Readings;
 import dev.bylaw.spring.servlet.Refusals;
 import dev.bylaw.spring.servlet.RequestEnforcer;
 import dev.bylaw.spring.servlet.Routing;
+import dev.bylaw.spring.version.PolicyRequirement;
 import jakarta.servlet.Filter;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;

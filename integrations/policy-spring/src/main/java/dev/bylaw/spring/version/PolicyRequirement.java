@@ -1,4 +1,4 @@
-package dev.bylaw.spring.internal.config;
+package dev.bylaw.spring.version;
 
 import dev.bylaw.PolicyEngine;
 

@@ -1,4 +1,4 @@
-package dev.bylaw.spring.internal.autoconfigure;
+package dev.bylaw.spring.autoconfigure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,15 +1,15 @@
-package dev.bylaw.spring.internal.autoconfigure;
+package dev.bylaw.spring.autoconfigure;
 
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.RateLimitStore;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.spring.internal.config.ActivePolicies;
-import dev.bylaw.spring.internal.config.BareRoles;
 import dev.bylaw.spring.internal.config.ConfiguredPolicies;
 import dev.bylaw.spring.internal.config.KnownSettings;
 import dev.bylaw.spring.internal.config.LocatedPolicies;
-import dev.bylaw.spring.internal.config.PolicyRequirement;
+import dev.bylaw.spring.version.BareRoles;
+import dev.bylaw.spring.version.PolicyRequirement;
 import java.time.Clock;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;

@@ -1,4 +1,4 @@
-package dev.bylaw.spring.internal.autoconfigure;
+package dev.bylaw.spring.autoconfigure;
 
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.spring.AuditSink;
@@ -16,9 +16,9 @@ import dev.bylaw.spring.enforce.DefaultPolicyGuard;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.enforce.PolicySetupException;
 import dev.bylaw.spring.enforce.ToolEnforcer;
-import dev.bylaw.spring.internal.config.BareRoles;
 import dev.bylaw.spring.principal.AuthenticationPrincipalMapper;
 import dev.bylaw.spring.servlet.Readings;
+import dev.bylaw.spring.version.BareRoles;
 import java.time.Clock;
 import java.util.Optional;
 import org.springframework.beans.factory.ObjectProvider;

@@ -1,11 +1,11 @@
-package dev.bylaw.spring.internal.autoconfigure;
+package dev.bylaw.spring.autoconfigure;
 
 import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
-import dev.bylaw.spring.internal.config.PolicyRequirement;
 import dev.bylaw.spring.method.CheckedMethods;
 import dev.bylaw.spring.method.GuardedBeans;
 import dev.bylaw.spring.method.PolicyCheckAspect;
+import dev.bylaw.spring.version.PolicyRequirement;
 import org.springframework.aop.config.AopConfigUtils;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
