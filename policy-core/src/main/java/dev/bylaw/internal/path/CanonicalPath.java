@@ -4,9 +4,12 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.util.UriUtils;
 
 /**
  * The one spelling of a request's path that patterns are matched against: decoded, and without
@@ -96,6 +99,13 @@ public final class CanonicalPath {
   /** A canonical path, encoded just enough that Spring's parser finds the same segments. */
   static String encoded(String canonical) {
     return canonical.replace("%", "%25").replace(";", "%3B").replace("" + ENCODED_SLASH, "%2F");
+  }
+
+  /** A canonical path as a client would send it. */
+  public static String sent(String canonical) {
+    return Arrays.stream(canonical.split("/", -1))
+        .map(segment -> UriUtils.encode(decoded(segment), StandardCharsets.UTF_8))
+        .collect(Collectors.joining("/"));
   }
 
   /** Gives the same text for all that {@link String#equalsIgnoreCase} calls equal. */

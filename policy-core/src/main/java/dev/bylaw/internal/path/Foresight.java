@@ -33,7 +33,7 @@ final class Foresight {
   }
 
   private void add(String segment, boolean ignoreCase) {
-    Segment.Kind kind = Segment.of(segment).kind();
+    Segment.Kind kind = Segment.of(segment, List.of()).kind();
     if (kind != Segment.Kind.GLOB && kind != Segment.Kind.OTHER) {
       return;
     }

@@ -1,24 +1,32 @@
 package dev.bylaw.internal.path;
 
 import com.github.benmanes.caffeine.cache.Interner;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.springframework.util.StringUtils;
 
 /**
  * One slash-separated part of a pattern.
  *
- * @param text the literal or glob, or the variable's name; empty when there is none
+ * @param text the variable's name, if any; or else as written, with a mark for each hole
+ * @param holes the names in those holes
  */
-record Segment(Kind kind, String text) {
+record Segment(Kind kind, String text, List<String> holes) {
   /** Marks where a {@code #{name}} stood. */
   static final String HOLE = "\u0000";
 
   /** What follows a trailing slash. */
-  static final Segment EMPTY = new Segment(Kind.LITERAL, "");
+  static final Segment EMPTY = literal("");
 
-  static final Segment REST = new Segment(Kind.REST, "");
+  static final Segment STAR = new Segment(Kind.STAR, "", List.of());
+  static final Segment REST = new Segment(Kind.REST, "", List.of());
 
   private static final Pattern VARIABLE = Pattern.compile("\\{(\\*?)([^:{}*]+)}");
+
+  /** A wildcard, a hole, or a variable, whose regex may hold one more level of braces. */
+  private static final Pattern OPEN =
+      Pattern.compile("[*?\\x00]|\\{(?:[^{}\\\\]++|\\\\.|\\{[^{}\\\\]*+})*+}");
 
   private static final Interner<Segment> SHARED = Interner.newWeakInterner();
 
@@ -38,28 +46,75 @@ record Segment(Kind kind, String text) {
     OTHER
   }
 
-  /** Patterns repeat few segments many times, so equal segments are one object. */
-  static Segment of(String text) {
-    return SHARED.intern(parse(text));
+  /** Returns a pattern's segments, or none if its slashes are not just what separates them. */
+  static Segment[] split(String pattern, PathOptions options) {
+    if (options.separator() != '/' || pattern.contains("\\/") || pattern.contains(HOLE)) {
+      return new Segment[0];
+    }
+    Template template = Template.parse(pattern);
+    String[] parts = template.fill(i -> HOLE).substring(1).split("/", -1);
+    Segment[] segments = new Segment[parts.length];
+    int hole = 0;
+    for (int i = 0; i < parts.length; i++) {
+      int first = hole;
+      hole += StringUtils.countOccurrencesOf(parts[i], HOLE);
+      // Patterns repeat few segments many times, so equal segments are one object.
+      segments[i] = SHARED.intern(of(parts[i], List.copyOf(template.names().subList(first, hole))));
+    }
+    return segments;
   }
 
-  private static Segment parse(String text) {
-    if (text.equals(HOLE)) {
-      return new Segment(Kind.HOLE, "");
-    }
+  static Segment literal(String value) {
+    return new Segment(Kind.LITERAL, CanonicalPath.asSegment(value), List.of());
+  }
+
+  static Segment of(String text, List<String> holes) {
     if (text.equals("*") || text.equals("**")) {
-      return text.length() == 1 ? new Segment(Kind.STAR, "") : REST;
+      return text.length() == 1 ? STAR : REST;
     }
     if (text.indexOf('?') < 0 && text.indexOf('{') < 0 && !text.contains("**")) {
-      return new Segment(
-          text.contains("*") || text.contains(HOLE) ? Kind.GLOB : Kind.LITERAL, text);
+      Kind kind = text.contains("*") || text.contains(HOLE) ? Kind.GLOB : Kind.LITERAL;
+      return new Segment(text.equals(HOLE) ? Kind.HOLE : kind, text, holes);
     }
     Matcher variable = VARIABLE.matcher(text);
     if (!variable.matches()) {
-      return new Segment(Kind.OTHER, "");
+      return new Segment(Kind.OTHER, text, holes);
     }
     Kind kind = variable.group(1).isEmpty() ? Kind.VARIABLE : Kind.REST;
-    return new Segment(kind, variable.group(2));
+    return new Segment(kind, variable.group(2), holes);
+  }
+
+  /** Whether this matches every segment that is not empty. */
+  boolean isAny() {
+    return kind == Kind.STAR || kind == Kind.VARIABLE;
+  }
+
+  String written() {
+    return isAny()
+        ? "*"
+        : new Template(List.of(text.split(HOLE, -1)), holes).fill(i -> "#{" + holes.get(i) + "}");
+  }
+
+  /** A glob that matches all that this does. */
+  String glob() {
+    return switch (kind) {
+      case LITERAL, GLOB -> text.replace(HOLE, "*");
+      default -> "*";
+    };
+  }
+
+  String filledWith(String value) {
+    return isAny() ? value : OPEN.matcher(text).replaceAll(value);
+  }
+
+  /** False if this surely asks for a character, as any variable that stands alone does. */
+  boolean mayHaveNoText() {
+    if (kind == Kind.VARIABLE || kind == Kind.LITERAL) {
+      return text.isEmpty();
+    }
+    String fixed = filledWith("");
+    return (fixed.isEmpty() && !(text.startsWith("{") && OPEN.matcher(text).matches()))
+        || fixed.contains("{");
   }
 
   /** Whether this can match the nothing after a trailing slash, as well as real segments. */

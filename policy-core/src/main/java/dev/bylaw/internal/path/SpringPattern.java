@@ -19,7 +19,7 @@ public final class SpringPattern {
   private static final String HOLE = "__hole";
 
   /** The steps that it costs to parse one character of a pattern. */
-  private static final int PARSING = 100;
+  static final int PARSING = 100;
 
   private final String written;
   private final Template template;

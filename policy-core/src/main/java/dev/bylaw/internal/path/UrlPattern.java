@@ -18,13 +18,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class UrlPattern {
   private static final int MAX_LENGTH = 1_000;
-  private static final String ANY_SEGMENT = "\u0001";
-  private static final int PRIVATE_USE = 0xF0000;
 
   /** The star of a filled segment: the one character that no segment or value can hold. */
   private static final char ANY_TEXT = '/';
 
-  private final String text;
+  private final PathShape shape;
   private final Segment[] segments;
   private final List<String> holes;
   private final PathOptions options;
@@ -38,28 +36,17 @@ public final class UrlPattern {
           "the pattern is longer than the limit of 1,000 characters");
     }
     SpringPattern parsed = new SpringPattern(text, options);
-    String shape = Template.parse(text).fill(i -> Segment.HOLE);
-    if (CanonicalPath.isAmbiguous(shape)) {
+    if (CanonicalPath.isAmbiguous(Template.parse(text).fill(i -> Segment.HOLE))) {
       throw new IllegalArgumentException(
           "the pattern "
               + Messages.quote(text)
               + " can never match, because paths with // or a . or .. segment are always denied");
     }
-    Segment[] split =
-        Arrays.stream(shape.substring(1).split("/", -1)).map(Segment::of).toArray(Segment[]::new);
-    boolean aligned =
-        options.separator() == '/'
-            && !shape.contains("\\/")
-            && (split.length == 1 || split[0].kind() != Segment.Kind.REST);
-    boolean modelled =
-        aligned
-            && options.equals(PathOptions.DEFAULT)
-            && Arrays.stream(split).noneMatch(segment -> segment.kind() == Segment.Kind.OTHER);
-    this.segments = aligned ? split : new Segment[] {Segment.REST};
-    this.text = text;
+    this.shape = new PathShape(text, options);
+    this.segments = shape.aligned();
     this.holes = parsed.holes();
     this.options = options;
-    this.spring = modelled ? null : parsed;
+    this.spring = shape.isModelled() ? null : parsed;
   }
 
   /** The names in the pattern's {@code #{name}} holes. */
@@ -75,7 +62,7 @@ public final class UrlPattern {
   public UrlPattern ignoringCase() {
     UrlPattern pattern = ignoresCase() ? this : inAnyCase;
     if (pattern == null) {
-      pattern = new UrlPattern(text, options.ignoringCase());
+      pattern = new UrlPattern(shape.text(), options.ignoringCase());
       inAnyCase = pattern;
     }
     return pattern;
@@ -116,7 +103,8 @@ public final class UrlPattern {
   public void foresee(String canonical, String raw, @Nullable String[] values, Work work) {
     if (spring == null) {
       long filled =
-          text.length() + Arrays.stream(values).mapToLong(it -> it == null ? 0 : it.length()).sum();
+          shape.text().length()
+              + Arrays.stream(values).mapToLong(it -> it == null ? 0 : it.length()).sum();
       boolean searches = Arrays.stream(segments).anyMatch(it -> it.kind() == Segment.Kind.GLOB);
       work.spend(searches ? filled * canonical.length() : filled + canonical.length());
       return;
@@ -212,60 +200,39 @@ public final class UrlPattern {
   }
 
   /**
-   * Whether this surely matches every path that the other does.
+   * Whether this surely matches every path that the other does. An author takes {@code *} and
+   * {@code {id}} for the same, so the nothing after a trailing slash, which only one of them takes,
+   * is left aside. Nothing is granted by the answer.
    *
    * @param known the values of those holes that are known, by name
-   * @param mayRunRegexes whether the author of this pattern is trusted
    */
+  public boolean includes(UrlPattern other, Map<String, String> known, Work work) {
+    return shape.with(known).coversNames(other.shape.with(known), work);
+  }
+
+  /** Whether this, in a broad match, may match a path that the other does. */
+  public boolean overlaps(UrlPattern other, Work work) {
+    return shape.overlaps(other.shape, work)
+        || shape.withTrailingSlash().overlaps(other.shape, work);
+  }
+
+  /** A canonical path for which a {@link PathTree} offers every pattern that includes this one. */
+  public String example(Work work) {
+    return shape.example(shape, work);
+  }
+
   public boolean includes(UrlPattern other, Map<String, String> known, boolean mayRunRegexes) {
-    if (text.equals(other.text) && options.equals(other.options)) {
-      return true;
-    }
-    // A regex may match the stand-in for any segment, and yet not every segment.
-    boolean comparable =
-        spring == null
-            || (mayRunRegexes
-                && Arrays.stream(other.segments).allMatch(it -> it.kind() == Segment.Kind.LITERAL));
-    String[] values = holes.stream().map(name -> standIn(name, known)).toArray(String[]::new);
-    return comparable
-        && !other.ignoresCase()
-        && other.representatives(known).stream()
-            .allMatch(path -> matches(path, path, values, false));
+    return includes(other, known, mayRunRegexes || spring == null ? new Work() : spent());
   }
 
-  /** Paths that stand for all that this pattern matches, with stand-ins for whatever is open. */
   public List<String> representatives(Map<String, String> known) {
-    StringBuilder path = new StringBuilder();
-    // A hole within a segment that only Spring can match would shift those after it.
-    boolean counted = spring == null;
-    String[] values =
-        holes.stream()
-            .map(name -> counted ? standIn(name, known) : ANY_SEGMENT)
-            .toArray(String[]::new);
-    int hole = 0;
-    for (Segment segment : segments) {
-      if (segment.kind() == Segment.Kind.REST) {
-        String deep = path + ("/" + ANY_SEGMENT).repeat(16);
-        return List.of(deep, path + "/" + ANY_SEGMENT, path.isEmpty() ? "/" : path.toString());
-      }
-      String shape =
-          switch (segment.kind()) {
-            case LITERAL, GLOB -> segment.text();
-            case HOLE -> Segment.HOLE;
-            default -> "*";
-          };
-      StringBuilder filled = new StringBuilder();
-      hole = fill(shape, values, hole, filled);
-      path.append('/').append(filled.toString().replace("" + ANY_TEXT, ANY_SEGMENT));
-    }
-    return List.of(path.toString());
+    return List.of(example(spent()));
   }
 
-  /** An unknown value is spelt in private-use characters, so that it equals only itself. */
-  private static String standIn(String hole, Map<String, String> known) {
-    StringBuilder unknown = new StringBuilder();
-    hole.chars().forEach(c -> unknown.appendCodePoint(PRIVATE_USE + c));
-    return known.getOrDefault(hole, unknown.toString());
+  private static Work spent() {
+    Work work = new Work();
+    work.spend(work.left());
+    return work;
   }
 
   /** The places in a {@link PathTree} that together cover every path that this may match. */

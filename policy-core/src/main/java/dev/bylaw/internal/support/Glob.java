@@ -11,7 +11,19 @@ public final class Glob {
     return matches(glob, name, '*');
   }
 
-  /** The same with another character for the star, where a real star must stand for itself. */
+  /** Whether some name matches both. Between their first and last stars, two globs always meet. */
+  public static boolean overlap(String one, String other) {
+    if (one.indexOf('*') < 0 || other.indexOf('*') < 0) {
+      return one.indexOf('*') < 0 ? matches(other, one) : matches(one, other);
+    }
+    int start = Math.min(one.indexOf('*'), other.indexOf('*'));
+    int end =
+        Math.min(one.length() - one.lastIndexOf('*'), other.length() - other.lastIndexOf('*')) - 1;
+    return one.regionMatches(0, other, 0, start)
+        && one.regionMatches(one.length() - end, other, other.length() - end, end);
+  }
+
+  /** Matches with another character for the star, where a real star must stand for itself. */
   public static boolean matches(String glob, String name, char star) {
     int g = 0;
     int n = 0;

@@ -1,0 +1,5 @@
+/** Questions about policies that no single call answers. */
+@NullMarked
+package dev.bylaw.analysis;
+
+import org.jspecify.annotations.NullMarked;
