@@ -235,7 +235,8 @@ public final class CommandMatcher {
     return written.stream()
         .map(ProgramName::of)
         .filter(
-            program -> Launchers.canRunOthers(program, words.isEmpty() ? List.of() : words.get(0)))
+            program ->
+                ShellEscapes.canRunOthers(program, words.isEmpty() ? List.of() : words.get(0)))
         .findFirst()
         .orElse(null);
   }

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 public final class RestrictionPattern {
   private static final Pattern ESCAPE = Pattern.compile("\\\\[a-zA-Z]");
   private static final Pattern WORD = Pattern.compile("\\w[\\w.-]*+(?<!\\.)|\\w[\\w-]*+");
-  private static final Pattern LINE_BREAK = Pattern.compile("[\\n\\r\\u0085\\u2028\\u2029]");
 
   /** Other spellings of {@code >}. Before a descriptor, {@code >&} writes no file. */
   private static final Pattern WRITES_PLAINLY = Pattern.compile("\\d*>(?:\\| |& (?!\\d*-?$))");
@@ -46,8 +45,8 @@ public final class RestrictionPattern {
       texts.add(named);
     }
     if (Regex.hasLineBreak(text)) {
-      texts.add(LINE_BREAK.matcher(text).replaceAll(" "));
-      texts.add(LINE_BREAK.matcher(named).replaceAll(" "));
+      texts.add(Regex.onOneLine(text));
+      texts.add(Regex.onOneLine(named));
     }
   }
 

@@ -117,12 +117,22 @@ public final class Regex {
   /** Whether the text has a character that {@code .} does not match. */
   public static boolean hasLineBreak(String text) {
     for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c == '\n' || c == '\r' || c == '\u0085' || c == '\u2028' || c == '\u2029') {
+      if (isLineBreak(text.charAt(i))) {
         return true;
       }
     }
     return false;
+  }
+
+  /** Returns the text with a space for each such character. */
+  public static String onOneLine(String text) {
+    StringBuilder line = new StringBuilder(text.length());
+    text.chars().forEach(c -> line.append(isLineBreak(c) ? ' ' : (char) c));
+    return line.toString();
+  }
+
+  private static boolean isLineBreak(int c) {
+    return c == '\n' || c == '\r' || c == '\u0085' || c == '\u2028' || c == '\u2029';
   }
 
   /** Sets of folded literals, of each of which a match contains at least one. */

@@ -162,9 +162,9 @@ record Builtins(Reading reading, SimpleCommand command) {
       Word value = option.value();
       if (value != null && option.name().equals("C")) {
         reading.unreadable(command, "runs a callback with computed arguments");
-        reading.launcher().evaluate(command, List.of(value));
+        reading.unwrapper().evaluate(command, List.of(value));
       } else if (value != null && option.name().equals("W")) {
-        if (reading.launcher().isReadable(command, List.of(value))) {
+        if (reading.unwrapper().isReadable(command, List.of(value))) {
           reading.expansionsIn(value.text());
         }
       }

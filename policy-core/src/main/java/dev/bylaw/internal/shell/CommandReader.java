@@ -58,7 +58,7 @@ record CommandReader(Cursor in, Reading reading, WordReader words, Redirects red
       command.sets(name, runsProgram);
     }
     if (runsProgram) {
-      reading.launcher().run(command, true);
+      reading.unwrapper().run(command, true);
     } else {
       reading.add(command);
     }

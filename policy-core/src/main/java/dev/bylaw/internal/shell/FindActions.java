@@ -63,8 +63,8 @@ record FindActions(Reading reading, SimpleCommand command) {
     }
     if (end > start) {
       reading
-          .launcher()
-          .launch(Launcher.replacing(arguments.subList(start, end), "{}", Word.FOUND));
+          .unwrapper()
+          .launch(Unwrapper.replacing(arguments.subList(start, end), "{}", Word.FOUND));
     }
     return end;
   }

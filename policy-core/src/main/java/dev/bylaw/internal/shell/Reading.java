@@ -20,7 +20,7 @@ final class Reading {
   private final List<SimpleCommand> commands = new ArrayList<>();
   private final List<Redirection> redirections = new ArrayList<>(0);
   private final Variables variables = new Variables(this);
-  private final Launcher launcher = new Launcher(this);
+  private final Unwrapper unwrapper = new Unwrapper(this);
 
   private boolean streamsMoved;
   private @Nullable String unreadable;
@@ -145,8 +145,8 @@ final class Reading {
     return variables;
   }
 
-  Launcher launcher() {
-    return launcher;
+  Unwrapper unwrapper() {
+    return unwrapper;
   }
 
   /** Applies a redirect to the commands from the index on. */

@@ -25,6 +25,6 @@ public record Script(
 
   /** Whether the program is one whose job is to run the commands in its arguments. */
   public static boolean isWrapper(String program) {
-    return Launcher.launches(ProgramName.of(program));
+    return Unwrapper.launches(ProgramName.of(program));
   }
 }

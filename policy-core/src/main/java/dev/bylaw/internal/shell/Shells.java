@@ -96,7 +96,7 @@ record Shells(Reading reading, SimpleCommand command) {
       reading.variables().holds(Variables.POSITIONAL, null);
     }
     int first = reading.commands().size();
-    if (reading.launcher().isReadable(command, List.of(string))) {
+    if (reading.unwrapper().isReadable(command, List.of(string))) {
       reading.script(string.text(), !POSIX.contains(shell) || shell.equals("bash"));
     }
     if (!POSIX.contains(shell) && hidesCommands(first)) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Adds a simple command to the reading, and then whatever that command launches. */
-final class Launcher {
+final class Unwrapper {
 
   private static final Set<String> EVALUATORS =
       Set.of("eval", "trap", "source", ".", "find", "gfind");
@@ -14,7 +14,7 @@ final class Launcher {
   private final Reading reading;
   private Set<String> aliases = Set.of();
 
-  Launcher(Reading reading) {
+  Unwrapper(Reading reading) {
     this.reading = reading;
   }
 
@@ -53,7 +53,7 @@ final class Launcher {
       default -> {
         Wrapper wrapper = Wrappers.named(program);
         if (wrapper != null) {
-          new Launch(reading, command, wrapper).read(arguments);
+          new WrapperCall(reading, command, wrapper).read(arguments);
         } else if (Shells.isShell(program)) {
           new Shells(reading, command).invoke(program, arguments);
         } else {

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /**
  * Well-known programs through which a caller can run others. It feeds a warning, not a decision.
  */
-final class Launchers {
+final class ShellEscapes {
 
   /** Programs that run what their options or operands say, whichever operand comes first. */
   private static final Set<String> ALWAYS =
@@ -27,7 +27,7 @@ final class Launchers {
 
   private static final Pattern VERSION = Pattern.compile("(?<=[a-z])[\\d.]+$");
 
-  private Launchers() {}
+  private ShellEscapes() {}
 
   private static Set<String> names(String names) {
     return Set.of(names.split(" ", -1));

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the command that one call of a {@link Wrapper} launches. */
-final class Launch {
+final class WrapperCall {
 
   /** Searching for a longer placeholder would take more than linear time. */
   private static final int MAX_PLACEHOLDER = 64;
@@ -30,7 +30,7 @@ final class Launch {
   private final Set<Role> roles = EnumSet.noneOf(Role.class);
   private String placeholder = "{}";
 
-  Launch(Reading reading, SimpleCommand command, Wrapper wrapper) {
+  WrapperCall(Reading reading, SimpleCommand command, Wrapper wrapper) {
     this.reading = reading;
     this.command = command;
     this.wrapper = wrapper;
@@ -85,7 +85,7 @@ final class Launch {
         List<Word> words = arguments.subList(i + 1, arguments.size());
         if (!script(words)) {
           reading.reread(words.size());
-          reading.launcher().launch(words);
+          reading.unwrapper().launch(words);
         }
         return;
       }
@@ -153,7 +153,7 @@ final class Launch {
   private void interpreter(Word program) {
     if (!Shells.isSystemShell(program)) {
       reading.unreadable(command, "takes another program for its shell");
-      reading.launcher().launch(List.of(program));
+      reading.unwrapper().launch(List.of(program));
     }
   }
 
@@ -227,14 +227,14 @@ final class Launch {
     if (joins && words.get(0).text().startsWith(":::")) {
       reading.unreadable(command, Shells.FED_FROM_INPUT);
     }
-    reading.launcher().launch(readsArguments ? withInput(words, joins) : words);
+    reading.unwrapper().launch(readsArguments ? withInput(words, joins) : words);
   }
 
   private List<Word> withInput(List<Word> words, boolean alwaysReplaces) {
     boolean replaces = roles.contains(Role.REPLACE);
     List<Word> result =
         replaces || alwaysReplaces
-            ? Launcher.replacing(words, replaces ? placeholder : "{", Word.INPUT)
+            ? Unwrapper.replacing(words, replaces ? placeholder : "{", Word.INPUT)
             : new ArrayList<>(words);
     if (!replaces || roles.contains(Role.APPEND)) {
       result.add(alwaysReplaces ? inputSources(words) : result.size(), Word.APPENDED);
@@ -256,7 +256,7 @@ final class Launch {
     if (words.get(0).text().startsWith("-") || words.get(0).text().startsWith("+")) {
       reading.unreadable(command, UNCERTAIN);
     }
-    boolean readable = reading.launcher().isReadable(command, words);
+    boolean readable = reading.unwrapper().isReadable(command, words);
     if (readable) {
       reading.script(Word.join(words), false);
     }
@@ -265,7 +265,7 @@ final class Launch {
 
   /** Reads {@code env -S}. Its own quoting is not the shell's, so only blanks are trusted. */
   private void split(Word string, List<Word> rest) {
-    if (!reading.launcher().isReadable(command, List.of(string))) {
+    if (!reading.unwrapper().isReadable(command, List.of(string))) {
       return;
     }
     if (SPLIT_SYNTAX.matcher(string.text()).find()) {
@@ -279,6 +279,6 @@ final class Launch {
       }
     }
     words.addAll(rest);
-    reading.launcher().launch(words);
+    reading.unwrapper().launch(words);
   }
 }
