@@ -57,6 +57,11 @@ public final class Route {
     return methods;
   }
 
+  /** Returns the methods in alphabetical order, or {@code ANY}. */
+  public String methodsLabel() {
+    return methods.isEmpty() ? "ANY" : String.join(",", new TreeSet<>(methods));
+  }
+
   /** Returns the path pattern. */
   public String path() {
     return path.text();
@@ -98,6 +103,6 @@ public final class Route {
 
   @Override
   public String toString() {
-    return methods.isEmpty() ? path() : String.join(",", new TreeSet<>(methods)) + " " + path();
+    return methods.isEmpty() ? path() : methodsLabel() + " " + path();
   }
 }

@@ -6,21 +6,16 @@ import dev.bylaw.spring.PolicyAuthorizationManager;
 import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.enforce.PolicySetupException;
-import dev.bylaw.spring.inventory.EndpointFinder;
-import dev.bylaw.spring.inventory.PathPrefixes;
-import dev.bylaw.spring.servlet.BootsChains;
-import dev.bylaw.spring.servlet.DefaultPolicyAuthorizationManager;
-import dev.bylaw.spring.servlet.Dispatches;
-import dev.bylaw.spring.servlet.IncludedPaths;
-import dev.bylaw.spring.servlet.MvcRouting;
-import dev.bylaw.spring.servlet.PolicyFilters;
-import dev.bylaw.spring.servlet.PolicyPrivilegeEvaluator;
+import dev.bylaw.spring.internal.inventory.EndpointFinder;
+import dev.bylaw.spring.internal.inventory.PathPrefixes;
 import dev.bylaw.spring.servlet.Readings;
-import dev.bylaw.spring.servlet.Refusals;
-import dev.bylaw.spring.servlet.RequestEnforcer;
 import dev.bylaw.spring.servlet.Routing;
+import dev.bylaw.spring.servlet.ServletGuard;
 import dev.bylaw.spring.version.PolicyRequirement;
+import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
+import java.util.EnumSet;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -42,7 +37,7 @@ import org.springframework.security.core.context.SecurityContextHolderStrategy;
 import org.springframework.security.web.AuthenticationEntryPoint;
 import org.springframework.security.web.access.WebInvocationPrivilegeEvaluator;
 import org.springframework.security.web.authentication.HttpStatusEntryPoint;
-import org.springframework.util.ClassUtils;
+import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.context.WebApplicationContext;
 
 /** The guard of HTTP requests. */
@@ -52,9 +47,8 @@ final class ServletConfiguration {
 
   @Bean
   @ConditionalOnMissingBean
-  PolicyAuthorizationManager policyAuthorizationManager(
-      PolicyEnforcer enforcer, Callers callers, Readings readings, RequestEnforcer requests) {
-    return new DefaultPolicyAuthorizationManager(enforcer, callers, readings, requests);
+  PolicyAuthorizationManager policyAuthorizationManager(ServletGuard guard) {
+    return guard.manager();
   }
 
   @Bean
@@ -64,36 +58,14 @@ final class ServletConfiguration {
 
   @Bean
   Routing policyRouting(ApplicationContext context) {
-    return ClassUtils.isPresent(
-            "org.springframework.web.servlet.DispatcherServlet", context.getClassLoader())
-        ? new MvcRouting(context)
-        : new Routing() {};
+    return Routing.of(context);
   }
 
   @Bean
-  IncludedPaths policyIncludedPaths(PolicyProperties properties, Routing routing) {
-    return new IncludedPaths(properties.http().decided(), routing);
-  }
-
-  @Bean
-  RequestEnforcer policyRequestEnforcer(
+  ServletGuard policyServletGuard(
       PolicyEnforcer enforcer,
       Callers callers,
-      IncludedPaths included,
-      Routing routing,
-      ObjectProvider<SecurityContextHolderStrategy> strategy) {
-    return new RequestEnforcer(
-        enforcer,
-        callers,
-        new Dispatches(included, routing),
-        routing,
-        PolicyAutoConfiguration.contexts(strategy));
-  }
-
-  @Bean
-  PolicyFilters policyFilters(
-      PolicyAuthorizationManager manager,
-      RequestEnforcer requests,
+      Readings readings,
       PolicyProperties properties,
       ObjectProvider<SecurityContextHolderStrategy> strategy,
       ObjectProvider<AuthenticationEntryPoint> entryPoint) {
@@ -102,20 +74,17 @@ final class ServletConfiguration {
             entryPoint
                 .getIfUnique(() -> new HttpStatusEntryPoint(HttpStatus.UNAUTHORIZED))
                 .commence(request, response, failure);
-    return new PolicyFilters(
-        manager,
-        requests,
-        new Refusals(
-            PolicyAutoConfiguration.contexts(strategy),
-            properties.exposeReasons(),
-            lateEntryPoint));
+    SecurityContextHolderStrategy contexts = PolicyAutoConfiguration.contexts(strategy);
+    return new ServletGuard(
+        enforcer, callers, readings, properties.http().decided(), contexts, lateEntryPoint);
   }
 
   /** First, so that a filter which another customizer puts behind the rules is behind ours too. */
   @Bean
   @Order(Ordered.HIGHEST_PRECEDENCE)
-  Customizer<HttpSecurity> policyHttpSecurityCustomizer(PolicyFilters filters) {
-    return filters::addTo;
+  Customizer<HttpSecurity> policyHttpSecurityCustomizer(
+      ServletGuard guard, PolicyAuthorizationManager manager) {
+    return http -> guard.addFilters(http, manager);
   }
 
   /** Lets the policies answer for anonymous callers, where Boot would ask them to sign in. */
@@ -123,13 +92,13 @@ final class ServletConfiguration {
   static BootsChains policyBootsChains(
       ConfigurableListableBeanFactory beans,
       ObjectProvider<PolicyProperties> properties,
-      ObjectProvider<RequestEnforcer> requests) {
+      ObjectProvider<ServletGuard> guard) {
     return new BootsChains(
         beans,
         http -> {
           if (refusesRequests(properties.getObject())) {
             http.authorizeHttpRequests(
-                rules -> rules.requestMatchers(requests.getObject()::replacesSignIn).permitAll());
+                rules -> rules.requestMatchers(guard.getObject()::replacesSignIn).permitAll());
           }
         });
   }
@@ -143,21 +112,38 @@ final class ServletConfiguration {
         return name.equals("privilegeEvaluator")
                 && bean instanceof WebInvocationPrivilegeEvaluator rules
                 && context instanceof WebApplicationContext web
-            ? new PolicyPrivilegeEvaluator(
-                rules,
-                web.getBean(PolicyAuthorizationManager.class),
-                web.getBean(IncludedPaths.class),
-                web)
+            ? web.getBean(ServletGuard.class)
+                .privilegeEvaluator(
+                    rules,
+                    web.getBean(PolicyAuthorizationManager.class),
+                    web,
+                    PathPrefixes.servletPath(web.getEnvironment()))
             : bean;
       }
     };
   }
 
+  /** A server collects its filters before the application's beans exist, so ours comes late. */
   @Bean
-  FilterRegistrationBean<Filter> policyFilterRegistration(
-      ObjectProvider<PolicyFilters> filters, ObjectProvider<SecurityFilterProperties> security) {
-    return PolicyFilters.registration(
-        filters::getObject, security.getIfAvailable(SecurityFilterProperties::new).getOrder());
+  static FilterRegistrationBean<Filter> policyFilterRegistration(BeanFactory beans) {
+    SingletonSupplier<Filter> filter =
+        SingletonSupplier.of(
+            () ->
+                beans
+                    .getBean(ServletGuard.class)
+                    .unsecuredRequestFilter(beans.getBean(PolicyAuthorizationManager.class)));
+    FilterRegistrationBean<Filter> registration =
+        new FilterRegistrationBean<>(
+            (request, response, chain) -> filter.obtain().doFilter(request, response, chain));
+    registration.setName("policyFilter");
+    registration.setOrder(
+        beans
+                .getBeanProvider(SecurityFilterProperties.class)
+                .getIfAvailable(SecurityFilterProperties::new)
+                .getOrder()
+            + 1);
+    registration.setDispatcherTypes(EnumSet.allOf(DispatcherType.class));
+    return registration;
   }
 
   /** A live request tells the engine this itself, but the requests of a suite cannot. */
@@ -183,10 +169,10 @@ final class ServletConfiguration {
 
   @Bean
   PolicyRequirement policyCoversHttp(
-      PolicyAuthorizationManager manager, PolicyProperties properties) {
+      PolicyAuthorizationManager manager, ServletGuard guard, PolicyProperties properties) {
     return engine -> {
       if (refusesRequests(properties)
-          && manager instanceof DefaultPolicyAuthorizationManager
+          && guard.manager().equals(manager)
           && !engine.policies().coversHttp()) {
         throw new PolicySetupException(
             "No statement covers HTTP requests, so every request would be denied.",

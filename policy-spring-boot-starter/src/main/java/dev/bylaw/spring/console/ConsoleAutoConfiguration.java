@@ -6,8 +6,8 @@ import dev.bylaw.spring.audit.AuditFormat;
 import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
 import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
-import dev.bylaw.spring.inventory.Inventory;
-import dev.bylaw.spring.inventory.PathPrefixes;
+import dev.bylaw.spring.internal.inventory.Inventories;
+import dev.bylaw.spring.internal.inventory.PathPrefixes;
 import dev.bylaw.spring.method.CheckedMethods;
 import dev.bylaw.spring.servlet.Routing;
 import dev.bylaw.spring.version.BareRoles;
@@ -73,7 +73,7 @@ public final class ConsoleAutoConfiguration {
               new Inbox(approvals::getObject),
               recent,
               new Trials(engine, views, methods, personas, routing),
-              new AccessTable(engine, () -> Inventory.of(context), methods, personas))
+              new AccessTable(engine, () -> Inventories.of(context), methods, personas))
           .build();
     }
   }

@@ -6,6 +6,7 @@ import dev.bylaw.Action;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
+import dev.bylaw.spring.autoconfigure.RedisAutoConfiguration;
 import dev.bylaw.spring.cluster.Redis;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;

@@ -11,6 +11,7 @@ import dev.bylaw.Outcome;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
+import dev.bylaw.spring.autoconfigure.RedisAutoConfiguration;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.beans.BeanUtils;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
 import org.springframework.boot.health.contributor.HealthIndicator;
@@ -29,6 +31,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 class RedisRateLimitTests {
@@ -141,7 +144,9 @@ class RedisRateLimitTests {
   @Test
   void aNativeImageCanReadTheFactorysServers() {
     RuntimeHints hints = new RuntimeHints();
-    new RedisAutoConfiguration.Hints().registerHints(hints, getClass().getClassLoader());
+    for (var type : RedisAutoConfiguration.class.getAnnotation(ImportRuntimeHints.class).value()) {
+      BeanUtils.instantiateClass(type).registerHints(hints, getClass().getClassLoader());
+    }
 
     assertThat(hints)
         .matches(reflection().onFieldAccess(LettuceConnectionFactory.class, "configuration"));

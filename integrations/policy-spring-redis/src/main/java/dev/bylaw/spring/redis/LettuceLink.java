@@ -30,7 +30,7 @@ import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactor
  */
 final class LettuceLink implements Link {
   /** The factory's field for its servers. No getter gives those of master/replica. */
-  static final String SERVERS_FIELD = "configuration";
+  private static final String SERVERS_FIELD = "configuration";
 
   private static final byte[] SOURCE = BucketScript.SOURCE.getBytes(UTF_8);
 

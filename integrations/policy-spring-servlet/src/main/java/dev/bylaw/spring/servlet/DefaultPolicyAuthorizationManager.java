@@ -16,14 +16,13 @@ import org.springframework.security.core.Authentication;
 import org.springframework.security.web.access.intercept.RequestAuthorizationContext;
 
 /** Puts HTTP requests to the enforcer. */
-public final class DefaultPolicyAuthorizationManager implements PolicyAuthorizationManager {
+final class DefaultPolicyAuthorizationManager implements PolicyAuthorizationManager {
   private final PolicyEnforcer enforcer;
   private final Callers callers;
   private final Readings readings;
   private final RequestEnforcer requests;
 
-  /** Creates a manager. */
-  public DefaultPolicyAuthorizationManager(
+  DefaultPolicyAuthorizationManager(
       PolicyEnforcer enforcer, Callers callers, Readings readings, RequestEnforcer requests) {
     this.enforcer = enforcer;
     this.callers = callers;
@@ -41,9 +40,9 @@ public final class DefaultPolicyAuthorizationManager implements PolicyAuthorizat
     if (link != null) {
       return preview(callers.ofRequest(sender), link);
     }
-    Progress progress = Progress.atRules(context.getRequest());
-    return progress != null && sender == requests.sender()
-        ? requests.answerRule(context.getRequest(), progress, this::decide)
+    DispatchHistory history = DispatchHistory.atRules(context.getRequest());
+    return history != null && sender == requests.sender()
+        ? requests.answerRule(context.getRequest(), history, this::decide)
         : decide(authentication, context);
   }
 

@@ -13,37 +13,36 @@ import org.springframework.web.cors.CorsUtils;
  * is decided once; what only finishes the response (an error page, a view, the end of an async
  * request) is not decided at all.
  */
-public final class Dispatches {
+final class Dispatches {
 
   private final IncludedPaths included;
   private final Routing routing;
 
-  /** Creates an instance. */
-  public Dispatches(IncludedPaths included, Routing routing) {
+  Dispatches(IncludedPaths included, Routing routing) {
     this.included = included;
     this.routing = routing;
   }
 
   /** Whether the policies answer for this dispatch, so that Boot's default rule need not. */
   boolean areGoverned(HttpServletRequest request) {
-    Progress progress = Progress.of(request);
+    DispatchHistory history = DispatchHistory.of(request);
     if (request.getDispatcherType() == DispatcherType.ERROR) {
       // The error page may lie outside the included paths, or the failed request may.
-      return progress.wasAdmitted()
-          || (included.containsAll() && !isRefusedUnidentified(request, progress));
+      return history.wasAdmitted()
+          || (included.containsAll() && !isRefusedUnidentified(request, history));
     }
-    return included.contains(request) || (progress.wasAdmitted() && rendersOnly(request, progress));
+    return included.contains(request) || (history.wasAdmitted() && rendersOnly(request, history));
   }
 
   /** Whether to decide this dispatch, given what has been decided so far. */
-  boolean needDecision(HttpServletRequest request, Progress progress) {
-    return !areSettled(request, progress) && included.contains(request);
+  boolean needDecision(HttpServletRequest request, DispatchHistory history) {
+    return !areSettled(request, history) && included.contains(request);
   }
 
   /** Whether this dispatch has been decided, or runs no endpoint. */
-  boolean areSettled(HttpServletRequest request, Progress progress) {
-    return progress.wasAdmittedTo(request)
-        || rendersOnly(request, progress)
+  boolean areSettled(HttpServletRequest request, DispatchHistory history) {
+    return history.wasAdmittedTo(request)
+        || rendersOnly(request, history)
         || (CorsUtils.isPreFlightRequest(request) && routing.answersPreflight(request));
   }
 
@@ -52,20 +51,20 @@ public final class Dispatches {
    * policies, as for want of a CSRF token. Spring Security asks such a caller to sign in by
    * refusing that page too, and an MCP client finds its authorization server in that challenge.
    */
-  static boolean isRefusedUnidentified(HttpServletRequest request, Progress progress) {
+  static boolean isRefusedUnidentified(HttpServletRequest request, DispatchHistory history) {
     return request.getDispatcherType() == DispatcherType.ERROR
-        && progress.reported == null
+        && history.reported == null
         && request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE) instanceof Integer status
         && status == HttpServletResponse.SC_FORBIDDEN
         && request.getHeader(HttpHeaders.AUTHORIZATION) == null;
   }
 
-  private boolean rendersOnly(HttpServletRequest request, Progress progress) {
+  private boolean rendersOnly(HttpServletRequest request, DispatchHistory history) {
     return switch (request.getDispatcherType()) {
       case REQUEST, ASYNC -> false;
       case ERROR -> true;
       case FORWARD, INCLUDE ->
-          isAccessDeniedPage(request) || (isAnswering(request, progress) && isView(request));
+          isAccessDeniedPage(request) || (isAnswering(request, history) && isView(request));
     };
   }
 
@@ -73,8 +72,8 @@ public final class Dispatches {
     return request.getAttribute(WebAttributes.ACCESS_DENIED_403) != null;
   }
 
-  private static boolean isAnswering(HttpServletRequest request, Progress progress) {
-    return progress.wasAdmitted()
+  private static boolean isAnswering(HttpServletRequest request, DispatchHistory history) {
+    return history.wasAdmitted()
         || request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE) != null;
   }
 

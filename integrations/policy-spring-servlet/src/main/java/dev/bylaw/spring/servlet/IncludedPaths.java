@@ -8,7 +8,7 @@ import org.springframework.web.util.pattern.PathPattern;
 import org.springframework.web.util.pattern.PathPatternParser;
 
 /** The paths of {@code policy.http.include}. No spelling of an included path falls outside them. */
-public final class IncludedPaths {
+final class IncludedPaths {
   private final boolean all;
   private final List<PathPattern> exact;
   private final List<PathPattern> anyCase;
@@ -16,7 +16,7 @@ public final class IncludedPaths {
   private final Routing routing;
 
   /** Parses the patterns; with none, nothing is included. */
-  public IncludedPaths(List<String> patterns, Routing routing) {
+  IncludedPaths(List<String> patterns, Routing routing) {
     this.all = patterns.contains("/**");
     this.exact = parse(patterns, true);
     this.anyCase = parse(patterns, false);

@@ -24,15 +24,14 @@ import org.springframework.web.util.ServletRequestPathUtils;
 import org.springframework.web.util.pattern.PathPatternParser;
 
 /** Asks Spring MVC. Its beans are looked up late, since their configuration may use the guards. */
-public final class MvcRouting implements Routing {
+final class MvcRouting implements Routing {
   private final SingletonSupplier<List<HandlerMapping>> mappings;
   private final SingletonSupplier<Boolean> ignoresCase =
       SingletonSupplier.of(this::findIgnoresCase);
   private final SingletonSupplier<Optional<ApiVersionStrategy>> versions =
       SingletonSupplier.of(this::findVersions);
 
-  /** Creates an instance for the application's handler mappings. */
-  public MvcRouting(BeanFactory beans) {
+  MvcRouting(BeanFactory beans) {
     this.mappings =
         SingletonSupplier.of(
             () -> beans.getBeanProvider(HandlerMapping.class).orderedStream().toList());

@@ -26,6 +26,10 @@ public final class Readings {
     this.routing = routing;
   }
 
+  Routing routing() {
+    return routing;
+  }
+
   /** Returns the first reading of the request that this thread is serving, if any. */
   public @Nullable Request current() {
     HttpServletRequest request = ServletRequestView.currentRequest();

@@ -24,14 +24,14 @@ import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Answers the refusals that Spring Security's entry point and access-denied handler cannot. */
-public final class Refusals {
+final class Refusals {
   private final SecurityContextHolderStrategy contexts;
   private final boolean exposeReasons;
   private final AuthenticationEntryPoint entryPoint;
   private final AuthenticationTrustResolver trust = new AuthenticationTrustResolverImpl();
 
   /** Creates an instance whose entry point serves the requests outside every filter chain. */
-  public Refusals(
+  Refusals(
       SecurityContextHolderStrategy contexts,
       boolean exposeReasons,
       AuthenticationEntryPoint entryPoint) {

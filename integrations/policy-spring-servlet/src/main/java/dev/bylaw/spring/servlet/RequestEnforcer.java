@@ -21,7 +21,7 @@ import org.springframework.security.web.access.intercept.RequestAuthorizationCon
  * Has each endpoint that a request reaches decided, audited and published once, whether a filter
  * asks or one of a chain's own rules.
  */
-public final class RequestEnforcer {
+final class RequestEnforcer {
   private static final PolicyResult NOTHING_TO_DECIDE =
       new PolicyResult(
           new Decision(Outcome.ALLOW, null, null, null, null, List.of(), List.of(), null, null),
@@ -34,8 +34,7 @@ public final class RequestEnforcer {
   private final SecurityContextHolderStrategy contexts;
   private final AuthenticationTrustResolver trust = new AuthenticationTrustResolverImpl();
 
-  /** Creates an instance. */
-  public RequestEnforcer(
+  RequestEnforcer(
       PolicyEnforcer enforcer,
       Callers callers,
       Dispatches dispatches,
@@ -52,39 +51,40 @@ public final class RequestEnforcer {
    * Whether the policies stand in for Boot's "sign in" rule. They do so only for anonymous callers:
    * whoever has signed in passes that rule, unless it asks for more, such as a second factor.
    */
-  public boolean replacesSignIn(HttpServletRequest request) {
+  boolean replacesSignIn(HttpServletRequest request) {
     Link link = Link.askedAbout();
     return !trust.isAuthenticated(link != null ? link.sender() : sender())
         && dispatches.areGoverned(link != null ? link : request);
   }
 
   /** Returns if the dispatch may go on, and else throws the refusal. */
-  void enforce(HttpServletRequest request, Progress progress, PolicyAuthorizationManager manager) {
-    if (dispatches.needDecision(request, progress)) {
-      require(decide(request, progress, manager));
+  void enforce(
+      HttpServletRequest request, DispatchHistory history, PolicyAuthorizationManager manager) {
+    if (dispatches.needDecision(request, history)) {
+      require(decide(request, history, manager));
     }
   }
 
   /** Answers a chain's rule that hands the dispatch to the policies, with {@code access}. */
   PolicyResult answerRule(
-      HttpServletRequest request, Progress progress, PolicyAuthorizationManager manager) {
-    if (dispatches.needDecision(request, progress)) {
+      HttpServletRequest request, DispatchHistory history, PolicyAuthorizationManager manager) {
+    if (dispatches.needDecision(request, history)) {
       // No other rule can lift this refusal, and a returned one would be published a second time.
-      return require(decide(request, progress, manager));
+      return require(decide(request, history, manager));
     }
-    if (Dispatches.isRefusedUnidentified(request, progress) && !trust.isAuthenticated(sender())) {
+    if (Dispatches.isRefusedUnidentified(request, history) && !trust.isAuthenticated(sender())) {
       throw new InsufficientAuthenticationException("Authentication is required");
     }
-    return dispatches.areSettled(request, progress)
+    return dispatches.areSettled(request, history)
         ? NOTHING_TO_DECIDE
-        : decide(request, progress, manager);
+        : decide(request, history, manager);
   }
 
   /** Returns the refusal for a result that a chain's rule returned, and sees that it is audited. */
   PolicyDeniedException refusal(
-      HttpServletRequest request, Progress progress, PolicyResult result) {
-    if (!result.equals(progress.reported)) {
-      report(request, progress, sender(), result);
+      HttpServletRequest request, DispatchHistory history, PolicyResult result) {
+    if (!result.equals(history.reported)) {
+      report(request, history, sender(), result);
     }
     return enforcer.refusal(result.getDecision());
   }
@@ -94,25 +94,25 @@ public final class RequestEnforcer {
   }
 
   private PolicyResult decide(
-      HttpServletRequest request, Progress progress, PolicyAuthorizationManager manager) {
+      HttpServletRequest request, DispatchHistory history, PolicyAuthorizationManager manager) {
     Authentication sender = sender();
     PolicyResult result = manager.authorize(() -> sender, new RequestAuthorizationContext(request));
-    report(request, progress, sender, result);
+    report(request, history, sender, result);
     if (result.isGranted()) {
-      progress.admit(request);
+      history.admit(request);
     }
     return result;
   }
 
   private void report(
       HttpServletRequest request,
-      Progress progress,
+      DispatchHistory history,
       @Nullable Authentication sender,
       PolicyResult result) {
     enforcer.report(
         () -> callers.ofRequest(sender), new ServletRequestView(request, routing), request, result);
     request.setAttribute(PolicyAuthorizationManager.DECISION_ATTRIBUTE, result.getDecision());
-    progress.reported = result;
+    history.reported = result;
   }
 
   private PolicyResult require(PolicyResult result) {

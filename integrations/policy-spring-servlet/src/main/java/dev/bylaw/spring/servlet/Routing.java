@@ -2,9 +2,19 @@ package dev.bylaw.spring.servlet;
 
 import jakarta.servlet.http.HttpServletRequest;
 import org.jspecify.annotations.Nullable;
+import org.springframework.context.ApplicationContext;
+import org.springframework.util.ClassUtils;
 
 /** What the application would do with a request. The defaults, for one without MVC, decide all. */
 public interface Routing {
+
+  /** Returns the routing of an application's Spring MVC, if it has that library. */
+  static Routing of(ApplicationContext context) {
+    String mvc = "org.springframework.web.servlet.DispatcherServlet";
+    return ClassUtils.isPresent(mvc, context.getClassLoader())
+        ? new MvcRouting(context)
+        : new Routing() {};
+  }
 
   /** Whether paths that differ in letter case reach the same handler. */
   default boolean ignoresCase() {

@@ -1,26 +1,34 @@
 package dev.bylaw.spring.servlet;
 
+import dev.bylaw.analysis.Route;
 import dev.bylaw.spring.enforce.VersionAliases;
-import dev.bylaw.spring.inventory.PathShape;
 import dev.bylaw.spring.servlet.VersionedPath.Version;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.ConcurrentLruCache;
+import org.springframework.util.StringUtils;
 
 /** How some patterns spell the API version in a path. */
 final class VersionSpellings {
   private static final int VERSIONS_KEPT = 64;
 
-  private final List<PathShape> patterns;
+  private final List<Route> patterns;
   private final ConcurrentLruCache<Version, Spellings> spellings =
       new ConcurrentLruCache<>(VERSIONS_KEPT, this::find);
 
-  private record Spellings(Map<String, List<PathShape>> written, List<String> usual) {}
+  private record Spellings(Map<String, List<Route>> written, List<String> usual) {}
 
   VersionSpellings(List<String> patterns) {
-    this.patterns = patterns.stream().distinct().map(text -> new PathShape(text, true)).toList();
+    this.patterns =
+        patterns.stream()
+            .map(text -> StringUtils.trimTrailingCharacter(text, '/'))
+            .distinct()
+            .map(text -> Route.of(text).ignoringCase(true))
+            .toList();
   }
 
   /** Returns the path in each spelling under which a pattern that names its version matches it. */
@@ -30,9 +38,8 @@ final class VersionSpellings {
         .get(path.version())
         .written()
         .forEach(
-            (spelling, shapes) -> {
-              List<String> segments = path.decodedWith(spelling);
-              if (shapes.stream().anyMatch(shape -> shape.mayMatch(segments))) {
+            (spelling, routes) -> {
+              if (routes.stream().anyMatch(Route.literal(path.decodedWith(spelling))::overlaps)) {
                 paths.add(path.with(spelling));
               }
             });
@@ -57,13 +64,23 @@ final class VersionSpellings {
 
   private Spellings find(Version version) {
     List<String> usual = version.usualSpellings();
-    Map<String, List<PathShape>> written = new LinkedHashMap<>();
-    for (PathShape pattern : patterns) {
-      String spelling = pattern.singlesOut(version.index(), usual);
+    Map<String, List<Route>> written = new LinkedHashMap<>();
+    for (Route pattern : patterns) {
+      String spelling = singledOut(pattern.segment(version.index()), usual);
       if (spelling != null && version.isSpelt(spelling)) {
         written.computeIfAbsent(spelling, unused -> new ArrayList<>()).add(pattern);
       }
     }
     return new Spellings(written, usual);
+  }
+
+  /** The segment's literal, or else the first candidate that fits; null if any text will do. */
+  private static @Nullable String singledOut(Route segment, List<String> candidates) {
+    if (segment.path().equals("/*")) {
+      return null;
+    }
+    Stream<String> fitting =
+        candidates.stream().filter(text -> segment.overlaps(Route.literal(List.of(text))));
+    return Stream.concat(segment.literalStart().stream(), fitting).findFirst().orElse(null);
   }
 }

@@ -1,5 +1,9 @@
 package dev.bylaw.spring.inventory;
 
+import dev.bylaw.analysis.Route;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param action the named action that its handler method checks, if any
  */
 public record Endpoint(Route route, Owner owner, @Nullable String action) {
+  private static final List<String> USUAL_METHODS =
+      List.of("GET", "POST", "PUT", "PATCH", "DELETE");
 
   /** Who provides an endpoint. */
   public enum Owner {
@@ -20,12 +26,17 @@ public record Endpoint(Route route, Owner owner, @Nullable String action) {
   }
 
   /** Whether this is one endpoint of the application or of Actuator. */
-  boolean isListed() {
+  public boolean isListed() {
     return owner == Owner.APPLICATION || owner == Owner.ACTUATOR;
   }
 
-  /** Stands for whatever may answer under a path. */
-  static Endpoint other(String path) {
-    return new Endpoint(Route.anyMethod(path), Owner.OTHER, null);
+  /** Whether a statement's route surely covers this endpoint, as the server routes to it. */
+  public boolean isCoveredBy(Route pattern) {
+    return pattern.ignoringCase(route.ignoresCase()).covers(route.withMethods(Set.copyOf(tried())));
+  }
+
+  /** The methods that stand for this endpoint's. */
+  Collection<String> tried() {
+    return route.methods().isEmpty() ? USUAL_METHODS : route.methods();
   }
 }

@@ -7,6 +7,7 @@ import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Reach;
 import dev.bylaw.Request;
 import dev.bylaw.ToolCall;
+import dev.bylaw.analysis.Route;
 import dev.bylaw.model.ActionPattern;
 import dev.bylaw.model.PolicySet;
 import dev.bylaw.spring.enforce.DeclaredTools;
@@ -46,8 +47,7 @@ public record Probe(List<? extends Call> calls, @Nullable String action) {
             .toList();
     Map<Endpoint, Probe> probes = new LinkedHashMap<>();
     for (Endpoint endpoint : endpoints) {
-      probes.put(
-          endpoint, new Probe(requests(endpoint.route(), endpoints, patterns), endpoint.action()));
+      probes.put(endpoint, new Probe(requests(endpoint, endpoints, patterns), endpoint.action()));
     }
     return probes;
   }
@@ -78,34 +78,38 @@ public record Probe(List<? extends Call> calls, @Nullable String action) {
         List.of(reach, engine.reach(principal, new Action(action, null, request))));
   }
 
-  private static List<Request> requests(Route route, List<Endpoint> all, List<Route> patterns) {
-    PathShape shape = route.path();
-    Set<String> paths = new LinkedHashSet<>(List.of(shape.example(shape)));
-    if (!shape.isLiteral()) {
+  private static List<Request> requests(
+      Endpoint endpoint, List<Endpoint> all, List<Route> patterns) {
+    Route route = endpoint.route();
+    Set<String> paths = new LinkedHashSet<>(List.of(route.example(route)));
+    if (!paths.contains(route.path())) {
       // A request for /orders/summary never gets to /orders/{id} if it has an endpoint of its own.
       List<Route> narrower =
           all.stream()
               .map(Endpoint::route)
-              .filter(other -> shape.covers(other.path()) && !other.path().covers(shape))
+              .filter(other -> coversPaths(route, other) && !coversPaths(other, route))
               .toList();
       patterns.stream()
-          .filter(pattern -> pattern.overlaps(route) && !pattern.path().covers(shape))
+          .filter(pattern -> pattern.overlaps(route) && !coversPaths(pattern, route))
           .limit(MAX_PATHS)
-          .map(pattern -> shape.example(pattern.path()))
+          .map(route::example)
           .filter(
-              path -> !isTaken(new Route(route.methods(), new PathShape(path, false)), narrower))
+              path -> {
+                Route taken = Route.of(path).withMethods(Set.copyOf(endpoint.tried()));
+                return narrower.stream().noneMatch(other -> other.covers(taken));
+              })
           .forEach(paths::add);
     }
     List<Request> requests = new ArrayList<>();
     for (String path : paths) {
-      for (String method : route.tried()) {
-        requests.add(Request.builder(method, path).ignoresPathCase(shape.ignoresCase()).build());
+      for (String method : endpoint.tried()) {
+        requests.add(Request.builder(method, path).ignoresPathCase(route.ignoresCase()).build());
       }
     }
     return requests;
   }
 
-  private static boolean isTaken(Route request, List<Route> others) {
-    return others.stream().anyMatch(other -> other.covers(request));
+  private static boolean coversPaths(Route wide, Route narrow) {
+    return wide.withMethods(Set.of()).ignoringCase(narrow.ignoresCase()).covers(narrow);
   }
 }

@@ -7,19 +7,19 @@ import dev.bylaw.model.PolicySet;
 import dev.bylaw.model.Problem;
 import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.spring.inventory.Inventory;
-import dev.bylaw.spring.inventory.Tools;
+import dev.bylaw.spring.inventory.Inventory.Tools;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
 /** What is amiss between the policies and the application, as one message of bounded length. */
-final class Report {
+public final class Report {
   private static final int MAX_LINES = 10;
 
   private final StringBuilder text = new StringBuilder();
   private final boolean hasFaults;
 
-  Report(PolicyEngine engine, Inventory inventory) {
+  public Report(PolicyEngine engine, Inventory inventory) {
     PolicySet policies = engine.policies();
     EndpointChecks endpoints = new EndpointChecks(policies, inventory.endpoints());
     text.append("Policies ").append(policies.version()).append(" are in force (statements: ");
@@ -42,7 +42,7 @@ final class Report {
   }
 
   /** Whether something is probably wrong. An endpoint that is open may well be meant to be. */
-  boolean hasFaults() {
+  public boolean hasFaults() {
     return hasFaults;
   }
 

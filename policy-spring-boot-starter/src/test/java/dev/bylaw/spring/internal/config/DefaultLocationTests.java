@@ -3,7 +3,7 @@ package dev.bylaw.spring.internal.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bylaw.PolicyEngine;
-import dev.bylaw.spring.internal.report.ReportAutoConfiguration;
+import dev.bylaw.spring.autoconfigure.ReportAutoConfiguration;
 import dev.bylaw.spring.testing.Contexts;
 import java.io.IOException;
 import java.net.URL;

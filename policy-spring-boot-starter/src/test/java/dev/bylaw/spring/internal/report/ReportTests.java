@@ -10,6 +10,8 @@ import dev.bylaw.PolicyEngine;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
 import dev.bylaw.spring.PolicyCheck;
+import dev.bylaw.spring.autoconfigure.ReportAutoConfiguration;
+import dev.bylaw.spring.internal.inventory.Inventories;
 import dev.bylaw.spring.inventory.Inventory;
 import dev.bylaw.spring.testing.Contexts;
 import java.util.List;
@@ -61,7 +63,7 @@ class ReportTests {
               "--policy.mode=audit",
               "--policy.console.enabled=true");
 
-  private static final Inventory inventory = Inventory.of(context);
+  private static final Inventory inventory = Inventories.of(context);
 
   @Test
   void patternsForWhatTheFrameworkServesRaiseNoAlarm() {

@@ -3,12 +3,17 @@ package dev.bylaw.spring.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bylaw.RateLimitStore;
+import dev.bylaw.load.LocalRateLimitStore;
 import dev.bylaw.spring.support.Digests;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.context.SmartLifecycle;
 
 /** Counts a key in Redis while its shard answers, and in this instance while it does not. */
-final class RedisRateLimitStore implements RateLimitStore {
+public final class RedisRateLimitStore implements RateLimitStore, AutoCloseable {
   /**
    * Names the format of the values. Releases with different formats share a Redis during a rolling
    * upgrade, and each must find under its keys only what it can read.
@@ -30,14 +35,34 @@ final class RedisRateLimitStore implements RateLimitStore {
       };
 
   private final RedisKeeper redis;
-  private final RateLimitStore local;
+  private final RateLimitStore local = new LocalRateLimitStore(InstantSource.system());
   private final String keyPrefix;
   private final LongAdder fallbacks = new LongAdder();
 
-  RedisRateLimitStore(RedisKeeper redis, RateLimitStore local, String keyPrefix) {
-    this.redis = redis;
-    this.local = local;
+  /**
+   * Starts to connect to the Redis of the application's connection factory, and returns at once.
+   *
+   * @param timeout how long a call waits for Redis before it uses this instance's own bucket
+   */
+  public RedisRateLimitStore(BeanFactory beans, String keyPrefix, Duration timeout) {
     this.keyPrefix = keyPrefix;
+    this.redis = new RedisKeeper(Link.Opener.of(beans), keyPrefix, timeout);
+    redis.start();
+  }
+
+  /** Returns what the application must stop before its Redis client, and may start again. */
+  public SmartLifecycle connection() {
+    return redis;
+  }
+
+  /** Returns why some keys are not counted in Redis, or null if all are. */
+  public @Nullable String failure() {
+    return redis.failure();
+  }
+
+  @Override
+  public void close() {
+    redis.stop();
   }
 
   @Override
@@ -51,7 +76,7 @@ final class RedisRateLimitStore implements RateLimitStore {
   }
 
   /** How many calls this instance's own buckets have had to decide. */
-  long fallbacks() {
+  public long fallbacks() {
     return fallbacks.sum();
   }
 

@@ -1,4 +1,4 @@
-package dev.bylaw.spring.redis;
+package dev.bylaw.spring.autoconfigure;
 
 import dev.bylaw.RateLimitStore;
 import dev.bylaw.load.LocalRateLimitStore;

@@ -1,4 +1,4 @@
-package dev.bylaw.spring.servlet;
+package dev.bylaw.spring.autoconfigure;
 
 import java.lang.reflect.Method;
 import java.util.List;
@@ -13,12 +13,11 @@ import org.springframework.security.web.SecurityFilterChain;
  * Changes Boot's filter chains, in an application that has no others. A post-processor meets each
  * {@link HttpSecurity} after every customizer, whatever their order, and before Boot's own rules.
  */
-public final class BootsChains implements BeanPostProcessor {
+final class BootsChains implements BeanPostProcessor {
   private final ConfigurableListableBeanFactory beans;
   private final Consumer<HttpSecurity> change;
 
-  /** Creates a post-processor. */
-  public BootsChains(ConfigurableListableBeanFactory beans, Consumer<HttpSecurity> change) {
+  BootsChains(ConfigurableListableBeanFactory beans, Consumer<HttpSecurity> change) {
     this.beans = beans;
     this.change = change;
   }

@@ -1,14 +1,19 @@
-package dev.bylaw.spring.inventory;
+package dev.bylaw.spring.internal.inventory;
 
-import static dev.bylaw.spring.inventory.PathPrefixes.folder;
+import static dev.bylaw.spring.internal.inventory.PathPrefixes.folder;
 
+import dev.bylaw.analysis.Route;
+import dev.bylaw.spring.inventory.Endpoint;
 import dev.bylaw.spring.inventory.Endpoint.Owner;
+import dev.bylaw.spring.inventory.Endpoints;
+import dev.bylaw.spring.method.GuardedMethod;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletRegistration;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,33 +51,35 @@ final class MvcEndpoints {
 
   private final List<Endpoint> found = new ArrayList<>();
   private final List<Resource> staticFolders = new ArrayList<>();
-  private final Map<Method, String> actions;
+  private final Map<Method, @Nullable String> actions = new HashMap<>();
   private final String servletPath;
   private final boolean ignoresCase;
 
-  private MvcEndpoints(Environment environment, Map<Method, String> actions, boolean ignoresCase) {
-    this.actions = actions;
+  private MvcEndpoints(Environment environment, List<GuardedMethod> methods, boolean ignoresCase) {
+    methods.stream()
+        .filter(it -> it.action() != null)
+        .forEach(it -> actions.put(it.method(), it.action()));
     this.ignoresCase = ignoresCase;
     this.servletPath = PathPrefixes.servletPath(environment);
   }
 
   static Endpoints of(
       ApplicationContext context,
-      Map<Method, String> actions,
+      List<GuardedMethod> methods,
       List<Route> included,
       boolean ignoresCase) {
     List<HandlerMapping> mappings = context.getBeanProvider(HandlerMapping.class).stream().toList();
     if (mappings.isEmpty() || !(context instanceof WebApplicationContext web)) {
-      return Endpoints.UNKNOWN;
+      return EndpointFinder.UNKNOWN;
     }
-    MvcEndpoints endpoints = new MvcEndpoints(context.getEnvironment(), actions, ignoresCase);
-    CUSTOMARY.forEach(path -> endpoints.found.add(Endpoint.other(path)));
+    MvcEndpoints endpoints = new MvcEndpoints(context.getEnvironment(), methods, ignoresCase);
+    CUSTOMARY.forEach(path -> endpoints.addUnlisted(path, Owner.OTHER));
     mappings.forEach(endpoints::addMapping);
     endpoints.addServlets(web.getServletContext());
     endpoints.addManagement(context.getEnvironment());
     endpoints.found.sort(
         Comparator.comparing(Endpoint::owner)
-            .thenComparing(endpoint -> endpoint.route().path().toString())
+            .thenComparing(endpoint -> endpoint.route().path())
             .thenComparing(endpoint -> endpoint.route().methodsLabel()));
     return new Endpoints(endpoints.found, endpoints::hasFileFor, included);
   }
@@ -134,7 +141,7 @@ final class MvcEndpoints {
         if (mapping.startsWith("/") && !servlet.getName().equals("dispatcherServlet")) {
           String path = mapping.equals("/") ? "/**" : mapping.replace("/*", "/**");
           Owner owner = servlet.getName().equals("default") ? Owner.CONTAINER : Owner.OTHER;
-          found.add(new Endpoint(Route.anyMethod(path), owner, null));
+          addUnlisted(path, owner);
         }
       }
     }
@@ -146,12 +153,17 @@ final class MvcEndpoints {
         folder(environment.getProperty("management.endpoints.web.base-path", "/actuator"));
     if (environment.containsProperty("management.server.port")) {
       String root = folder(environment.getProperty("management.server.base-path", ""));
-      found.add(Endpoint.other(base + "/**"));
-      found.add(Endpoint.other(root + base + "/**"));
+      addUnlisted(base + "/**", Owner.OTHER);
+      addUnlisted(root + base + "/**", Owner.OTHER);
     }
     if (!base.isEmpty()) {
       addOther(base + "/**");
     }
+  }
+
+  /** Stands for whatever may answer under a path, outside Spring MVC's servlet. */
+  private void addUnlisted(String path, Owner owner) {
+    found.add(new Endpoint(Route.of(path), owner, null));
   }
 
   private void addOther(String path) {
@@ -161,16 +173,13 @@ final class MvcEndpoints {
   private void add(Set<String> methods, String path, Owner owner, @Nullable String action) {
     boolean starters = path.startsWith("/policy/");
     String whole = servletPath + (path.isEmpty() || path.startsWith("/") ? "" : "/") + path;
-    found.add(
-        new Endpoint(
-            new Route(methods, new PathShape(whole, ignoresCase)),
-            starters ? Owner.OTHER : owner,
-            action));
+    Route route = Route.of(whole).withMethods(methods).ignoringCase(ignoresCase);
+    found.add(new Endpoint(route, starters ? Owner.OTHER : owner, action));
   }
 
   /** Whether there is a file by that name, or a folder where the pattern's wildcards begin. */
-  private boolean hasFileFor(PathShape pattern) {
-    if (!pattern.overlaps(new PathShape(servletPath + "/**", false))) {
+  private boolean hasFileFor(Route pattern) {
+    if (!pattern.overlaps(Route.of(servletPath + "/**").withMethods(Set.of("GET")))) {
       return false;
     }
     String name =

@@ -17,7 +17,7 @@ import org.springframework.data.redis.connection.RedisNode;
  * it opens new links, since those find the master of the moment, and it changes to the first that
  * serves more keys. The other shards go on serving meanwhile.
  */
-final class RedisKeeper implements SmartLifecycle, AutoCloseable {
+final class RedisKeeper implements SmartLifecycle {
   static final Duration RETRY_PAUSE = Duration.ofMillis(500);
 
   private static final Log log = LogFactory.getLog(RedisKeeper.class);
@@ -33,10 +33,10 @@ final class RedisKeeper implements SmartLifecycle, AutoCloseable {
   /** The latest cause of the present outage. The log has its first. */
   private volatile @Nullable String outage;
 
-  RedisKeeper(Link.Opener opener, RateLimitProperties settings) {
+  RedisKeeper(Link.Opener opener, String keyPrefix, Duration timeout) {
     this.opener = opener;
-    this.probePrefix = settings.keyPrefix() + "probe:";
-    this.timeout = settings.timeout();
+    this.probePrefix = keyPrefix + "probe:";
+    this.timeout = timeout;
   }
 
   /** Returns how long it is until there is a permit, or null if Redis cannot tell. */
@@ -78,11 +78,6 @@ final class RedisKeeper implements SmartLifecycle, AutoCloseable {
   @Override
   public int getPhase() {
     return repeater.getPhase();
-  }
-
-  @Override
-  public void close() {
-    stop();
   }
 
   private void keep() {

@@ -1,7 +1,6 @@
 package dev.bylaw.spring.servlet;
 
 import dev.bylaw.spring.PolicyAuthorizationManager;
-import dev.bylaw.spring.inventory.PathPrefixes;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.config.BeanIds;
@@ -15,24 +14,24 @@ import org.springframework.web.context.WebApplicationContext;
  * Tells a page whether a link would be let through: by the policies, and by the chain's own rules.
  * Nothing is charged or audited.
  */
-public final class PolicyPrivilegeEvaluator implements WebInvocationPrivilegeEvaluator {
+final class PolicyPrivilegeEvaluator implements WebInvocationPrivilegeEvaluator {
   private final WebInvocationPrivilegeEvaluator rules;
   private final PolicyAuthorizationManager manager;
   private final IncludedPaths included;
   private final WebApplicationContext context;
   private final String servletPath;
 
-  /** Adds the policies to Spring Security's evaluator. */
-  public PolicyPrivilegeEvaluator(
+  PolicyPrivilegeEvaluator(
       WebInvocationPrivilegeEvaluator rules,
       PolicyAuthorizationManager manager,
       IncludedPaths included,
-      WebApplicationContext context) {
+      WebApplicationContext context,
+      String servletPath) {
     this.rules = rules;
     this.manager = manager;
     this.included = included;
     this.context = context;
-    this.servletPath = PathPrefixes.servletPath(context.getEnvironment());
+    this.servletPath = servletPath;
   }
 
   @Override

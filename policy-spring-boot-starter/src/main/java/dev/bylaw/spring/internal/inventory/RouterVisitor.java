@@ -1,4 +1,4 @@
-package dev.bylaw.spring.inventory;
+package dev.bylaw.spring.internal.inventory;
 
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -6,11 +6,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far one request has come through the policies, over all its dispatches. It is one attribute,
- * because each access to one passes through all of Spring Security's request wrappers.
+ * What has been decided of one request, over all its dispatches, and where it is in the filters. It
+ * is one attribute, because each access to one passes through all of Spring Security's request
+ * wrappers.
  */
-final class Progress {
-  private static final String ATTRIBUTE = Progress.class.getName();
+final class DispatchHistory {
+  private static final String ATTRIBUTE = DispatchHistory.class.getName();
 
   /** The targets that a request has been let through to, latest first. */
   private record Admitted(
@@ -35,22 +36,22 @@ final class Progress {
   /** The latest result that was audited. */
   @Nullable PolicyResult reported;
 
-  private Progress() {}
+  private DispatchHistory() {}
 
-  /** Returns the progress of a request that is at a chain's own rules, or else null. */
-  static @Nullable Progress atRules(HttpServletRequest request) {
-    return request.getAttribute(ATTRIBUTE) instanceof Progress progress && progress.atRules
-        ? progress
+  /** Returns the history of a request that is at a chain's own rules, or else null. */
+  static @Nullable DispatchHistory atRules(HttpServletRequest request) {
+    return request.getAttribute(ATTRIBUTE) instanceof DispatchHistory history && history.atRules
+        ? history
         : null;
   }
 
-  static Progress of(HttpServletRequest request) {
-    if (request.getAttribute(ATTRIBUTE) instanceof Progress progress) {
-      return progress;
+  static DispatchHistory of(HttpServletRequest request) {
+    if (request.getAttribute(ATTRIBUTE) instanceof DispatchHistory history) {
+      return history;
     }
-    Progress progress = new Progress();
-    request.setAttribute(ATTRIBUTE, progress);
-    return progress;
+    DispatchHistory history = new DispatchHistory();
+    request.setAttribute(ATTRIBUTE, history);
+    return history;
   }
 
   boolean wasAdmitted() {

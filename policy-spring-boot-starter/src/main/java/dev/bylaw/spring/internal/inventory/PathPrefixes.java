@@ -1,14 +1,17 @@
-package dev.bylaw.spring.inventory;
+package dev.bylaw.spring.internal.inventory;
 
 import dev.bylaw.PolicyEngine;
+import dev.bylaw.analysis.Route;
 import dev.bylaw.model.ActionPattern;
 import dev.bylaw.model.Policy;
 import dev.bylaw.model.Statement;
 import dev.bylaw.spring.enforce.PolicySetupException;
+import dev.bylaw.spring.inventory.Endpoint;
+import dev.bylaw.spring.inventory.Endpoints;
 import dev.bylaw.spring.version.PolicyRequirement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
 
@@ -53,7 +56,10 @@ public final class PathPrefixes implements PolicyRequirement {
     if (contextPath.isEmpty() && servletPath.isEmpty()) {
       return;
     }
-    Endpoints endpoints = finder.find(Map.of());
+    Endpoints found = finder.find(List.of());
+    List<Endpoint> handlers =
+        found.all().stream().filter(it -> it.owner() != Endpoint.Owner.CONTAINER).toList();
+    Endpoints endpoints = new Endpoints(handlers, found.staticFiles(), found.included());
     List<Written> included =
         endpoints.included().stream().map(route -> new Written(route, route.toString())).toList();
     List<String> misses = misses("policy.http.include", included, endpoints);
@@ -88,14 +94,18 @@ public final class PathPrefixes implements PolicyRequirement {
         .toList();
   }
 
-  private List<String> misses(String place, List<Written> patterns, Endpoints endpoints) {
+  private List<String> misses(String place, List<Written> patterns, Endpoints handlers) {
     List<String> misses = new ArrayList<>();
     for (Written pattern : patterns) {
-      String path = pattern.route().path().toString();
+      Route route = pattern.route();
+      String path = route.path();
       for (Repair repair : repairs(path)) {
-        Route meant = pattern.route().at(repair.applyTo(path));
-        if (endpoints.areMissed(pattern.route(), meant)
-            && patterns.stream().noneMatch(other -> other.route().includes(meant))) {
+        Route meant =
+            Route.of(repair.applyTo(path))
+                .withMethods(route.methods())
+                .ignoringCase(route.ignoresCase());
+        if (areMissed(handlers, route, meant)
+            && patterns.stream().noneMatch(other -> other.route().covers(meant))) {
           misses.add(
               "%s: '%s' misses the endpoints at '%s'."
                   .formatted(place, pattern.shown(), repair.applyTo(pattern.shown())));
@@ -104,6 +114,21 @@ public final class PathPrefixes implements PolicyRequirement {
       }
     }
     return misses;
+  }
+
+  /** Whether a route fails to reach endpoints that a repaired one would. */
+  private static boolean areMissed(Endpoints handlers, Route written, Route repaired) {
+    if (!handlers.serve(written)) {
+      return handlers.serve(repaired);
+    }
+    // A leading wildcard also fits the servlet path, and so meets endpoints by accident.
+    return written.literalStart().isEmpty()
+        && handlers.all().stream()
+            .filter(it -> it.isListed() && repaired.overlaps(it.route()))
+            .anyMatch(
+                it ->
+                    it.isCoveredBy(repaired.withMethods(Set.of()))
+                        && !it.isCoveredBy(written.withMethods(Set.of())));
   }
 
   private List<Repair> repairs(String path) {

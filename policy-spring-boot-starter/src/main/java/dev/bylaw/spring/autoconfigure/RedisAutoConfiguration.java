@@ -1,12 +1,13 @@
-package dev.bylaw.spring.redis;
+package dev.bylaw.spring.autoconfigure;
 
-import dev.bylaw.load.LocalRateLimitStore;
+import static org.springframework.aot.hint.MemberCategory.ACCESS_DECLARED_FIELDS;
+
 import dev.bylaw.spring.enforce.PolicySetupException;
+import dev.bylaw.spring.redis.RedisRateLimitStore;
 import dev.bylaw.spring.support.Degraded;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.MeterBinder;
-import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
@@ -17,6 +18,7 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.ImportRuntimeHints;
@@ -32,7 +34,8 @@ public final class RedisAutoConfiguration {
   /** Not conditional on the library: without it, limits would silently stay local. */
   @Bean
   @ConditionalOnProperty(name = STORE, havingValue = "redis")
-  RedisKeeper policyRedisKeeper(RateLimitProperties settings, ApplicationContext context) {
+  RedisRateLimitStore policyRateLimitStore(
+      RateLimitProperties settings, ApplicationContext context) {
     if (!ClassUtils.isPresent(
         "org.springframework.data.redis.connection.RedisConnectionFactory",
         context.getClassLoader())) {
@@ -40,29 +43,21 @@ public final class RedisAutoConfiguration {
           STORE + " is redis, but a library is missing.",
           "Add the dependency spring-boot-starter-data-redis.");
     }
-    RedisKeeper keeper = new RedisKeeper(Link.Opener.of(context), settings);
-    // Before the context does, so as to be connected by the time of the first call.
-    keeper.start();
-    return keeper;
+    return new RedisRateLimitStore(context, settings.keyPrefix(), settings.timeout());
   }
 
   @Bean
   @ConditionalOnProperty(name = STORE, havingValue = "redis")
-  RedisRateLimitStore policyRateLimitStore(RedisKeeper redis, RateLimitProperties settings) {
-    return new RedisRateLimitStore(
-        redis, new LocalRateLimitStore(InstantSource.system()), settings.keyPrefix());
+  SmartLifecycle policyRedisConnection(RedisRateLimitStore store) {
+    return store.connection();
   }
 
+  /** The store copies the factory, and no getter gives the servers of master/replica. */
   static final class Hints implements RuntimeHintsRegistrar {
-
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
-      hints
-          .reflection()
-          .registerTypeIfPresent(
-              classLoader,
-              "org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory",
-              type -> type.withField(LettuceLink.SERVERS_FIELD));
+      String factory = "org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory";
+      hints.reflection().registerTypeIfPresent(classLoader, factory, ACCESS_DECLARED_FIELDS);
     }
   }
 
@@ -72,9 +67,9 @@ public final class RedisAutoConfiguration {
   static final class HealthConfiguration {
 
     @Bean
-    HealthIndicator policyRateLimitsHealthIndicator(RedisKeeper redis) {
+    HealthIndicator policyRateLimitsHealthIndicator(RedisRateLimitStore store) {
       return () -> {
-        String failure = redis.failure();
+        String failure = store.failure();
         return failure == null
             ? Health.up().build()
             : Health.status(Degraded.STATUS).withDetail("error", failure).build();
@@ -88,9 +83,9 @@ public final class RedisAutoConfiguration {
   static final class MetricsConfiguration {
 
     @Bean
-    MeterBinder policyRateLimitMetrics(RedisKeeper redis, RedisRateLimitStore store) {
+    MeterBinder policyRateLimitMetrics(RedisRateLimitStore store) {
       return registry -> {
-        Gauge.builder("policy.ratelimit.shared", () -> redis.failure() == null ? 1 : 0)
+        Gauge.builder("policy.ratelimit.shared", () -> store.failure() == null ? 1 : 0)
             .description("1 while rate limiters count in Redis, and 0 while any key counts locally")
             .register(registry);
         FunctionCounter.builder("policy.ratelimit.fallbacks", store, RedisRateLimitStore::fallbacks)

@@ -1,9 +1,9 @@
-package dev.bylaw.spring.internal.report;
+package dev.bylaw.spring.autoconfigure;
 
 import dev.bylaw.PolicyEngine;
-import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
-import dev.bylaw.spring.inventory.Inventory;
+import dev.bylaw.spring.internal.inventory.Inventories;
+import dev.bylaw.spring.internal.report.Report;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -33,7 +33,7 @@ public final class ReportAutoConfiguration {
   /** The report only advises, so a bean that cannot be inspected must not stop the start. */
   private static void report(ApplicationContext context, PolicyEngine engine) {
     try {
-      Report report = new Report(engine, Inventory.of(context));
+      Report report = new Report(engine, Inventories.of(context));
       if (report.hasFaults()) {
         log.warn(report);
       } else {

@@ -1,4 +1,4 @@
-package dev.bylaw.spring.redis;
+package dev.bylaw.spring.autoconfigure;
 
 import java.time.Duration;
 import org.springframework.boot.context.properties.ConfigurationProperties;

@@ -1,4 +1,4 @@
-package dev.bylaw.spring.inventory;
+package dev.bylaw.spring.internal.inventory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.springframework.web.servlet.function.RequestPredicates.GET;
