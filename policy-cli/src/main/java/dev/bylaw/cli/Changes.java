@@ -1,8 +1,8 @@
 package dev.bylaw.cli;
 
 import dev.bylaw.Decision;
-import dev.bylaw.internal.suite.Case;
-import dev.bylaw.internal.suite.Scenario;
+import dev.bylaw.suite.Case;
+import dev.bylaw.suite.CaseWriter;
 import dev.bylaw.model.Position;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
@@ -24,18 +24,13 @@ final class Changes {
   private final Map<String, Repeats> narrowed = new LinkedHashMap<>();
   private final Map<String, Repeats> unsure = new LinkedHashMap<>();
   private int calls;
-  private int skipped;
-
-  void skip() {
-    skipped++;
-  }
-
-  /** Adds a call, with the names that a policy read although the call's record lacks them. */
+  
+/** Adds a call, with the names that a policy read although the call's record lacks them. */
   void add(Case call, Decision was, Decision is, Set<String> lacking) {
     calls++;
     int direction = is.outcome().compareTo(was.outcome());
     if (direction != 0) {
-      String change = call.name() + ": " + Scenario.summary(was) + " -> " + Scenario.summary(is);
+      String change = call.name() + ": " + CaseWriter.summary(was) + " -> " + CaseWriter.summary(is);
       count(
           direction < 0 ? widened : narrowed,
           change
@@ -55,7 +50,7 @@ final class Changes {
   }
 
   /** Prints the report, and returns whether it shows that nothing changes. */
-  boolean print(PrintWriter out) {
+  boolean print(PrintWriter out, int skipped) {
     int wider = print(out, "Widened", widened);
     int narrower = print(out, "Narrowed", narrowed);
     int doubtful = print(out, "Unsure", unsure);

@@ -1,12 +1,16 @@
 package dev.bylaw.cli;
-
+import static java.util.function.UnaryOperator.identity;
+import org.jspecify.annotations.Nullable;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import dev.bylaw.suite.CaseWriter;
 import dev.bylaw.Decision;
 import dev.bylaw.Explanation;
 import dev.bylaw.Outcome;
 import dev.bylaw.PolicyEngine;
-import dev.bylaw.internal.suite.Case;
-import dev.bylaw.internal.suite.CaseClock;
-import dev.bylaw.internal.suite.CaseReader;
+import dev.bylaw.suite.Case;
+import dev.bylaw.suite.CaseClock;
+import dev.bylaw.suite.CaseReader;
 import dev.bylaw.internal.syntax.Problems;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -52,56 +56,38 @@ final class DecideCommand implements Callable<Integer> {
   public Integer call() {
     CaseClock clock = new CaseClock(InstantSource.system());
     PolicyEngine engine = Bylaw.load(paths, clock);
-    Lines.each(in, INPUT, out, (line, number) -> out.println(answer(engine, clock, line, number)));
+    JsonMapper json = JsonMapper.shared();
+Lines.each(in, INPUT, out, (line, number) -> out.println(json.writeValueAsString(answer(engine, clock, line, number))));
     return status;
   }
 
   /** A line that cannot be read is denied, so that answers and calls stay in step. */
-  private ObjectNode answer(PolicyEngine engine, CaseClock clock, String line, int number) {
-    ObjectNode json = JsonMapper.shared().createObjectNode();
-    Problems problems = new Problems();
-    Case call =
-        problems.attempt(
-            () -> new CaseReader(problems).read(Lines.json(INPUT, line, number), false));
-    if (call == null || problems.errorCount() > 0) {
+  private Map<String, @Nullable Object> answer(PolicyEngine engine, CaseClock clock, String line, int number) {
+    CaseReader reader = new CaseReader();
+    Case call = reader.line(INPUT, number, line).orElse(null);
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    if (call == null || !reader.errors().isEmpty()) {
       status = Bylaw.FINDINGS;
-      problems.errors().forEach(err::println);
-      return json.put("outcome", Outcome.DENY.toString())
-          .put("error", problems.errors().get(0).toString());
+      reader.errors().forEach(err::println);
+      json.put("outcome", Outcome.DENY.toString());
+      json.put("error", reader.errors().get(0).toString());
+      return json;
     }
     clock.moveTo(call);
     List<Explanation.Step> steps =
         explain ? engine.explain(call.principal(), call.call()).steps() : List.of();
-    write(engine.decide(call.principal(), call.call()), json);
-    if (explain) {
-      ArrayNode list = json.putArray("explanation");
-      for (Explanation.Step step : steps) {
-        list.addObject()
-            .put("policy", step.policyId())
-            .put("rule", step.rule())
-            .put("effect", step.effect())
-            .put("matched", step.matched())
-            .put("detail", step.detail());
-      }
-    }
-    return json;
-  }
-
-  private static void write(Decision decision, ObjectNode json) {
-    json.put("outcome", decision.outcome().toString())
-        .put("by", decision.by())
-        .put("reason", decision.reason());
-    if (decision.cause() != null) {
-      json.put("cause", decision.cause());
-    }
-    decision.warnings().forEach(json.putArray("warnings")::add);
-    decision.appliedRules().forEach(json.putArray("appliedRules")::add);
+    Decision decision = engine.decide(call.principal(), call.call());
+    json.putAll(CaseWriter.decision(decision, identity()));
     if (decision.verifyContext() != null) {
-      json.put("source", decision.verifyContext().source().name())
-          .put("result", decision.verifyContext().result().name());
+      json.put("source", decision.verifyContext().source().name());
+      json.put("result", decision.verifyContext().result().name());
     }
     if (decision.retryAfter() != null) {
       json.put("retryAfter", decision.retryAfter().toString());
     }
+    if (explain) {
+      json.put("explanation", steps.stream().map(it -> CaseWriter.step(it, identity())).toList());
+    }
+    return json;
   }
 }

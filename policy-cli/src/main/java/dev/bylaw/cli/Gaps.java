@@ -5,7 +5,7 @@ import dev.bylaw.Call;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Request;
 import dev.bylaw.ToolCall;
-import dev.bylaw.internal.suite.Case;
+import dev.bylaw.suite.Case;
 import java.util.AbstractMap;
 import java.util.LinkedHashMap;
 import java.util.List;

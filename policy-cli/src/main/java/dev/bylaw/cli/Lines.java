@@ -49,12 +49,4 @@ final class Lines {
     }
   }
 
-  /** Parses a line that holds one JSON value. */
-  static Node json(String name, String line, int number) {
-    List<Node> values = JsonTree.parse(name, line, number);
-    if (values.size() != 1) {
-      throw new InvalidInput(new Position(name, number, 1), "expected one JSON object a line");
-    }
-    return values.get(0);
   }
-}

@@ -1,5 +1,5 @@
 package dev.bylaw.cli;
-
+import dev.bylaw.suite.CaseReader;
 import dev.bylaw.internal.compile.Sources;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.load.PolicyLoadException;
@@ -48,12 +48,12 @@ final class TestCommand implements Callable<Integer> {
         policies.isEmpty()
             ? new SuiteRunner()
             : new SuiteRunner(Bylaw.loaderOf(policies).tolerateFirstMatch());
-    Problems problems = new Problems();
+    CaseReader reader = new CaseReader();
     for (Path path : paths) {
-      problems.run(() -> Sources.under(path).forEach(suite -> run(runner, suite)));
+      reader.suitesUnder(path).forEach(suite -> run(runner, suite));
     }
-    problems.errors().forEach(out::println);
-    failed += problems.errors().size();
+    reader.errors().forEach(out::println);
+    failed += reader.errors().size();
     runner.unreached().forEach(out::println);
     out.println(passed + " passed, " + failed + " failed");
     return failed > 0 || (strict && !runner.unreached().isEmpty()) ? Bylaw.FINDINGS : Bylaw.OK;

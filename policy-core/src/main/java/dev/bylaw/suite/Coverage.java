@@ -1,5 +1,5 @@
 package dev.bylaw.suite;
-
+import dev.bylaw.model.Statement;
 import dev.bylaw.Call;
 import dev.bylaw.Explanation;
 import dev.bylaw.ToolCall;
@@ -21,7 +21,11 @@ import java.util.function.BiConsumer;
 /** Remembers which statements, rules and violations some case has matched. */
 final class Coverage {
   /** What an explanation tells of a step. Several statements may have the same. */
-  private record Label(boolean tool, String policy, String rule, String effect) {}
+  private record Label(boolean tool, String policy, String rule, String effect) {
+    static Label of(boolean tool, String policy, String rule, Enum<?> effect) {
+      return new Label(tool, policy, rule, Messages.label(effect));
+    }
+  }
 
   /** Scenarios that load the same file share its positions, and so add up. */
   private record Item(Problem unreached, int namesake) {}
@@ -33,33 +37,20 @@ final class Coverage {
   BiConsumer<Call, List<Explanation.Step>> watch(PolicySet policies) {
     Map<Label, List<Item>> items = new HashMap<>();
     for (Policy policy : policies.policies()) {
-      policy
-          .statements()
-          .forEach(
-              s ->
-                  add(
-                      items,
-                      new Label(false, policy.id(), s.name(), Messages.label(s.effect())),
-                      s.position()));
+      for (Statement it : policy.statements()) {
+        add(items, Label.of(false, policy.id(), it.name(), it.effect()), it.position());
+      }
     }
     for (ToolPolicy policy : policies.toolPolicies()) {
-      // A rule that carries examples is tested by them whenever it loads.
-      policy.rules().stream()
-          .filter(r -> !r.hasExamples())
-          .forEach(
-              r ->
-                  add(
-                      items,
-                      new Label(true, policy.id(), r.id(), Messages.label(r.action())),
-                      r.position()));
-      policy
-          .violations()
-          .forEach(
-              v ->
-                  add(
-                      items,
-                      new Label(true, policy.id(), v.id(), Messages.label(v.severity())),
-                      v.position()));
+      for (ToolPolicy.Rule it : policy.rules()) {
+        // A rule that carries examples is tested by them whenever it loads.
+        if (!it.hasExamples()) {
+          add(items, Label.of(true, policy.id(), it.id(), it.action()), it.position());
+        }
+      }
+      for (ToolPolicy.Violation it : policy.violations()) {
+        add(items, Label.of(true, policy.id(), it.id(), it.severity()), it.position());
+      }
     }
     return (call, steps) -> note(items, call instanceof ToolCall, steps);
   }

@@ -8,9 +8,6 @@ import dev.bylaw.internal.compile.PolicyCompiler;
 import dev.bylaw.internal.compile.Settings;
 import dev.bylaw.internal.compile.Sources;
 import dev.bylaw.internal.compile.StandInStore;
-import dev.bylaw.internal.suite.Case;
-import dev.bylaw.internal.suite.CaseClock;
-import dev.bylaw.internal.suite.Scenario;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.load.LocalRateLimitStore;
 import dev.bylaw.load.PolicyLoadException;
@@ -55,8 +52,8 @@ public final class SuiteRunner {
    */
   public List<CaseResult> run(Resource suite) {
     Problems problems = new Problems();
-    List<Scenario> scenarios = problems.attempt(() -> Scenario.readAll(suite, problems));
-    if (scenarios == null || problems.errorCount() > 0) {
+    List<Scenario> scenarios = Scenario.readAll(suite, problems);
+    if ( problems.errorCount() > 0) {
       throw new PolicyLoadException(problems.errors());
     }
     return scenarios.stream().flatMap(scenario -> run(scenario).stream()).toList();
@@ -69,18 +66,24 @@ public final class SuiteRunner {
 
   private List<CaseResult> run(Scenario scenario) {
     CaseClock clock = CaseClock.stopped();
-    Function<Case, @Nullable String> check;
+    Function<Expectation, @Nullable String> check;
     try {
       PolicyEngine engine = load(scenario, clock);
       BiConsumer<Call, List<Explanation.Step>> reached = coverage.watch(engine.policies());
-      check = test -> Scenario.check(test, engine, reached);
+      check = test -> {
+        Case subject = test.subject();
+        List<Explanation.Step> steps = engine.explain(subject.principal(), subject.call()).steps();
+        reached.accept(subject.call(), steps);
+        return test.check(engine.decide(subject.principal(), subject.call()), steps);
+      };
     } catch (PolicyLoadException e) {
       check = test -> "the policies do not load:\n" + e.getMessage();
     }
     List<CaseResult> results = new ArrayList<>();
-    for (Case test : scenario.cases()) {
-      clock.moveTo(test);
-      results.add(new CaseResult(scenario.name(), test.name(), test.position(), check.apply(test)));
+    for (Expectation test : scenario.cases()) {
+ Case subject = test.subject();
+ clock.moveTo(subject);
+      results.add(new CaseResult(scenario.name(), subject.name(), subject.position(), check.apply(test)));
     }
     return results;
   }

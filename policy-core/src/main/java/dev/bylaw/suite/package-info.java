@@ -1,4 +1,4 @@
-/** Runs suites: YAML files of calls with the outcomes that they should have. */
+/** Calls as text: reads and writes them, and runs suites of them with their expected outcomes. */
 @NullMarked
 package dev.bylaw.suite;
 

@@ -1,5 +1,6 @@
 package dev.bylaw.spring.console;
-
+import tools.jackson.databind.json.JsonMapper;
+import dev.bylaw.suite.CaseWriter;
 import dev.bylaw.Decision;
 import dev.bylaw.Explanation.Step;
 import dev.bylaw.PolicyEngine;
@@ -128,14 +129,8 @@ final class DecisionViews {
     ArrayNode steps = view.putArray("steps");
     for (Step step : related) {
       if (steps.size() < MAX_ITEMS && (step.matched() || room-- > 0)) {
-        steps
-            .addObject()
-            .put("policy", step.policyId())
-            .put("rule", step.rule())
-            .put("effect", step.effect())
-            .put("matched", step.matched())
-            .put("detail", mask.apply(step.detail()));
-      }
+        steps.add(JsonMapper.shared().<JsonNode>valueToTree(CaseWriter.step(step, mask)));
+}
     }
     view.put("moreSteps", related.size() - steps.size());
   }

@@ -6,8 +6,8 @@ import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Request;
 import dev.bylaw.ToolCall;
-import dev.bylaw.internal.suite.Case;
-import dev.bylaw.internal.suite.CaseReader;
+import dev.bylaw.suite.Case;
+import dev.bylaw.suite.CaseReader;
 import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.JsonTree;
 import dev.bylaw.internal.syntax.Node;
@@ -26,10 +26,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** "Try a call": explains a call without running it, auditing it or taking a permit. */
 final class Trials {
   private static final int MAX_LENGTH = 65_536;
-  private static final List<String> KEYS =
-      List.of("request", "action", "resource", "tool", "principal");
-
-  private final PolicyEngine engine;
+  
+private final PolicyEngine engine;
   private final DecisionViews views;
   private final CheckedMethods methods;
   private final Personas personas;
@@ -92,18 +90,10 @@ final class Trials {
   private static Case read(String json) {
     Assert.isTrue(
         json.length() <= MAX_LENGTH, "A call holds at most " + MAX_LENGTH + " characters");
-    Problems problems = new Problems();
-    Case trial =
-        problems.attempt(
-            () -> {
-              List<Node> nodes = JsonTree.parse("call", json, 1);
-              Assert.isTrue(nodes.size() == 1, "Send one call, as a JSON object");
-              // A case has further keys, such as 'time', that would silently do nothing here.
-              new Fields(nodes.get(0), "a call", KEYS, problems);
-              return new CaseReader(problems).read(nodes.get(0), false);
-            });
-    if (trial == null || problems.errorCount() > 0) {
-      throw new IllegalArgumentException(problems.errors().get(0).message());
+    CaseReader reader = new CaseReader();
+    Case trial = reader.call(json).orElse(null);
+    if (trial == null || !reader.errors().isEmpty()) {
+      throw new IllegalArgumentException(reader.errors().get(0).message());
     }
     return trial;
   }

@@ -10,7 +10,7 @@ export function badge({ outcome, refused, approvalId }) {
 }
 
 export function explanation(decision) {
-  const { outcome, refused, approvalId, by, position, source, reason, cause, warnings, appliedRules } = decision;
+  const { outcome, refused, approvalId, by, position, source, reason, cause, warnings, appliedRules, version } = decision;
   return [
     facts([
       ['Audit mode', outcome !== 'allow' && refused === false && !approvalId && 'The call went on regardless'],
@@ -20,6 +20,7 @@ export function explanation(decision) {
       ...Object.entries(source ?? {}).map(([key, value]) => [key[0].toUpperCase() + key.slice(1), code(value)]),
       ['Warnings', warnings?.map((warning) => h('div', text(warning)))],
       ['Rules applied', !decision.steps && appliedRules && code(appliedRules.join(', '))],
+      ['Version', version && code(version)],
     ]),
     decision.steps && steps(decision),
   ];

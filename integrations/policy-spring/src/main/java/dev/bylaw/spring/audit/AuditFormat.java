@@ -1,5 +1,5 @@
 package dev.bylaw.spring.audit;
-
+import dev.bylaw.suite.CaseWriter;
 import dev.bylaw.Action;
 import dev.bylaw.Call;
 import dev.bylaw.Decision;
@@ -34,8 +34,7 @@ import tools.jackson.databind.node.ObjectNode;
  * Spells an audit record as JSON, with its call in the keys of a suite's case, so that a log can be
  * replayed against other policies.
  *
- * <p>Headers, cookies, the query, the resource and the principal's attributes are left out. In what
- * remains, secret-looking values are replaced by {@code ***}, and so is whatever does not fit.
+ * <p>In what {@link CaseWriter} spells, secret-looking values are replaced by {@code ***}, and so is whatever does not fit.
  */
 public final class AuditFormat {
   private static final Pattern PATH_PARAMETERS = Pattern.compile(";[^/]*");
@@ -75,87 +74,51 @@ public final class AuditFormat {
   public ObjectNode tree(AuditRecord record) {
     ObjectNode line = json.createObjectNode().put("time", record.time().toString());
     Secrets.Masker masker = secrets.masker();
-    ObjectNode call = call(record.call(), masker);
+    // First, so that the masker knows the secrets that the decision may quote.
+    Map<String, Object> call = call(record.principal(), record.call(), masker);
     if (record instanceof AuditRecord.Decided decided) {
-      decision(line, decided, masker);
+      line.put("outcome", decided.decision().outcome().toString());
+      put(line, "refused", decided.decision().permitted() ? null : !decided.granted());
+      putAll(line, CaseWriter.decision(decided.decision(), masker::quotation));
+      put(line, "approvalId", decided.approvalId());
     } else if (record instanceof AuditRecord.ApprovalChanged approval) {
       line.put("approval", approval.step().name().toLowerCase(Locale.ROOT));
       line.put("approvalId", approval.approvalId());
       put(line, "comment", approval.comment() != null ? masker.text(approval.comment()) : null);
     }
-    line.setAll(call);
-    principal(line, record.principal());
+    putAll(line, call);
+    put(line, "version", record instanceof AuditRecord.Decided it ? it.decision().version() : null);
     return line;
   }
 
   /** Returns what masks a text that may quote the call, as a decision's cause is masked. */
   public UnaryOperator<String> quotations(Call call) {
     Secrets.Masker masker = secrets.masker();
-    call(call, masker);
-    return masker::quotation;
+    call(PolicyPrincipal.anonymous(), call, masker);
+ return masker::quotation;
   }
 
-  private static void decision(ObjectNode line, AuditRecord.Decided record, Secrets.Masker masker) {
-    Decision decision = record.decision();
-    line.put("outcome", decision.outcome().toString());
-    if (!decision.permitted()) {
-      line.put("refused", !record.granted());
-    }
-    put(line, "by", decision.by());
-    put(line, "reason", decision.reason() != null ? masker.quotation(decision.reason()) : null);
-    put(line, "cause", decision.cause() != null ? masker.quotation(decision.cause()) : null);
-    put(line, "warnings", decision.warnings());
-    put(line, "appliedRules", decision.appliedRules());
-    put(line, "approvalId", record.approvalId());
+  private Map<String, Object> call(PolicyPrincipal principal, Call call, Secrets.Masker masker) {
+    Room room = new Room();
+    return CaseWriter.call(principal, call, (key, value) ->
+            switch (key) {
+              case "command" -> masker.value(key, read(value, room));
+              case "arguments", "metadata" -> values((Map<?, ?>) value, masker, room);
+              case "path" -> PATH_PARAMETERS.matcher(cut(value, Secrets.MAX_TEXT)).replaceAll("");
+              default -> cut(value, LONGEST_NAME);
+            });
   }
 
-  private ObjectNode call(Call call, Secrets.Masker masker) {
+  private ObjectNode values(Map<?, ?> values, Secrets.Masker masker, Room room) {
     ObjectNode node = json.createObjectNode();
-    if (call instanceof Request request) {
-      ObjectNode view =
-          node.putObject("request").put("method", cut(request.method(), LONGEST_NAME));
-      view.put(
-          "path", PATH_PARAMETERS.matcher(cut(request.path(), Secrets.MAX_TEXT)).replaceAll(""));
-      put(view, "remoteIp", request.remoteIp());
-    } else if (call instanceof Action action) {
-      node.put("action", cut(action.name(), LONGEST_NAME));
-    } else if (call instanceof ToolCall tool) {
-      ObjectNode view =
-          node.putObject("tool")
-              .put("agentId", tool.agentId())
-              .put("toolName", cut(tool.toolName(), LONGEST_NAME));
-      view.putObject("sender")
-          .put("channelId", tool.sender().channelId())
-          .put("senderId", tool.sender().senderId());
-      put(view, "riskLevel", tool.riskLevel() != null ? tool.riskLevel().toString() : null);
-      Room room = new Room();
-      if (tool.command() != null) {
-        view.set("command", masker.value("command", read(tool.command(), room)));
-      }
-      values(view, "arguments", tool.arguments(), masker, room);
-      values(view, "metadata", tool.metadata(), masker, room);
-    }
-    return node;
-  }
-
-  private void values(
-      ObjectNode parent,
-      String key,
-      Map<String, ? extends @Nullable Object> values,
-      Secrets.Masker masker,
-      Room room) {
-    if (values.isEmpty()) {
-      return;
-    }
-    ObjectNode node = parent.putObject(key);
-    for (Map.Entry<String, ? extends @Nullable Object> entry : values.entrySet()) {
+    for (Map.Entry<?, ?> entry : values.entrySet()) {
       String name = cut(entry.getKey(), LONGEST_NAME);
       if (!room.take(name.length() + "\"\":\"***\",".length())) {
-        node.put(Secrets.MASK, Secrets.MASK);
-        return;
+        return node.put(Secrets.MASK, Secrets.MASK);
       }
       node.set(name, masker.value(name, read(entry.getValue(), room)));
     }
+    return node;
   }
 
   private JsonNode read(@Nullable Object value, Room room) {
@@ -172,31 +135,27 @@ public final class AuditFormat {
     }
   }
 
-  private static String cut(String text, int length) {
+  private static String cut(Object value, int length) {
+ String text = value.toString();
     return text.length() <= length ? text : text.substring(0, length) + Secrets.MASK;
   }
 
-  private static void principal(ObjectNode line, PolicyPrincipal principal) {
-    if (principal.authenticated()) {
-      ObjectNode node = line.putObject("principal").put("id", principal.id());
-      if (!principal.tenantId().equals(PolicyPrincipal.DEFAULT_TENANT)) {
-        node.put("tenantId", principal.tenantId());
-      }
-      put(node, "roles", new TreeSet<>(principal.roles()));
-      put(node, "authorities", new TreeSet<>(principal.authorities()));
-      put(node, "policies", new TreeSet<>(principal.policies()));
-    }
+  private static void putAll(ObjectNode node, Map<?, ? extends @Nullable Object> values) {
+    values.forEach((key, value) -> put(node, key.toString(), value));
   }
 
-  private static void put(ObjectNode node, String key, @Nullable String value) {
-    if (value != null) {
-      node.put(key, value);
-    }
-  }
-
-  private static void put(ObjectNode node, String key, Collection<String> values) {
-    if (!values.isEmpty()) {
-      values.forEach(node.putArray(key)::add);
+  /** Leaves out what is null or an empty list. */
+  private static void put(ObjectNode node, String key, @Nullable Object value) {
+    if (value instanceof String text) {
+      node.put(key, text);
+    } else if (value instanceof Boolean flag) {
+      node.put(key, flag);
+    } else if (value instanceof JsonNode masked) {
+      node.set(key, masked);
+    } else if (value instanceof Map<?, ?> nested) {
+      putAll(node.putObject(key), nested);
+    } else if (value instanceof Collection<?> names && !names.isEmpty()) {
+      names.stream().map(String::valueOf).forEach(node.putArray(key)::add);
     }
   }
 

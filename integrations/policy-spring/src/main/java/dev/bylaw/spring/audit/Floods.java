@@ -20,7 +20,7 @@ final class Floods {
   static final int WRITTEN = 10;
 
   private static final int MOST_KINDS = 10_000;
-  private static final List<String> SUMMARY_KEYS = List.of("outcome", "by");
+  private static final List<String> SUMMARY_KEYS = List.of("outcome", "by", "version");
 
   private final Consumer<ObjectNode> summaries;
   private final Executor afterWindow;

@@ -1,5 +1,5 @@
 package dev.bylaw.spring.audit;
-
+import dev.bylaw.suite.CaseWriter;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,7 +18,7 @@ import tools.jackson.databind.node.StringNode;
  * Text is cut to a fixed length first, which bounds the work that a caller can cause.
  */
 final class Secrets {
-  static final String MASK = "***";
+  static final String MASK = CaseWriter.MASK;
 
   static final int MAX_TEXT = 8_192;
   private static final int MAX_REMEMBERED = 100;

@@ -1,4 +1,4 @@
-package dev.bylaw.internal.suite;
+package dev.bylaw.suite;
 
 import dev.bylaw.Call;
 import dev.bylaw.Decision;
@@ -27,19 +27,24 @@ import org.springframework.core.io.Resource;
  *
  * @param sources the scenario's own policies; null if it tests those that the runner is given
  */
-public record Scenario(
-    String name, Position position, @Nullable Sources sources, List<Case> cases) {
-  public static final List<String> KEYS = List.of("name", "policy", "locations", "cases");
+record Scenario(
+    String name, Position position, @Nullable Sources sources, List<Expectation> cases) {
+  static final List<String> KEYS = List.of("name", "policy", "locations", "cases");
 
-  /** Reads every scenario of a suite file. */
-  public static List<Scenario> readAll(Resource file, Problems problems) {
+  /** Reads those scenarios of a suite file that can be read. */
+  static List<Scenario> readAll(Resource file, Problems problems) {
+    List<Node> documents = Objects.requireNonNullElse(problems.attempt(() -> documents(file)), List.of());
+    return problems.each(documents, document -> read(document, file, problems));
+  }
+
+  private static List<Node> documents(Resource file) {
     SourceText text = SourceText.read(file);
     List<Node> documents = text.documents();
     if (documents.isEmpty()) {
       throw new InvalidInput(
           new Position(text.name(), 1, 1), "the suite is empty; add a scenario with 'cases'");
     }
-    return problems.each(documents, document -> read(document, file, problems));
+    return documents;
   }
 
   private static Scenario read(Node node, Resource file, Problems problems) {
@@ -53,12 +58,12 @@ public record Scenario(
       sources.addDocument(inline);
     }
     fields.require("cases");
-    CaseReader reader = new CaseReader(problems);
+    
     return new Scenario(
         fields.optional("name", Node::text, "scenario at line " + node.position().line()),
         node.position(),
         fields.has("policy") || fields.has("locations") ? sources : null,
-        fields.list("cases", value -> reader.read(value, true)));
+        fields.list("cases", new CaseSyntax(problems)::readTest));
   }
 
   private static Path resolve(Node location, Resource suite) {
@@ -71,44 +76,4 @@ public record Scenario(
     }
   }
 
-  /**
-   * Decides a case, and returns why it fails or else null.
-   *
-   * @param reached told what each statement, rule and violation makes of the call
-   */
-  public static @Nullable String check(
-      Case test, PolicyEngine engine, BiConsumer<Call, List<Explanation.Step>> reached) {
-    List<Explanation.Step> steps = engine.explain(test.principal(), test.call()).steps();
-    reached.accept(test.call(), steps);
-    Decision decision = engine.decide(test.principal(), test.call());
-    List<String> lines = test.expectation().differences(decision);
-    if (lines.isEmpty()) {
-      return null;
-    }
-    lines.add(summary(decision));
-    steps.forEach(
-        step ->
-            lines.add(
-                "  "
-                    + (step.matched() ? "matched " : "missed  ")
-                    + step.effect()
-                    + " "
-                    + step.policyId()
-                    + "/"
-                    + step.rule()
-                    + ": "
-                    + step.detail()));
-    return String.join("\n", lines);
   }
-
-  /** A decision on one line. */
-  public static String summary(Decision decision) {
-    String why =
-        Stream.of(decision.reason(), decision.cause())
-            .filter(Objects::nonNull)
-            .collect(Collectors.joining("; "));
-    return decision.outcome()
-        + (decision.by() == null ? "" : " by " + decision.by())
-        + (why.isEmpty() ? "" : " (" + why + ")");
-  }
-}

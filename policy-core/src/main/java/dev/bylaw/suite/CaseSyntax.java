@@ -1,7 +1,6 @@
-package dev.bylaw.internal.suite;
-
+package dev.bylaw.suite;
+import java.util.stream.Stream;
 import static dev.bylaw.internal.syntax.InvalidInput.unlessReported;
-
 import dev.bylaw.Action;
 import dev.bylaw.Call;
 import dev.bylaw.Outcome;
@@ -24,61 +23,61 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a case: a call, who makes it, and what is expected. */
-public final class CaseReader {
-  public static final List<String> CASE_KEYS =
-      List.of(
-          "name",
-          "time",
-          "request",
-          "action",
-          "resource",
-          "tool",
-          "principal",
-          "expect",
-          "by",
-          "reason",
-          "warnings",
-          "appliedRules");
-  public static final List<String> REQUEST_KEYS =
+/** The keys of a case: a call, who makes it, and what is expected. */
+final class CaseSyntax {
+  static final List<String> CALL_KEYS = List.of("request", "action", "resource", "tool", "principal");
+  static final List<String> CASE_KEYS =
+      Stream.of(List.of("name", "time"), CALL_KEYS, List.of("expect", "by", "reason", "warnings", "appliedRules"))
+          .flatMap(List::stream).toList();
+  static final List<String> REQUEST_KEYS =
       List.of("method", "path", "remoteIp", "headers", "cookies", "attributes");
-  public static final List<String> TOOL_KEYS =
+  static final List<String> TOOL_KEYS =
       List.of("agentId", "toolName", "command", "sender", "riskLevel", "arguments", "metadata");
-  public static final List<String> SENDER_KEYS = List.of("channelId", "senderId");
-  public static final List<String> PRINCIPAL_KEYS =
+  static final List<String> SENDER_KEYS = List.of("channelId", "senderId");
+  static final List<String> PRINCIPAL_KEYS =
       List.of("id", "roles", "authorities", "tenantId", "policies", "attributes");
 
   private static final String LOOPBACK = "127.0.0.1";
 
   private final Problems problems;
 
-  public CaseReader(Problems problems) {
+  CaseSyntax(Problems problems) {
     this.problems = problems;
   }
 
-  /** Reads a case, which must have {@code expect} if it is to be a test. */
-  public Case read(Node node, boolean test) {
-    Fields fields =
-        new Fields(
-            withoutNulls(node, List.of("principal", "resource")), "a case", CASE_KEYS, problems);
-    if (test) {
-      fields.require("expect");
-    }
+  /** Reads a case of a suite, which must have {@code expect}. */
+  Expectation readTest(Node node) {
+    Fields fields = fields(node);
+    fields.require("expect");
+    return read(node, fields, false);
+  }
+
+  /** Reads a case for its call alone. */
+  Case read(Node node, boolean logged) {
+    return read(node, fields(node), logged).subject();
+  }
+
+  private Fields fields(Node node) {
+    return new Fields(withoutNulls(node, List.of("principal", "resource")), "a case", CASE_KEYS, problems);
+  }
+
+  private Expectation read(Node node, Fields fields, boolean logged) {
     PolicyPrincipal principal =
         fields.optional("principal", this::principal, PolicyPrincipal.anonymous());
-    Case.Expectation expectation =
-        new Case.Expectation(
-            fields.optional("expect", value -> value.oneOf(Outcome.class, "outcome")),
-            fields.optional("by", Node::word),
-            fields.optional("reason", Node::text),
-            fields.has("warnings") ? fields.possiblyEmptyList("warnings", Node::text) : null,
-            fields.has("appliedRules")
-                ? fields.possiblyEmptyList("appliedRules", Node::text)
-                : null);
-    Instant time = fields.optional("time", CaseReader::instant);
+    Outcome outcome = fields.optional("expect", value -> value.oneOf(Outcome.class, "outcome"));
+    String by = fields.optional("by", Node::word);
+    String reason = fields.optional("reason", Node::text);
+    List<String> warnings = texts(fields, "warnings");
+    List<String> appliedRules = texts(fields, "appliedRules");
+    Instant time = fields.optional("time", CaseSyntax::instant);
     Call call = call(node, fields, principal);
     String name = fields.optional("name", Node::text, describe(call, principal));
-    return new Case(name, node.position(), principal, call, time, expectation);
+    Case subject = new Case(name, node.position(), principal, call, time, logged);
+    return new Expectation(subject, outcome, by, reason, warnings, appliedRules);
+  }
+
+  private static @Nullable List<String> texts(Fields fields, String key) {
+    return fields.has(key) ? fields.possiblyEmptyList(key, Node::text) : null;
   }
 
   private Call call(Node node, Fields fields, PolicyPrincipal principal) {

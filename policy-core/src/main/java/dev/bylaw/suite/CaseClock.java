@@ -1,4 +1,4 @@
-package dev.bylaw.internal.suite;
+package dev.bylaw.suite;
 
 import java.time.Instant;
 import java.time.InstantSource;
@@ -7,6 +7,7 @@ import java.time.InstantSource;
 public final class CaseClock implements InstantSource {
   private InstantSource source;
 
+  /** Creates a clock that no case has set yet. */
   public CaseClock(InstantSource untilSet) {
     this.source = untilSet;
   }
@@ -16,6 +17,7 @@ public final class CaseClock implements InstantSource {
     return new CaseClock(InstantSource.fixed(Instant.now()));
   }
 
+  /** Moves to the time of a case, if it has one. */
   public void moveTo(Case next) {
     if (next.time() != null) {
       source = InstantSource.fixed(next.time());
