@@ -1,9 +1,9 @@
 package dev.bylaw.cli;
 
 import dev.bylaw.Decision;
+import dev.bylaw.model.Position;
 import dev.bylaw.suite.Case;
 import dev.bylaw.suite.CaseWriter;
-import dev.bylaw.model.Position;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -24,13 +24,14 @@ final class Changes {
   private final Map<String, Repeats> narrowed = new LinkedHashMap<>();
   private final Map<String, Repeats> unsure = new LinkedHashMap<>();
   private int calls;
-  
-/** Adds a call, with the names that a policy read although the call's record lacks them. */
+
+  /** Adds a call, with the names that a policy read although the call's record lacks them. */
   void add(Case call, Decision was, Decision is, Set<String> lacking) {
     calls++;
     int direction = is.outcome().compareTo(was.outcome());
     if (direction != 0) {
-      String change = call.name() + ": " + CaseWriter.summary(was) + " -> " + CaseWriter.summary(is);
+      String change =
+          call.name() + ": " + CaseWriter.summary(was) + " -> " + CaseWriter.summary(is);
       count(
           direction < 0 ? widened : narrowed,
           change

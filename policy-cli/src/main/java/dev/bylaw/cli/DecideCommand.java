@@ -1,9 +1,7 @@
 package dev.bylaw.cli;
+
 import static java.util.function.UnaryOperator.identity;
-import org.jspecify.annotations.Nullable;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import dev.bylaw.suite.CaseWriter;
+
 import dev.bylaw.Decision;
 import dev.bylaw.Explanation;
 import dev.bylaw.Outcome;
@@ -11,19 +9,20 @@ import dev.bylaw.PolicyEngine;
 import dev.bylaw.suite.Case;
 import dev.bylaw.suite.CaseClock;
 import dev.bylaw.suite.CaseReader;
-import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.suite.CaseWriter;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
 
 @Command(
     name = "decide",
@@ -57,12 +56,18 @@ final class DecideCommand implements Callable<Integer> {
     CaseClock clock = new CaseClock(InstantSource.system());
     PolicyEngine engine = Bylaw.load(paths, clock);
     JsonMapper json = JsonMapper.shared();
-Lines.each(in, INPUT, out, (line, number) -> out.println(json.writeValueAsString(answer(engine, clock, line, number))));
+    Lines.each(
+        in,
+        INPUT,
+        out,
+        (line, number) ->
+            out.println(json.writeValueAsString(answer(engine, clock, line, number))));
     return status;
   }
 
   /** A line that cannot be read is denied, so that answers and calls stay in step. */
-  private Map<String, @Nullable Object> answer(PolicyEngine engine, CaseClock clock, String line, int number) {
+  private Map<String, @Nullable Object> answer(
+      PolicyEngine engine, CaseClock clock, String line, int number) {
     CaseReader reader = new CaseReader();
     Case call = reader.line(INPUT, number, line).orElse(null);
     Map<String, @Nullable Object> json = new LinkedHashMap<>();

@@ -2,13 +2,11 @@ package dev.bylaw.cli;
 
 import dev.bylaw.Decision;
 import dev.bylaw.PolicyEngine;
-import dev.bylaw.internal.compile.Sources;
+import dev.bylaw.model.Position;
+import dev.bylaw.model.Problem;
 import dev.bylaw.suite.Case;
 import dev.bylaw.suite.CaseClock;
 import dev.bylaw.suite.CaseReader;
-import dev.bylaw.suite.Scenario;
-import dev.bylaw.internal.syntax.Problems;
-import dev.bylaw.model.Position;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -31,7 +29,8 @@ final class DiffCommand implements Callable<Integer> {
 
   private final InputStream in;
   private final PrintWriter out;
-  private final Problems problems = new Problems();
+  private final CaseReader reader = new CaseReader();
+  private final List<Problem> unread = new ArrayList<>();
 
   @Parameters(index = "0", paramLabel = "OLD", description = "The policies as they were.")
   private Path before = Path.of("");
@@ -57,9 +56,12 @@ final class DiffCommand implements Callable<Integer> {
     if (inputs.isEmpty()) {
       replayLines(in, "stdin", changes);
     }
-    inputs.forEach(input -> problems.run(() -> replay(input, changes)));
-    problems.errors().forEach(out::println);
-    return changes.print(out) && problems.errorCount() == 0 ? Bylaw.OK : Bylaw.FINDINGS;
+    inputs.forEach(input -> replay(input, changes));
+    unread.addAll(reader.errors());
+    unread.forEach(out::println);
+    return changes.print(out, reader.skippedLines()) && unread.isEmpty()
+        ? Bylaw.OK
+        : Bylaw.FINDINGS;
   }
 
   private void replay(Path input, Changes changes) {
@@ -67,37 +69,27 @@ final class DiffCommand implements Callable<Integer> {
       try (InputStream lines = Files.newInputStream(input)) {
         replayLines(lines, input.toString(), changes);
       } catch (IOException e) {
-        problems.error(new Position(input.toString(), 0, 0), "the file cannot be read: " + e);
+        unread.add(
+            new Problem(new Position(input.toString(), 0, 0), "the file cannot be read: " + e));
       }
       return;
     }
-    for (Resource suite : Sources.under(input)) {
-      for (Scenario scenario : Scenario.readAll(suite, problems)) {
+    for (Resource suite : reader.suitesUnder(input)) {
+      for (List<Case> scenario : reader.scenarios(suite)) {
         Replay replay = new Replay();
-        scenario.cases().forEach(call -> replay.compare(call, new Gaps(), changes));
+        scenario.forEach(call -> replay.compare(call, changes));
       }
     }
   }
 
   private void replayLines(InputStream lines, String name, Changes changes) {
     Replay replay = new Replay();
-    CaseReader reader = new CaseReader(problems);
     Lines.each(
         lines,
         name,
         out,
         (line, number) ->
-            problems.run(
-                () -> {
-                  LoggedCall logged = LoggedCall.parse(name, line, number);
-                  if (logged == null) {
-                    changes.skip();
-                    return;
-                  }
-                  Case call = reader.read(logged.asCase(), false);
-                  Gaps gaps = new Gaps();
-                  replay.compare(logged.audited() ? gaps.watch(call) : call, gaps, changes);
-                }));
+            reader.logLine(name, number, line).ifPresent(call -> replay.compare(call, changes)));
   }
 
   /** Both versions, freshly loaded, with limiters that the same calls drain. */
@@ -106,7 +98,9 @@ final class DiffCommand implements Callable<Integer> {
     private final PolicyEngine old = Bylaw.load(List.of(before), clock);
     private final PolicyEngine changed = Bylaw.load(List.of(after), clock);
 
-    void compare(Case call, Gaps gaps, Changes changes) {
+    void compare(Case read, Changes changes) {
+      Gaps gaps = new Gaps();
+      Case call = read.logged() ? gaps.watch(read) : read;
       clock.moveTo(call);
       Decision was = old.decide(call.principal(), call.call());
       Decision is = changed.decide(call.principal(), call.call());

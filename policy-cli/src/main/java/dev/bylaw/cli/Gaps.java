@@ -47,8 +47,7 @@ final class Gaps {
         logged.principal().authenticated()
             ? new WatchedPrincipal(logged.principal())
             : logged.principal();
-    return new Case(
-        logged.name(), logged.position(), principal, call, logged.time(), logged.expectation());
+    return new Case(logged.name(), logged.position(), principal, call, logged.time(), true);
   }
 
   private <T extends @Nullable Object> T lacking(String name, T standIn) {

@@ -1,8 +1,5 @@
 package dev.bylaw.cli;
 
-import dev.bylaw.internal.syntax.InvalidInput;
-import dev.bylaw.internal.syntax.JsonTree;
-import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.load.PolicyLoadException;
 import dev.bylaw.model.Position;
 import dev.bylaw.model.Problem;
@@ -48,5 +45,4 @@ final class Lines {
                   new Position(name, 0, 0), "cannot be read past line " + number + ": " + cause)));
     }
   }
-
-  }
+}

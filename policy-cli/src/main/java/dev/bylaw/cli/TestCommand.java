@@ -1,8 +1,7 @@
 package dev.bylaw.cli;
-import dev.bylaw.suite.CaseReader;
-import dev.bylaw.internal.compile.Sources;
-import dev.bylaw.internal.syntax.Problems;
+
 import dev.bylaw.load.PolicyLoadException;
+import dev.bylaw.suite.CaseReader;
 import dev.bylaw.suite.CaseResult;
 import dev.bylaw.suite.SuiteRunner;
 import java.io.PrintWriter;

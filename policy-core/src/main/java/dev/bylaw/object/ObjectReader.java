@@ -1,15 +1,17 @@
 package dev.bylaw.object;
 
-import dev.bylaw.internal.support.Maps;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,9 @@ public final class ObjectReader {
     /** Any other object has no such property, so the name is misspelt or meant for another type. */
     NO_PROPERTY
   }
+
+  /** A property that a class does not have. */
+  public record Missing(Class<?> owner, String name) {}
 
   private static final ClassValue<UnaryOperator<@Nullable Object>> UNWRAPPERS =
       new ClassValue<>() {
@@ -91,9 +96,36 @@ public final class ObjectReader {
     return properties;
   }
 
-  /** The declared type of each property that can be read on instances of a class. */
-  public static Map<String, ResolvableType> typesOf(ResolvableType type) {
-    return Maps.mapValues(Members.of(type.toClass()), member -> member.typeIn(type));
+  /** The names of the properties that can be read on instances of a class. */
+  public static Set<String> names(Class<?> type) {
+    return Collections.unmodifiableSet(Members.of(type).keySet());
+  }
+
+  /** Follows a path through declared types, as {@link #property} would through their instances. */
+  public static Optional<Missing> findMissing(ResolvableType declared, List<String> path) {
+    ResolvableType type = declared.toClass() == Optional.class ? declared.getGeneric() : declared;
+    Class<?> raw = type.toClass();
+    if (path.isEmpty() || raw == Object.class || hasKeys(raw)) {
+      return Optional.empty();
+    }
+    String name = path.get(0);
+    List<String> rest = path.subList(1, path.size());
+    if (isIndex(name)) {
+      return findMissing(
+          type.isArray() ? type.getComponentType() : type.asCollection().getGeneric(), rest);
+    }
+    Member member = Members.of(raw).get(name);
+    if (member != null) {
+      return findMissing(member.typeIn(type), rest);
+    }
+    boolean subtypeMayHaveIt =
+        Modifier.isAbstract(raw.getModifiers()) && !Modifier.isFinal(raw.getModifiers());
+    return subtypeMayHaveIt ? Optional.empty() : Optional.of(new Missing(raw, name));
+  }
+
+  /** The type, its superclasses, and then their interfaces: for knowing optional types by name. */
+  public static Set<Class<?>> supertypesOf(Class<?> type) {
+    return Proxies.supertypesOf(type);
   }
 
   /** Whether instances may have any property, so that no name can be called misspelt. */

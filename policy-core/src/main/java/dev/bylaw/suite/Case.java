@@ -27,7 +27,8 @@ public record Case(
     boolean logged) {
 
   /**
-   * Whether a value of the real call is unknown, since {@link CaseWriter} left it out or it was masked.
+   * Whether a value of the real call is unknown, since {@link CaseWriter} left it out or it was
+   * masked.
    *
    * @param name a condition's name, key by key, such as {@code [arguments, auth, token]}
    */

@@ -87,7 +87,9 @@ public final class CaseReader {
     }
     Node.Mapping json = parse(source, number, line.substring(start), NOT_ONE).mapping("a call");
     if (json.get("message") instanceof Node.Scalar message) {
-      return message.value().startsWith(RECORD_START) ? find(source, number, message.value()) : null;
+      return message.value().startsWith(RECORD_START)
+          ? find(source, number, message.value())
+          : null;
     }
     if (json.get("repeated") != null) {
       return null;
@@ -97,7 +99,8 @@ public final class CaseReader {
     }
     List<Node.Entry> call =
         json.entries().stream()
-            .filter(entry -> entry.key().equals("time") || CaseSyntax.CALL_KEYS.contains(entry.key()))
+            .filter(
+                entry -> entry.key().equals("time") || CaseSyntax.CALL_KEYS.contains(entry.key()))
             .toList();
     return syntax.read(new Node.Mapping(call, json.position()), true);
   }

@@ -1,6 +1,7 @@
 package dev.bylaw.suite;
-import java.util.stream.Stream;
+
 import static dev.bylaw.internal.syntax.InvalidInput.unlessReported;
+
 import dev.bylaw.Action;
 import dev.bylaw.Call;
 import dev.bylaw.Outcome;
@@ -21,14 +22,20 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of a case: a call, who makes it, and what is expected. */
 final class CaseSyntax {
-  static final List<String> CALL_KEYS = List.of("request", "action", "resource", "tool", "principal");
+  static final List<String> CALL_KEYS =
+      List.of("request", "action", "resource", "tool", "principal");
   static final List<String> CASE_KEYS =
-      Stream.of(List.of("name", "time"), CALL_KEYS, List.of("expect", "by", "reason", "warnings", "appliedRules"))
-          .flatMap(List::stream).toList();
+      Stream.of(
+              List.of("name", "time"),
+              CALL_KEYS,
+              List.of("expect", "by", "reason", "warnings", "appliedRules"))
+          .flatMap(List::stream)
+          .toList();
   static final List<String> REQUEST_KEYS =
       List.of("method", "path", "remoteIp", "headers", "cookies", "attributes");
   static final List<String> TOOL_KEYS =
@@ -58,7 +65,8 @@ final class CaseSyntax {
   }
 
   private Fields fields(Node node) {
-    return new Fields(withoutNulls(node, List.of("principal", "resource")), "a case", CASE_KEYS, problems);
+    return new Fields(
+        withoutNulls(node, List.of("principal", "resource")), "a case", CASE_KEYS, problems);
   }
 
   private Expectation read(Node node, Fields fields, boolean logged) {

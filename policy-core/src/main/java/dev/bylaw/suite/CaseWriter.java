@@ -37,7 +37,10 @@ public final class CaseWriter {
       PolicyPrincipal principal, Call call, BiFunction<String, Object, Object> shown) {
     Keys keys = new Keys(shown);
     if (call instanceof Request request) {
-      keys.nest("request").show("method", request.method()).show("path", request.path()).put("remoteIp", request.remoteIp());
+      keys.nest("request")
+          .show("method", request.method())
+          .show("path", request.path())
+          .put("remoteIp", request.remoteIp());
     } else if (call instanceof Action action) {
       keys.show("action", action.name());
     } else if (call instanceof ToolCall tool) {
@@ -62,7 +65,8 @@ public final class CaseWriter {
   }
 
   /** Spells a decision. Its reason and cause, which may quote the call, pass through the mask. */
-  public static Map<String, @Nullable Object> decision(Decision decision, UnaryOperator<String> mask) {
+  public static Map<String, @Nullable Object> decision(
+      Decision decision, UnaryOperator<String> mask) {
     Map<String, @Nullable Object> keys = new LinkedHashMap<>();
     keys.put("outcome", decision.outcome().toString());
     keys.put("by", decision.by());

@@ -1,5 +1,5 @@
 package dev.bylaw.suite;
-import dev.bylaw.model.Statement;
+
 import dev.bylaw.Call;
 import dev.bylaw.Explanation;
 import dev.bylaw.ToolCall;
@@ -8,6 +8,7 @@ import dev.bylaw.model.Policy;
 import dev.bylaw.model.PolicySet;
 import dev.bylaw.model.Position;
 import dev.bylaw.model.Problem;
+import dev.bylaw.model.Statement;
 import dev.bylaw.model.ToolPolicy;
 import java.util.ArrayList;
 import java.util.HashMap;

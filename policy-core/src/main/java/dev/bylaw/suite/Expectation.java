@@ -3,11 +3,9 @@ package dev.bylaw.suite;
 import dev.bylaw.Decision;
 import dev.bylaw.Explanation;
 import dev.bylaw.Outcome;
-import dev.bylaw.PolicyEngine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What must be true of a case's decision. Null parts are not checked. */
@@ -33,7 +31,9 @@ record Expectation(
     lines.add(CaseWriter.summary(decision));
     for (Explanation.Step step : steps) {
       String verdict = step.matched() ? "matched" : "missed ";
-      lines.add("  %s %s %s/%s: %s".formatted(verdict, step.effect(), step.policyId(), step.rule(), step.detail()));
+      lines.add(
+          "  %s %s %s/%s: %s"
+              .formatted(verdict, step.effect(), step.policyId(), step.rule(), step.detail()));
     }
     return String.join("\n", lines);
   }

@@ -1,9 +1,5 @@
 package dev.bylaw.suite;
 
-import dev.bylaw.Call;
-import dev.bylaw.Decision;
-import dev.bylaw.Explanation;
-import dev.bylaw.PolicyEngine;
 import dev.bylaw.internal.compile.Sources;
 import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.InvalidInput;
@@ -15,10 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
 
@@ -33,7 +26,8 @@ record Scenario(
 
   /** Reads those scenarios of a suite file that can be read. */
   static List<Scenario> readAll(Resource file, Problems problems) {
-    List<Node> documents = Objects.requireNonNullElse(problems.attempt(() -> documents(file)), List.of());
+    List<Node> documents =
+        Objects.requireNonNullElse(problems.attempt(() -> documents(file)), List.of());
     return problems.each(documents, document -> read(document, file, problems));
   }
 
@@ -58,7 +52,7 @@ record Scenario(
       sources.addDocument(inline);
     }
     fields.require("cases");
-    
+
     return new Scenario(
         fields.optional("name", Node::text, "scenario at line " + node.position().line()),
         node.position(),
@@ -75,5 +69,4 @@ record Scenario(
           "'locations' are relative to the suite, which is not a file here; use 'policy' instead");
     }
   }
-
-  }
+}

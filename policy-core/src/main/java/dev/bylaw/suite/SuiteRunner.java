@@ -53,7 +53,7 @@ public final class SuiteRunner {
   public List<CaseResult> run(Resource suite) {
     Problems problems = new Problems();
     List<Scenario> scenarios = Scenario.readAll(suite, problems);
-    if ( problems.errorCount() > 0) {
+    if (problems.errorCount() > 0) {
       throw new PolicyLoadException(problems.errors());
     }
     return scenarios.stream().flatMap(scenario -> run(scenario).stream()).toList();
@@ -70,20 +70,23 @@ public final class SuiteRunner {
     try {
       PolicyEngine engine = load(scenario, clock);
       BiConsumer<Call, List<Explanation.Step>> reached = coverage.watch(engine.policies());
-      check = test -> {
-        Case subject = test.subject();
-        List<Explanation.Step> steps = engine.explain(subject.principal(), subject.call()).steps();
-        reached.accept(subject.call(), steps);
-        return test.check(engine.decide(subject.principal(), subject.call()), steps);
-      };
+      check =
+          test -> {
+            Case subject = test.subject();
+            List<Explanation.Step> steps =
+                engine.explain(subject.principal(), subject.call()).steps();
+            reached.accept(subject.call(), steps);
+            return test.check(engine.decide(subject.principal(), subject.call()), steps);
+          };
     } catch (PolicyLoadException e) {
       check = test -> "the policies do not load:\n" + e.getMessage();
     }
     List<CaseResult> results = new ArrayList<>();
     for (Expectation test : scenario.cases()) {
- Case subject = test.subject();
- clock.moveTo(subject);
-      results.add(new CaseResult(scenario.name(), subject.name(), subject.position(), check.apply(test)));
+      Case subject = test.subject();
+      clock.moveTo(subject);
+      results.add(
+          new CaseResult(scenario.name(), subject.name(), subject.position(), check.apply(test)));
     }
     return results;
   }

@@ -10,14 +10,13 @@ import dev.bylaw.internal.condition.PrincipalConditions;
 import dev.bylaw.internal.language.ConditionReader;
 import dev.bylaw.internal.path.PathOptions;
 import dev.bylaw.internal.statement.PolicyReader;
-import dev.bylaw.internal.suite.CaseReader;
-import dev.bylaw.internal.suite.Scenario;
 import dev.bylaw.internal.tool.Catalog;
 import dev.bylaw.internal.tool.RuleReader;
 import dev.bylaw.internal.tool.ToolPolicyReader;
 import dev.bylaw.model.Policy;
 import dev.bylaw.model.Statement;
 import dev.bylaw.model.ToolPolicy;
+import dev.bylaw.suite.SuiteKeys;
 import java.lang.reflect.Field;
 import java.time.DayOfWeek;
 import java.util.Arrays;
@@ -58,13 +57,8 @@ class SchemaVocabularyTests {
                 entry("rule", RuleReader.RULE_KEYS),
                 entry("match", RuleReader.MATCH_KEYS),
                 entry("examples", RuleReader.EXAMPLE_KEYS),
-                entry("catalogEntry", Catalog.KEYS),
-                entry("scenario", Scenario.KEYS),
-                entry("case", CaseReader.CASE_KEYS),
-                entry("request", CaseReader.REQUEST_KEYS),
-                entry("tool", CaseReader.TOOL_KEYS),
-                entry("sender", CaseReader.SENDER_KEYS),
-                entry("principal", CaseReader.PRINCIPAL_KEYS)));
+                entry("catalogEntry", Catalog.KEYS)));
+    loader.putAll(SuiteKeys.BY_OBJECT);
     addTypes(loader, "actionType", PolicyReader.ACTION_TYPES);
     addTypes(loader, "conditionType", ConditionReader.types());
 

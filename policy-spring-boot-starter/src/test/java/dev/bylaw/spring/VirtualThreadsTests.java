@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.spring.approval.ApprovalEvent;
 import dev.bylaw.spring.approval.Approvals;
-import dev.bylaw.spring.approval.queue.ApprovalAutoConfiguration;
+import dev.bylaw.spring.autoconfigure.ApprovalAutoConfiguration;
 import dev.bylaw.spring.testing.TestServer;
 import java.net.http.HttpClient;
 import java.net.http.HttpResponse;

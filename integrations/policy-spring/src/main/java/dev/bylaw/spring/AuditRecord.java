@@ -19,6 +19,9 @@ public sealed interface AuditRecord {
   /** The call in question. An HTTP request can be read only while the sink runs. */
   Call call();
 
+  /** The {@linkplain Decision#version version} of the policies under which it happened. */
+  @Nullable String version();
+
   /**
    * A call was decided.
    *
@@ -32,10 +35,15 @@ public sealed interface AuditRecord {
       Decision decision,
       boolean granted,
       @Nullable String approvalId)
-      implements AuditRecord {}
+      implements AuditRecord {
+    @Override
+    public @Nullable String version() {
+      return decision.version();
+    }
+  }
 
   /**
-   * An approval took a step.
+   * An approval was requested, answered or used.
    *
    * @param comment what the one who approved or rejected wrote
    */
@@ -44,12 +52,13 @@ public sealed interface AuditRecord {
       PolicyPrincipal principal,
       ToolCall call,
       String approvalId,
-      Step step,
-      @Nullable String comment)
+      Change change,
+      @Nullable String comment,
+      @Nullable String version)
       implements AuditRecord {
 
-    /** The steps in the life of an approval. */
-    public enum Step {
+    /** What can happen to an approval. */
+    public enum Change {
       REQUESTED,
       APPROVED,
       REJECTED,

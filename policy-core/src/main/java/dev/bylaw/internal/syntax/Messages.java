@@ -1,4 +1,5 @@
 package dev.bylaw.internal.syntax;
+
 import dev.bylaw.model.Wording;
 import java.util.Collection;
 import java.util.Locale;
@@ -8,11 +9,15 @@ import org.jspecify.annotations.Nullable;
 public final class Messages {
   private Messages() {}
 
-  public static String quote(String text) { return Wording.quote(text); }
+  public static String quote(String text) {
+    return Wording.quote(text);
+  }
 
-  public static String shorten(String text) { return Wording.shorten(text); }
+  public static String shorten(String text) {
+    return Wording.shorten(text);
+  }
 
-/** Blanks out whatever a message quotes, also where it was cut short within a quote. */
+  /** Blanks out whatever a message quotes, also where it was cut short within a quote. */
   public static String withoutQuotes(String message) {
     int first = message.indexOf('\'');
     int last = message.lastIndexOf('\'');
@@ -40,5 +45,7 @@ public final class Messages {
         : start + hint;
   }
 
-  public static @Nullable String closest(String word, Collection<String> known) { return Wording.closest(word, known); }
+  public static @Nullable String closest(String word, Collection<String> known) {
+    return Wording.closest(word, known);
+  }
 }

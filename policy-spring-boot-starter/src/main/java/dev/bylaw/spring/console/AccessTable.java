@@ -4,7 +4,6 @@ import dev.bylaw.Action;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.ToolCall;
-import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.model.ConditionSummary;
 import dev.bylaw.model.Policy;
 import dev.bylaw.model.PolicySet;
@@ -15,6 +14,7 @@ import dev.bylaw.spring.inventory.Probe;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
@@ -110,7 +110,9 @@ final class AccessTable {
       Function<PolicyPrincipal, Probe> probe) {
     ObjectNode row = rows.addObject().put("name", name);
     ArrayNode cells = row.putArray("reach");
-    columns.forEach(column -> cells.add(Messages.label(probe.apply(column).reach(engine, column))));
+    for (PolicyPrincipal column : columns) {
+      cells.add(probe.apply(column).reach(engine, column).name().toLowerCase(Locale.ROOT));
+    }
     return row;
   }
 

@@ -183,7 +183,8 @@ class AuditLogTests {
       assertThat(log.wants(read, Decision.denied("No"))).isTrue();
       assertThat(log.wants(EXEC, ALLOWED)).isTrue();
       log.record(
-          new ApprovalChanged(TIME, SUPPORT, EXEC, "7", ApprovalChanged.Step.APPROVED, "Fine"));
+          new ApprovalChanged(
+              TIME, SUPPORT, EXEC, "7", ApprovalChanged.Change.APPROVED, "Fine", "v1"));
       logging.setLogLevel("policy.audit", LogLevel.DEBUG);
       log.record(record(read, ALLOWED));
     } finally {

@@ -1,6 +1,5 @@
 package dev.bylaw.spring.console;
-import tools.jackson.databind.json.JsonMapper;
-import dev.bylaw.suite.CaseWriter;
+
 import dev.bylaw.Decision;
 import dev.bylaw.Explanation.Step;
 import dev.bylaw.PolicyEngine;
@@ -12,6 +11,7 @@ import dev.bylaw.model.Statement;
 import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.spring.AuditRecord;
 import dev.bylaw.spring.audit.AuditFormat;
+import dev.bylaw.suite.CaseWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,6 +20,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -130,7 +131,7 @@ final class DecisionViews {
     for (Step step : related) {
       if (steps.size() < MAX_ITEMS && (step.matched() || room-- > 0)) {
         steps.add(JsonMapper.shared().<JsonNode>valueToTree(CaseWriter.step(step, mask)));
-}
+      }
     }
     view.put("moreSteps", related.size() - steps.size());
   }

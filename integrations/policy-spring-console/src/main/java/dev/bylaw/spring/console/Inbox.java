@@ -1,6 +1,5 @@
 package dev.bylaw.spring.console;
 
-import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.RequestedCall;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
@@ -43,7 +42,7 @@ final class Inbox {
     String written = comment.isEmpty() ? null : comment;
     ApprovalRequest answered =
         approve ? approvals.get().approve(id, written) : approvals.get().reject(id, written);
-    return JsonNodeFactory.instance.objectNode().put("status", Messages.label(answered.status()));
+    return JsonNodeFactory.instance.objectNode().put("status", label(answered));
   }
 
   private ObjectNode view(ApprovalRequest request) {
@@ -52,7 +51,7 @@ final class Inbox {
         JsonNodeFactory.instance
             .objectNode()
             .put("id", request.id())
-            .put("status", Messages.label(request.status()))
+            .put("status", label(request))
             .put("tool", call.toolName())
             .put("sender", call.senderId())
             .put("agent", call.agentId())
@@ -70,6 +69,10 @@ final class Inbox {
     }
     call.arguments().forEach((name, value) -> add(values, name, value));
     return view;
+  }
+
+  private static String label(ApprovalRequest request) {
+    return request.status().name().toLowerCase(Locale.ROOT);
   }
 
   /** As text, because a browser would round a long number. */

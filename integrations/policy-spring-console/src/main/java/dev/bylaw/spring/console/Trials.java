@@ -6,19 +6,14 @@ import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Request;
 import dev.bylaw.ToolCall;
-import dev.bylaw.suite.Case;
-import dev.bylaw.suite.CaseReader;
-import dev.bylaw.internal.syntax.Fields;
-import dev.bylaw.internal.syntax.JsonTree;
-import dev.bylaw.internal.syntax.Node;
-import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.spring.AuditRecord;
 import dev.bylaw.spring.enforce.RoutedRequest;
 import dev.bylaw.spring.inventory.Probe;
 import dev.bylaw.spring.method.CheckedMethods;
 import dev.bylaw.spring.servlet.Routing;
+import dev.bylaw.suite.Case;
+import dev.bylaw.suite.CaseReader;
 import java.time.Instant;
-import java.util.List;
 import org.springframework.util.Assert;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -26,8 +21,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** "Try a call": explains a call without running it, auditing it or taking a permit. */
 final class Trials {
   private static final int MAX_LENGTH = 65_536;
-  
-private final PolicyEngine engine;
+
+  private final PolicyEngine engine;
   private final DecisionViews views;
   private final CheckedMethods methods;
   private final Personas personas;

@@ -37,6 +37,13 @@ public record ApprovalRequest(
         id, status, tenantId, call, reason, requestedAt, expiresAt, decidedBy, decidedAt, comment);
   }
 
+  /**
+   * Returns the request once its answer is collected: an approval is spent; a rejection stays one.
+   */
+  public ApprovalRequest collected() {
+    return status == Status.APPROVED ? withStatus(Status.USED) : this;
+  }
+
   /** Where a request stands. */
   public enum Status {
     /** It waits for an answer. */

@@ -57,6 +57,15 @@ public interface ApprovalStore {
   /** Forgets the requests whose {@code expiresAt} is before the instant. Called once a minute. */
   void deleteExpiredBefore(Instant instant);
 
+  /**
+   * A store may return a call's command and arguments as a map or list of this type, which parses
+   * its text only when it is looked into. A page is then measured without parsing it.
+   */
+  interface Unparsed {
+    /** The length of the text. */
+    int length();
+  }
+
   /** What came of queueing a request. */
   enum Queued {
     ADDED,

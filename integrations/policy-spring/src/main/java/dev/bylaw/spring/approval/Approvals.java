@@ -20,6 +20,9 @@ public interface Approvals {
   /** The largest page. */
   int MAX_PAGE_SIZE = 100;
 
+  /** The most text that the calls of a page take, unless it has only one. */
+  int MAX_PAGE_LENGTH = 2 << 20;
+
   /** The longest comment, in characters. */
   int MAX_COMMENT_LENGTH = 2_000;
 

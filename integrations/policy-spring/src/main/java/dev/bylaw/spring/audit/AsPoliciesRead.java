@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.ResolvableType;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.JavaType;
@@ -51,7 +50,7 @@ final class AsPoliciesRead extends ValueSerializerModifier {
   @Override
   public List<BeanPropertyWriter> changeProperties(
       SerializationConfig config, BeanDescription.Supplier bean, List<BeanPropertyWriter> writers) {
-    Set<String> read = ObjectReader.typesOf(ResolvableType.forClass(bean.getBeanClass())).keySet();
+    Set<String> read = ObjectReader.names(bean.getBeanClass());
     Map<String, String> names = new HashMap<>();
     for (BeanPropertyDefinition property : bean.get().findProperties()) {
       if (read.contains(property.getInternalName()) && !isSecret.test(property.getName())) {

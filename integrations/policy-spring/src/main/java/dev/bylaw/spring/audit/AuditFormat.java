@@ -1,12 +1,9 @@
 package dev.bylaw.spring.audit;
-import dev.bylaw.suite.CaseWriter;
-import dev.bylaw.Action;
+
 import dev.bylaw.Call;
-import dev.bylaw.Decision;
 import dev.bylaw.PolicyPrincipal;
-import dev.bylaw.Request;
-import dev.bylaw.ToolCall;
 import dev.bylaw.spring.AuditRecord;
+import dev.bylaw.suite.CaseWriter;
 import java.io.InputStream;
 import java.io.Reader;
 import java.util.Collection;
@@ -14,7 +11,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.BaseStream;
@@ -34,7 +30,8 @@ import tools.jackson.databind.node.ObjectNode;
  * Spells an audit record as JSON, with its call in the keys of a suite's case, so that a log can be
  * replayed against other policies.
  *
- * <p>In what {@link CaseWriter} spells, secret-looking values are replaced by {@code ***}, and so is whatever does not fit.
+ * <p>In what {@link CaseWriter} spells, secret-looking values are replaced by {@code ***}, and so
+ * is whatever does not fit.
  */
 public final class AuditFormat {
   private static final Pattern PATH_PARAMETERS = Pattern.compile(";[^/]*");
@@ -82,12 +79,12 @@ public final class AuditFormat {
       putAll(line, CaseWriter.decision(decided.decision(), masker::quotation));
       put(line, "approvalId", decided.approvalId());
     } else if (record instanceof AuditRecord.ApprovalChanged approval) {
-      line.put("approval", approval.step().name().toLowerCase(Locale.ROOT));
+      line.put("approval", approval.change().name().toLowerCase(Locale.ROOT));
       line.put("approvalId", approval.approvalId());
       put(line, "comment", approval.comment() != null ? masker.text(approval.comment()) : null);
     }
     putAll(line, call);
-    put(line, "version", record instanceof AuditRecord.Decided it ? it.decision().version() : null);
+    put(line, "version", record.version());
     return line;
   }
 
@@ -95,12 +92,15 @@ public final class AuditFormat {
   public UnaryOperator<String> quotations(Call call) {
     Secrets.Masker masker = secrets.masker();
     call(PolicyPrincipal.anonymous(), call, masker);
- return masker::quotation;
+    return masker::quotation;
   }
 
   private Map<String, Object> call(PolicyPrincipal principal, Call call, Secrets.Masker masker) {
     Room room = new Room();
-    return CaseWriter.call(principal, call, (key, value) ->
+    return CaseWriter.call(
+        principal,
+        call,
+        (key, value) ->
             switch (key) {
               case "command" -> masker.value(key, read(value, room));
               case "arguments", "metadata" -> values((Map<?, ?>) value, masker, room);
@@ -136,7 +136,7 @@ public final class AuditFormat {
   }
 
   private static String cut(Object value, int length) {
- String text = value.toString();
+    String text = value.toString();
     return text.length() <= length ? text : text.substring(0, length) + Secrets.MASK;
   }
 

@@ -1,4 +1,5 @@
 package dev.bylaw.spring.audit;
+
 import dev.bylaw.suite.CaseWriter;
 import java.util.BitSet;
 import java.util.LinkedHashSet;

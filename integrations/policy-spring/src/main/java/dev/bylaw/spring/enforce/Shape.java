@@ -21,7 +21,6 @@ import java.util.function.Supplier;
 import java.util.stream.BaseStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
@@ -162,7 +161,7 @@ public enum Shape {
   }
 
   private static List<String> findOwnFields(Class<?> type) {
-    Set<String> readable = ObjectReader.typesOf(ResolvableType.forClass(type)).keySet();
+    Set<String> readable = ObjectReader.names(type);
     return supertypes(type)
         .filter(
             owner ->

@@ -1,7 +1,6 @@
 package dev.bylaw.spring.internal.report;
 
 import dev.bylaw.internal.support.Glob;
-import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.model.ActionPattern;
 import dev.bylaw.model.ConditionSummary;
 import dev.bylaw.model.Policy;
@@ -10,13 +9,12 @@ import dev.bylaw.model.Position;
 import dev.bylaw.model.Problem;
 import dev.bylaw.model.Statement;
 import dev.bylaw.model.ToolPolicy;
+import dev.bylaw.model.Wording;
 import dev.bylaw.object.ObjectReader;
 import dev.bylaw.spring.method.GuardedMethod;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -73,55 +71,39 @@ final class FieldChecks {
     for (String name : new TreeSet<>(condition.names())) {
       if (name.startsWith(root)) {
         List<GuardedMethod> candidates = methods.stream().filter(covered).toList();
-        List<String> steps = List.of(name.split("\\.", -1));
+        List<String> keys = List.of(name.split("\\.", -1));
         List<String> lacks =
-            candidates.stream().flatMap(method -> lack(method, steps).stream()).sorted().toList();
+            candidates.stream().flatMap(method -> lack(method, keys).stream()).sorted().toList();
         if (!lacks.isEmpty() && lacks.size() == candidates.size()) {
-          problems.add(new Problem(position, Messages.shorten(name) + ": " + lacks.get(0)));
+          problems.add(new Problem(position, Wording.shorten(name) + ": " + lacks.get(0)));
         }
       }
     }
   }
 
-  private static Optional<String> lack(GuardedMethod method, List<String> steps) {
+  private static Optional<String> lack(GuardedMethod method, List<String> keys) {
     Method declared = method.method();
     String where = declared.getDeclaringClass().getSimpleName() + "." + declared.getName();
-    if (steps.get(0).equals("resource")) {
+    if (keys.get(0).equals("resource")) {
       return method.resourceType().toClass() == Void.class
           ? Optional.of(where + " names no resource")
-          : lack(method.resourceType(), steps.subList(1, steps.size()));
+          : lack(method.resourceType(), keys.subList(1, keys.size()));
     }
-    ResolvableType argument = method.arguments().get(steps.get(1));
+    ResolvableType argument = method.arguments().get(keys.get(1));
     return argument == null
-        ? Optional.of(hasNo(where, steps.get(1), method.arguments().keySet()))
-        : lack(argument, steps.subList(2, steps.size()));
+        ? Optional.of(hasNo(where, keys.get(1), method.arguments().keySet()))
+        : lack(argument, keys.subList(2, keys.size()));
   }
 
-  private static Optional<String> lack(ResolvableType declared, List<String> steps) {
-    ResolvableType type = declared.toClass() == Optional.class ? declared.getGeneric() : declared;
-    Class<?> raw = type.toClass();
-    if (steps.isEmpty() || raw == Object.class || ObjectReader.hasKeys(raw)) {
-      return Optional.empty();
-    }
-    String step = steps.get(0);
-    List<String> rest = steps.subList(1, steps.size());
-    if (step.matches("\\d+")) {
-      return lack(
-          type.isArray() ? type.getComponentType() : type.asCollection().getGeneric(), rest);
-    }
-    Map<String, ResolvableType> properties = ObjectReader.typesOf(type);
-    ResolvableType property = properties.get(step);
-    if (property != null) {
-      return lack(property, rest);
-    }
-    boolean subtypeMayHaveIt =
-        Modifier.isAbstract(raw.getModifiers()) && !Modifier.isFinal(raw.getModifiers());
-    return subtypeMayHaveIt
-        ? Optional.empty()
-        : Optional.of(hasNo(raw.getSimpleName(), step, properties.keySet()));
+  private static Optional<String> lack(ResolvableType declared, List<String> keys) {
+    return ObjectReader.findMissing(declared, keys)
+        .map(it -> hasNo(it.owner().getSimpleName(), it.name(), ObjectReader.names(it.owner())));
   }
 
   private static String hasNo(String owner, String field, Set<String> known) {
-    return owner + " has no " + Messages.quote(field) + Hints.closest(field, new TreeSet<>(known));
+    return owner
+        + " has no "
+        + Wording.quote(field)
+        + Wording.didYouMean(field, new TreeSet<>(known));
   }
 }

@@ -8,6 +8,7 @@ import static org.mockito.Mockito.when;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.bylaw.spring.approval.ApprovalStore;
+import dev.bylaw.spring.autoconfigure.ApprovalAutoConfiguration;
 import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
 import dev.bylaw.spring.internal.repository.RepositoryAutoConfiguration;
 import dev.bylaw.spring.jdbc.Pools;

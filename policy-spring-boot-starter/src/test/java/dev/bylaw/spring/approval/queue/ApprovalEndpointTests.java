@@ -7,6 +7,7 @@ import static org.springframework.security.test.web.servlet.setup.SecurityMockMv
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.cluster.Client;
 import dev.bylaw.spring.cluster.Client.Reply;
+import dev.bylaw.spring.servlet.ApprovalController;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,8 +17,8 @@ import org.springframework.boot.test.web.server.LocalServerPort;
 import org.springframework.mock.web.MockHttpServletRequest;
 import org.springframework.security.access.AccessDeniedException;
 import org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors;
+import org.springframework.test.util.ReflectionTestUtils;
 import org.springframework.test.web.servlet.assertj.MockMvcTester;
-import org.springframework.util.function.ThrowingSupplier;
 import org.springframework.web.context.WebApplicationContext;
 import tools.jackson.databind.JsonNode;
 
@@ -125,7 +126,8 @@ class ApprovalEndpointTests extends ShopFixture {
     String id = path.substring(path.lastIndexOf('/') + 1);
     return as(
         "manager",
-        ThrowingSupplier.of(
-            () -> new ApprovalController(approvals).answer(id, "approve", request)));
+        () ->
+            ReflectionTestUtils.invokeMethod(
+                new ApprovalController(approvals), "answer", id, "approve", request));
   }
 }

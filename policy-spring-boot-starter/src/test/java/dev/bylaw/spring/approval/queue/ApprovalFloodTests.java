@@ -6,12 +6,13 @@ import static org.awaitility.Awaitility.await;
 import dev.bylaw.ToolCall;
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.RequestedCall;
+import dev.bylaw.spring.call.CallIdentity;
 import dev.bylaw.spring.cluster.Client.Reply;
 import dev.bylaw.spring.cluster.Instance;
 import dev.bylaw.spring.cluster.Shop;
-import dev.bylaw.spring.enforce.ToolInvocation;
 import dev.bylaw.spring.jdbc.Database;
 import dev.bylaw.spring.jdbc.InitializeSchema;
+import dev.bylaw.spring.jdbc.JdbcApprovalStore;
 import dev.bylaw.spring.jdbc.Pools;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -124,13 +125,12 @@ class ApprovalFloodTests {
     Map<String, Object> arguments = Map.of("parcels", Collections.nCopies(MILLION, Map.of()));
     RequestedCall shown =
         new RequestedCall("ship", null, arguments, "support@acme", "default", "http");
-    BoundCall bound =
-        BoundCall.of(
+    CallIdentity bound =
+        Requests.identify(
             Shop.principal("support@acme"),
-            ToolInvocation.of(
-                ToolCall.of("default", "ship", new ToolCall.Sender("http", "support@acme"))
-                    .withArguments(arguments)));
-    BoundCall call = new BoundCall(bound.digest(), bound.sender(), "acme", () -> shown);
+            ToolCall.of("default", "ship", new ToolCall.Sender("http", "support@acme"))
+                .withArguments(arguments));
+    CallIdentity call = new CallIdentity(bound.digest(), bound.sender(), "acme", () -> shown);
     try (JdbcApprovalStore store =
         JdbcApprovalStore.open(
             new Database(Pools.of(url), "test"), InitializeSchema.ALWAYS, Long.MAX_VALUE, true)) {

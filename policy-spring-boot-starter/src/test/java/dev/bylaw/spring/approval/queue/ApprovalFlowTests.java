@@ -50,7 +50,7 @@ class ApprovalFlowTests extends ShopFixture {
     assertThat(observer.audit)
         .filteredOn(ApprovalChanged.class::isInstance)
         .map(ApprovalChanged.class::cast)
-        .extracting(step -> step.step() + " " + step.principal().roles() + " " + step.comment())
+        .extracting(step -> step.change() + " " + step.principal().roles() + " " + step.comment())
         .containsExactly(
             "REQUESTED [SUPPORT] null", "APPROVED [MANAGER] Fine", "USED [SUPPORT] null");
     assertThat(pending(() -> refund(50))).isNotEqualTo(id);

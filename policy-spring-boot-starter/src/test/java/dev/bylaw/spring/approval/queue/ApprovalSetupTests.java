@@ -5,15 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.spring.PolicyGuard;
 import dev.bylaw.spring.PolicyScope;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
 import dev.bylaw.spring.approval.ApprovalStore;
 import dev.bylaw.spring.approval.Approvals;
+import dev.bylaw.spring.autoconfigure.ApprovalAutoConfiguration;
 import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
 import dev.bylaw.spring.cluster.Shop;
-import dev.bylaw.spring.enforce.Caller;
-import dev.bylaw.spring.enforce.Callers;
-import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.testing.TestServer;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -164,10 +163,8 @@ class ApprovalSetupTests {
   }
 
   static void call(ApplicationContext context) {
-    Caller caller = SUPPORT.call(() -> context.getBean(Callers.class).current());
-    context
-        .getBean(PolicyEnforcer.class)
-        .enforce(caller, caller.toolCall("exec", Map.of("command", "$PROGRAM")));
+    SUPPORT.run(
+        () -> context.getBean(PolicyGuard.class).checkTool("exec", Map.of("command", "$PROGRAM")));
   }
 
   @ImportAutoConfiguration(ApprovalAutoConfiguration.class)

@@ -10,6 +10,7 @@ import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.PolicyScope;
 import dev.bylaw.spring.approval.ApprovalRequiredException;
 import dev.bylaw.spring.approval.Approvals;
+import dev.bylaw.spring.autoconfigure.ApprovalAutoConfiguration;
 import dev.bylaw.spring.testing.Contexts;
 import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import java.time.Duration;

@@ -9,7 +9,7 @@ import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
 import dev.bylaw.spring.approval.ApprovalStore;
 import dev.bylaw.spring.approval.ApprovalStore.Queued;
-import dev.bylaw.spring.enforce.ToolInvocation;
+import dev.bylaw.spring.call.CallIdentity;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Comparator;
@@ -38,7 +38,7 @@ abstract class ApprovalStoreContract {
 
   @Test
   void aRequestReadsBackAsItWasQueued() {
-    BoundCall call =
+    CallIdentity call =
         call(
             List.of(
                 "\0 \ud800 é '; --",
@@ -64,9 +64,9 @@ abstract class ApprovalStoreContract {
       ToolCall call = ToolCall.of("agent", "exec", new ToolCall.Sender("http", "support"));
       ApprovalRequest request =
           queue(
-              BoundCall.of(
+              Requests.identify(
                   PolicyPrincipal.builder("support").tenantId(tenant).build(),
-                  ToolInvocation.of(call.withCommand(command))));
+                  call.withCommand(command)));
 
       assertThat(store().find(tenant, request.id(), NOW)).contains(request);
     }
@@ -110,7 +110,7 @@ abstract class ApprovalStoreContract {
                 8,
                 i -> {
                   for (int round = 0; round < 10; round++) {
-                    BoundCall call = call(tenant, "sender-" + i % 2, i);
+                    CallIdentity call = call(tenant, "sender-" + i % 2, i);
                     Queued queued;
                     do {
                       queued = tryQueue(call, NOW, 5);
@@ -176,8 +176,7 @@ abstract class ApprovalStoreContract {
 
     assertThat(race(12, i -> store().collect(approved, NOW))).containsOnlyOnce(true);
     assertThat(store().findOpen(call(1).digest(), NOW)).isEmpty();
-    assertThat(store().list(tenant, Status.USED, EXPIRY))
-        .containsExactly(Requests.collected(approved));
+    assertThat(store().list(tenant, Status.USED, EXPIRY)).containsExactly(approved.collected());
   }
 
   @Test
@@ -216,29 +215,28 @@ abstract class ApprovalStoreContract {
     assertThat(store().findOpen(call(2).digest(), NOW)).isPresent();
   }
 
-  BoundCall call(Object value) {
+  CallIdentity call(Object value) {
     return call(tenant, "support", value);
   }
 
-  static BoundCall call(String tenant, String sender, Object value) {
-    return BoundCall.of(
+  static CallIdentity call(String tenant, String sender, Object value) {
+    return Requests.identify(
         PolicyPrincipal.builder(sender).tenantId(tenant).build(),
-        ToolInvocation.of(
-            ToolCall.of("agent", "pay", new ToolCall.Sender("http", sender))
-                .withArguments(Map.of("value", value))));
+        ToolCall.of("agent", "pay", new ToolCall.Sender("http", sender))
+            .withArguments(Map.of("value", value)));
   }
 
-  private ApprovalRequest queue(BoundCall call) {
+  private ApprovalRequest queue(CallIdentity call) {
     ApprovalRequest request = Requests.pending(call, "Moves money", NOW, EXPIRY);
     assertThat(store().queue(request, call.digest(), call.sender(), 5)).isEqualTo(Queued.ADDED);
     return request;
   }
 
-  private Queued tryQueue(BoundCall call, Instant now, int maxPending) {
+  private Queued tryQueue(CallIdentity call, Instant now, int maxPending) {
     return queue(store(), call, now, maxPending);
   }
 
-  static Queued queue(ApprovalStore store, BoundCall call, Instant now, int maxPending) {
+  static Queued queue(ApprovalStore store, CallIdentity call, Instant now, int maxPending) {
     ApprovalRequest request = Requests.pending(call, null, now, now.plusSeconds(60));
     return store.queue(request, call.digest(), call.sender(), maxPending);
   }

@@ -5,9 +5,13 @@ import static dev.bylaw.spring.testing.Contexts.signIn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bylaw.ToolCall;
 import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.PolicyScope;
 import dev.bylaw.spring.approval.Approvals;
+import dev.bylaw.spring.autoconfigure.ApprovalAutoConfiguration;
+import dev.bylaw.spring.call.CallIdentity;
+import dev.bylaw.spring.data.HibernateEntities;
 import dev.bylaw.spring.jdbc.Pools;
 import dev.bylaw.spring.testing.Contexts;
 import jakarta.persistence.ElementCollection;
@@ -22,6 +26,7 @@ import jakarta.persistence.PersistenceConfiguration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
@@ -116,7 +121,7 @@ class EntityApprovalTests {
       invoice.lines.add(new Line(invoice));
     }
 
-    assertThatThrownBy(() -> CanonicalValue.identityOf("invoice", invoice))
+    assertThatThrownBy(() -> digest("invoice", invoice))
         .hasMessage("'invoice' has changes to a collection that is not loaded");
   }
 
@@ -124,8 +129,15 @@ class EntityApprovalTests {
   void anEntityThatCanBeReadWholeIsBoundLikeAPlainObject() {
     inSession(
         session ->
-            assertThat(CanonicalValue.identityOf("customer", session.find(Customer.class, 7)))
-                .isEqualTo(CanonicalValue.identityOf("customer", new Customer(7))));
+            assertThat(digest("customer", session.find(Customer.class, 7)))
+                .isEqualTo(digest("customer", new Customer(7))));
+  }
+
+  private static String digest(String name, Object value) {
+    ToolCall call =
+        ToolCall.of("agent", "cancel", new ToolCall.Sender("http", "alice"))
+            .withArguments(Map.of(name, value));
+    return CallIdentity.of("acme", call, call, new HibernateEntities()).digest();
   }
 
   private String assertRunsOnce(Runnable call) {

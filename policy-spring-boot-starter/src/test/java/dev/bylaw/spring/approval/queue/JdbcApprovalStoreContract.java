@@ -10,6 +10,7 @@ import dev.bylaw.spring.approval.ApprovalStore.Queued;
 import dev.bylaw.spring.cluster.DatabaseServer;
 import dev.bylaw.spring.jdbc.Database;
 import dev.bylaw.spring.jdbc.InitializeSchema;
+import dev.bylaw.spring.jdbc.JdbcApprovalStore;
 import dev.bylaw.spring.jdbc.Pools;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -7,6 +7,7 @@ import dev.bylaw.spring.approval.ApprovalRequest.RequestedCall;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
 import dev.bylaw.spring.approval.ApprovalStore;
 import dev.bylaw.spring.approval.ApprovalStore.Queued;
+import dev.bylaw.spring.call.CallIdentity;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -107,12 +108,12 @@ class MemoryApprovalStoreTests extends ApprovalStoreContract {
         null);
   }
 
-  private static Queued queue(ApprovalStore store, BoundCall call, Instant now) {
+  private static Queued queue(ApprovalStore store, CallIdentity call, Instant now) {
     return queue(store, call, now, 5);
   }
 
-  private static BoundCall callOf(String sender) {
-    return new BoundCall(
+  private static CallIdentity callOf(String sender) {
+    return new CallIdentity(
         sender,
         sender,
         "acme",

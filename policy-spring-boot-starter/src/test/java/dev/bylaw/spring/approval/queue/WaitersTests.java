@@ -3,11 +3,12 @@ package dev.bylaw.spring.approval.queue;
 import static dev.bylaw.spring.approval.queue.ApprovalStoreContract.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class WaitersTests {
-  private final Waiters waiters = new Waiters(80);
+  private final Waiters waiters = new Waiters(Duration.ZERO, 80);
 
   @Test
   void aSenderATenantAndTheInstanceEachHaveABound() {

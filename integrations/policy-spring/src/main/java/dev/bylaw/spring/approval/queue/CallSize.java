@@ -1,6 +1,7 @@
 package dev.bylaw.spring.approval.queue;
 
 import dev.bylaw.spring.approval.ApprovalRequest.RequestedCall;
+import dev.bylaw.spring.approval.ApprovalStore;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,7 @@ final class CallSize {
 
   private void add(@Nullable Object value) {
     values++;
-    if (value instanceof CallJson.Unparsed stored) {
+    if (value instanceof ApprovalStore.Unparsed stored) {
       characters += stored.length();
     } else if (value instanceof Map<?, ?> map) {
       map.keySet().forEach(this::add);

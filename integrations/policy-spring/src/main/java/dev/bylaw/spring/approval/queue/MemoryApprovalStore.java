@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * small one finds room. Closed requests make room, the tenant's own first. Open ones never do, so
  * each sender's are limited to a share as well.
  */
-final class MemoryApprovalStore implements ApprovalStore {
+public final class MemoryApprovalStore implements ApprovalStore {
   static final long CAPACITY = 64L << 20;
 
   /** Counted for each request on top of its call. It covers the longest comment. */
@@ -41,7 +41,8 @@ final class MemoryApprovalStore implements ApprovalStore {
   /** Until then every request is known to be open, so a flood need not search them for room. */
   private Instant allOpenUntil = Instant.MAX;
 
-  MemoryApprovalStore() {
+  /** Creates an empty store of 64 MB. */
+  public MemoryApprovalStore() {
     this(CAPACITY, CAPACITY / 8);
   }
 
@@ -121,7 +122,7 @@ final class MemoryApprovalStore implements ApprovalStore {
     if (entry == null || !isOpen(entry, now) || entry.request.status() != answered.status()) {
       return false;
     }
-    entry.request = Requests.collected(entry.request);
+    entry.request = entry.request.collected();
     byOpenCall.remove(entry.call);
     allOpenUntil = Instant.MIN;
     return true;

@@ -1,18 +1,19 @@
 package dev.bylaw.spring.approval.queue;
 
+import static dev.bylaw.spring.approval.Approvals.MAX_PAGE_LENGTH;
+import static dev.bylaw.spring.approval.Approvals.MAX_PAGE_SIZE;
+
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.Approvals.Page;
 import java.util.ArrayList;
 import java.util.List;
+import org.springframework.util.Assert;
 
 /**
  * Cuts a run of requests into pages, and keeps one. A page ends when it has its number of requests
  * or its amount of text. No call is ever cut short, since an approver must see all that will run.
  */
 final class Pager {
-  /** The text of a page, unless it has only one request. */
-  static final int MAX_LENGTH = 2 << 20;
-
   private final int wanted;
   private final int size;
   private final List<ApprovalRequest> content = new ArrayList<>();
@@ -21,6 +22,8 @@ final class Pager {
   private long length;
 
   Pager(int wanted, int size) {
+    Assert.isTrue(wanted >= 0, "page must not be negative");
+    Assert.isTrue(size > 0 && size <= MAX_PAGE_SIZE, "size must be from 1 to " + MAX_PAGE_SIZE);
     this.wanted = wanted;
     this.size = size;
   }
@@ -28,7 +31,7 @@ final class Pager {
   /** Takes the next request, or returns false if it comes after the wanted page. */
   boolean offer(ApprovalRequest request) {
     long added = CallSize.of(request.call()).length();
-    if (count == size || (count > 0 && length + added > MAX_LENGTH)) {
+    if (count == size || (count > 0 && length + added > MAX_PAGE_LENGTH)) {
       if (page == wanted) {
         return false;
       }

@@ -1,5 +1,7 @@
 package dev.bylaw.spring.approval.queue;
 
+import dev.bylaw.spring.call.CallIdentity;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import org.springframework.context.SmartLifecycle;
@@ -8,7 +10,8 @@ import org.springframework.context.SmartLifecycle;
  * Counts the calls that block for an answer, each of which holds one of the application's threads.
  * It is in the first phase to stop, so they are dismissed before the web server waits for them.
  */
-final class Waiters implements SmartLifecycle {
+public final class Waiters implements SmartLifecycle {
+  private final Duration maxWait;
   private final int most;
   private final int tenantsShare;
   private final int sendersShare;
@@ -21,14 +24,20 @@ final class Waiters implements SmartLifecycle {
   /** Not the opposite of running: calls arrive before the last phase has started. */
   private volatile boolean dismissed;
 
-  Waiters(int most) {
+  /** Takes how long a call may block, and how many may. */
+  public Waiters(Duration maxWait, int most) {
+    this.maxWait = maxWait;
     this.most = most;
     this.tenantsShare = Math.max(1, most / 2);
     this.sendersShare = Math.max(1, most / 16);
   }
 
+  Duration maxWait() {
+    return maxWait;
+  }
+
   /** Tells whether the call may wait. If so, it must {@link #leave}. */
-  synchronized boolean enter(BoundCall call) {
+  synchronized boolean enter(CallIdentity call) {
     boolean room =
         total < most
             && byTenant.getOrDefault(call.tenantId(), 0) < tenantsShare
@@ -39,7 +48,7 @@ final class Waiters implements SmartLifecycle {
     return room;
   }
 
-  synchronized void leave(BoundCall call) {
+  synchronized void leave(CallIdentity call) {
     count(call, -1);
   }
 
@@ -64,7 +73,7 @@ final class Waiters implements SmartLifecycle {
     return running;
   }
 
-  private void count(BoundCall call, int change) {
+  private void count(CallIdentity call, int change) {
     total += change;
     byTenant.merge(call.tenantId(), change, (a, b) -> a + b == 0 ? null : a + b);
     bySender.merge(call.sender(), change, (a, b) -> a + b == 0 ? null : a + b);

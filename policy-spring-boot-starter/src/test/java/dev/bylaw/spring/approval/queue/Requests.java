@@ -1,17 +1,25 @@
 package dev.bylaw.spring.approval.queue;
 
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.ToolCall;
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
+import dev.bylaw.spring.call.CallIdentity;
+import dev.bylaw.spring.call.Entities;
 import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The steps in the life of a request. */
+/** Requests as the queue hands them to a store. */
 final class Requests {
   private Requests() {}
 
+  static CallIdentity identify(PolicyPrincipal sender, ToolCall call) {
+    return CallIdentity.of(sender.tenantId(), call, call, Entities.NONE);
+  }
+
   static ApprovalRequest pending(
-      BoundCall call, @Nullable String reason, Instant now, Instant expiresAt) {
+      CallIdentity call, @Nullable String reason, Instant now, Instant expiresAt) {
     String id = UUID.randomUUID().toString();
     return new ApprovalRequest(
         id,
@@ -44,10 +52,5 @@ final class Requests {
         by,
         now,
         comment);
-  }
-
-  /** An approval is spent when the call collects it; a rejection stays one. */
-  static ApprovalRequest collected(ApprovalRequest request) {
-    return request.status() == Status.APPROVED ? request.withStatus(Status.USED) : request;
   }
 }

@@ -1,4 +1,4 @@
-package dev.bylaw.spring.approval.queue;
+package dev.bylaw.spring.call;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,7 +8,6 @@ import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
 import dev.bylaw.ToolCall.Sender;
-import dev.bylaw.spring.enforce.ToolInvocation;
 import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -31,7 +30,7 @@ import org.springframework.util.LinkedMultiValueMap;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.DecimalNode;
 
-class CanonicalValueTests {
+class CallIdentityTests {
   private static final PolicyPrincipal SUPPORT = PolicyPrincipal.builder("support").build();
   private static final ToolCall CALL = ToolCall.of("agent", "pay", new Sender("http", "support"));
 
@@ -119,7 +118,7 @@ class CanonicalValueTests {
             new Account("B", "x"),
             new Account("A", "y"));
 
-    assertThat(values.map(CanonicalValueTests::digest)).doesNotHaveDuplicates();
+    assertThat(values.map(CallIdentityTests::digest)).doesNotHaveDuplicates();
   }
 
   @Test
@@ -165,7 +164,7 @@ class CanonicalValueTests {
   @Test
   void everyPartOfTheCallIsBound() {
     PolicyPrincipal ofAcme = PolicyPrincipal.builder("support").tenantId("acme").build();
-    Stream<BoundCall> calls =
+    Stream<CallIdentity> calls =
         Stream.of(
             bind(SUPPORT, CALL),
             bind(ofAcme, CALL),
@@ -177,7 +176,7 @@ class CanonicalValueTests {
             bind(SUPPORT, ToolCall.of("agent", "pay", new Sender("http", "other"))),
             bind(SUPPORT, ToolCall.of("agen", "pay", new Sender("thttp", "support"))));
 
-    assertThat(calls.map(BoundCall::digest)).doesNotHaveDuplicates();
+    assertThat(calls.map(CallIdentity::digest)).doesNotHaveDuplicates();
   }
 
   @Test
@@ -199,8 +198,8 @@ class CanonicalValueTests {
   @Test
   void theApproverSeesClassesAndFieldsButNotWhatTheApplicationHides() {
     Object shown =
-        CanonicalValue.of("v", Arrays.asList(new Withdrawal(5), new Account("A", "x"), null, 1.5))
-            .shown();
+        CanonicalReader.fields(
+            "v", Arrays.asList(new Withdrawal(5), new Account("A", "x"), null, 1.5), Entities.NONE);
 
     assertThat(JsonMapper.shared().writeValueAsString(shown))
         .isEqualTo(
@@ -222,7 +221,7 @@ class CanonicalValueTests {
     assertRefused(new Basket(), "holds a " + Basket.class.getName());
     assertRefused(cycle, "contains itself");
     assertRefused(Map.of(1, "a", "1", "b"), "has two members");
-    assertRefused("x".repeat(CanonicalValue.MAX_SIZE), "makes the call larger than 1 MB");
+    assertRefused("x".repeat(CanonicalReader.MAX_SIZE), "makes the call larger than 1 MB");
   }
 
   @Test
@@ -235,9 +234,55 @@ class CanonicalValueTests {
     assertRefused(graph, "makes the call larger than 1 MB");
   }
 
+  @Test
+  void callsAreAlikeWhateverAJsonParserMadeOfThem() {
+    Map<String, Object> withNull = new LinkedHashMap<>(Map.of("amount", 1.0, "to", List.of(2)));
+    withNull.put("note", null);
+    ToolCall parsed =
+        CALL.withArguments(Map.of("amount", new BigDecimal("1.00"), "to", List.of(2L)));
+
+    assertThat(CallIdentity.alike(CALL.withArguments(withNull), parsed)).isTrue();
+    assertThat(CallIdentity.alike(parsed, CALL.withArguments(withNull))).isTrue();
+    assertThat(CallIdentity.alike(with(new Account("A", "x")), with(new Account("A", "x"))))
+        .isTrue();
+  }
+
+  @Test
+  void callsThatDifferInAnyPartAreNotAlike() {
+    List<ToolCall> calls =
+        List.of(
+            CALL,
+            ToolCall.of("other", "pay", CALL.sender()),
+            ToolCall.of("agent", "other", CALL.sender()),
+            ToolCall.of("agent", "pay", new Sender("mcp", "support")),
+            CALL.withRiskLevel(RiskLevel.HIGH),
+            CALL.withCommand("ls"),
+            CALL.withCommand(List.of("ls")),
+            CALL.withMetadata(Map.of("value", 1)),
+            with(1),
+            with("1"),
+            with(Double.NaN),
+            with(List.of(1, 2)),
+            with(List.of(2, 1)),
+            with(new Deposit(5)),
+            with(new Withdrawal(5)),
+            with(new Account("A", "x")),
+            with(new Account("A", "y")),
+            with(new Object()),
+            with(new Object()));
+
+    for (ToolCall call : calls) {
+      assertThat(calls).filteredOn(other -> CallIdentity.alike(call, other)).containsExactly(call);
+    }
+  }
+
+  private static ToolCall with(Object value) {
+    return CALL.withArguments(Map.of("value", value));
+  }
+
   private static void assertRefused(Object value, String problem) {
     assertThatThrownBy(() -> digest(value))
-        .isInstanceOf(CanonicalValue.UnreadableException.class)
+        .isInstanceOf(UnreadableException.class)
         .hasMessageStartingWith("'value' " + problem);
   }
 
@@ -247,7 +292,7 @@ class CanonicalValueTests {
     return bind(SUPPORT, CALL.withArguments(arguments)).digest();
   }
 
-  private static BoundCall bind(PolicyPrincipal principal, ToolCall call) {
-    return BoundCall.of(principal, ToolInvocation.of(call));
+  private static CallIdentity bind(PolicyPrincipal principal, ToolCall call) {
+    return CallIdentity.of(principal.tenantId(), call, call, Entities.NONE);
   }
 }

@@ -1,18 +1,17 @@
 package dev.bylaw.spring.approval.queue;
 
 import dev.bylaw.Decision;
-import dev.bylaw.spring.AuditRecord.ApprovalChanged.Step;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
 import dev.bylaw.spring.approval.ApprovalRequiredException;
-import dev.bylaw.spring.approval.ApprovalStore;
+import dev.bylaw.spring.call.CallIdentity;
+import dev.bylaw.spring.call.UnreadableException;
 import dev.bylaw.spring.enforce.ApprovalGate;
 import dev.bylaw.spring.enforce.Caller;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.enforce.ToolInvocation;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.commons.logging.Log;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * answer if there is one. Whoever loses a race starts over, so of many threads that repeat an
  * approved call one runs, and the others find or queue one new request.
  */
-final class QueueingApprovalGate implements ApprovalGate {
+public final class QueueingApprovalGate implements ApprovalGate {
   private static final Log log = LogFactory.getLog(QueueingApprovalGate.class);
 
   /** A waiting call polls, since the answer may be given on another instance. */
@@ -32,23 +31,13 @@ final class QueueingApprovalGate implements ApprovalGate {
 
   private static final int MAX_LOST_RACES = 100;
 
-  private static final String FULL = "Too many calls are waiting for approval";
-
-  private final ApprovalStore store;
-  private final ApprovalProperties settings;
-  private final ApprovalSteps steps;
+  private final ApprovalQueue queue;
   private final Waiters waiters;
   private final PolicyEnforcer enforcer;
 
-  QueueingApprovalGate(
-      ApprovalStore store,
-      ApprovalProperties settings,
-      ApprovalSteps steps,
-      Waiters waiters,
-      PolicyEnforcer enforcer) {
-    this.store = store;
-    this.settings = settings;
-    this.steps = steps;
+  /** Creates the gate. */
+  public QueueingApprovalGate(ApprovalQueue queue, Waiters waiters, PolicyEnforcer enforcer) {
+    this.queue = queue;
     this.waiters = waiters;
     this.enforcer = enforcer;
   }
@@ -57,10 +46,13 @@ final class QueueingApprovalGate implements ApprovalGate {
   public String admit(
       Caller caller, ToolInvocation call, Decision decision, Runnable decideAfresh) {
     try {
-      return admit(caller, BoundCall.of(caller.principal(), call), decision, decideAfresh);
+      CallIdentity bound = queue.identify(caller.principal(), call.bound(), call.call());
+      return admit(caller, bound, decision, decideAfresh);
     } catch (PolicyDeniedException refusal) {
       throw refusal;
-    } catch (CanonicalValue.UnreadableException unreadable) {
+    } catch (ApprovalQueue.FullException full) {
+      throw refusal("Too many calls are waiting for approval", full.getMessage());
+    } catch (UnreadableException unreadable) {
       throw refusal("The call cannot be put up for approval", unreadable.getMessage());
     } catch (RuntimeException failure) {
       log.error("A call that needs approval was refused, because approvals failed", failure);
@@ -68,11 +60,11 @@ final class QueueingApprovalGate implements ApprovalGate {
     }
   }
 
-  private String admit(Caller caller, BoundCall bound, Decision decision, Runnable decideAfresh) {
-    long deadline = System.nanoTime() + settings.maxWait().toNanos();
+  private String admit(
+      Caller caller, CallIdentity bound, Decision decision, Runnable decideAfresh) {
+    long deadline = System.nanoTime() + waiters.maxWait().toNanos();
     for (int lostRaces = 0; lostRaces < MAX_LOST_RACES; lostRaces++) {
-      Optional<ApprovalRequest> open =
-          store.findOpen(bound.digest(), steps.now()).or(() -> queue(caller, bound, decision));
+      Optional<ApprovalRequest> open = queue.open(bound, caller.principal(), decision);
       if (open.isEmpty()) {
         continue;
       }
@@ -81,14 +73,13 @@ final class QueueingApprovalGate implements ApprovalGate {
         request = awaitAnswer(bound, request, deadline, decision);
       }
       if (request.status() == Status.REJECTED) {
-        store.collect(request, steps.now());
+        queue.collect(request, caller.principal(), decision);
         throw refusal("Approval was rejected", request.id() + " by " + request.decidedBy());
       }
       if (request.status() == Status.APPROVED) {
         // In this order, a lost race costs a permit. In the other, it would cost the approval.
         decideAfresh.run();
-        if (store.collect(request, steps.now())) {
-          steps.taken(Step.USED, caller.principal(), Requests.collected(request));
+        if (queue.collect(request, caller.principal(), decision)) {
           return request.id();
         }
       }
@@ -96,27 +87,9 @@ final class QueueingApprovalGate implements ApprovalGate {
     throw new IllegalStateException("Lost " + MAX_LOST_RACES + " races for one approval request");
   }
 
-  private Optional<ApprovalRequest> queue(Caller caller, BoundCall call, Decision decision) {
-    Instant now = steps.now();
-    ApprovalRequest request =
-        Requests.pending(call, decision.reason(), now, now.plus(settings.expireAfter()));
-    return switch (store.queue(request, call.digest(), call.sender(), settings.maxPending())) {
-      case ADDED -> {
-        steps.taken(Step.REQUESTED, caller.principal(), request);
-        yield Optional.of(request);
-      }
-      case RACED -> Optional.empty();
-      case SENDER_FULL ->
-          throw refusal(
-              FULL,
-              "the sender has reached policy.approvals.max-pending, or its share of the store");
-      case TENANT_FULL -> throw refusal(FULL, "the tenant has used its share of the store");
-    };
-  }
-
   /** Returns the request once it is no longer pending, or throws when the wait is over. */
   private ApprovalRequest awaitAnswer(
-      BoundCall call, ApprovalRequest pending, long deadline, Decision decision) {
+      CallIdentity call, ApprovalRequest pending, long deadline, Decision decision) {
     if (deadline - System.nanoTime() <= 0) {
       throw stillPending(pending, decision, "");
     }
@@ -132,7 +105,7 @@ final class QueueingApprovalGate implements ApprovalGate {
             || waiters.areDismissed()) {
           throw stillPending(request, decision, "");
         }
-        request = store.find(request.tenantId(), request.id(), steps.now()).orElseThrow();
+        request = queue.find(request.tenantId(), request.id()).orElseThrow();
       }
       return request;
     } finally {

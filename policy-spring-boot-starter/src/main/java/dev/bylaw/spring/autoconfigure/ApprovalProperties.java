@@ -1,4 +1,4 @@
-package dev.bylaw.spring.approval.queue;
+package dev.bylaw.spring.autoconfigure;
 
 import dev.bylaw.spring.jdbc.InitializeSchema;
 import java.time.Duration;
@@ -23,7 +23,7 @@ import org.springframework.util.unit.DataSize;
  * @param retention How long a request stays readable after its time is up.
  */
 @ConfigurationProperties(prefix = "policy.approvals", ignoreUnknownFields = false)
-record ApprovalProperties(
+public record ApprovalProperties(
     @DefaultValue("auto") Store store,
     @DefaultValue("embedded") InitializeSchema initializeSchema,
     @DefaultValue("30m") Duration expireAfter,
@@ -33,7 +33,8 @@ record ApprovalProperties(
     @DefaultValue("32MB") DataSize maxTenantSize,
     @DefaultValue("7d") Duration retention) {
 
-  ApprovalProperties {
+  /** Checks the ranges. */
+  public ApprovalProperties {
     Assert.isTrue(expireAfter.toMillis() > 0, "policy.approvals.expire-after must be positive");
     Assert.isTrue(!maxWait.isNegative(), "policy.approvals.wait must not be negative");
     Assert.isTrue(maxPending > 0, "policy.approvals.max-pending must be positive");
@@ -42,7 +43,8 @@ record ApprovalProperties(
     Assert.isTrue(!retention.isNegative(), "policy.approvals.retention must not be negative");
   }
 
-  enum Store {
+  /** Where requests are kept. */
+  public enum Store {
     AUTO,
     JDBC,
     MEMORY

@@ -1,9 +1,8 @@
-package dev.bylaw.spring.approval.queue;
+package dev.bylaw.spring.jdbc;
 
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
 import dev.bylaw.spring.approval.Approvals;
-import dev.bylaw.spring.jdbc.Database;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -72,7 +71,7 @@ final class ApprovalRows {
     long length = 0;
     for (Head head : heads) {
       length += head.length();
-      if (portions.isEmpty() || length > Pager.MAX_LENGTH) {
+      if (portions.isEmpty() || length > Approvals.MAX_PAGE_LENGTH) {
         portions.add(new ArrayList<>());
         length = head.length();
       }

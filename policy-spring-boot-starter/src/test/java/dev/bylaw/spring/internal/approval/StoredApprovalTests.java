@@ -1,4 +1,4 @@
-package dev.bylaw.spring.approval.queue;
+package dev.bylaw.spring.internal.approval;
 
 import static dev.bylaw.spring.testing.Contexts.signIn;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +11,7 @@ import dev.bylaw.spring.ai.chat.SpringAiAutoConfiguration;
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequiredException;
 import dev.bylaw.spring.approval.Approvals;
+import dev.bylaw.spring.autoconfigure.ApprovalAutoConfiguration;
 import dev.bylaw.spring.testing.AuditTrail;
 import dev.bylaw.spring.testing.Contexts;
 import java.math.BigDecimal;
@@ -137,7 +138,7 @@ class StoredApprovalTests {
     return context.getBean(ToolGuard.class).guard(ToolCallbacks.from(tool)).get(0).call(SENT);
   }
 
-  /** The digests hold this class's name and those of its fields. */
+  /** The digests hold this class's full name and those of its fields, so it must not move. */
   public record Transfer(
       @JsonProperty("to_account") String toAccount,
       LocalDate day,

@@ -1,11 +1,8 @@
-package dev.bylaw.spring.approval.queue;
+package dev.bylaw.spring.jdbc;
 
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
 import dev.bylaw.spring.approval.ApprovalStore;
-import dev.bylaw.spring.jdbc.Database;
-import dev.bylaw.spring.jdbc.InitializeSchema;
-import dev.bylaw.spring.jdbc.Schema;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Arrays;
@@ -25,7 +22,7 @@ import org.springframework.util.Assert;
  * step updates a row only from the state before it. Only a tenant's size can be passed, by the
  * requests that its senders queue at the same moment.
  */
-final class JdbcApprovalStore implements ApprovalStore, AutoCloseable {
+public final class JdbcApprovalStore implements ApprovalStore, AutoCloseable {
   private static final Schema SCHEMA =
       new Schema(
           "approvals", 1, "declare an ApprovalStore bean, or set policy.approvals.store=memory");
@@ -50,7 +47,7 @@ final class JdbcApprovalStore implements ApprovalStore, AutoCloseable {
   }
 
   /** Takes over the database, and prepares its tables now, or else touches it on first use. */
-  static JdbcApprovalStore open(
+  public static JdbcApprovalStore open(
       Database database, InitializeSchema mode, long tenantsShare, boolean prepareNow) {
     try {
       JdbcApprovalStore store = new JdbcApprovalStore(database, mode, tenantsShare);
@@ -201,7 +198,7 @@ final class JdbcApprovalStore implements ApprovalStore, AutoCloseable {
         """
         UPDATE bylaw_approval SET status = ?, open_call = NULL
         WHERE id = ? AND status = ? AND open_call IS NOT NULL AND expires_at > ?""",
-        Requests.collected(answered).status().name(),
+        answered.collected().status().name(),
         answered.id(),
         answered.status().name(),
         now.toEpochMilli());

@@ -1,12 +1,18 @@
-package dev.bylaw.spring.approval.queue;
+package dev.bylaw.spring.autoconfigure;
 
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.model.PolicySet;
 import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.spring.approval.ApprovalStore;
 import dev.bylaw.spring.approval.Approvals;
-import dev.bylaw.spring.approval.queue.ApprovalProperties.Store;
-import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
+import dev.bylaw.spring.approval.queue.ApprovalQueue;
+import dev.bylaw.spring.approval.queue.GuardedApprovals;
+import dev.bylaw.spring.approval.queue.MemoryApprovalStore;
+import dev.bylaw.spring.approval.queue.QueueingApprovalGate;
+import dev.bylaw.spring.approval.queue.Waiters;
+import dev.bylaw.spring.autoconfigure.ApprovalProperties.Store;
+import dev.bylaw.spring.call.Entities;
+import dev.bylaw.spring.data.HibernateEntities;
 import dev.bylaw.spring.enforce.ApprovalGate;
 import dev.bylaw.spring.enforce.Auditor;
 import dev.bylaw.spring.enforce.Callers;
@@ -14,7 +20,8 @@ import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.enforce.PolicySetupException;
 import dev.bylaw.spring.internal.config.Databases;
 import dev.bylaw.spring.jdbc.Database;
-import dev.bylaw.spring.servlet.Origins;
+import dev.bylaw.spring.jdbc.JdbcApprovalStore;
+import dev.bylaw.spring.servlet.ApprovalController;
 import dev.bylaw.spring.support.Repeater;
 import java.time.Clock;
 import java.time.Duration;
@@ -33,12 +40,12 @@ import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
-import org.springframework.http.HttpMethod;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.CsrfConfigurer;
 import org.springframework.security.web.servlet.util.matcher.PathPatternRequestMatcher;
 import org.springframework.security.web.util.matcher.RequestMatcher;
+import org.springframework.util.ClassUtils;
 import org.springframework.web.servlet.DispatcherServlet;
 
 /** Gives {@code require_approval} somewhere to lead: a store, a bean and HTTP endpoints. */
@@ -48,6 +55,8 @@ import org.springframework.web.servlet.DispatcherServlet;
 public final class ApprovalAutoConfiguration {
   private static final Log log = LogFactory.getLog(ApprovalAutoConfiguration.class);
   private static final Duration CLEANUP_PAUSE = Duration.ofMinutes(1);
+  private static final boolean HIBERNATE =
+      ClassUtils.isPresent("org.hibernate.proxy.HibernateProxy", Entities.class.getClassLoader());
 
   /**
    * An application whose policies ask for no approval starts without touching the database. Should
@@ -83,44 +92,38 @@ public final class ApprovalAutoConfiguration {
   }
 
   @Bean
-  ApprovalSteps policyApprovalSteps(
-      ObjectProvider<Clock> clock, Auditor auditor, ApplicationEventPublisher events) {
-    return new ApprovalSteps(clock.getIfUnique(Clock::systemUTC), auditor, events);
+  ApprovalQueue policyApprovalQueue(
+      ApprovalStore store,
+      ApprovalProperties settings,
+      ObjectProvider<Clock> clock,
+      Auditor auditor,
+      ApplicationEventPublisher events) {
+    var limits = new ApprovalQueue.Limits(settings.expireAfter(), settings.maxPending());
+    Entities entities = HIBERNATE ? new HibernateEntities() : Entities.NONE;
+    return new ApprovalQueue(
+        store, limits, entities, clock.getIfUnique(Clock::systemUTC), auditor, events);
   }
 
   @Bean
   Waiters policyApprovalWaiters(ApprovalProperties settings) {
-    return new Waiters(settings.maxWaiting());
+    return new Waiters(settings.maxWait(), settings.maxWaiting());
   }
 
   @Bean
-  ApprovalGate policyApprovalGate(
-      ApprovalStore store,
-      ApprovalProperties settings,
-      ApprovalSteps steps,
-      Waiters waiters,
-      PolicyEnforcer enforcer) {
-    return new QueueingApprovalGate(store, settings, steps, waiters, enforcer);
+  ApprovalGate policyApprovalGate(ApprovalQueue queue, Waiters waiters, PolicyEnforcer enforcer) {
+    return new QueueingApprovalGate(queue, waiters, enforcer);
   }
 
   @Bean
   Approvals policyApprovals(
-      ApprovalStore store,
-      ApprovalProperties settings,
-      ApprovalSteps steps,
-      PolicyEngine engine,
-      PolicyEnforcer enforcer,
-      Callers callers) {
-    return new GuardedApprovals(store, settings.expireAfter(), steps, engine, enforcer, callers);
+      ApprovalQueue queue, PolicyEngine engine, PolicyEnforcer enforcer, Callers callers) {
+    return new GuardedApprovals(queue, engine, enforcer, callers);
   }
 
   @Bean
-  Repeater policyApprovalCleanup(
-      ApprovalStore store, ApprovalProperties settings, ApprovalSteps steps) {
+  Repeater policyApprovalCleanup(ApprovalQueue queue, ApprovalProperties settings) {
     return new Repeater(
-        "bylaw-approvals",
-        CLEANUP_PAUSE,
-        () -> store.deleteExpiredBefore(steps.now().minus(settings.retention())));
+        "bylaw-approvals", CLEANUP_PAUSE, () -> queue.cleanUp(settings.retention()));
   }
 
   private static boolean asksForApproval(PolicySet policies) {
@@ -142,22 +145,17 @@ public final class ApprovalAutoConfiguration {
       return new ApprovalController(approvals);
     }
 
-    /** Lets curl answer without a token. */
     @Bean
     @SuppressWarnings("unchecked") // A configurer is looked up by its raw class.
     Customizer<HttpSecurity> policyApprovalCsrfCustomizer(
         ObjectProvider<PathPatternRequestMatcher.Builder> paths) {
       RequestMatcher answers =
-          paths
-              .getIfUnique(PathPatternRequestMatcher::withDefaults)
-              .matcher(HttpMethod.POST, ApprovalController.PATH + ApprovalController.ANSWER);
+          ApprovalController.answersOfNoBrowser(
+              paths.getIfUnique(PathPatternRequestMatcher::withDefaults));
       return http -> {
         // Configuring it would switch it on again where an earlier customizer has switched it off.
         if (http.getConfigurer(CsrfConfigurer.class) != null) {
-          http.csrf(
-              csrf ->
-                  csrf.ignoringRequestMatchers(
-                      request -> Origins.isNoBrowser(request) && answers.matches(request)));
+          http.csrf(csrf -> csrf.ignoringRequestMatchers(answers));
         }
       };
     }

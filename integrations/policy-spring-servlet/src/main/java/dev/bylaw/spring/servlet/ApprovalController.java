@@ -1,20 +1,22 @@
-package dev.bylaw.spring.approval.queue;
+package dev.bylaw.spring.servlet;
 
 import dev.bylaw.spring.approval.ApprovalNotFoundException;
 import dev.bylaw.spring.approval.ApprovalNotPendingException;
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
 import dev.bylaw.spring.approval.Approvals;
-import dev.bylaw.spring.servlet.Origins;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ProblemDetail;
 import org.springframework.security.access.AccessDeniedException;
+import org.springframework.security.web.servlet.util.matcher.PathPatternRequestMatcher;
+import org.springframework.security.web.util.matcher.RequestMatcher;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -28,15 +30,22 @@ import tools.jackson.databind.json.JsonMapper;
 /** {@link Approvals} over HTTP. The bean does the guarding. */
 @RestController
 @RequestMapping(path = ApprovalController.PATH, produces = MediaType.APPLICATION_JSON_VALUE)
-class ApprovalController {
+public class ApprovalController {
   static final String PATH = "/policy/approvals";
-  static final String ANSWER = "/{id}/{answer:approve|reject}";
+  private static final String ANSWER = "/{id}/{answer:approve|reject}";
   private static final int MAX_BODY_BYTES = 16 * 1024;
 
   private final Approvals approvals;
 
-  ApprovalController(Approvals approvals) {
+  /** Creates the controller. */
+  public ApprovalController(Approvals approvals) {
     this.approvals = approvals;
+  }
+
+  /** Matches the answers that need no CSRF token, such as curl's. */
+  public static RequestMatcher answersOfNoBrowser(PathPatternRequestMatcher.Builder paths) {
+    RequestMatcher answers = paths.matcher(HttpMethod.POST, PATH + ANSWER);
+    return request -> Origins.isNoBrowser(request) && answers.matches(request);
   }
 
   @GetMapping

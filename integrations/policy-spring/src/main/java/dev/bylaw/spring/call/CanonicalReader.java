@@ -1,7 +1,6 @@
-package dev.bylaw.spring.approval.queue;
+package dev.bylaw.spring.call;
 
 import dev.bylaw.object.ObjectReader;
-import dev.bylaw.spring.approval.queue.CanonicalValue.UnreadableException;
 import java.io.File;
 import java.lang.reflect.Array;
 import java.lang.reflect.Modifier;
@@ -38,8 +37,17 @@ import org.springframework.util.ReflectionUtils;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** One reading of one {@link CanonicalValue}. Stored digests rest on each byte of an identity. */
-final class ValueReader {
+/**
+ * Reads a value whole, down to the {@link Fields} of its objects, and refuses what cannot be read
+ * so. Stored digests rest on each byte of an identity.
+ */
+final class CanonicalReader {
+  static final int MAX_SIZE = 1 << 20;
+  private static final int MAX_DEPTH = 32;
+
+  /** Each value that is shown takes about a hundred bytes, however short its text. */
+  private static final int MAX_VALUES_SHOWN = 100_000;
+
   private static final String HIDDEN = "(hidden)";
 
   /** The JDK's types whose text says everything about them. */
@@ -59,11 +67,10 @@ final class ValueReader {
           TemporalAccessor.class,
           TemporalAmount.class);
 
-  /** Libraries whose maps and collections have fields only to hold their contents. */
-  private static final List<String> CONTAINER_PACKAGES =
-      List.of("org.springframework.", "org.hibernate.", "com.google.common.", "kotlin.");
-
   private final Purpose purpose;
+  private final Entities entities;
+
+  /** Whether to name what an entity has not loaded, and what holds it in turn. */
   private final boolean asLoaded;
 
   /** The entities that hold the value being read, each with its depth. */
@@ -73,33 +80,75 @@ final class ValueReader {
   private long size;
   private int values;
 
-  enum Purpose {
+  private enum Purpose {
     BIND,
     SHOW_FIELDS,
     SHOW_PROPERTIES
   }
 
-  /** If {@code asLoaded}, it names what an entity has not loaded, and what holds it in turn. */
-  ValueReader(Purpose purpose, boolean asLoaded) {
+  /**
+   * A value in the two forms that an approval needs.
+   *
+   * @param shown nested maps, lists, strings, numbers and booleans
+   * @param identity equal for equal values, whatever the order of their maps and sets, and never
+   *     for different ones: every part is tagged with its type, and every text with its length
+   */
+  private record Value(@Nullable Object shown, String identity) {}
+
+  private CanonicalReader(Purpose purpose, Entities entities, boolean asLoaded) {
     this.purpose = purpose;
+    this.entities = entities;
     this.asLoaded = asLoaded;
     this.showing = purpose != Purpose.BIND;
   }
 
-  CanonicalValue read(String name, @Nullable Object given, int depth) {
-    Object loaded = asLoaded ? Entities.asLoaded(name, given) : given;
+  /** Returns a value's identity, without the cost and the limit of showing it. */
+  static String identity(String name, @Nullable Object value, Entities entities) {
+    return read(Purpose.BIND, name, value, entities).identity();
+  }
+
+  /** Shows each object of a value by its fields. The name is for errors. */
+  static @Nullable Object fields(String name, @Nullable Object value, Entities entities) {
+    return read(Purpose.SHOW_FIELDS, name, value, entities).shown();
+  }
+
+  /** Shows each object with the properties that policies read, beside its fields. */
+  static @Nullable Object asPoliciesRead(String name, @Nullable Object value, Entities entities) {
+    try {
+      return read(Purpose.SHOW_PROPERTIES, name, value, entities).shown();
+    } catch (RuntimeException e) {
+      // A getter fails or leads to something that is no data. The fields still tell all.
+      return fields(name, value, entities);
+    }
+  }
+
+  /**
+   * Reads the value whole if it can, so that its identity does not depend on what happens to be
+   * loaded. Entities may lead back to each other, or on through the whole database, and those are
+   * read only as far as they are loaded.
+   */
+  private static Value read(
+      Purpose purpose, String name, @Nullable Object value, Entities entities) {
+    try {
+      return new CanonicalReader(purpose, entities, false).read(name, value, 0);
+    } catch (RuntimeException notWhole) {
+      return new CanonicalReader(purpose, entities, true).read(name, value, 0);
+    }
+  }
+
+  private Value read(String name, @Nullable Object given, int depth) {
+    Object loaded = asLoaded ? entities.asLoaded(name, given) : given;
     Object value = purpose == Purpose.SHOW_PROPERTIES ? ObjectReader.plain(loaded) : loaded;
-    if (depth > CanonicalValue.MAX_DEPTH) {
+    if (depth > MAX_DEPTH) {
       throw new UnreadableException(
-          name,
-          "contains itself or is nested more than " + CanonicalValue.MAX_DEPTH + " levels deep");
+          name, "contains itself or is nested more than " + MAX_DEPTH + " levels deep");
     }
     spend(name, 1);
-    if (purpose != Purpose.BIND && ++values > CanonicalValue.MAX_VALUES_SHOWN) {
+    if (purpose != Purpose.BIND && ++values > MAX_VALUES_SHOWN) {
       throw new UnreadableException(name, "makes the call hold more than 100,000 values");
     }
     if (value == null || value instanceof Boolean) {
-      return new CanonicalValue(value, value + ";");
+      return new Value(value, value + ";");
     } else if (value instanceof String text) {
       return scalar(name, "", text, text);
     } else if (value instanceof Enum<?> constant) {
@@ -107,27 +156,27 @@ final class ValueReader {
       return scalar(name, type, constant.name(), constant.name());
     } else if (value instanceof JsonNode node) {
       return read(name, JsonMapper.shared().convertValue(node, Object.class), depth);
-    } else if (value instanceof Map<?, ?> map && isOnlyContents(map.getClass())) {
+    } else if (value instanceof Map<?, ?> map && Fields.areOnlyContents(map.getClass())) {
       return map(name, map, depth);
-    } else if (value instanceof Collection<?> items && isOnlyContents(items.getClass())) {
+    } else if (value instanceof Collection<?> items && Fields.areOnlyContents(items.getClass())) {
       return sequence(name, items, items instanceof Set, depth);
     } else if (value instanceof byte[] bytes) {
       spend(name, bytes.length);
       String text = Base64.getEncoder().encodeToString(bytes);
-      return new CanonicalValue(text, "bytes" + quote(text));
+      return new Value(text, "bytes" + quote(text));
     } else if (value.getClass().isArray()) {
       return sequence(name, elementsOf(name, value), false, depth);
     } else if (value instanceof Optional<?> optional) {
-      CanonicalValue content = read(name, optional.orElse(null), depth + 1);
-      return new CanonicalValue(content.shown(), "optional " + content.identity());
+      Value content = read(name, optional.orElse(null), depth + 1);
+      return new Value(content.shown(), "optional " + content.identity());
     } else if (value instanceof Entities.Unloaded unloaded) {
-      CanonicalValue key = read(name, unloaded.key(), depth + 1);
-      return new CanonicalValue(
-          unloaded.describe(key.shown()), "unloaded" + quote(unloaded.name()) + key.identity());
-    } else if (asLoaded && Entities.isEntity(value.getClass())) {
+      Value key = read(name, unloaded.key(), depth + 1);
+      String shown = "(not loaded: " + unloaded.name() + " of id " + key.shown() + ")";
+      return new Value(shown, "unloaded" + quote(unloaded.name()) + key.identity());
+    } else if (asLoaded && entities.isEntity(value.getClass())) {
       return entity(name, value, depth);
     }
-    return isJdk(value.getClass()) ? jdkValue(name, value) : object(name, value, depth);
+    return Fields.isJdk(value.getClass()) ? jdkValue(name, value) : object(name, value, depth);
   }
 
   private List<?> elementsOf(String name, Object array) {
@@ -137,7 +186,7 @@ final class ValueReader {
   }
 
   @SuppressWarnings("JavaUtilDate") // Applications pass them.
-  private CanonicalValue jdkValue(String name, Object value) {
+  private Value jdkValue(String name, Object value) {
     String type = value.getClass().getName();
     if (value instanceof Integer || value instanceof Long || value instanceof BigInteger) {
       // JSON parsers choose among these by size.
@@ -155,16 +204,16 @@ final class ValueReader {
     throw notData(name, value);
   }
 
-  private CanonicalValue scalar(String name, String type, String text, Object shown) {
+  private Value scalar(String name, String type, String text, Object shown) {
     spend(name, text.length());
-    return new CanonicalValue(shown, type + quote(text));
+    return new Value(shown, type + quote(text));
   }
 
-  private CanonicalValue sequence(String name, Collection<?> items, boolean unordered, int depth) {
-    Stream<CanonicalValue> read = items.stream().map(item -> read(name, item, depth + 1));
+  private Value sequence(String name, Collection<?> items, boolean unordered, int depth) {
+    Stream<Value> read = items.stream().map(item -> read(name, item, depth + 1));
     List<@Nullable Object> shown = new ArrayList<>();
     StringBuilder identity = new StringBuilder(unordered ? "set[" : "[");
-    (unordered ? read.sorted(Comparator.comparing(CanonicalValue::identity)) : read)
+    (unordered ? read.sorted(Comparator.comparing(Value::identity)) : read)
         .forEachOrdered(
             item -> {
               if (showing) {
@@ -172,44 +221,44 @@ final class ValueReader {
               }
               identity.append(item.identity());
             });
-    return new CanonicalValue(Collections.unmodifiableList(shown), identity + "]");
+    return new Value(Collections.unmodifiableList(shown), identity + "]");
   }
 
-  private CanonicalValue map(String name, Map<?, ?> map, int depth) {
+  private Value map(String name, Map<?, ?> map, int depth) {
     Members members = new Members(name);
     map.forEach(
         (key, value) -> {
-          CanonicalValue canonicalKey = key(name, key, depth + 1);
+          Value canonicalKey = key(name, key, depth + 1);
           String label = String.valueOf(canonicalKey.shown());
-          CanonicalValue member = read(depth == 0 ? label : name, value, depth + 1);
+          Value member = read(depth == 0 ? label : name, value, depth + 1);
           members.add(label, member.shown(), canonicalKey.identity() + member.identity());
         });
     return members.toValue();
   }
 
   /** Keys are shown even for binding, since the entries are ordered by how they look. */
-  private CanonicalValue key(String name, @Nullable Object key, int depth) {
+  private Value key(String name, @Nullable Object key, int depth) {
     boolean before = showing;
     showing = true;
-    CanonicalValue read = read(name, key, depth);
+    Value read = read(name, key, depth);
     showing = before;
     return read;
   }
 
-  private CanonicalValue entity(String name, Object entity, int depth) {
+  private Value entity(String name, Object entity, int depth) {
     Integer above = holders.putIfAbsent(entity, depth);
     if (above != null) {
       String type = entity.getClass().getSimpleName();
-      return new CanonicalValue("(the " + type + " above)", "above" + (depth - above) + ";");
+      return new Value("(the " + type + " above)", "above" + (depth - above) + ";");
     }
-    CanonicalValue read = object(name, entity, depth);
+    Value read = object(name, entity, depth);
     holders.remove(entity);
     return read;
   }
 
-  private CanonicalValue object(String name, Object value, int depth) {
+  private Value object(String name, Object value, int depth) {
     Class<?> type = value.getClass();
-    if (type.isHidden() || Entities.isProxy(value)) {
+    if (type.isHidden() || entities.isProxy(value)) {
       throw notData(name, value);
     }
     Members members = new Members(name);
@@ -223,15 +272,12 @@ final class ValueReader {
         (property, held) ->
             members.add(
                 property,
-                Hidden.in(type, property) ? HIDDEN : read(name, held, depth + 1).shown(),
+                Fields.isHidden(type, property) ? HIDDEN : read(name, held, depth + 1).shown(),
                 ""));
     ReflectionUtils.doWithFields(
         type,
         field -> {
-          // A synthetic field is what an inner class has captured, such as a whole service.
-          if (isJdk(field.getDeclaringClass())
-              || field.isSynthetic()
-              || !field.trySetAccessible()) {
+          if (!Fields.tryToOpen(field)) {
             throw notData(name, value);
           }
           String label = field.getName();
@@ -241,22 +287,22 @@ final class ValueReader {
             }
             label += " (field)";
           }
-          CanonicalValue member = read(name, field.get(value), depth + 1);
+          Value member = read(name, field.get(value), depth + 1);
           spend(name, field.getName().length());
           members.add(
               label,
-              Hidden.in(type, field.getName()) ? HIDDEN : member.shown(),
+              Fields.isHidden(type, field.getName()) ? HIDDEN : member.shown(),
               quote(field.getName()) + member.identity());
         },
         field ->
             !Modifier.isStatic(field.getModifiers())
-                && !(asLoaded && Entities.isBookkeeping(field)));
+                && !(asLoaded && entities.isBookkeeping(field)));
     return members.toValue();
   }
 
   private void spend(String name, int amount) {
     size += amount;
-    if (size > CanonicalValue.MAX_SIZE) {
+    if (size > MAX_SIZE) {
       throw new UnreadableException(name, "makes the call larger than 1 MB");
     }
   }
@@ -278,24 +324,10 @@ final class ValueReader {
       shown.put(label, value);
     }
 
-    CanonicalValue toValue() {
-      return new CanonicalValue(
+    Value toValue() {
+      return new Value(
           Collections.unmodifiableMap(shown), "{" + String.join("", identities.values()) + "}");
     }
-  }
-
-  /** An application's own map or collection may have fields that its contents do not show. */
-  private static boolean isOnlyContents(Class<?> type) {
-    return isJdk(type)
-        || CONTAINER_PACKAGES.stream().anyMatch(type.getName()::startsWith)
-        || (Arrays.stream(type.getDeclaredFields())
-                .allMatch(field -> Modifier.isStatic(field.getModifiers()))
-            && isOnlyContents(type.getSuperclass()));
-  }
-
-  private static boolean isJdk(Class<?> type) {
-    ClassLoader loader = type.getClassLoader();
-    return loader == null || loader.equals(ClassLoader.getPlatformClassLoader());
   }
 
   private static UnreadableException notData(String name, Object value) {

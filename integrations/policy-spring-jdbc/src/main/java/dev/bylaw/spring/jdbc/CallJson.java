@@ -1,6 +1,7 @@
-package dev.bylaw.spring.approval.queue;
+package dev.bylaw.spring.jdbc;
 
 import dev.bylaw.spring.approval.ApprovalRequest.RequestedCall;
+import dev.bylaw.spring.approval.ApprovalStore.Unparsed;
 import java.lang.ref.SoftReference;
 import java.util.AbstractList;
 import java.util.AbstractMap;
@@ -42,11 +43,6 @@ final class CallJson {
           .build();
 
   private CallJson() {}
-
-  /** A map or list that is backed by its text. */
-  interface Unparsed {
-    int length();
-  }
 
   static String write(RequestedCall call) {
     return JSON.writeValueAsString(call);

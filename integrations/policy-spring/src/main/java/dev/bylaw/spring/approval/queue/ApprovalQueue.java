@@ -1,0 +1,218 @@
+package dev.bylaw.spring.approval.queue;
+
+import static dev.bylaw.spring.approval.Approvals.MAX_COMMENT_LENGTH;
+
+import dev.bylaw.Decision;
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.ToolCall;
+import dev.bylaw.spring.AuditRecord.ApprovalChanged;
+import dev.bylaw.spring.AuditRecord.ApprovalChanged.Change;
+import dev.bylaw.spring.approval.ApprovalEvent;
+import dev.bylaw.spring.approval.ApprovalNotFoundException;
+import dev.bylaw.spring.approval.ApprovalNotPendingException;
+import dev.bylaw.spring.approval.ApprovalRequest;
+import dev.bylaw.spring.approval.ApprovalRequest.RequestedCall;
+import dev.bylaw.spring.approval.ApprovalRequest.Status;
+import dev.bylaw.spring.approval.ApprovalStore;
+import dev.bylaw.spring.approval.Approvals.Page;
+import dev.bylaw.spring.call.CallIdentity;
+import dev.bylaw.spring.call.Entities;
+import dev.bylaw.spring.enforce.Auditor;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.util.Assert;
+
+/**
+ * The life of approval requests: it stores each change, and then tells the audit sinks and the
+ * application. It decides nothing; the guards on either side of it do.
+ */
+public final class ApprovalQueue {
+  private static final Log log = LogFactory.getLog(ApprovalQueue.class);
+  private static final Pattern ID = Pattern.compile("[0-9a-f-]{36}");
+
+  private final ApprovalStore store;
+  private final Limits limits;
+  private final Entities entities;
+  private final InstantSource clock;
+  private final Auditor auditor;
+  private final ApplicationEventPublisher events;
+
+  /**
+   * What bounds the queue.
+   *
+   * @param expireAfter how long a request waits for an answer, and then an approval for its call
+   * @param maxPending the most pending requests of one sender
+   */
+  public record Limits(Duration expireAfter, int maxPending) {}
+
+  /** Creates a queue over a store. */
+  public ApprovalQueue(
+      ApprovalStore store,
+      Limits limits,
+      Entities entities,
+      InstantSource clock,
+      Auditor auditor,
+      ApplicationEventPublisher events) {
+    this.store = store;
+    this.limits = limits;
+    this.entities = entities;
+    this.clock = clock;
+    this.auditor = auditor;
+    this.events = events;
+  }
+
+  /** Forgets the requests whose time has been up for longer than this. */
+  public void cleanUp(Duration retention) {
+    store.deleteExpiredBefore(now().minus(retention));
+  }
+
+  CallIdentity identify(PolicyPrincipal sender, ToolCall bound, ToolCall judged) {
+    return CallIdentity.of(sender.tenantId(), bound, judged, entities);
+  }
+
+  /** Finds the call's open request or queues one. It is empty if another thread was in the way. */
+  Optional<ApprovalRequest> open(CallIdentity call, PolicyPrincipal sender, Decision decision) {
+    return store.findOpen(call.digest(), now()).or(() -> queue(call, sender, decision));
+  }
+
+  private Optional<ApprovalRequest> queue(
+      CallIdentity call, PolicyPrincipal sender, Decision decision) {
+    Instant now = now();
+    ApprovalRequest request =
+        new ApprovalRequest(
+            UUID.randomUUID().toString(),
+            Status.PENDING,
+            call.tenantId(),
+            call.shown().get(),
+            decision.reason(),
+            now,
+            now.plus(limits.expireAfter()),
+            null,
+            null,
+            null);
+    return switch (store.queue(request, call.digest(), call.sender(), limits.maxPending())) {
+      case ADDED -> {
+        announce(Change.REQUESTED, request, sender, decision);
+        yield Optional.of(request);
+      }
+      case RACED -> Optional.empty();
+      case SENDER_FULL ->
+          throw new FullException(
+              "the sender has reached policy.approvals.max-pending, or its share of the store");
+      case TENANT_FULL -> throw new FullException("the tenant has used its share of the store");
+    };
+  }
+
+  /** The tenant is asked of what a store returns too, since a database may take two ids for one. */
+  Optional<ApprovalRequest> find(String tenantId, String id) {
+    return ID.matcher(id).matches()
+        ? store.find(tenantId, id, now()).filter(request -> request.tenantId().equals(tenantId))
+        : Optional.empty();
+  }
+
+  /** Pages count only what is readable, so their edges tell nothing of the rest. */
+  Page list(
+      String tenantId, Status status, int page, int size, Predicate<ApprovalRequest> readable) {
+    Pager pager = new Pager(page, size);
+    try (Stream<ApprovalRequest> all = store.list(tenantId, status, now())) {
+      boolean hasNext =
+          all.filter(request -> request.tenantId().equals(tenantId) && readable.test(request))
+              .anyMatch(request -> !pager.offer(request));
+      return pager.toPage(hasNext);
+    }
+  }
+
+  ApprovalRequest answer(
+      ApprovalRequest request,
+      Status answer,
+      @Nullable String comment,
+      PolicyPrincipal by,
+      Decision allowed) {
+    Assert.isTrue(
+        comment == null || (comment.length() <= MAX_COMMENT_LENGTH && comment.indexOf(0) < 0),
+        "A comment holds at most " + MAX_COMMENT_LENGTH + " characters, and no NUL");
+    Instant now = now();
+    ApprovalRequest answered =
+        new ApprovalRequest(
+            request.id(),
+            answer,
+            request.tenantId(),
+            request.call(),
+            request.reason(),
+            request.requestedAt(),
+            now.plus(limits.expireAfter()),
+            Objects.requireNonNull(by.id()),
+            now,
+            comment);
+    if (!store.answer(answered, now)) {
+      throw new ApprovalNotPendingException(
+          find(request.tenantId(), request.id())
+              .orElseThrow(ApprovalNotFoundException::new)
+              .status());
+    }
+    announce(answer == Status.APPROVED ? Change.APPROVED : Change.REJECTED, answered, by, allowed);
+    return answered;
+  }
+
+  /** Closes an answered request. Of all who race, one gets true. */
+  boolean collect(ApprovalRequest answered, PolicyPrincipal sender, Decision decision) {
+    boolean won = store.collect(answered, now());
+    if (won && answered.status() == Status.APPROVED) {
+      announce(Change.USED, answered.collected(), sender, decision);
+    }
+    return won;
+  }
+
+  /** The time, as precisely as every store keeps it. */
+  private Instant now() {
+    return clock.instant().truncatedTo(ChronoUnit.MILLIS);
+  }
+
+  private void announce(
+      Change change, ApprovalRequest request, PolicyPrincipal by, Decision under) {
+    ToolCall call = toolCall(request.call());
+    String comment = change == Change.USED ? null : request.comment();
+    auditor.record(
+        new ApprovalChanged(now(), by, call, request.id(), change, comment, under.version()));
+    try {
+      events.publishEvent(
+          switch (change) {
+            case REQUESTED -> new ApprovalEvent.Requested(request);
+            case APPROVED -> new ApprovalEvent.Approved(request);
+            case REJECTED -> new ApprovalEvent.Rejected(request);
+            case USED -> new ApprovalEvent.Used(request);
+          });
+    } catch (RuntimeException failure) {
+      // A chat that is down must not hide the id from the caller, nor waste a spent approval.
+      log.error("A listener failed on approval " + request.id() + " being " + change, failure);
+    }
+  }
+
+  private static ToolCall toolCall(RequestedCall call) {
+    ToolCall.Sender sender = new ToolCall.Sender(call.channelId(), call.senderId());
+    return ToolCall.of(call.agentId(), call.toolName(), sender)
+        .withCommand(call.command())
+        .withArguments(call.arguments());
+  }
+
+  /** The sender or its tenant has no room for another request. */
+  static final class FullException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    FullException(String detail) {
+      super(detail, null, false, false);
+    }
+  }
+}
