@@ -69,9 +69,7 @@ public record Decision(
 
   /** Returns this decision as one of the given version of the policies. */
   public Decision withVersion(String version) {
-    return version.equals(this.version)
-        ? this
-        : new Decision(
+    return  new Decision(
             outcome,
             policyId,
             rule,

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bylaw.Outcome;
 import dev.bylaw.RiskLevel;
 import dev.bylaw.internal.compile.Documents;
-import dev.bylaw.internal.condition.PrincipalConditions;
+import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.language.ConditionReader;
 import dev.bylaw.internal.path.PathOptions;
 import dev.bylaw.internal.statement.PolicyReader;
@@ -96,7 +96,7 @@ class SchemaVocabularyTests {
         Map.ofEntries(
             entry("policyType", labels(Policy.Type.class)),
             entry("effect", labels(Statement.Effect.class)),
-            entry("tenantKind", labels(PrincipalConditions.TenantKind.class)),
+            entry("tenantKind", labels(Operator.TenantKind.class)),
             entry("toolDefault", labels(ToolPolicy.Default.class)),
             entry("ruleAction", labels(ToolPolicy.RuleAction.class)),
             entry("severity", labels(ToolPolicy.Severity.class)),

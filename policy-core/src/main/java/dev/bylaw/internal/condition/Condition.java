@@ -1,7 +1,7 @@
 package dev.bylaw.internal.condition;
 
 /**
- * A node of the condition tree. Call it through {@link DecisionState#evaluate}, which never throws.
+ * The code for a test. Call it through {@link DecisionState#evaluate}, which never throws.
  */
 @FunctionalInterface
 public interface Condition {

@@ -1,5 +1,6 @@
 package dev.bylaw.internal.condition;
 
+import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.Action;
 import dev.bylaw.Call;
 import dev.bylaw.PolicyExtension;
@@ -19,17 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** All that one decision knows and learns. It belongs to one thread, and is kept small. */
 public final class DecisionState implements PolicyExtension.Context {
 
-  /** How a state treats limiters and the details of its call. */
-  public enum Mode {
-    /** Limiters are charged. */
-    DECIDE,
-    /** Limiters are only read. */
-    PREVIEW,
-    /** Limiters, the time and the details of the call are undecided. */
-    SURVEY,
-    /** The run at load, which leaves limiters alone. */
-    REHEARSE
-  }
+  
 
   /** The action that matched, from which path variables are read. */
   public interface Variables {
@@ -40,7 +31,7 @@ public final class DecisionState implements PolicyExtension.Context {
   public record Tool(String name, @Nullable Object command, @Nullable RiskLevel risk) {}
 
   /** Another reading of a name, which stands in for its value while a test is tried on it. */
-  private record Supposition(Names.Name name, String value) {}
+  private record Supposition(Expr name, String value) {}
 
   private static final int SMALL_JOB = 64;
   private static final int NODE = 8;
@@ -48,7 +39,7 @@ public final class DecisionState implements PolicyExtension.Context {
   private final PolicyPrincipal principal;
   private final Call call;
   private final InstantSource clock;
-  private final Mode mode;
+  private final Permits permits;
   private final boolean ignoresPathCase;
   private @Nullable String path;
   private @Nullable Supposition supposition;
@@ -61,24 +52,22 @@ public final class DecisionState implements PolicyExtension.Context {
   private @Nullable String cause;
   private @Nullable RuntimeException failure;
   private @Nullable Duration retryAfter;
-  private Limiter.@Nullable Answers answers;
+  private @Nullable Unknowns unknowns;
 
-  public DecisionState(PolicyPrincipal principal, Call call, InstantSource clock, Mode mode) {
-    this(principal, call, clock, mode, false);
-  }
+  
 
   public DecisionState(
       PolicyPrincipal principal,
       Call call,
       InstantSource clock,
-      Mode mode,
+      Permits permits,
       boolean alwaysIgnoresPathCase) {
     Request request = requestOf(call);
     this.ignoresPathCase = alwaysIgnoresPathCase || (request != null && request.ignoresPathCase());
     this.principal = principal;
     this.call = call;
     this.clock = clock;
-    this.mode = mode;
+    this.permits = permits;
   }
 
   /** Evaluates a condition; an exception makes it undecided, and is kept as the failure. */
@@ -92,6 +81,26 @@ public final class DecisionState implements PolicyExtension.Context {
       return undecided(describe(e));
     }
   }
+
+  /** The same for a whole condition, which is undecided also if it turns on what is unknown. */
+  public Truth evaluate(CheckedCondition condition) {
+    Condition code = condition.code();
+    return code == Condition.ALWAYS ? Truth.TRUE : evaluate(unknowns == null ? code : unknowns.plan(condition.tree()));
+  }
+
+  /** Makes this a partial evaluation. */
+  public DecisionState without(Unknowns unknowns) {
+    this.unknowns = unknowns;
+    return this;
+  }
+
+  /** Null unless this is a partial evaluation. */
+  public @Nullable Unknowns unknowns() { return unknowns; }
+
+  /** Lets what is undecided come out well for the caller, if the best case is being sought. */
+  public Truth atBest(Truth truth, Truth favourable) { return truth == Truth.UNDECIDED && seeksBestCase() ? favourable : truth; }
+
+  public boolean seeksBestCase() { return unknowns != null && unknowns.bestCase; }
 
   /** What went wrong, on one line. */
   public static String describe(RuntimeException e) {
@@ -118,15 +127,7 @@ public final class DecisionState implements PolicyExtension.Context {
     return now;
   }
 
-  /** Makes this one of several decisions that ask each bucket once between them. */
-  public DecisionState sharing(Limiter.Answers answers) {
-    this.answers = answers;
-    return this;
-  }
-
-  Limiter.@Nullable Answers answers() {
-    return answers;
-  }
+  Permits permits() { return permits; }
 
   /** Leaves this decision what the one before it has left of their budgets. */
   public void follow(DecisionState previous) {
@@ -184,9 +185,7 @@ public final class DecisionState implements PolicyExtension.Context {
     }
   }
 
-  public Mode mode() {
-    return mode;
-  }
+  
 
   /** The request that is being decided, or during which an action is checked. */
   public @Nullable Request request() {
@@ -215,7 +214,7 @@ public final class DecisionState implements PolicyExtension.Context {
   }
 
   /** What a test would come to if the name had this value. It leaves no cause behind. */
-  Truth supposing(Names.Name name, String value, Condition test) {
+  Truth supposing(Expr name, String value, Condition test) {
     String earlier = cause;
     supposition = new Supposition(name, value);
     try {
@@ -230,7 +229,7 @@ public final class DecisionState implements PolicyExtension.Context {
     return supposition != null;
   }
 
-  @Nullable String supposed(Names.Name name) {
+  @Nullable String supposed(Expr name) {
     return supposition != null && supposition.name().equals(name) ? supposition.value() : null;
   }
 
@@ -258,37 +257,6 @@ public final class DecisionState implements PolicyExtension.Context {
     return Truth.UNDECIDED;
   }
 
-  /** Records that an operand's value is not the kind that was needed. */
-  Truth undecided(Operand operand, @Nullable Object value, String needed) {
-    if (value == Operand.Unknown.UNDECIDED) {
-      return Truth.UNDECIDED;
-    }
-    String problem =
-        value == null
-            ? " is absent"
-            : value == Operand.Unknown.MISSING ? " does not exist" : " is not " + needed;
-    return undecided(operand + problem);
-  }
-
-  /** Like {@link #undecided(Operand, Object, String)}, for a node that yields a value. */
-  Object unknown(Operand operand, @Nullable Object value, String needed) {
-    undecided(operand, value, needed);
-    return Operand.Unknown.UNDECIDED;
-  }
-
-  Object unknown(Operand operand, @Nullable Object value) {
-    return unknown(operand, value, "known");
-  }
-
-  /** Passes a value on, unless it is a name's empty text, which may as well mean "none". */
-  @Nullable Object unlessEmpty(Operand operand, @Nullable Object value) {
-    if (value instanceof String text && text.isEmpty() && !operand.meansEmptyText()) {
-      undecided(operand + " is empty");
-      return Operand.Unknown.UNDECIDED;
-    }
-    return value;
-  }
-
   /** Evaluates a condition that holds a secret, so that no cause or failure quotes any of it. */
   Truth evaluateInSecret(Condition condition) {
     String earlier = takeCause();
@@ -313,7 +281,7 @@ public final class DecisionState implements PolicyExtension.Context {
     return failure;
   }
 
-  Truth limited(Duration wait) {
+  public Truth limited(Duration wait) {
     if (retryAfter == null || wait.compareTo(retryAfter) > 0) {
       retryAfter = wait;
     }

@@ -11,39 +11,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inAnyCase the same test without regard to letter case, if it reads the path
  */
-record Doubt(Condition asSent, List<Names.Name> names, @Nullable Condition inAnyCase)
+record Doubt(Condition asSent, List<Operand> names, @Nullable Condition inAnyCase)
     implements Condition {
 
   /** What it costs to convert and try one reading. A list may have very many. */
   private static final int READING = 64;
-
-  /** Wraps a test of whole values, which is built for a given {@code ignoreCase}. */
-  static Condition ofWhole(
-      Function<Boolean, Condition> test, boolean ignoreCase, List<Operand> operands) {
-    return of(test, ignoreCase, operands, Set.of(Spelling.ONE));
-  }
-
-  /** Wraps a search within text, which an application does not convert before it searches. */
-  static Condition ofPart(
-      Function<Boolean, Condition> test, boolean ignoreCase, List<Operand> operands) {
-    return of(test, ignoreCase, operands, Set.of(Spelling.ONE, Spelling.CONVERTED));
-  }
-
-  private static Condition of(
-      Function<Boolean, Condition> test,
-      boolean ignoreCase,
-      List<Operand> operands,
-      Set<Spelling> certain) {
-    Condition asSent = test.apply(ignoreCase);
-    List<Names.Name> names =
-        operands.stream()
-            .flatMap(operand -> operand.sources().stream())
-            .filter(name -> !certain.contains(name.spelling()))
-            .distinct()
-            .toList();
-    boolean readsPath = names.stream().anyMatch(name -> name.spelling() == Spelling.PATH);
-    return names.isEmpty() ? asSent : new Doubt(asSent, names, readsPath ? test.apply(true) : null);
-  }
 
   @Override
   public Truth test(DecisionState state) {
@@ -59,9 +31,9 @@ record Doubt(Condition asSent, List<Names.Name> names, @Nullable Condition inAny
         return state.undecided("request.path would match in another letter case");
       }
     }
-    for (Names.Name name : names) {
+    for (Operand name : names) {
       if (name.value(state) instanceof String sent) {
-        for (String reading : name.spelling().otherReadings(sent)) {
+        for (String reading : Names.spellingOf(name.node).otherReadings(sent)) {
           state.work().spend(READING);
           state.spendOnNodes(16);
           if (!reading.equals(sent) && holdsFor(state, name, reading, lenient)) {
@@ -74,15 +46,15 @@ record Doubt(Condition asSent, List<Names.Name> names, @Nullable Condition inAny
   }
 
   private static boolean holdsFor(
-      DecisionState state, Names.Name name, String reading, Condition test) {
-    Truth truth = state.supposing(name, reading, test);
-    if (name.spelling() != Spelling.CONVERTED) {
+      DecisionState state, Operand name, String reading, Condition test) {
+    Truth truth = state.supposing(name.node, reading, test);
+    if (Names.spellingOf(name.node) != Spelling.CONVERTED) {
       // Two doubts may meet, such as a trailing slash and a line break.
       return truth != Truth.FALSE;
     }
     // A test for any letters is none for a boolean, and must not take page=1 for page=true.
     String nonsense = truth == Truth.TRUE ? Conversions.nonsenseLike(reading) : null;
     return truth == Truth.TRUE
-        && (nonsense == null || state.supposing(name, nonsense, test) != Truth.TRUE);
+        && (nonsense == null || state.supposing(name.node, nonsense, test) != Truth.TRUE);
   }
 }

@@ -1,5 +1,6 @@
 package dev.bylaw.internal.condition;
 
+import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.PolicyExtension.ExpressionFunction;
 import dev.bylaw.PolicyExtension.MatcherFactory;
@@ -18,7 +19,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The types and functions that an application has added, as nodes of the condition tree. */
+/** The types and functions that an application has added, as operators of the tree. */
 public final class Extensions implements PolicyExtension.Registry {
   private record Function(int arity, ExpressionFunction body) {}
 
@@ -69,15 +70,15 @@ public final class Extensions implements PolicyExtension.Registry {
     return functions.keySet();
   }
 
-  public Condition newCondition(String type, Node.Mapping settings) {
+  public Operator newCondition(String type, Node.Mapping settings) {
     return matcher(Objects.requireNonNull(conditions.get(type)), type, settings);
   }
 
-  public Condition newAction(String type, Node.Mapping settings) {
+  public Operator newAction(String type, Node.Mapping settings) {
     return matcher(Objects.requireNonNull(actions.get(type)), type, settings);
   }
 
-  private static Condition matcher(MatcherFactory factory, String type, Node.Mapping node) {
+  private static Operator matcher(MatcherFactory factory, String type, Node.Mapping node) {
     Map<String, Object> settings = PlainValues.settings(node);
     Predicate<PolicyExtension.Context> matcher;
     try {
@@ -86,28 +87,16 @@ public final class Extensions implements PolicyExtension.Registry {
       String cause = e instanceof IllegalArgumentException ? e.getMessage() : e.toString();
       throw node.error("'" + type + "' refused its settings: " + cause);
     }
-    return state ->
-        state.mode() == DecisionState.Mode.SURVEY
-            ? Truth.UNDECIDED
-            : Truth.of(guard(type, () -> matcher.test(state)));
+    return new Operator.CustomTest(context -> guard(type, () -> matcher.test(context)));
   }
 
   /** A call of a registered function; throws IllegalArgumentException for the wrong arity. */
-  public Operand newCall(String name, List<Operand> arguments) {
+  public Operator newCall(String name, int arity) {
     Function function = Objects.requireNonNull(functions.get(name));
-    if (arguments.size() != function.arity()) {
+    if (arity != function.arity()) {
       throw new IllegalArgumentException(wrongArity(name, function.arity()));
     }
-    Operand values = new Operand.ListOf(arguments);
-    return state -> {
-      if (state.mode() == DecisionState.Mode.SURVEY
-          || !(values.value(state) instanceof List<?> list)) {
-        return Unknown.UNDECIDED;
-      }
-      List<@Nullable Object> copy = Collections.unmodifiableList(list);
-      return guard(name, () -> Optional.ofNullable(function.body().apply(state, copy)))
-          .orElse(null);
-    };
+    return new Operator.CustomFunction(name, (context, values) -> guard(name, () -> Optional.ofNullable(function.body().apply(context, values))).orElse(null));
   }
 
   public static String wrongArity(String name, int arity) {

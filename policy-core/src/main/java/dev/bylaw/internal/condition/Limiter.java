@@ -1,5 +1,7 @@
 package dev.bylaw.internal.condition;
 
+import dev.bylaw.internal.support.IpAddress;
+import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.RateLimitStore;
 import dev.bylaw.internal.path.CanonicalPath;
 import dev.bylaw.internal.syntax.Digest;
@@ -13,53 +15,20 @@ import org.jspecify.annotations.Nullable;
  * A rate limiter: true while its bucket has a permit.
  *
  * @param part the value that picks the bucket; null for one bucket in all
- * @param period how long a caller whose part is undecided is told to wait
  */
-public record Limiter(RateLimitStore.Buckets buckets, @Nullable Operand part, Duration period)
-    implements Condition {
+record Limiter(Operator.RateLimit limit, @Nullable Operand part, Spelling spelling) implements Condition {
   /** Longer keys are replaced by a digest, so that a caller cannot choose a bucket's size. */
   private static final int LONGEST_KEY = 64;
 
-  /** What each bucket told the first of several calls that are decided together. */
-  public static final class Answers {
-    private final Map<Map.Entry<Limiter, String>, Duration> waits = new HashMap<>();
-
-    /** Whether no bucket has answered. */
-    public boolean isEmpty() {
-      return waits.isEmpty();
-    }
-  }
-
-  public Limiter {
-    if (part != null) {
-      Comparisons.requireScalar(part);
-    }
-  }
-
-  /** A condition that holds limiters, which count as exhausted if no work is left to reach them. */
-  public static Condition unskippable(Condition limited) {
-    return state -> {
-      Truth truth = state.evaluate(limited);
-      return truth == Truth.UNDECIDED && state.tenantHasSpentAll()
-          ? state.limited(Duration.ofSeconds(1))
-          : truth;
-    };
-  }
+  Limiter(Operator.RateLimit limit, @Nullable Operand part) { this(limit, part, part == null ? Spelling.ONE : Names.spellingOf(part.node)); }
 
   @Override
   public Truth test(DecisionState state) {
-    if (state.mode() == DecisionState.Mode.SURVEY || state.mode() == DecisionState.Mode.REHEARSE) {
-      return state.mode() == DecisionState.Mode.SURVEY ? Truth.UNDECIDED : Truth.TRUE;
-    }
-    Duration wait = period;
+    Duration wait = limit.period();
     try {
       String key = key(state);
       if (key != null) {
-        Answers answers = state.answers();
-        wait =
-            answers == null
-                ? ask(state, key)
-                : answers.waits.computeIfAbsent(Map.entry(this, key), bucket -> ask(state, key));
+        wait = state.permits().ask(limit.buckets(), key);
       }
     } catch (RuntimeException e) {
       // Were this merely undecided, a broader allow would let the call past the limit.
@@ -68,9 +37,7 @@ public record Limiter(RateLimitStore.Buckets buckets, @Nullable Operand part, Du
     return wait.isZero() ? Truth.TRUE : state.limited(wait);
   }
 
-  private Duration ask(DecisionState state, String key) {
-    return state.mode() == DecisionState.Mode.DECIDE ? buckets.take(key) : buckets.peek(key);
-  }
+  
 
   /** Callers without the value share one bucket. Null if the value is undecided. */
   private @Nullable String key(DecisionState state) {
@@ -80,17 +47,17 @@ public record Limiter(RateLimitStore.Buckets buckets, @Nullable Operand part, Du
     }
     String key = Values.text(value);
     if (key == null) {
-      state.undecided(part, value, "a single value");
+      part.undecided(state,  value, "a single value");
       return null;
     }
-    key = part instanceof Names.Name name ? usual(name.spelling(), key, state) : key;
+    key = usual(key, state);
     return key.length() <= LONGEST_KEY ? key : new Digest().add(key).hex(20);
   }
 
   /**
    * Another spelling of a value, or another address of one subscriber, gets no bucket of its own.
    */
-  private static String usual(Spelling spelling, String key, DecisionState state) {
+  private String usual( String key, DecisionState state) {
     if (spelling == Spelling.ONE) {
       return key;
     }

@@ -1,5 +1,8 @@
 package dev.bylaw.internal.condition;
 
+import dev.bylaw.internal.support.IpAddress;
+import dev.bylaw.internal.expr.Operator;
+import dev.bylaw.internal.condition.Operand.Reader;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.ArrayList;
@@ -8,7 +11,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The functions on URLs and file paths. Neither asks the network or the file system. */
+/** The functions on URLs, addresses and file paths. Neither asks the network or the file system. */
 public final class Locators {
   /** A host whose last label is a number is an address to browsers, curl and {@code inet_aton}. */
   private static final Pattern ENDS_IN_NUMBER = Pattern.compile("(.*\\.)?([0-9]+|0x[0-9a-f]*)");
@@ -16,25 +19,19 @@ public final class Locators {
   private Locators() {}
 
   /** The host of an absolute URL: in lower case, and without the final dot that DNS ignores. */
-  public static Operand host(Operand url) {
-    Comparisons.requireScalar(url);
-    return new Functions.Computed(
-        "host(" + url + ")",
-        Operand.Shape.CASELESS,
-        List.of(),
-        false,
-        state -> {
+  static Reader host(Operand url) {
+    return state -> {
           Object value = url.value(state);
           String text = Values.text(value);
           state.spendOnNodes(text == null ? 0 : text.length());
           String host = hostOf(text);
           if (host == null) {
-            return state.unknown(url, value, "an absolute URL");
+            return url.unknown(state, value, "an absolute URL");
           }
           return isUsual(host)
               ? host
-              : state.unknown(url, value, "a URL whose address is spelt in the usual way");
-        });
+              : url.unknown(state, value, "a URL whose address is spelt in the usual way");
+        };
   }
 
   /**
@@ -49,7 +46,7 @@ public final class Locators {
   }
 
   /** The one spelling of an address that {@link #host} yields. */
-  static String spell(IpAddress address) {
+  public static String spell(IpAddress address) {
     return address.bits() > 32 ? "[" + address.shortForm() + "]" : address.shortForm();
   }
 
@@ -66,10 +63,18 @@ public final class Locators {
     }
   }
 
+  static Condition inNetwork(Operand address, Operator.InNetwork range) {
+    return TextConditions.onText(address, (state, text) -> {
+      if (text.isEmpty()) {
+        return Truth.FALSE;
+      }
+      IpAddress parsed = IpAddress.parse(text);
+      return parsed == null ? state.undecided(address + " is not an IP address") : Truth.of(parsed.isIn(range.network(), range.bits()));
+    });
+  }
+
   /** Whether a path is the folder or inside it. The file system is not asked, so links are not. */
-  public static Condition isUnder(Operand path, Operand folder) {
-    Comparisons.requireScalar(path);
-    Comparisons.requireScalar(folder);
+  static Condition isUnder(Operand path, Operand folder) {
     return state -> {
       List<String> inner = resolve(path, state);
       List<String> outer = resolve(folder, state);
@@ -88,7 +93,7 @@ public final class Locators {
         || !path.startsWith("/")
         || path.indexOf('\\') >= 0
         || path.indexOf('\0') >= 0) {
-      state.undecided(operand, value, "an absolute path");
+      operand.undecided(state, value, "an absolute path");
       return null;
     }
     List<String> names = new ArrayList<>();

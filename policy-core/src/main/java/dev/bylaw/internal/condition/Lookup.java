@@ -1,12 +1,14 @@
 package dev.bylaw.internal.condition;
 
+import dev.bylaw.internal.condition.Operand.Reader;
+import dev.bylaw.internal.condition.Operand.Unknown;
 import dev.bylaw.object.ObjectReader;
 import dev.bylaw.object.ObjectReader.Lack;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a name's keys into the application's objects. */
-final class Lookup implements Operand {
+final class Lookup implements Reader {
   /** What it comes to when a map lacks a key, or a value on the way is null. */
   enum Absence {
     /** The value is absent: callers need not have every claim. */
@@ -18,12 +20,12 @@ final class Lookup implements Operand {
   }
 
   private final String name;
-  private final Operand root;
+  private final Reader root;
   private final String[] keys;
   private final Absence absence;
 
   /** Takes the whole name, for causes, and a root that yields a plain value. */
-  Lookup(String name, Operand root, List<String> keys, Absence absence) {
+  Lookup(String name, Reader root, List<String> keys, Absence absence) {
     this.name = name;
     this.root = root;
     this.keys = keys.stream().map(String::intern).toArray(String[]::new);

@@ -1,15 +1,20 @@
 package dev.bylaw.internal.condition;
 
-import static dev.bylaw.internal.condition.Operand.Shape.ANY;
-import static dev.bylaw.internal.condition.Operand.Shape.LIST;
-import static dev.bylaw.internal.condition.Operand.Shape.SCALAR;
+import java.util.Arrays;
+import dev.bylaw.internal.expr.Expr;
+import java.util.Objects;
+import dev.bylaw.model.Position;
+import dev.bylaw.internal.condition.Operand.Reader;
+import static dev.bylaw.internal.expr.Shape.ANY;
+import static dev.bylaw.internal.expr.Shape.LIST;
+import static dev.bylaw.internal.expr.Shape.SCALAR;
 
 import dev.bylaw.Action;
 import dev.bylaw.Request;
 import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.Lookup.Absence;
-import dev.bylaw.internal.condition.Operand.Shape;
+import dev.bylaw.internal.expr.Shape;
 import dev.bylaw.internal.condition.Operand.Unknown;
 import dev.bylaw.internal.path.CanonicalPath;
 import dev.bylaw.internal.syntax.Messages;
@@ -25,89 +30,44 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The names that conditions can read, resolved at load to the code that reads them. */
+/** The names that conditions can read, and the code that reads each. */
 public enum Names {
   STATEMENT,
   TOOL;
 
-  /** Builds the reader of a name from the keys that follow its fixed part. */
-  private record Definition(
-      Shape shape,
-      boolean keyed,
-      boolean detail,
-      Spelling spelling,
-      Function<List<String>, Operand> reader) {
-    Definition spelt(Spelling other) {
-      return new Definition(shape, keyed, detail, other, reader);
-    }
+  /** The values of {@code riskLevel}, in rising order. */
+  public static final List<String> RISK_LEVELS = Arrays.stream(RiskLevel.values()).map(RiskLevel::toString).toList();
+
+  /** Builds the reader of a name from the keys that follow its root. */
+  private record Definition(Shape shape, boolean keyed, Spelling spelling, Function<List<String>, Reader> reader) {
+    Definition spelt(Spelling other) { return new Definition(shape, keyed, other, reader); }
   }
 
   private static final Map<String, Definition> OF_STATEMENTS = statementNames();
   private static final Map<String, Definition> OF_TOOLS = toolNames();
 
-  /**
-   * A resolved name. Two are equal if they are spelt alike.
-   *
-   * @param detail whether a survey, which knows only the kind of call, cannot know it
-   */
-  record Name(String text, Shape shape, boolean detail, Spelling spelling, Operand reader)
-      implements Operand {
-    @Override
-    public @Nullable Object value(DecisionState state) {
-      if (detail && state.mode() == DecisionState.Mode.SURVEY) {
-        return Unknown.UNDECIDED;
-      }
-      String supposed = state.supposed(this);
-      Object value = supposed != null ? supposed : reader.value(state);
-      if (value instanceof String read) {
-        state.spendOnReading(read);
-      }
-      return value;
-    }
-
-    @Override
-    public List<Name> sources() {
-      return List.of(this);
-    }
-
-    boolean isClaim() {
-      return text.startsWith("principal.attributes.");
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Name name && text.equals(name.text);
-    }
-
-    @Override
-    public int hashCode() {
-      return text.hashCode();
-    }
-
-    @Override
-    public String toString() {
-      return text;
-    }
-  }
-
   /** Resolves a name, or throws IllegalArgumentException with a message for its author. */
-  public Operand resolve(List<String> written) {
+  public Expr.Name resolve(List<String> written, Position position) {
     List<String> steps = withoutAliases(written);
     Map<String, Definition> definitions = this == TOOL ? OF_TOOLS : OF_STATEMENTS;
     for (int length = Math.min(3, steps.size()); length > 0; length--) {
-      Definition definition = definitions.get(String.join(".", steps.subList(0, length)));
+      String root = String.join(".", steps.subList(0, length));
+Definition definition = definitions.get(root);
       List<String> keys = steps.subList(length, steps.size());
       boolean wholeResource = steps.equals(List.of("resource"));
       if (definition != null && (definition.keyed() != keys.isEmpty() || wholeResource)) {
-        return new Name(
-            String.join(".", steps),
-            definition.shape(),
-            definition.detail(),
-            definition.spelling(),
-            definition.reader().apply(keys));
+        return new Expr.Name(root.intern(), List.copyOf(keys), definition.shape(), position);
       }
     }
     throw new IllegalArgumentException(unknown(steps, definitions));
+  }
+
+  static Reader readerOf(Expr.Name name) { return definitionOf(name).reader().apply(name.keys()); }
+
+  static Spelling spellingOf(Expr node) { return node instanceof Expr.Name name ? definitionOf(name).spelling() : Spelling.ONE; }
+
+  private static Definition definitionOf(Expr.Name name) {
+    return Objects.requireNonNull(OF_STATEMENTS.getOrDefault(name.root(), OF_TOOLS.get(name.root())));
   }
 
   private static List<String> withoutAliases(List<String> written) {
@@ -159,18 +119,14 @@ public enum Names {
 
   private static Map<String, Definition> commonNames() {
     Map<String, Definition> names = new TreeMap<>();
-    names.put("tenantId", known(SCALAR, state -> state.principal().tenantId()));
-    names.put("principal.id", known(SCALAR, state -> state.principal().id()));
-    names.put("principal.roles", known(LIST, state -> state.principal().roles()));
-    names.put("principal.authorities", known(LIST, state -> state.principal().authorities()));
-    names.put("principal.authenticated", known(ANY, state -> state.principal().authenticated()));
+    names.put("tenantId", plain(SCALAR, state -> state.principal().tenantId()));
+    names.put("principal.id", plain(SCALAR, state -> state.principal().id()));
+    names.put("principal.roles", plain(LIST, state -> state.principal().roles()));
+    names.put("principal.authorities", plain(LIST, state -> state.principal().authorities()));
+    names.put("principal.authenticated", plain(ANY, state -> state.principal().authenticated()));
     names.put(
         "principal.attributes",
-        new Definition(
-            ANY,
-            true,
-            false,
-            Spelling.ONE,
+        keyed(ANY,
             lookup(
                 "principal.attributes", state -> state.principal().attributes(), Absence.USUAL)));
     return names;
@@ -180,7 +136,7 @@ public enum Names {
     Map<String, Definition> names = commonNames();
     names.put(
         "action",
-        known(SCALAR, state -> state.call() instanceof Action action ? action.name() : null));
+        plain(SCALAR, state -> state.call() instanceof Action action ? action.name() : null));
     names.put(
         "resource",
         keyed(
@@ -192,33 +148,33 @@ public enum Names {
                         ? ObjectReader.plain(action.resource())
                         : null,
                 Absence.OF_RESOURCE)));
-    names.put("request.method", known(Shape.CASELESS, Names::method).spelt(Spelling.METHOD));
-    names.put("request.path", detail(SCALAR, Names::path).spelt(Spelling.PATH));
+    names.put("request.method", plain(Shape.CASELESS, Names::method).spelt(Spelling.METHOD));
+    names.put("request.path", plain(SCALAR, Names::path).spelt(Spelling.PATH));
     names.put(
-        "request.remoteIp", detail(SCALAR, ofRequest(Request::remoteIp)).spelt(Spelling.ADDRESS));
+        "request.remoteIp", plain(SCALAR, ofRequest(Request::remoteIp)).spelt(Spelling.ADDRESS));
     names.put("request.path.var", converted(name -> state -> state.variable(name)));
     names.put("request.header", converted(RequestValues::header));
     names.put("request.query", converted(RequestValues::query));
     names.put("request.cookie", converted(RequestValues::cookie));
     names.put("request.attributes", keyed(ANY, Names::attribute));
-    names.put("request.appId", detail(SCALAR, RequestValues.header("CoSec-App-Id")));
-    names.put("request.spaceId", detail(SCALAR, RequestValues.header("CoSec-Space-Id")));
-    names.put("request.deviceId", detail(SCALAR, RequestValues.header("CoSec-Device-Id")));
+    names.put("request.appId", plain(SCALAR, RequestValues.header("CoSec-App-Id")));
+    names.put("request.spaceId", plain(SCALAR, RequestValues.header("CoSec-Space-Id")));
+    names.put("request.deviceId", plain(SCALAR, RequestValues.header("CoSec-Device-Id")));
     for (String name : List.of("origin", "referer")) {
-      names.put("request." + name, detail(SCALAR, RequestValues.header(name)));
-      names.put("request." + name + ".host", detail(Shape.CASELESS, hostOfHeader(name)));
+      names.put("request." + name, plain(SCALAR, RequestValues.header(name)));
+      names.put("request." + name + ".host", plain(Shape.CASELESS, hostOfHeader(name)));
     }
     return names;
   }
 
   private static Map<String, Definition> toolNames() {
     Map<String, Definition> names = commonNames();
-    names.put("agentId", known(SCALAR, state -> toolCall(state).agentId()));
-    names.put("toolName", known(Shape.CASELESS, state -> state.tool().name()));
-    names.put("sender.channelId", known(SCALAR, state -> toolCall(state).sender().channelId()));
-    names.put("sender.senderId", known(SCALAR, state -> toolCall(state).sender().senderId()));
-    names.put("command", detail(SCALAR, state -> state.tool().command()));
-    names.put("riskLevel", known(Shape.RISK_LEVEL, Names::risk));
+    names.put("agentId", plain(SCALAR, state -> toolCall(state).agentId()));
+    names.put("toolName", plain(Shape.CASELESS, state -> state.tool().name()));
+    names.put("sender.channelId", plain(SCALAR, state -> toolCall(state).sender().channelId()));
+    names.put("sender.senderId", plain(SCALAR, state -> toolCall(state).sender().senderId()));
+    names.put("command", plain(SCALAR, state -> state.tool().command()));
+    names.put("riskLevel", plain(Shape.RISK_LEVEL, Names::risk));
     names.put(
         "arguments",
         keyed(
@@ -229,24 +185,16 @@ public enum Names {
     return names;
   }
 
-  private static Definition known(Shape shape, Operand reader) {
-    return new Definition(shape, false, false, Spelling.ONE, keys -> reader);
-  }
+  private static Definition plain(Shape shape, Reader reader) { return new Definition(shape, false, Spelling.ONE, keys -> reader); }
 
-  private static Definition detail(Shape shape, Operand reader) {
-    return new Definition(shape, false, true, Spelling.ONE, keys -> reader);
-  }
+  private static Definition keyed(Shape shape, Function<List<String>, Reader> reader) { return new Definition(shape, true, Spelling.ONE, reader); }
 
-  private static Definition keyed(Shape shape, Function<List<String>, Operand> reader) {
-    return new Definition(shape, true, true, Spelling.ONE, reader);
-  }
-
-  private static Definition converted(Function<String, Operand> reader) {
+  private static Definition converted(Function<String, Reader> reader) {
     return keyed(SCALAR, keys -> reader.apply(String.join(".", keys))).spelt(Spelling.CONVERTED);
   }
 
-  private static Function<List<String>, Operand> lookup(
-      String root, Operand reader, Absence absence) {
+  private static Function<List<String>, Reader> lookup(
+      String root, Reader reader, Absence absence) {
     return keys -> new Lookup(root + "." + String.join(".", keys), reader, keys, absence);
   }
 
@@ -254,20 +202,14 @@ public enum Names {
     return (ToolCall) state.call();
   }
 
-  /** A survey knows only the least risk, which settles nothing unless it is the highest. */
   private static @Nullable Object risk(DecisionState state) {
     RiskLevel risk = state.tool().risk();
-    if (state.mode() == DecisionState.Mode.SURVEY && risk != RiskLevel.CRITICAL) {
-      return Unknown.UNDECIDED;
-    }
+    
     return risk == null ? null : risk.toString();
   }
 
-  /** A survey of a named action does not know which request it will be part of. */
   private static @Nullable Object method(DecisionState state) {
-    if (state.mode() == DecisionState.Mode.SURVEY && state.call() instanceof Action) {
-      return Unknown.UNDECIDED;
-    }
+    
     Request request = state.request();
     return request == null ? null : request.method().toUpperCase(Locale.ROOT);
   }
@@ -281,23 +223,23 @@ public enum Names {
     return path == null ? null : CanonicalPath.decoded(path);
   }
 
-  private static Operand attribute(List<String> keys) {
-    Operand attribute = ofRequest(request -> ObjectReader.plain(request.attribute(keys.get(0))));
+  private static Reader attribute(List<String> keys) {
+    Reader attribute = ofRequest(request -> ObjectReader.plain(request.attribute(keys.get(0))));
     return lookup("request.attributes." + keys.get(0), attribute, Absence.USUAL)
         .apply(keys.subList(1, keys.size()));
   }
 
-  private static Operand ofRequest(Function<Request, @Nullable Object> reader) {
+  private static Reader ofRequest(Function<Request, @Nullable Object> reader) {
     return state -> {
       Request request = state.request();
       return request == null ? null : reader.apply(request);
     };
   }
 
-  private static Operand hostOfHeader(String name) {
-    Operand header =
-        new Name("request." + name, SCALAR, true, Spelling.ONE, RequestValues.header(name));
-    Operand host = Locators.host(header);
+  private static Reader hostOfHeader(String name) {
+    Expr node = new Expr.Name("request." + name, List.of(), SCALAR, Expr.NOWHERE);
+    Operand header = new Operand(node, RequestValues.header(name));
+    Reader host = Locators.host(header);
     return state -> header.value(state) == null ? null : host.value(state);
   }
 }

@@ -1,42 +1,14 @@
 package dev.bylaw.internal.condition;
 
-import dev.bylaw.internal.syntax.Messages;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Operator.Value;
+/** The code for a node that yields a value. It prints as its node does. */
+public final class Operand {
 
-/** A node of the condition tree that yields a value. */
-@FunctionalInterface
-public interface Operand {
-
-  /** The value; null if it is absent, or an {@link Unknown}. */
-  @Nullable Object value(DecisionState state);
-
-  /** What is known of the value at load. */
-  default Shape shape() {
-    return Shape.ANY;
-  }
-
-  /** The names whose text this value passes on, such as {@code a} for {@code a.toLowerCase()}. */
-  default List<Names.Name> sources() {
-    return List.of();
-  }
-
-  /** Whether empty text can only be what the policy itself spells, and never a name's value. */
-  default boolean meansEmptyText() {
-    return false;
-  }
-
-  /** What is known of a value at load. */
-  enum Shape {
-    ANY,
-    SCALAR,
-    LIST,
-    /** Text that ignores case, and is ordered. */
-    RISK_LEVEL,
-    /** Text that ignores case. */
-    CASELESS
-  }
+  /** Yields a value; null if it is absent, or an {@link Unknown}. */
+  @FunctionalInterface
+  interface Reader { @Nullable Object value(DecisionState state); }
 
   /** What stands in for a value that cannot be known. */
   enum Unknown {
@@ -45,53 +17,67 @@ public interface Operand {
     UNDECIDED
   }
 
-  /** A value written in the policy; null for {@code null}. */
-  record Literal(@Nullable Object constant) implements Operand {
-    @Override
-    public @Nullable Object value(DecisionState state) {
+  final Expr node;
+
+  // What reading needs of the node is copied here, so that a decision never visits the tree.
+  private final boolean isName;
+  private final @Nullable Object constant;
+  private final @Nullable Reader reader;
+
+  /** Takes no reader for a literal. */
+  Operand(Expr node, @Nullable Reader reader) {
+    this.node = node;
+    this.isName = node instanceof Expr.Name;
+    this.constant = node instanceof Expr.Literal literal ? literal.value() : null;
+    this.reader = reader;
+  }
+
+  @Nullable Object value(DecisionState state) {
+    if (reader == null) {
       return constant;
     }
-
-    @Override
-    public Shape shape() {
-      return Shape.SCALAR;
+    if (!isName) {
+      state.spendOnNodes(1);
+      return reader.value(state);
     }
-
-    @Override
-    public boolean meansEmptyText() {
-      return true;
+    String supposed = state.supposed(node);
+    Object value = supposed != null ? supposed : reader.value(state);
+    if (value instanceof String text) {
+      state.spendOnReading(text);
     }
-
-    @Override
-    public String toString() {
-      return Messages.quote(String.valueOf(constant));
-    }
+    return value;
   }
 
-  /** An inline list. */
-  record ListOf(List<Operand> items) implements Operand {
-    @Override
-    public Object value(DecisionState state) {
-      state.spendOnNodes(items.size());
-      List<@Nullable Object> values = new ArrayList<>(items.size());
-      for (Operand item : items) {
-        Object value = item.value(state);
-        if (value instanceof Unknown) {
-          return state.unknown(item, value);
-        }
-        values.add(value);
-      }
-      return values;
-    }
+  boolean isLiteral() { return reader == null; }
 
-    @Override
-    public Shape shape() {
-      return Shape.LIST;
+  /** The value, unless it is a name's empty text, which may as well mean "none". */
+  @Nullable Object unlessEmpty(DecisionState state, @Nullable Object value) {
+    if (value instanceof String text && text.isEmpty() && !spellsEmptyText(node)) {
+      state.undecided(this + " is empty");
+      return Unknown.UNDECIDED;
     }
-
-    @Override
-    public String toString() {
-      return "an inline list";
-    }
+    return value;
   }
+
+  /** Whether empty text can only be what the policy itself spells, and never a name's value. */
+  private static boolean spellsEmptyText(Expr node) {
+    return node.is(Value.ELVIS) || node.is(Value.LOWER_CASE) ? spellsEmptyText(node.operands().get(node.operands().size() - 1)) : node instanceof Expr.Literal;
+  }
+
+  /** Records that the value is not the kind that was needed. */
+  Truth undecided(DecisionState state, @Nullable Object value, String needed) {
+    if (value == Unknown.UNDECIDED) {
+      return Truth.UNDECIDED;
+    }
+    String problem = value == null ? " is absent" : value == Unknown.MISSING ? " does not exist" : " is not " + needed;
+    return state.undecided(this + problem);
+  }
+
+  /** Like {@link #undecided}, for a node that yields a value. */
+  Object unknown(DecisionState state, @Nullable Object value, String needed) {
+    undecided(state, value, needed);
+    return Unknown.UNDECIDED;
+  }
+
+  @Override public String toString() { return node.toString(); }
 }

@@ -1,5 +1,6 @@
 package dev.bylaw.internal.condition;
 
+import dev.bylaw.internal.condition.Operand.Reader;
 import dev.bylaw.Request;
 import dev.bylaw.internal.condition.Operand.Unknown;
 import java.util.List;
@@ -26,16 +27,16 @@ final class RequestValues {
 
   private RequestValues() {}
 
-  static Operand header(String name) {
+  static Reader header(String name) {
     return single("header", Request::headers, name);
   }
 
-  static Operand cookie(String name) {
+  static Reader cookie(String name) {
     return single("cookie", Request::cookies, name);
   }
 
-  static Operand query(String name) {
-    Operand exact = single("query parameter", Request::query, name);
+  static Reader query(String name) {
+    Reader exact = single("query parameter", Request::query, name);
     String property = withoutQuotes(name);
     return state -> {
       Object value = exact.value(state);
@@ -50,7 +51,7 @@ final class RequestValues {
   }
 
   /** A handler might read either of several values, so none of them is the one to judge. */
-  private static Operand single(
+  private static Reader single(
       String kind, BiFunction<Request, String, List<String>> reader, String name) {
     return state -> {
       Request request = state.request();

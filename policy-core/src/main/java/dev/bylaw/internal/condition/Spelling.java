@@ -1,5 +1,6 @@
 package dev.bylaw.internal.condition;
 
+import dev.bylaw.internal.support.IpAddress;
 import java.util.List;
 
 /** The ways in which a server takes different text of a request for the same value. */
@@ -45,4 +46,7 @@ enum Spelling {
   List<String> otherReadings(String text) {
     return List.of();
   }
+
+  /** Whether there are other readings for a test of the whole value, or else for a search in it. */
+  boolean isInDoubt(boolean whole) { return this != ONE && (whole || this != CONVERTED); }
 }

@@ -1,6 +1,8 @@
 package dev.bylaw.internal.condition;
 
-import dev.bylaw.internal.condition.Operand.Literal;
+import dev.bylaw.internal.expr.Operator;
+import dev.bylaw.internal.expr.Shape;
+import dev.bylaw.internal.expr.Operator.Relation;
 import dev.bylaw.internal.condition.Operand.Unknown;
 import dev.bylaw.internal.path.CanonicalPath;
 import dev.bylaw.internal.path.SpringPattern;
@@ -21,21 +23,19 @@ public final class TextConditions {
 
   private TextConditions() {}
 
-  /** Membership if the subject is a list, and otherwise a search in its text. */
-  public static Condition contains(Operand subject, Operand sought, boolean ignoreCase) {
-    return contains(subject, sought, ignoreCase, (text, part) -> Truth.of(text.contains(part)));
+  static Condition search(Operand subject, Relation relation, Operand sought, boolean ignoreCase) {
+    boolean fold = ignoreCase || sought.node.shape().ignoresCase();
+    Search search = new Search(subject, sought, fold, switch (relation) {
+      case STARTS_WITH -> (text, part) -> Truth.of(text.startsWith(part));
+      case ENDS_WITH -> (text, part) -> Truth.of(text.endsWith(part));
+      case CONTAINS_ITEM -> TextConditions::hasWord;
+      default -> (text, part) -> Truth.of(text.contains(part));
+    });
+    boolean contains = relation == Relation.CONTAINS || relation == Relation.CONTAINS_ITEM;
+    return contains && subject.node.shape() != Shape.SCALAR ? new Contains(search) : search;
   }
 
-  /**
-   * The method {@code contains}. Issuers send a list of one as text, and scopes as words, so in a
-   * claim's text it holds only for a whole item.
-   */
-  public static Condition containsItem(Operand subject, Operand sought) {
-    return subject.sources().stream().anyMatch(Names.Name::isClaim)
-        ? contains(subject, sought, false, TextConditions::hasWord)
-        : contains(subject, sought, false);
-  }
-
+  /** Issuers send a list of one as text, and scopes as words. */
   private static Truth hasWord(String text, String word) {
     if (!text.contains(word)) {
       return Truth.FALSE;
@@ -46,49 +46,9 @@ public final class TextConditions {
         : Truth.UNDECIDED;
   }
 
-  private static Condition contains(
-      Operand subject,
-      Operand sought,
-      boolean ignoreCase,
-      BiFunction<String, String, Truth> search) {
-    if (subject instanceof Operand.ListOf list) {
-      return Comparisons.in(sought, list.items(), ignoreCase);
-    }
-    if (!ignoreCase
-        && subject.toString().equals("principal.roles")
-        && sought instanceof Literal role
-        && role.constant() instanceof String) {
-      // The principal may know other spellings of a role, such as Spring's with its prefix.
-      return PrincipalConditions.hasRole(role);
-    }
-    Comparisons.requireScalar(sought);
-    Function<Boolean, Condition> test =
-        anyCase -> new Contains(new Search(subject, sought, anyCase, search));
-    boolean fold =
-        ignoreCase || Comparisons.ignoresCase(subject) || Comparisons.ignoresCase(sought);
-    return subject.shape() == Operand.Shape.SCALAR
-        ? Doubt.ofPart(test, fold, List.of(subject, sought))
-        : Doubt.ofWhole(test, fold, List.of(subject, sought));
-  }
-
-  public static Condition startsWith(Operand subject, Operand prefix, boolean ignoreCase) {
-    return affix(subject, prefix, ignoreCase, String::startsWith);
-  }
-
-  public static Condition endsWith(Operand subject, Operand suffix, boolean ignoreCase) {
-    return affix(subject, suffix, ignoreCase, String::endsWith);
-  }
-
   /** Whether the whole value matches a regex. */
-  public static Condition matches(
-      Operand subject, String regex, boolean ignoreCase, int timeoutMillis, Regex.Trust trust) {
-    return Doubt.ofWhole(
-        fold -> {
-          Regex compiled = Regex.compile(regex, fold, timeoutMillis, trust);
-          return onText(subject, (state, text) -> matches(state, subject, compiled, text));
-        },
-        ignoreCase || Comparisons.ignoresCase(subject),
-        List.of(subject));
+  static Condition matches(Operand subject, Regex regex) {
+    return onText(subject, (state, text) -> matches(state, subject, regex, text));
   }
 
   /** Whoever writes {@code .*drop.*} means any text, but Java's dot stops at a line break. */
@@ -101,25 +61,11 @@ public final class TextConditions {
         : Truth.FALSE;
   }
 
-  /** Whether the value matches a path pattern whose holes are filled from the operands. */
-  public static Condition path(
-      Operand subject,
-      SpringPattern pattern,
-      boolean decode,
-      List<Operand> holes,
-      Regex.Trust trust) {
-    return Doubt.ofWhole(
-        fold -> onPath(subject, fold ? pattern.ignoringCase() : pattern, decode, holes, trust),
-        false,
-        List.of(subject));
-  }
-
-  private static Condition onPath(
-      Operand subject,
-      SpringPattern pattern,
-      boolean decode,
-      List<Operand> holes,
-      Regex.Trust trust) {
+  static Condition path(Operator.MatchesPath path, boolean anyCase, List<Operand> operands) {
+    Operand subject = operands.get(0);
+    List<Operand> holes = operands.subList(1, operands.size());
+    SpringPattern pattern = anyCase ? path.pattern().ignoringCase() : path.pattern();
+    boolean decode = path.decode();
     return onText(
         subject,
         (state, text) -> {
@@ -132,7 +78,7 @@ public final class TextConditions {
               return state.undecided(holes.get(i) + " is absent");
             }
           }
-          if (trust != Regex.Trust.CONFIGURED) {
+          if (path.trust() !=  Regex.Trust.CONFIGURED) {
             pattern.foresee(text, decode, values, state.work());
           }
           return Truth.of(pattern.matches(text, decode, values, true));
@@ -153,34 +99,17 @@ public final class TextConditions {
 
   /** Tests an operand's text against something that the policy spells out. */
   static Condition onText(Operand subject, BiFunction<DecisionState, String, Truth> test) {
-    Comparisons.requireScalar(subject);
     return state -> {
       Object value = subject.value(state);
       String text = value == null ? "" : Values.text(value);
-      return text == null ? state.undecided(subject, value, "text") : test.apply(state, text);
+      return text == null ? subject.undecided(state, value, "text") : test.apply(state, text);
     };
-  }
-
-  private static Condition affix(
-      Operand subject, Operand affix, boolean ignoreCase, BiPredicate<String, String> test) {
-    Comparisons.requireScalar(subject);
-    Comparisons.requireScalar(affix);
-    boolean fold = ignoreCase || Comparisons.ignoresCase(subject) || Comparisons.ignoresCase(affix);
-
-    return Doubt.ofPart(
-        anyCase ->
-            new Search(subject, affix, anyCase, (text, part) -> Truth.of(test.test(text, part))),
-        fold,
-        List.of(subject, affix));
   }
 
   private record Search(
       Operand subject, Operand sought, boolean fold, BiFunction<String, String, Truth> search)
-      implements OnValues {
-    @Override
-    public List<Operand> operands() {
-      return List.of(subject, sought);
-    }
+      implements Condition {
+    
 
     @Override
     public Truth test(DecisionState state) {
@@ -189,17 +118,17 @@ public final class TextConditions {
 
     Truth inText(DecisionState state, @Nullable Object read) {
       Object value =
-          sought instanceof Literal
+          sought.isLiteral()
               ? Objects.requireNonNullElse(read, "")
-              : state.unlessEmpty(subject, read);
+              : subject.unlessEmpty(state, read);
       String text = Values.text(value);
       if (text == null) {
-        return state.undecided(subject, value, "text");
+        return subject.undecided(state, value, "text");
       }
-      Object wanted = state.unlessEmpty(sought, sought.value(state));
+      Object wanted = sought.unlessEmpty(state, sought.value(state));
       String part = Values.text(wanted);
       if (part == null) {
-        return state.undecided(sought, wanted, "text");
+        return sought.undecided(state, wanted, "text");
       }
       // A search may compare the part at every place. For a short one, reading the text has paid.
       state.spendOn((long) text.length() * (part.length() - 32) / 8);
@@ -214,9 +143,9 @@ public final class TextConditions {
     }
 
     Truth among(DecisionState state, Collection<? extends @Nullable Object> items) {
-      Object wanted = state.unlessEmpty(sought, sought.value(state));
+      Object wanted = sought.unlessEmpty(state, sought.value(state));
       if (wanted == null || wanted instanceof Unknown) {
-        return state.undecided(sought, wanted, "known");
+        return sought.undecided(state, wanted, "known");
       }
       state.spendOn(4L * items.size());
       Truth found = Truth.FALSE;
@@ -233,17 +162,15 @@ public final class TextConditions {
     }
   }
 
-  private record Contains(Search search) implements OnValues {
-    @Override
-    public List<Operand> operands() {
-      return search.operands();
-    }
+  /** Membership if the subject is a list, and otherwise a search in its text. */
+private record Contains(Search search) implements Condition {
+    
 
     @Override
     public Truth test(DecisionState state) {
       Object value = search.subject().value(state);
       Collection<? extends @Nullable Object> items =
-          value instanceof String || search.subject().shape() == Operand.Shape.SCALAR
+          value instanceof String
               ? null
               : ObjectReader.items(value);
       return items == null ? search.inText(state, value) : search.among(state, items);

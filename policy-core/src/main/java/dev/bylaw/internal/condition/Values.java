@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an application's objects as the language's text, numbers and lists. */
-final class Values {
+public final class Values {
   /** Parsing a number takes time that grows with the square of its length. */
   private static final int LONGEST_NUMBER = 200;
 
@@ -45,7 +45,7 @@ final class Values {
   }
 
   /** The value as a Long, an Integer or a BigDecimal; null if it is no finite number. */
-  static @Nullable Number number(@Nullable Object value) {
+  public static @Nullable Number number(@Nullable Object value) {
     if (value instanceof Long || value instanceof Integer || value instanceof BigDecimal) {
       return (Number) value;
     }

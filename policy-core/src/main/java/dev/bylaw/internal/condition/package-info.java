@@ -1,7 +1,7 @@
 /**
- * The condition tree, into which both structured conditions and expressions are compiled, and its
- * evaluation. Nodes are immutable; all that one decision knows is in its {@link
- * dev.bylaw.internal.condition.DecisionState}.
+ * What a condition comes to. The {@link dev.bylaw.internal.condition.Planner} lowers its tree to
+ * code, which reads one call through a {@link dev.bylaw.internal.condition.DecisionState}. The
+ * {@link dev.bylaw.internal.condition.PartialEvaluator} answers where not all is known.
  */
 @NullMarked
 package dev.bylaw.internal.condition;

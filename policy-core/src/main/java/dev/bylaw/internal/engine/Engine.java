@@ -1,5 +1,7 @@
 package dev.bylaw.internal.engine;
 
+import dev.bylaw.PolicyAnalysis;
+import dev.bylaw.internal.condition.Permits;
 import dev.bylaw.Call;
 import dev.bylaw.Decision;
 import dev.bylaw.Evaluation;
@@ -51,38 +53,19 @@ public final class Engine implements PolicyEngine {
   }
 
   @Override
-  public Decision decide(PolicyPrincipal principal, Call call) {
-    return decide(state(principal, call, DecisionState.Mode.DECIDE));
-  }
+  public Decision decide(PolicyPrincipal principal, Call call) { return decide(newState(principal, call, Permits.TAKE)); }
 
   @Override
   public Evaluation evaluate(PolicyPrincipal principal, List<? extends Call> calls) {
-    Limiter.Answers peeked = new Limiter.Answers();
-    List<Decision> previews = decideEach(principal, calls, DecisionState.Mode.PREVIEW, peeked);
-    return new Evaluation() {
-      @Override
-      public List<Decision> decisions() {
-        return previews;
-      }
-
-      @Override
-      public List<Decision> charge() {
-        return refused() || peeked.isEmpty()
-            ? previews
-            : decideEach(principal, calls, DecisionState.Mode.DECIDE, new Limiter.Answers());
-      }
-    };
+    return new DeferredCharges(permits -> decideEach(principal, calls, permits));
   }
 
-  private List<Decision> decideEach(
-      PolicyPrincipal principal,
-      List<? extends Call> calls,
-      DecisionState.Mode mode,
-      Limiter.Answers shared) {
+  /** The calls share one budget of work. */
+  private List<Decision> decideEach(PolicyPrincipal principal, List<? extends Call> calls, Permits permits) {
     List<Decision> decisions = new ArrayList<>(calls.size());
     DecisionState previous = null;
     for (Call call : calls) {
-      DecisionState state = state(principal, call, mode).sharing(shared);
+      DecisionState state = newState(principal, call, permits);
       if (previous != null) {
         state.follow(previous);
       }
@@ -92,44 +75,27 @@ public final class Engine implements PolicyEngine {
     return List.copyOf(decisions);
   }
 
-  private DecisionState state(PolicyPrincipal principal, Call call, DecisionState.Mode mode) {
-    return new DecisionState(principal, call, clock, mode, ignorePathCase);
-  }
+  DecisionState newState(PolicyPrincipal principal, Call call, Permits permits) { return new DecisionState(principal, call, clock, permits, ignorePathCase); }
 
-  private Decision decide(DecisionState state) {
-    return state.call() instanceof ToolCall tool
-        ? tools.decide(state, tool, null).withVersion(description.version())
-        : statements
-            .decide(state)
-            .withVersion(
-                description.version() + statements.storedVersion(state.principal().tenantId()));
-  }
+  Decision decide(DecisionState state) { return state.call() instanceof ToolCall tool ? tools.decide(state, tool) : statements.decide(state); }
 
   @Override
-  public Decision preview(PolicyPrincipal principal, Call call) {
-    return decide(state(principal, call, DecisionState.Mode.PREVIEW));
-  }
+  public Decision preview(PolicyPrincipal principal, Call call) { return decide(newState(principal, call, Permits.PEEK)); }
 
   @Override
   public Explanation explain(PolicyPrincipal principal, Call call) {
-    DecisionState state = state(principal, call, DecisionState.Mode.PREVIEW);
-    List<Explanation.Step> steps = new ArrayList<>();
-    if (call instanceof ToolCall tool) {
-      tools.decide(state, tool, steps);
-    } else {
-      steps.addAll(statements.explain(state));
-    }
-    return new Explanation(preview(principal, call), List.copyOf(steps));
+    DecisionState state = newState(principal, call, Permits.PEEK);
+    List<Explanation.Step> steps = call instanceof ToolCall tool ? tools.explain(state, tool) : statements.explain(state);
+    // With a listener more is evaluated, so the budget may run out where a decision's would not.
+    return new Explanation(preview(principal, call), steps);
   }
 
   @Override
-  public Reach reach(PolicyPrincipal principal, Call call) {
-    DecisionState state = state(principal, call, DecisionState.Mode.SURVEY);
-    return call instanceof ToolCall tool ? tools.reach(state, tool) : statements.reach(state);
-  }
+  public Reach reach(PolicyPrincipal principal, Call call) { return new Analysis(this, statements).reach(principal, call); }
 
-  @Override
-  public String commandArgument(String toolName) {
+  public PolicyAnalysis analysis() { return new Analysis(this, statements); }
+
+  @Override public String commandArgument(String toolName) {
     return catalog.commandArgument(toolName);
   }
 

@@ -1,5 +1,10 @@
 package dev.bylaw.internal.language;
 
+import dev.bylaw.internal.condition.CheckedCondition;
+import dev.bylaw.internal.condition.Planner;
+import dev.bylaw.internal.condition.Permits;
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.Call;
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.PolicyPrincipal;
@@ -46,8 +51,8 @@ public final class ConditionReader {
   private final Problems problems;
   private final Map<Key, CheckedCondition> shared = new HashMap<>();
 
-  /** The rehearsals of one stored policy share the budget of one decision. */
-  private final Work rehearsals = new Work();
+  /** The trial runs of one stored policy share the budget of one decision. */
+  private final Work trials = new Work();
 
   private Allowance allowance = Allowance.unlimited();
 
@@ -103,17 +108,15 @@ public final class ConditionReader {
     }
     problems.warnOfDecomposedText(node.position(), written);
     int errors = problems.errorCount();
-    Usage usage = usage(vocabulary, node);
+    TreeBuilder builder = new TreeBuilder(vocabulary, allowance, node.position());
     allowance.condition(text);
     int longestTimeout = allowance.isTenants() ? Regex.DEFAULT_TIMEOUT_MILLIS : Integer.MAX_VALUE;
-    Condition condition =
-        new StructuredCompiler(usage, extensions, limiters, owner, longestTimeout, problems)
-            .compile(node);
-    CheckedCondition checked =
-        usage.finish(written.equals(text) ? condition : Logic.secret(condition), written);
+    Expr tree = new StructuredCompiler(builder, extensions, limiters, owner, longestTimeout, problems).compile(node);
+    Slips.report(tree, node, problems);
+    CheckedCondition checked = CheckedCondition.of(tree, written, !written.equals(text));
     if (problems.errorCount() == errors) {
-      if (usage.isExtended()) {
-        rehearse(condition, vocabulary, node);
+      if (checked.observable() && tree.nodes().stream().anyMatch(Expr::isExtension)) {
+        tryOut(Planner.OF_CALLS.condition(tree), vocabulary, node);
       }
       if (!checked.limited()) {
         shared.put(key, checked);
@@ -123,34 +126,30 @@ public final class ConditionReader {
   }
 
   /** Resolves the name in a {@code #{name}} of a statement's action. */
-  public Operand hole(String name, Node action) {
-    return usage(Names.STATEMENT, action).name(name);
-  }
-
-  private Usage usage(Names vocabulary, Node node) {
-    return new Usage(
-        vocabulary,
-        allowance,
-        (kind, message) -> problems.slip(kind, node.position(), node.shown(message)));
+  public Expr hole(String name, Node action) {
+    Expr hole = new TreeBuilder(Names.STATEMENT, allowance, action.position()).name(name);
+    Slips.report(hole, action, problems);
+    return hole;
   }
 
   public Set<String> customActionTypes() {
     return extensions.actionTypes();
   }
 
-  public Condition customAction(String type, Node settings) {
-    Condition matcher = extensions.newAction(type, settings.mapping("'" + type + "'"));
-    rehearse(matcher, Names.STATEMENT, settings);
+  public CheckedCondition customAction(String type, Node settings) {
+    Operator test = extensions.newAction(type, settings.mapping("'" + type + "'"));
+    CheckedCondition matcher = CheckedCondition.of(new Expr.Apply(test, List.of(), settings.position()), type, false);
+    tryOut(matcher.code(), Names.STATEMENT, settings);
     return matcher;
   }
 
   /** Runs a condition once, so that an extension that cannot cope fails now and not on a call. */
-  private void rehearse(Condition condition, Names vocabulary, Node node) {
+  private void tryOut(Condition condition, Names vocabulary, Node node) {
     Call call = vocabulary == Names.TOOL ? MOCK_TOOL_CALL : MOCK_REQUEST;
     DecisionState state =
-        new DecisionState(PolicyPrincipal.anonymous(), call, clock, DecisionState.Mode.REHEARSE);
+        new DecisionState(PolicyPrincipal.anonymous(), call, clock, Permits.ASSUME, false);
     if (allowance.isTenants()) {
-      state.payFrom(rehearsals);
+      state.payFrom(trials);
     }
     state.setTool(new DecisionState.Tool(MOCK_TOOL_CALL.toolName(), null, null));
     state.evaluate(condition);

@@ -1,14 +1,11 @@
 package dev.bylaw.internal.language;
 
-import dev.bylaw.internal.condition.Condition;
+import dev.bylaw.internal.expr.Operator;
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Operator.Caller;
+import dev.bylaw.internal.expr.Operator.Value;
+import dev.bylaw.internal.expr.Operator.Relation;
 import dev.bylaw.internal.condition.Extensions;
-import dev.bylaw.internal.condition.Functions;
-import dev.bylaw.internal.condition.IpRange;
-import dev.bylaw.internal.condition.Locators;
-import dev.bylaw.internal.condition.Logic;
-import dev.bylaw.internal.condition.Operand;
-import dev.bylaw.internal.condition.PrincipalConditions;
-import dev.bylaw.internal.condition.TextConditions;
 import dev.bylaw.internal.syntax.Messages;
 import java.util.List;
 import java.util.stream.Stream;
@@ -29,93 +26,68 @@ final class ExpressionCalls {
   private static final List<String> METHODS =
       List.of("contains", "includes", "startsWith", "endsWith", "toLowerCase", "size", "length");
 
-  private final Usage usage;
+  private final TreeBuilder tree;
   private final Extensions extensions;
 
-  ExpressionCalls(Usage usage, Extensions extensions) {
-    this.usage = usage;
+  ExpressionCalls(TreeBuilder tree, Extensions extensions) {
+    this.tree = tree;
     this.extensions = extensions;
   }
 
-  Operand function(String name, List<Operand> arguments) {
+  Expr function(String name, List<Expr> arguments) {
     if (extensions.functionNames().contains(name)) {
-      usage.addExtension();
-      return extensions.newCall(name, arguments);
+      return tree.apply(extensions.newCall(name, arguments.size()), arguments);
     }
-    return name.equals("host")
-        ? Locators.host(only(name, arguments))
-        : Logic.asOperand(predicate(name, arguments));
-  }
-
-  private Condition predicate(String name, List<Operand> arguments) {
     return switch (name) {
-      case "authenticated", "isAuthenticated" -> {
-        requireArity(name, arguments, 0);
-        yield PrincipalConditions.AUTHENTICATED;
-      }
-      case "hasRole" -> usage.hasRole(only(name, arguments));
+      case "authenticated", "isAuthenticated" -> tree.apply(Caller.AUTHENTICATED, exactly(0, name, arguments));
+      case "hasRole" -> tree.onScalars(Caller.HAS_ROLE, exactly(1, name, arguments));
       case "hasAnyRole" -> {
         if (arguments.isEmpty()) {
           throw new IllegalArgumentException("hasAnyRole() needs at least one role");
         }
-        yield Logic.anyOf(arguments.stream().map(usage::hasRole).toList());
+        yield tree.anyOf(arguments.stream().map(role -> tree.onScalars(Caller.HAS_ROLE, role)).toList());
       }
-      case "hasAuthority" -> PrincipalConditions.hasAuthority(only(name, arguments));
-      case "hasIpAddress" ->
-          IpRange.contains(quoted(only(name, arguments), name), usage.name("request.remoteIp"));
-      case "isUnder" -> {
-        requireArity(name, arguments, 2);
-        yield Locators.isUnder(arguments.get(0), arguments.get(1));
-      }
-      default -> {
-        List<String> known =
+      case "hasAuthority" -> tree.onScalars(Caller.HAS_AUTHORITY, exactly(1, name, arguments));
+      case "hasIpAddress" -> tree.inNetwork(quoted(exactly(1, name, arguments)[0], name));
+      case "isUnder" -> tree.onScalars(new Operator.IsUnder(), exactly(2, name, arguments));
+      case "host" -> tree.onScalars(Value.HOST, exactly(1, name, arguments));
+      default -> { List<String> known =
             Stream.concat(FUNCTIONS.stream(), extensions.functionNames().stream()).toList();
         throw new IllegalArgumentException(Messages.unknown("function", name, known));
       }
     };
   }
 
-  Operand method(Operand target, String name, List<Operand> arguments) {
-    if (name.equals("startsWith")) {
-      usage.comparesStart(target, only(name, arguments));
-    } else if (target instanceof Operand.ListOf list && arguments.size() == 1) {
-      list.items().forEach(item -> usage.compares(arguments.get(0), item));
+  Expr method(Expr target, String name, List<Expr> arguments) {
+    if (!METHODS.contains(name)) {
+      throw new IllegalArgumentException(Messages.unknown("method", name, METHODS));
     }
-    return switch (name) {
-      case "contains", "includes" ->
-          Logic.asOperand(TextConditions.containsItem(target, only(name, arguments)));
-      case "startsWith" ->
-          Logic.asOperand(TextConditions.startsWith(target, only(name, arguments), false));
-      case "endsWith" ->
-          Logic.asOperand(TextConditions.endsWith(target, only(name, arguments), false));
-      case "toLowerCase" -> {
-        requireArity(name, arguments, 0);
-        yield Functions.lowerCase(target);
-      }
-      case "size", "length" -> {
-        requireArity(name, arguments, 0);
-        yield Functions.size(target);
-      }
-      default -> throw new IllegalArgumentException(Messages.unknown("method", name, METHODS));
+    Relation relation = switch (name) {
+      case "contains", "includes" -> target.sources().anyMatch(source -> source.reads(Expr.Name.CLAIM)) ? Relation.CONTAINS_ITEM : Relation.CONTAINS;
+      case "startsWith" -> Relation.STARTS_WITH;
+      case "endsWith" -> Relation.ENDS_WITH;
+      default -> null;
     };
+    Expr[] others = exactly(relation == null ? 0 : 1, name, arguments);
+    if (relation != null) {
+      return tree.compare(target, relation, others[0], false);
+    }
+    return name.equals("toLowerCase") ? tree.onScalars(Value.LOWER_CASE, target) : tree.apply(Value.SIZE, target);
   }
 
   /** Text that must be spelt out, because it is compiled at load. */
-  static String quoted(Operand operand, String user) {
-    if (operand instanceof Operand.Literal literal && literal.constant() instanceof String text) {
+  static String quoted(Expr operand, String user) {
+    String text = operand.literalText();
+if (text != null) {
       return text;
     }
     throw new IllegalArgumentException(user + " needs text in quotes, not " + operand);
   }
 
-  private static Operand only(String name, List<Operand> arguments) {
-    requireArity(name, arguments, 1);
-    return arguments.get(0);
-  }
-
-  private static void requireArity(String name, List<Operand> arguments, int arity) {
+  private static Expr[] exactly(int arity, String name, List<Expr> arguments) {
     if (arguments.size() != arity) {
       throw new IllegalArgumentException(Extensions.wrongArity(name, arity));
     }
+    return arguments.toArray(Expr[]::new);
   }
 }

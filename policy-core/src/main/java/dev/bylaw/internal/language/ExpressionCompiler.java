@@ -1,13 +1,15 @@
 package dev.bylaw.internal.language;
 
-import dev.bylaw.internal.condition.Comparisons;
-import dev.bylaw.internal.condition.Comparisons.Order;
-import dev.bylaw.internal.condition.Condition;
+import dev.bylaw.internal.condition.Values;
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Shape;
+import dev.bylaw.internal.expr.Operator.Test;
+import dev.bylaw.internal.expr.Operator.Caller;
+import dev.bylaw.internal.expr.Operator.Value;
+import dev.bylaw.internal.expr.Operator.Relation;
+import dev.bylaw.internal.expr.Operator.Order;
+import dev.bylaw.internal.expr.Operator.Arithmetic;
 import dev.bylaw.internal.condition.Extensions;
-import dev.bylaw.internal.condition.Functions;
-import dev.bylaw.internal.condition.Functions.Arithmetic;
-import dev.bylaw.internal.condition.Logic;
-import dev.bylaw.internal.condition.Operand;
 import dev.bylaw.internal.regex.Regex;
 import dev.bylaw.internal.syntax.Messages;
 import java.math.BigDecimal;
@@ -41,37 +43,38 @@ import org.springframework.expression.spel.ast.VariableReference;
  * is an IllegalArgumentException with a message for the author.
  */
 final class ExpressionCompiler {
-  private final Usage usage;
+  private final TreeBuilder tree;
   private final ExpressionCalls calls;
   private final Consumer<String> warnings;
 
-  ExpressionCompiler(Usage usage, Extensions extensions, Consumer<String> warnings) {
-    this.usage = usage;
-    this.calls = new ExpressionCalls(usage, extensions);
+  ExpressionCompiler(TreeBuilder tree, Extensions extensions, Consumer<String> warnings) {
+    this.tree = tree;
+    this.calls = new ExpressionCalls(tree, extensions);
     this.warnings = warnings;
   }
 
-  Condition compile(String text) {
+  Expr compile(String text) {
     return condition(ExpressionParser.parse(text), 0);
   }
 
-  private Condition condition(SpelNode node, int depth) {
-    Operand operand = operand(node, depth);
-    if (!Logic.mayBeBoolean(operand)) {
+  private Expr condition(SpelNode node, int depth) {
+    Expr operand = operand(node, depth);
+    boolean mayBeBoolean = operand.shape() == Shape.ANY || (operand instanceof Expr.Apply apply && apply.operator() instanceof Test) || (operand instanceof Expr.Literal literal && literal.value() instanceof Boolean);
+    if (!mayBeBoolean) {
       warnings.accept(
           operand
               + " is never true or false, so this is always undecided; compare it with something");
     }
-    return Logic.asCondition(operand);
+    return operand.reads("principal.authenticated") ? tree.apply(Caller.AUTHENTICATED) : operand;
   }
 
-  private Operand operand(SpelNode node, int depth) {
+  private Expr operand(SpelNode node, int depth) {
     if (depth > StructuredCompiler.MAX_NESTING + 1) {
       throw new IllegalArgumentException(StructuredCompiler.TOO_DEEP);
     }
     int next = depth + 1;
     if (node instanceof Literal literal) {
-      return new Operand.Literal(constant(literal));
+      return tree.literal(constant(literal));
     }
     if (node instanceof PropertyOrFieldReference || node instanceof MethodReference) {
       return chain(List.of(node), depth);
@@ -80,20 +83,20 @@ final class ExpressionCompiler {
       return chain(children(node), depth);
     }
     if (node instanceof InlineList) {
-      return new Operand.ListOf(operands(node, next));
+      return tree.apply(Value.LIST, operands(node, next));
     }
     if (node instanceof OperatorNot) {
-      return Logic.asOperand(Logic.not(condition(node.getChild(0), next)));
+      return Expr.not(condition(node.getChild(0), next));
     }
     if (node instanceof OpAnd || node instanceof OpOr) {
-      List<Condition> parts = terms(node).stream().map(term -> condition(term, next)).toList();
-      return Logic.asOperand(node instanceof OpAnd ? Logic.allOf(parts) : Logic.anyOf(parts));
+      List<Expr> parts = terms(node).stream().map(term -> condition(term, next)).toList();
+      return node instanceof OpAnd ? tree.allOf(parts) : tree.anyOf(parts);
     }
     if (node instanceof Elvis) {
-      return Functions.elvis(operand(node.getChild(0), next), operand(node.getChild(1), next));
+      return tree.apply(Value.ELVIS, operand(node.getChild(0), next), operand(node.getChild(1), next));
     }
     if (node instanceof Ternary) {
-      return Functions.ternary(
+      return tree.apply(Value.CHOICE, 
           condition(node.getChild(0), next),
           operand(node.getChild(1), next),
           operand(node.getChild(2), next));
@@ -123,13 +126,13 @@ final class ExpressionCompiler {
     return List.copyOf(terms);
   }
 
-  private Operand operator(Operator node, List<Operand> operands) {
-    Operand left = operands.size() == 1 ? new Operand.Literal(0) : operands.get(0);
-    Operand right = operands.get(operands.size() - 1);
+  private Expr operator(Operator node, List<Expr> operands) {
+    Expr left = operands.size() == 1 ? tree.literal(0) : operands.get(0);
+    Expr right = operands.get(operands.size() - 1);
     return switch (node.getOperatorName()) {
-      case "==" -> Logic.asOperand(equal(left, right));
-      case "!=" -> Logic.asOperand(Logic.not(equal(left, right)));
-      case "<" -> order(left, Order.LESS, right);
+      case "==" -> tree.compare(left, Relation.EQUALS, right, false);
+case "!=" -> Expr.not(tree.compare(left, Relation.EQUALS, right, false));
+case "<" -> order(left, Order.LESS, right);
       case "<=" -> order(left, Order.AT_MOST, right);
       case ">=" -> order(left, Order.AT_LEAST, right);
       case ">" -> order(left, Order.GREATER, right);
@@ -140,44 +143,35 @@ final class ExpressionCompiler {
       case "/" -> arithmetic(left, Arithmetic.DIVIDE, right);
       case "%" -> arithmetic(left, Arithmetic.REMAINDER, right);
       case "matches" ->
-          Logic.asOperand(
-              usage.regex(
-                  left,
-                  ExpressionCalls.quoted(right, "matches"),
-                  false,
-                  Regex.DEFAULT_TIMEOUT_MILLIS));
+          tree.matches(left, ExpressionCalls.quoted(right, "matches"), false, Regex.DEFAULT_TIMEOUT_MILLIS);
       default -> throw unsupported(node);
     };
   }
 
-  private Condition equal(Operand left, Operand right) {
-    usage.compares(left, right);
-    usage.compares(right, left);
-    return Comparisons.equal(left, right, false);
-  }
+  
 
   /** {@code -1} must be a literal, since literals have their own rule for absent values. */
-  private Operand negative(Operand operand) {
-    return operand instanceof Operand.Literal literal && literal.constant() instanceof Number number
-        ? new Operand.Literal(new BigDecimal(number.toString()).negate())
-        : arithmetic(new Operand.Literal(0), Arithmetic.SUBTRACT, operand);
+  private Expr negative(Expr operand) {
+    return operand instanceof Expr.Literal literal && literal.value() instanceof Number number
+        ? tree.literal(new BigDecimal(number.toString()).negate())
+        : arithmetic(tree.literal(0), Arithmetic.SUBTRACT, operand);
   }
 
-  private Operand order(Operand left, Order order, Operand right) {
-    if (left.shape() != Operand.Shape.RISK_LEVEL && right.shape() != Operand.Shape.RISK_LEVEL) {
+  private Expr order(Expr left, Order order, Expr right) {
+    if (left.shape() != Shape.RISK_LEVEL && right.shape() != Shape.RISK_LEVEL) {
       warnUnlessNumeric(left, right);
     }
-    return Logic.asOperand(Comparisons.order(left, order, right));
+    return tree.order(left, order, right);
   }
 
-  private Operand arithmetic(Operand left, Arithmetic operator, Operand right) {
+  private Expr arithmetic(Expr left, Arithmetic operator, Expr right) {
     warnUnlessNumeric(left, right);
-    return Functions.arithmetic(left, operator, right);
+    return tree.onScalars(operator, left, right);
   }
 
-  private void warnUnlessNumeric(Operand left, Operand right) {
+  private void warnUnlessNumeric(Expr left, Expr right) {
     Stream.of(left, right)
-        .filter(Comparisons::isNonNumericLiteral)
+        .filter(it -> it instanceof Expr.Literal literal && Values.number(literal.value()) == null)
         .forEach(
             literal ->
                 warnings.accept(
@@ -186,7 +180,7 @@ final class ExpressionCompiler {
   }
 
   /** A name, a function call or any other value, followed by method calls. */
-  private Operand chain(List<SpelNode> nodes, int depth) {
+  private Expr chain(List<SpelNode> nodes, int depth) {
     List<String> steps = new ArrayList<>();
     for (SpelNode node : nodes) {
       String step = step(node);
@@ -195,11 +189,11 @@ final class ExpressionCompiler {
       }
       steps.add(step);
     }
-    Operand value;
+    Expr value;
     if (steps.equals(List.of("authenticated"))) {
       value = calls.function("isAuthenticated", List.of());
     } else if (!steps.isEmpty()) {
-      value = usage.name(steps);
+      value = tree.name(steps);
     } else if (nodes.get(0) instanceof MethodReference function) {
       value = calls.function(function.getName(), operands(function, depth + 1));
     } else {
@@ -221,7 +215,7 @@ final class ExpressionCompiler {
     return node instanceof PropertyOrFieldReference property ? property.getName() : null;
   }
 
-  private List<Operand> operands(SpelNode node, int depth) {
+  private List<Expr> operands(SpelNode node, int depth) {
     return children(node).stream().map(child -> operand(child, depth)).toList();
   }
 

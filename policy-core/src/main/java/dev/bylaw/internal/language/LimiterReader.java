@@ -1,9 +1,7 @@
 package dev.bylaw.internal.language;
 
+import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.RateLimitStore;
-import dev.bylaw.internal.condition.Condition;
-import dev.bylaw.internal.condition.Limiter;
-import dev.bylaw.internal.condition.Operand;
 import dev.bylaw.internal.syntax.Digest;
 import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.InvalidInput;
@@ -42,7 +40,7 @@ final class LimiterReader {
     this.store = store;
   }
 
-  Condition read(String type, Fields fields, @Nullable Operand part, String owner, int keys) {
+  Operator read(String type, Fields fields, boolean grouped, String owner, int keys) {
     if (type.startsWith("redis") && !store.shared()) {
       fields.error(
           "permits",
@@ -51,7 +49,7 @@ final class LimiterReader {
               + "' needs the shared store; set policy.rate-limit.store=redis,"
               + " or use the limiter without 'redis' in its name");
     }
-    if (part != null) {
+    if (grouped) {
       // A bucket is forgotten once it is full again. Any earlier would reset its limit, and any
       // later would change nothing, so this setting is only checked.
       fields.optional("expireAfterAccessSecond", Node::positive);
@@ -89,10 +87,8 @@ final class LimiterReader {
     }
     String id =
         new Digest().add(owner).add("#" + limitersByOwner.merge(owner, 1, Integer::sum)).hex(16);
-    return new Limiter(
-        store.buckets(new RateLimitStore.Limit(id, capacity, permits, period, strict, keys)),
-        part,
-        each);
+    return new Operator.RateLimit(
+        store.buckets(new RateLimitStore.Limit(id, capacity, permits, period, strict, keys)), each);
   }
 
   private static BigDecimal rate(Node node) {

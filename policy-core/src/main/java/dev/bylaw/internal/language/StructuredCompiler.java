@@ -1,16 +1,13 @@
 package dev.bylaw.internal.language;
 
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Operator;
+import dev.bylaw.internal.expr.Operator.Caller;
+import dev.bylaw.internal.expr.Operator.Relation;
 import static dev.bylaw.internal.syntax.InvalidInput.unlessReported;
 
 import dev.bylaw.RateLimitStore;
-import dev.bylaw.internal.condition.Comparisons;
-import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.Extensions;
-import dev.bylaw.internal.condition.Functions;
-import dev.bylaw.internal.condition.Logic;
-import dev.bylaw.internal.condition.Operand;
-import dev.bylaw.internal.condition.PrincipalConditions;
-import dev.bylaw.internal.condition.TextConditions;
 import dev.bylaw.internal.path.PathOptions;
 import dev.bylaw.internal.path.SpringPattern;
 import dev.bylaw.internal.path.Template;
@@ -60,11 +57,9 @@ final class StructuredCompiler {
           Map.entry("redisGroupedRateLimiter", LimiterReader.GROUPED_KEYS),
           Map.entry("spel", List.of("expression", "negate")));
 
-  private interface Comparison {
-    Condition of(Operand part, Operand value, boolean ignoreCase);
-  }
+  
 
-  private final Usage usage;
+    private final TreeBuilder root;
   private final Extensions extensions;
   private final LimiterReader limiters;
   private final Supplier<String> owner;
@@ -72,25 +67,25 @@ final class StructuredCompiler {
   private final Problems problems;
 
   StructuredCompiler(
-      Usage usage,
+      TreeBuilder tree,
       Extensions extensions,
       LimiterReader limiters,
       Supplier<String> owner,
       int longestTimeout,
       Problems problems) {
     this.longestTimeout = longestTimeout;
-    this.usage = usage;
+    this.root = tree;
     this.extensions = extensions;
     this.limiters = limiters;
     this.owner = owner;
     this.problems = problems;
   }
 
-  Condition compile(Node node) {
+  Expr compile(Node node) {
     return compile(node, 0);
   }
 
-  private Condition compile(Node node, int depth) {
+  private Expr compile(Node node, int depth) {
     if (depth > MAX_NESTING) {
       throw node.error(TOO_DEEP);
     }
@@ -111,14 +106,13 @@ final class StructuredCompiler {
       throw new InvalidInput(entry.position(), unknownType(entry.key()));
     }
     if (entry.value() instanceof Node.Scalar flag && keys.size() == 1) {
-      return negate(
-          type.equals("all") ? Condition.ALWAYS : PrincipalConditions.AUTHENTICATED, !flag.bool());
+      return negate(type.equals("all") ? Expr.TRUE : root.at(node).apply(Caller.AUTHENTICATED), !flag.bool());
     }
     Fields fields = new Fields(entry.value(), "'" + type + "'", keys, problems);
     boolean negated = keys.contains("negate") && fields.optional("negate", Node::bool, false);
-    int limitersBefore = usage.limiters();
-    Condition condition = entry.value().checked(() -> builtIn(type, fields, depth));
-    if (negated && usage.limiters() > limitersBefore) {
+    
+    Expr condition = entry.value().checked(() -> builtIn(type, fields, root.at(node), depth));
+    if (negated && condition.nodes().stream().anyMatch(Expr::isLimiter)) {
       fields.error("negate", "a rate limiter cannot be negated; move it out of this 'bool'");
     }
     return negate(condition, negated);
@@ -134,42 +128,36 @@ final class StructuredCompiler {
     return Messages.unknown("condition type", type, known);
   }
 
-  private static Condition negate(Condition condition, boolean negated) {
-    return negated ? Logic.not(condition) : condition;
+  private static Expr negate(Expr condition, boolean negated) {
+    return negated ? Expr.not(condition) : condition;
   }
 
-  private Condition builtIn(String type, Fields fields, int depth) {
+  private Expr builtIn(String type, Fields fields, TreeBuilder tree, int depth) {
     return switch (type) {
-      case "all" -> Condition.ALWAYS;
-      case "authenticated" -> PrincipalConditions.AUTHENTICATED;
-      case "inRole" -> usage.hasRole(unlessReported(fields.required("value", this::role)));
-      case "inTenant" ->
-          unlessReported(
-              fields.required(
-                  "value",
-                  node -> node.oneOf(PrincipalConditions.TenantKind.class, "kind of tenant")));
-      case "eq" -> comparison(fields, noting(usage::compares, Comparisons::equal));
-      case "contains" -> comparison(fields, TextConditions::contains);
-      case "startsWith" ->
-          comparison(fields, noting(usage::comparesStart, TextConditions::startsWith));
-      case "endsWith" -> comparison(fields, TextConditions::endsWith);
-      case "in" -> in(fields);
-      case "regular" -> regular(fields);
-      case "path" -> path(fields);
-      case "bool" -> bool(fields, depth);
-      case "time" -> TimeReader.read(fields);
+      case "all" -> Expr.TRUE;
+      case "authenticated" -> tree.apply(Caller.AUTHENTICATED);
+      case "inRole" -> tree.apply(Caller.HAS_ROLE, unlessReported(fields.required("value", this::role)));
+      case "inTenant" -> tree.apply(unlessReported(fields.required("value", node -> node.oneOf(Operator.TenantKind.class, "kind of tenant"))));
+      case "eq" -> comparison(fields, tree, Relation.EQUALS);
+      case "contains" -> comparison(fields, tree, Relation.CONTAINS);
+      case "startsWith" -> comparison(fields, tree, Relation.STARTS_WITH);
+      case "endsWith" -> comparison(fields, tree, Relation.ENDS_WITH);
+      case "in" -> in(fields, tree);
+      case "regular" -> regular(fields, tree);
+      case "path" -> path(fields, tree);
+      case "bool" -> bool(fields, tree, depth);
+      case "time" -> tree.apply(TimeReader.read(fields));
       case "spel" -> unlessReported(fields.required("expression", this::expression));
-      default -> limiter(type, fields);
+      default -> limiter(type, fields, tree);
     };
   }
 
-  private Condition expression(Node node) {
+  private Expr expression(Node node) {
     if (node.text().isBlank()) {
       throw node.error("the condition is empty; write one, or omit the key");
     }
     ExpressionCompiler compiler =
-        new ExpressionCompiler(
-            usage, extensions, warning -> problems.warn(node.position(), node.shown(warning)));
+        new ExpressionCompiler(root.at(node), extensions, warning -> problems.warn(node.position(), node.shown(warning)));
     try {
       return compiler.compile(node.text());
     } catch (IllegalArgumentException e) {
@@ -181,59 +169,45 @@ final class StructuredCompiler {
     }
   }
 
-  private Condition custom(String type, Node node) {
-    usage.addExtension();
+  private Expr custom(String type, Node node) {
+    
     Node.Mapping all = node.mapping("'" + type + "'");
     PlainValues.settings(all);
     Node negated = all.get("negate");
     List<Node.Entry> settings =
         all.entries().stream().filter(e -> !e.key().equals("negate")).toList();
-    Condition condition = extensions.newCondition(type, new Node.Mapping(settings, all.position()));
+    Expr condition = root.at(node).apply(extensions.newCondition(type, new Node.Mapping(settings, all.position())));
     return negate(condition, negated != null && negated.bool());
   }
 
-  private @Nullable Operand part(Fields fields) {
-    return fields.required("part", node -> node.checked(() -> usage.name(node.word())));
+  private @Nullable Expr part(Fields fields) {
+    return fields.required("part", node -> node.checked(() -> root.at(node).name(node.word())));
   }
 
-  private Operand role(Node node) {
+  private Expr role(Node node) {
     node.word();
     return value(node);
   }
 
-  private Operand value(Node node) {
-    return node.checked(
-        () -> {
-          Template template = Template.parse(node.text());
-          return Functions.template(template, template.names().stream().map(usage::name).toList());
-        });
-  }
+  private Expr value(Node node) { return node.checked(() -> root.at(node).template(node.text())); }
 
-  private Condition comparison(Fields fields, Comparison comparison) {
-    Operand part = part(fields);
-    Operand value = fields.required("value", this::value);
+  private Expr comparison(Fields fields, TreeBuilder tree, Relation relation) {
+    Expr part = part(fields);
+    Expr value = fields.required("value", this::value);
     boolean ignoreCase = fields.optional("ignoreCase", Node::bool, false);
-    return comparison.of(unlessReported(part), unlessReported(value), ignoreCase);
+    return tree.compare(unlessReported(part), relation, unlessReported(value), ignoreCase);
   }
 
-  private static Comparison noting(BiConsumer<Operand, Operand> note, Comparison comparison) {
-    return (part, value, ignoreCase) -> {
-      note.accept(part, value);
-      return comparison.of(part, value, ignoreCase);
-    };
-  }
-
-  private Condition in(Fields fields) {
-    Operand part = part(fields);
+  private Expr in(Fields fields, TreeBuilder tree) {
+    Expr part = part(fields);
     fields.require("value");
-    List<Operand> values = fields.list("value", this::value);
+    List<Expr> values = fields.list("value", this::value);
     boolean ignoreCase = fields.optional("ignoreCase", Node::bool, false);
-    values.forEach(value -> usage.compares(unlessReported(part), value));
-    return Comparisons.in(unlessReported(part), values, ignoreCase);
+    return tree.in(unlessReported(part), values, ignoreCase);
   }
 
-  private Condition regular(Fields fields) {
-    Operand part = Objects.requireNonNullElse(part(fields), new Operand.Literal(""));
+  private Expr regular(Fields fields, TreeBuilder tree) {
+    Expr part = Objects.requireNonNullElse(part(fields), tree.literal(""));
     boolean ignoreCase = fields.optional("ignoreCase", Node::bool, true);
     int timeout = fields.optional("timeout", Node::positive, Regex.DEFAULT_TIMEOUT_MILLIS);
     if (timeout > longestTimeout) {
@@ -244,50 +218,34 @@ final class StructuredCompiler {
     return unlessReported(
         fields.required(
             "pattern",
-            node -> node.checked(() -> usage.regex(part, node.text(), ignoreCase, timeout))));
+            node -> node.checked(() -> tree.matches(part, node.text(), ignoreCase, timeout))));
   }
 
-  private Condition path(Fields fields) {
-    Operand part = Objects.requireNonNullElse(part(fields), new Operand.Literal(""));
+  private Expr path(Fields fields, TreeBuilder tree) {
+    Expr part = Objects.requireNonNullElse(part(fields), tree.literal(""));
     PathOptions options =
         fields.optional("options", node -> PathOptions.read(node, problems), PathOptions.DEFAULT);
-    // Decoding the request's path or its variables a second time would change what they say.
-    boolean decode = options.decode() && !part.toString().startsWith("request.path");
     fields.require("pattern");
-    return Logic.anyOf(
-        fields.list(
-            "pattern",
-            node ->
-                node.checked(
-                    () -> {
-                      usage.matches(part, node.word());
-                      usage.allowance.pattern(node.word());
-                      SpringPattern pattern =
-                          new SpringPattern(
-                              node.word(),
-                              Comparisons.ignoresCase(part) ? options.ignoringCase() : options);
-                      List<Operand> holes = pattern.holes().stream().map(usage::name).toList();
-                      return TextConditions.path(
-                          part, pattern, decode, holes, usage.allowance.trust());
-                    })));
+    return tree.anyOf(fields.list("pattern", node -> node.checked(() -> tree.matchesPath(part, node.word(), options))));
   }
 
-  private Condition bool(Fields fields, int depth) {
+  private Expr bool(Fields fields, TreeBuilder tree, int depth) {
     if (!fields.has("and") && !fields.has("or")) {
       fields.error("and", "'bool' needs 'and', 'or' or both");
     }
-    List<Condition> all = new ArrayList<>(fields.list("and", node -> compile(node, depth + 1)));
+    List<Expr> all = new ArrayList<>(fields.list("and", node -> compile(node, depth + 1)));
     if (fields.has("or")) {
-      all.add(Logic.anyOf(fields.list("or", node -> compile(node, depth + 1))));
+      all.add(tree.anyOf(fields.list("or", node -> compile(node, depth + 1))));
     }
-    return Logic.allOf(all);
+    return tree.allOf(all);
   }
 
-  private Condition limiter(String type, Fields fields) {
+  private Expr limiter(String type, Fields fields, TreeBuilder tree) {
     boolean grouped = LimiterReader.GROUPED_KEYS.equals(TYPES.get(type));
-    usage.addLimiter(grouped);
-    int keys =
-        usage.allowance.isTenants() ? Allowance.LIMITER_KEYS : RateLimitStore.Limit.MOST_KEYS;
-    return limiters.read(type, fields, grouped ? part(fields) : null, owner.get(), keys);
+    tree.allowance().limiter(grouped);
+    int keys = tree.allowance().isTenants() ? Allowance.LIMITER_KEYS : RateLimitStore.Limit.MOST_KEYS;
+    Expr part = grouped ? part(fields) : null;
+    Operator limit = limiters.read(type, fields, part != null, owner.get(), keys);
+    return part == null ? tree.apply(limit) : tree.onScalars(limit, part);
   }
 }

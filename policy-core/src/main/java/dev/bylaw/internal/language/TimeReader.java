@@ -1,7 +1,6 @@
 package dev.bylaw.internal.language;
 
-import dev.bylaw.internal.condition.Condition;
-import dev.bylaw.internal.condition.TimeWindow;
+import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Node;
@@ -33,7 +32,7 @@ final class TimeReader {
 
   private TimeReader() {}
 
-  static Condition read(Fields fields) {
+  static Operator read(Fields fields) {
     if (KEYS.subList(0, 5).stream().noneMatch(fields::has)) {
       fields.error("from", "'time' needs one of: " + String.join(", ", KEYS.subList(0, 5)));
     }
@@ -50,7 +49,7 @@ final class TimeReader {
         && !fields.optional("to", Node::text, "").startsWith("24")) {
       fields.error("to", "'from' and 'to' are the same time; omit both to mean the whole day");
     }
-    return new TimeWindow(
+    return new Operator.TimeWindow(
         notBefore,
         notAfter,
         Set.copyOf(fields.list("daysOfWeek", TimeReader::day)),

@@ -18,7 +18,7 @@ final class ActionIndex {
   private final @Nullable PathTree<Candidate[]> paths;
   private final @Nullable PathTree<Candidate[]> pathsInAnyCase;
   private final Map<String, Candidate[]> names;
-  private final Candidate[] requests;
+  private final Candidate[] all;
 
   /** Every path in folded case. It is built on first use, since few servers route that way. */
   private volatile @Nullable PathTree<Candidate[]> allInAnyCase;
@@ -47,10 +47,7 @@ final class ActionIndex {
       }
     }
     everyCall = Candidate.sorted(unindexed);
-    requests =
-        candidates.stream()
-            .filter(it -> it.target instanceof Target.Http)
-            .toArray(Candidate[]::new);
+    all = candidates.toArray(Candidate.NONE);
     paths = exactCase.build(Candidate::sorted);
     pathsInAnyCase = anyCase.build(Candidate::sorted);
     names = Maps.mapValues(byName, Candidate::sorted);
@@ -67,15 +64,13 @@ final class ActionIndex {
    * @param key a request's canonical path, or an action's name
    */
   Candidate[] collect(String key, KeyKind kind, Candidate[] soFar) {
-    Candidate[] found = Candidate.merge(soFar, everyCall);
+    if (kind == KeyKind.NONE) { return Candidate.merge(soFar, Candidate.sorted(List.of(all))); }
+Candidate[] found = Candidate.merge(soFar, everyCall);
     if (kind == KeyKind.NAME) {
       return collectNamed(key, found);
     }
     if (kind == KeyKind.PATH_IN_ANY_CASE) {
-      PathTree<Candidate[]> all = allInAnyCase != null ? allInAnyCase : foldAll();
-      return all == null
-          ? found
-          : all.collect(CanonicalPath.foldCase(key), found, Candidate::merge);
+      PathTree<Candidate[]> tree = allInAnyCase != null ? allInAnyCase : foldAll(); return tree == null ? found : tree.collect(CanonicalPath.foldCase(key), found, Candidate::merge);
     }
     if (paths != null) {
       found = paths.collect(key, found, Candidate::merge);
@@ -86,16 +81,13 @@ final class ActionIndex {
   }
 
   private @Nullable PathTree<Candidate[]> foldAll() {
-    if (requests.length == 0) {
+    if (paths == null && pathsInAnyCase == null) {
       return null;
     }
     synchronized (this) {
       if (allInAnyCase == null) {
         PathTree.Builder<Candidate> tree = new PathTree.Builder<>();
-        for (Candidate candidate : requests) {
-          Target.Http http = (Target.Http) candidate.target;
-          tree.add(http.pattern().ignoringCase(), http.broad(), candidate);
-        }
+        for (Candidate candidate : all) { if (candidate.target instanceof Target.Http http) { tree.add(http.pattern().ignoringCase(), http.broad(), candidate); } }
         allInAnyCase = tree.build(Candidate::sorted);
       }
       return allInAnyCase;

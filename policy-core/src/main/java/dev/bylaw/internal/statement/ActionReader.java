@@ -1,5 +1,8 @@
 package dev.bylaw.internal.statement;
 
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.condition.Planner;
+import dev.bylaw.internal.expr.Shape;
 import dev.bylaw.internal.condition.Operand;
 import dev.bylaw.internal.language.ConditionReader;
 import dev.bylaw.internal.path.PathOptions;
@@ -157,7 +160,7 @@ final class ActionReader {
       known.addAll(conditions.customActionTypes());
       throw new InvalidInput(entry.position(), Messages.unknown("action type", entry.key(), known));
     }
-    return Target.Unindexed.custom(
+    return new Target.Unindexed(
         new ActionPattern(ActionPattern.Kind.CUSTOM, Set.of(), type, false),
         conditions.customAction(type, entry.value()),
         broad);
@@ -204,16 +207,10 @@ final class ActionReader {
   }
 
   private Operand hole(String name, Node node) {
-    Operand value = conditions.hole(name, node);
-    String text = value.toString();
-    if (value.shape() == Operand.Shape.LIST
-        || text.startsWith("resource")
-        || text.startsWith("request.path.var.")) {
+    Expr value = conditions.hole(name, node);
+if (value.shape() == Shape.LIST || value.reads(Expr.Name.RESOURCE) || value.reads(Expr.Name.PATH_VARIABLE)) {
       throw new IllegalArgumentException(
-          "#{"
-              + text
-              + "} cannot stand in a path, which needs a single value that is known before the path is matched");
-    }
-    return value;
+          "#{" + value
+              + "} cannot stand in a path, which needs a single value that is known before the path is matched"); } return Planner.OF_CALLS.operand(value);
   }
 }

@@ -1,11 +1,12 @@
 package dev.bylaw.internal.statement;
 
+import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Limiter;
 import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.internal.condition.Truth;
-import dev.bylaw.internal.language.CheckedCondition;
+import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Problems;
 import java.util.ArrayList;
@@ -42,33 +43,18 @@ public final class Bounds {
           new CheckedStatement(
               it.description(), it.targets(), it.except(), it.condition(), outOfBounds));
     }
-    return new CheckedPolicy(
-        policy.description(),
-        own.limited()
-            ? new CheckedCondition(unlessUndeniable(own.condition()), own.summary(), true)
-            : own,
-        List.copyOf(statements));
-  }
+    return new CheckedPolicy(policy.description(), own, List.copyOf(statements), own.limited() ? mayNotDeny : null);
+}
 
-  private Condition unlessUndeniable(Condition limited) {
-    Condition own = Limiter.unskippable(limited);
-    return state -> {
-      state.workForTenant(false);
-      Truth undeniable = state.evaluate(mayNotDeny);
-      state.workForTenant(true);
-      Truth truth = undeniable == Truth.TRUE ? undeniable : own.test(state);
-      return truth == Truth.LIMITED ? truth : truth.or(undeniable);
-    };
-  }
-
-  /** Reports each allow that reaches past the bounds, and each deny that could never apply. */
+/** Reports each allow that reaches past the bounds, and each deny that could never apply. */
   public void check(CheckedPolicy policy, Problems problems) {
-    Map<String, String> known = Map.of("tenantId", StatementPlan.tenantOf(policy.description()));
+    Work work = new Work();
+Map<String, String> known = Map.of("tenantId", StatementPlan.tenantOf(policy.description()));
     for (CheckedStatement statement : policy.statements) {
       for (Target target : statement.targets()) {
         if (statement.denies()
-            ? mayNotDeny.include(target, known)
-            : !mayGrant.include(target, known)) {
+            ? mayNotDeny.include(target, known, work)
+            : !mayGrant.include(target, known, work)) {
           String action = Messages.quote(target.description().toString());
           problems.slip(
               Problems.Slip.OUT_OF_BOUNDS,
@@ -89,7 +75,7 @@ public final class Bounds {
     Actions(CheckedPolicy policy) {
       this.targets =
           policy.statements.stream().flatMap(statement -> statement.targets().stream()).toList();
-      this.index = new ActionIndex(new Candidate.Factory(0).of(policy));
+      this.index = new ActionIndex(new Candidate.Factory(0, null).of(policy));
     }
 
     @Override
@@ -104,15 +90,15 @@ public final class Bounds {
     }
 
     /** An extension's action cannot be looked into, so it counts as everything. */
-    boolean include(Target target, Map<String, String> known) {
+    boolean include(Target target, Map<String, String> known, Work work) {
       if (!(target instanceof Target.Http http)) {
-        return targets.stream().anyMatch(wide -> wide.includes(target, known));
+        return targets.stream().anyMatch(wide -> wide.includes(target, known, work));
       }
       int methods = 0;
       for (Target wide : targets) {
         if (wide instanceof Target.Http route) {
-          methods |= route.pattern().includes(http.pattern(), known, true) ? route.methods() : 0;
-        } else if (wide.includes(target, known)) {
+          methods |= route.pattern().includes(http.pattern(), known, work) ? route.methods() : 0;
+        } else if (wide.includes(target, known, work)) {
           return true;
         }
       }

@@ -1,10 +1,11 @@
 package dev.bylaw.internal.statement;
 
+import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
 import dev.bylaw.VerifyContext;
 import dev.bylaw.internal.condition.Condition;
-import dev.bylaw.internal.language.CheckedCondition;
+import dev.bylaw.internal.condition.CheckedCondition;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -46,15 +47,18 @@ final class Candidate {
   final Target target;
   final @Nullable Condition except;
   final @Nullable Condition outOfBounds;
-  final Condition condition;
+  final CheckedCondition condition;
 
   /** The policy's own condition, unless a gate evaluates that. */
-  final @Nullable Condition policyCondition;
+  final @Nullable CheckedCondition policyCondition;
 
-  /** Made once, and shared by all the targets of the statement, whose identity it thereby is. */
+  /** Made once, and shared by all the targets of the statement. */
   final Decision decision;
 
   final CheckedPolicy policy;
+
+/** Null for a gate. */
+final @Nullable CheckedStatement statement;
 
   private Candidate(
       Stage stage,
@@ -77,21 +81,23 @@ final class Candidate {
             : target instanceof Target.Named named
                 ? !named.isGlob()
                 : target.equals(Target.Unindexed.ANY);
-    CheckedCondition own = statement == null ? policy.condition : statement.condition();
-    this.condition = own.condition();
-    this.limited = own.limited();
-    this.except = statement == null ? null : statement.except();
-    this.outOfBounds = statement == null ? null : statement.outOfBounds();
+    this.statement = statement;
+    this.condition = statement == null ? policy.condition : statement.condition();
+    this.limited = condition.limited();
+    this.except = statement == null || statement.except().isEmpty() ? null : Logic.anyOf(List.copyOf(statement.except()));
+    this.outOfBounds = statement == null ? policy.outOfBounds : statement.outOfBounds();
     this.stored = place >> STORED_SHIFT > 0;
-    this.policyCondition = policy.condition.observable() ? null : policy.condition.condition();
+    this.policyCondition = policy.condition.observable() ? null : policy.condition;
   }
 
   /** Numbers the candidates of policies that are given to it in load order. */
   static final class Factory {
-    private long next;
+    private final @Nullable String version;
+private long next;
 
     /** Policies of a later layer, which are compiled apart, come after all of an earlier one. */
-    Factory(int layer) {
+    Factory(int layer, @Nullable String version) {
+this.version = version;
       next = (long) layer << STORED_SHIFT;
     }
 
@@ -129,7 +135,7 @@ final class Candidate {
       return candidates;
     }
 
-    private static Decision decisionOf(CheckedPolicy policy, int index) {
+    private Decision decisionOf(CheckedPolicy policy, int index) {
       CheckedStatement statement = policy.statements.get(index);
       boolean denies = statement.denies();
       VerifyContext context =
@@ -147,8 +153,7 @@ final class Candidate {
           null,
           List.of(),
           List.of(),
-          context,
-          null);
+          context, null, version);
     }
   }
 
@@ -164,7 +169,10 @@ final class Candidate {
     return found >= 0 ? found : -found - 2;
   }
 
-  boolean precedes(Candidate other) {
+  @SuppressWarnings("ReferenceEquality") // Statements that are spelt alike are not the same.
+boolean isOf(@Nullable CheckedStatement other) { return statement == other; }
+
+boolean precedes(Candidate other) {
     return order < other.order;
   }
 

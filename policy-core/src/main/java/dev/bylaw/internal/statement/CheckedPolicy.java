@@ -1,6 +1,8 @@
 package dev.bylaw.internal.statement;
 
-import dev.bylaw.internal.language.CheckedCondition;
+import dev.bylaw.internal.condition.Condition;
+import org.jspecify.annotations.Nullable;
+import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.model.Policy;
 import java.util.List;
 
@@ -10,10 +12,14 @@ public final class CheckedPolicy {
   final CheckedCondition condition;
   final List<CheckedStatement> statements;
 
-  CheckedPolicy(Policy description, CheckedCondition condition, List<CheckedStatement> statements) {
+/** Whether the call is one that its own limiter may not refuse; null if nothing is. */
+final @Nullable Condition outOfBounds;
+
+  CheckedPolicy(Policy description, CheckedCondition condition, List<CheckedStatement> statements, @Nullable Condition outOfBounds) {
     this.description = description;
     this.condition = condition;
     this.statements = statements;
+this.outOfBounds = outOfBounds;
   }
 
   public Policy description() {

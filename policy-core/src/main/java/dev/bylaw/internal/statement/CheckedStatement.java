@@ -1,7 +1,7 @@
 package dev.bylaw.internal.statement;
 
 import dev.bylaw.internal.condition.Condition;
-import dev.bylaw.internal.language.CheckedCondition;
+import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.model.Statement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,14 +9,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A statement that is known to work.
  *
- * @param except whether one of its exceptions covers the call; null if it has none
  * @param outOfBounds whether the call is one on which its tenant has no say; null if it is
  *     configured
  */
 record CheckedStatement(
     Statement description,
     List<Target> targets,
-    @Nullable Condition except,
+    List<Target> except,
     CheckedCondition condition,
     @Nullable Condition outOfBounds) {
 

@@ -11,7 +11,10 @@ enum KeyKind {
   /** By a request's canonical path. */
   PATH,
   /** The same, where the server routes without regard to letter case. */
-  PATH_IN_ANY_CASE;
+  PATH_IN_ANY_CASE,
+
+/** Not at all: every candidate is wanted. */
+NONE;
 
   static KeyKind of(DecisionState state) {
     return state.call() instanceof Action

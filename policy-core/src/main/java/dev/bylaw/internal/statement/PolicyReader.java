@@ -1,11 +1,13 @@
 package dev.bylaw.internal.statement;
 
+import dev.bylaw.internal.expr.Expr;
+import static dev.bylaw.internal.expr.Expr.Name.PATH_VARIABLE;
 import static dev.bylaw.internal.syntax.InvalidInput.unlessReported;
 
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.internal.condition.Names;
-import dev.bylaw.internal.language.CheckedCondition;
+import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.internal.language.ConditionReader;
 import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.Messages;
@@ -42,7 +44,7 @@ public final class PolicyReader {
   /** The keys that each built-in action type takes. */
   public static final Map<String, List<String>> ACTION_TYPES = ActionReader.TYPES;
 
-  private static final String PATH_VARIABLE = "request.path.var";
+  
 
   private record Attachment(Set<String> roles, Set<String> principals) {
     static final Attachment NONE = new Attachment(Set.of(), Set.of());
@@ -84,7 +86,7 @@ public final class PolicyReader {
     for (Node statement : fields.possiblyEmptyList("statements", Function.identity())) {
       problems.run(() -> statements.add(statement(statement, statements.size(), owner)));
     }
-    for (String name : condition.namesUnder(PATH_VARIABLE)) {
+    for (Expr name : condition.namesOf(PATH_VARIABLE)) {
       fields.error(
           "condition",
           "a policy's own condition has no action to capture " + name + "; move it to a statement");
@@ -116,7 +118,7 @@ public final class PolicyReader {
             condition.summary(),
             statements.stream().map(CheckedStatement::description).toList(),
             node.position());
-    return new CheckedPolicy(description, condition, List.copyOf(statements));
+    return new CheckedPolicy(description, condition, List.copyOf(statements), null);
   }
 
   private Attachment attachment(Node node) {
@@ -154,8 +156,8 @@ public final class PolicyReader {
     }
     conditions.allowance().statement(targets.size() + except.size());
     checkResource(fields, condition, targets.stream());
-    for (String variable : condition.namesUnder(PATH_VARIABLE)) {
-      checkCaptured(fields, variable.substring(PATH_VARIABLE.length() + 1), targets);
+    for (Expr.Name variable : condition.namesOf(PATH_VARIABLE)) {
+      checkCaptured(fields, String.join(".", variable.keys()), targets);
     }
     Statement description =
         new Statement(
@@ -168,7 +170,7 @@ public final class PolicyReader {
     return new CheckedStatement(
         description,
         List.copyOf(targets),
-        except.isEmpty() ? null : Logic.anyOf(List.copyOf(except)),
+        List.copyOf(except),
         condition,
         null);
   }
@@ -179,7 +181,7 @@ public final class PolicyReader {
 
   private static void checkResource(
       Fields fields, CheckedCondition condition, Stream<Target> targets) {
-    List<String> names = condition.namesUnder("resource");
+    List<Expr.Name> names = condition.namesOf(Expr.Name.RESOURCE);
     if (!names.isEmpty()) {
       targets
           .filter(

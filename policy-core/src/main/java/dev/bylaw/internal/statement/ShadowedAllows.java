@@ -1,5 +1,10 @@
 package dev.bylaw.internal.statement;
 
+import dev.bylaw.internal.condition.PartialEvaluator;
+import dev.bylaw.internal.expr.Expr;
+import java.util.HashMap;
+import dev.bylaw.internal.expr.Operator;
+import dev.bylaw.internal.condition.Premise;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.VerifyContext;
 import dev.bylaw.internal.condition.Condition;
@@ -30,7 +35,8 @@ final class ShadowedAllows {
   private final StatementPlan plan;
   private final PolicyPrincipal holder;
   private final Work work;
-  private final IdentityHashMap<Condition, Condition> unlimited = new IdentityHashMap<>();
+  private final IdentityHashMap<Expr, Expr> unlimited = new IdentityHashMap<>();
+private final Map<Candidate, Premise> premises = new HashMap<>();
 
   ShadowedAllows(CheckedPolicy policy, List<Candidate> candidates, StatementPlan plan, Work work) {
     this.work = work;
@@ -67,7 +73,8 @@ final class ShadowedAllows {
   }
 
   private void report(CheckedStatement statement, List<Candidate> targets, Problems problems) {
-    Candidate habit = null;
+    premises.clear();
+Candidate habit = null;
     Candidate broader = null;
     for (Candidate target : targets) {
       Candidate[] rivals = rivalsOf(target.target);
@@ -97,7 +104,7 @@ final class ShadowedAllows {
 
   private Candidate[] rivalsOf(Target target) {
     return target instanceof Target.Http http
-        ? plan.candidates(holder, http.pattern().representatives(Map.of()).get(0), KeyKind.PATH)
+        ? plan.candidates(holder, http.pattern().example(work), KeyKind.PATH)
         : plan.candidates(holder, target.description().pattern(), KeyKind.NAME);
   }
 
@@ -116,15 +123,15 @@ final class ShadowedAllows {
 
   /** False if the wide allow asks as much as the narrow one, or a deny refuses all that it adds. */
   private boolean opens(Candidate wide, Candidate narrow, Candidate[] rivals) {
-    Condition unmet = Logic.not(narrow.condition);
-    return !Logic.implies(conditionsOf(wide), conditionsOf(narrow), work)
+    Premise unmet = new Premise(Expr.not(narrow.condition.tree()), work);
+return !implies(wide, narrow)
         && Arrays.stream(rivals)
             .limit(MOST_RIVALS)
             .filter(it -> it.stage == Candidate.Stage.DENY && it.policy == policy)
             .noneMatch(
                 deny ->
                     deny.except == null
-                        && Logic.implies(unmet, deny.condition, work)
+                        && unmet.implies(deny.condition.tree())
                         && includes(deny, narrow));
   }
 
@@ -138,42 +145,28 @@ final class ShadowedAllows {
   }
 
   private boolean shadows(Candidate rival, Candidate narrow) {
-    VerifyContext context = rival.decision.verifyContext();
-    return context != null
-        && !StatementEvaluator.isSame(rival.decision, narrow.decision)
-        && Logic.implies(conditionsOf(narrow), conditionsOf(rival), work)
-        && includes(rival, narrow)
-        && !mayExcept(context.statement(), narrow.target);
+    CheckedStatement statement = rival.statement;
+    if (statement == null || narrow.isOf(statement) || !implies(narrow, rival)) {
+      return false;
+    }
+    work.spend(128L * statement.except().size());
+    return includes(rival, narrow) && statement.except().stream().noneMatch(except -> except.overlaps(narrow.target, work));
   }
 
   private boolean includes(Candidate wide, Candidate narrow) {
-    work.spend(
-        (8L + wide.target.description().pattern().length())
-            * (8 + narrow.target.description().pattern().length()));
-    return wide.target.includes(narrow.target, Map.of());
+    work.spend((8L + wide.target.description().pattern().length()) * (8 + narrow.target.description().pattern().length()));
+    return wide.target.includes(narrow.target, Map.of(), work);
+  }
+
+  /** Whether the conditions of one allow hold only where those of the other do. */
+  private boolean implies(Candidate allow, Candidate other) {
+    return premises.computeIfAbsent(allow, it -> new Premise(conditionsOf(it), work)).implies(conditionsOf(other));
   }
 
   /** An exhausted limiter refuses the call whatever else allows it, so it narrows nothing. */
-  private Condition conditionsOf(Candidate allow) {
-    Condition own = allow.condition;
-    if (allow.limited) {
-      own = unlimited.computeIfAbsent(allow.condition, Logic::withoutLimiters);
-    }
-    return Logic.allOf(List.of(allow.policy.condition.condition(), own));
-  }
-
-  /** False only if each exception and the target start with different text. */
-  private boolean mayExcept(Statement broad, Target narrow) {
-    work.spend(128L * broad.except().size());
-    String start = fixedStart(narrow.description());
-    return broad.except().stream()
-        .map(ShadowedAllows::fixedStart)
-        .anyMatch(other -> other.startsWith(start) || start.startsWith(other));
-  }
-
-  private static String fixedStart(ActionPattern action) {
-    return action.kind() == ActionPattern.Kind.CUSTOM
-        ? ""
-        : action.pattern().split("/?[*?{#]", 2)[0];
+  private Expr conditionsOf(Candidate allow) {
+    Expr own = allow.limited ? unlimited.computeIfAbsent(allow.condition.tree(), PartialEvaluator::withoutLimiters) : allow.condition.tree();
+    Expr shared = allow.policy.condition.tree();
+    return shared.equals(Expr.TRUE) ? own : Expr.join(Operator.Connective.AND, List.of(shared, own), own.position());
   }
 }

@@ -1,5 +1,6 @@
 package dev.bylaw.internal.statement;
 
+import java.util.function.Function;
 import dev.bylaw.Decision;
 import dev.bylaw.Explanation;
 import dev.bylaw.PolicyPrincipal;
@@ -28,25 +29,29 @@ public final class StatementPlan {
   private final Map<String, PolicyGroup> byTenant;
   private final Map<String, PolicyGroup> stored;
   private final @Nullable PolicyGroup storedForEveryTenant;
+private final String version;
+private final Decision implicitDeny;
 
   private StatementPlan(
       List<CheckedPolicy> configured,
       @Nullable PolicyGroup everyTenant,
       Map<String, PolicyGroup> byTenant,
-      Map<String, PolicyGroup> stored) {
+      Map<String, PolicyGroup> stored, String version) {
     this.configured = configured;
     this.everyTenant = everyTenant;
     this.byTenant = byTenant;
     this.stored = stored;
     this.storedForEveryTenant = stored.get(PolicyPrincipal.PLATFORM_TENANT);
+this.version = version;
+this.implicitDeny = StatementEvaluator.IMPLICIT_DENY.withVersion(version);
   }
 
   /**
    * Indexes policies that are given in load order, and reports allows that others make pointless,
    * as far as the work reaches.
    */
-  public static StatementPlan of(List<CheckedPolicy> policies, Problems problems, Work work) {
-    Map<CheckedPolicy, List<Candidate>> candidates = PolicyGroup.candidatesOf(policies, 0);
+  public static StatementPlan of(List<CheckedPolicy> policies, String version, Problems problems, Work work) {
+    Map<CheckedPolicy, List<Candidate>> candidates = PolicyGroup.candidatesOf(policies, new Candidate.Factory(0, version));
     Map<String, List<CheckedPolicy>> tenants =
         policies.stream()
             .collect(
@@ -58,7 +63,7 @@ public final class StatementPlan {
             List.copyOf(policies),
             shared == null ? null : new PolicyGroup(shared, candidates, ""),
             Maps.mapValues(tenants, own -> new PolicyGroup(own, candidates, "")),
-            Map.of());
+            Map.of(), version);
     candidates.forEach(
         (policy, own) -> new ShadowedAllows(policy, own, plan, work).report(problems));
     return plan;
@@ -74,32 +79,45 @@ public final class StatementPlan {
     changes.forEach(
         (tenant, group) ->
             next.compute(tenant, (key, old) -> group.policies().isEmpty() ? null : group));
-    return new StatementPlan(configured, everyTenant, byTenant, next);
+    return new StatementPlan(configured, everyTenant, byTenant, next, version);
   }
 
   public Decision decide(DecisionState state) {
     Candidate[] candidates = candidates(state);
-    return candidates == null ? AMBIGUOUS_PATH : StatementEvaluator.decide(state, candidates);
+    return versioned(candidates == null ? AMBIGUOUS_PATH : StatementEvaluator.decide(state, candidates, null), state.principal());
   }
 
-  public Reach reach(DecisionState state) {
-    Candidate[] candidates = candidates(state);
-    return candidates == null ? Reach.NEVER : StatementEvaluator.reach(state, candidates);
+  /** The usual decisions of configured policies have their version in advance. */
+  @SuppressWarnings("ReferenceEquality")
+  private Decision versioned(Decision decision, PolicyPrincipal principal) {
+    PolicyGroup own = stored.isEmpty() ? null : stored.get(principal.tenantId());
+    if (own == null && storedForEveryTenant == null) {
+      return decision == StatementEvaluator.IMPLICIT_DENY ? implicitDeny : decision.version() != null ? decision : decision.withVersion(version);
+    }
+    String shared = storedForEveryTenant == null ? version : version + "+" + storedForEveryTenant.version;
+    return decision.withVersion(own == null || own == storedForEveryTenant ? shared : shared + "+" + own.version);
   }
 
   /** Tells what each statement that applies to the caller makes of the call. */
   public List<Explanation.Step> explain(DecisionState state) {
-    PolicyPrincipal principal = state.principal();
-    if (state.call() instanceof Request && state.path() == null) {
+    Candidate[] candidates = candidates(state);
+    if (candidates == null) {
       return List.of();
     }
-    Stream<CheckedPolicy> storedPolicies =
-        Stream.of(PolicyPrincipal.PLATFORM_TENANT, principal.tenantId())
-            .distinct()
-            .map(stored::get)
-            .filter(Objects::nonNull)
-            .flatMap(group -> group.policies().stream());
-    return StatementExplainer.explain(state, Stream.concat(configured.stream(), storedPolicies));
+    StatementExplainer explainer = new StatementExplainer();
+    StatementEvaluator.decide(state, candidates, explainer);
+    return explainer.steps(candidates(state.principal(), "", KeyKind.NONE));
+  }
+
+  /** Returns what decides for a caller who holds every allow, and only the denies that all must. */
+  public Function<DecisionState, Decision> forAnyone() {
+    Candidate.Factory factory = new Candidate.Factory(0, version);
+    ActionIndex index = new ActionIndex(configured.stream().flatMap(policy -> factory.of(policy).stream())
+        .filter(it -> it.stage == Candidate.Stage.ALLOW || (it.policy.isGlobal() && it.policy.description().tenantId() == null)).toList());
+    return state -> {
+      String key = KeyKind.textOf(state);
+      return key == null ? AMBIGUOUS_PATH : StatementEvaluator.decide(state, index.collect(key, KeyKind.of(state), Candidate.NONE), null);
+    };
   }
 
   /** Null if the request's path is refused. */
@@ -129,12 +147,5 @@ public final class StatementPlan {
     return group == null ? found : group.collect(principal, key, kind, found);
   }
 
-  public String storedVersion(String tenantId) {
-    return Stream.of(PolicyPrincipal.PLATFORM_TENANT, tenantId)
-        .distinct()
-        .map(stored::get)
-        .filter(Objects::nonNull)
-        .map(group -> "+" + group.version)
-        .collect(Collectors.joining());
-  }
+  
 }

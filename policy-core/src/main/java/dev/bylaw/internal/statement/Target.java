@@ -1,5 +1,7 @@
 package dev.bylaw.internal.statement;
 
+import dev.bylaw.internal.condition.CheckedCondition;
+import dev.bylaw.internal.support.Work;
 import dev.bylaw.Action;
 import dev.bylaw.Request;
 import dev.bylaw.internal.condition.Condition;
@@ -32,16 +34,27 @@ sealed interface Target extends Condition, DecisionState.Variables {
    *
    * @param known the values of those {@code #{name}} holes that are known
    */
-  default boolean includes(Target other, Map<String, String> known) {
-    if (this instanceof Http wide && other instanceof Http narrow) {
+  default boolean includes(Target other, Map<String, String> known, Work work) { if (this instanceof Http wide && other instanceof Http narrow) {
       return (narrow.methods & ~wide.methods) == 0
-          && wide.pattern.includes(narrow.pattern, known, wide.trusted);
+          && wide.pattern.includes(narrow.pattern, known, work);
     }
     if (this instanceof Named wide && other instanceof Named narrow) {
       return wide.covers(narrow.description.pattern());
     }
     return description().kind() == ActionPattern.Kind.ANY
         && (equals(Unindexed.ANY) || !OwnActions.isOwn(other.description().pattern()));
+  }
+
+  /** Whether this, as an exception, may cover a call that the other does. */
+  default boolean overlaps(Target other, Work work) {
+    if (this instanceof Http one && other instanceof Http two) {
+      return one.pattern.overlaps(two.pattern, work);
+    }
+    if (this instanceof Named one && other instanceof Named two) {
+      work.spend((long) one.description.pattern().length() * two.description.pattern().length());
+      return Glob.overlap(one.description.pattern(), two.description.pattern());
+    }
+    return this instanceof Unindexed || other instanceof Unindexed;
   }
 
   @Override
@@ -74,7 +87,7 @@ sealed interface Target extends Condition, DecisionState.Variables {
         return Truth.FALSE;
       }
 
-      if (!holes.isEmpty() && state.mode() == DecisionState.Mode.SURVEY) {
+      if (!holes.isEmpty() && state.unknowns() != null && state.unknowns().mayFill(holes)) {
         String[] any = new String[holes.size()];
         boolean possible = patternFor(state, path, any).matches(path, request.path(), any, broad);
         return possible ? Truth.UNDECIDED : Truth.FALSE;
@@ -126,28 +139,21 @@ sealed interface Target extends Condition, DecisionState.Variables {
     }
   }
 
-  /** Whatever a condition accepts: everything for {@code *}, or else an extension's choice. */
-  record Unindexed(ActionPattern description, Condition matcher) implements Target {
-    private static final Condition NOT_OWN =
-        state ->
-            Truth.of(!(state.call() instanceof Action action && OwnActions.isOwn(action.name())));
+  /**
+   * Whatever a condition accepts: everything for {@code *}, or else an extension's choice.
+   *
+   * @param broad whether it covers Bylaw's own actions
+   */
+  record Unindexed(ActionPattern description, CheckedCondition matcher, boolean broad) implements Target {
+    static final Unindexed ANY = new Unindexed(new ActionPattern(ActionPattern.Kind.ANY, Set.of(), "*", false), CheckedCondition.NONE, true);
+    private static final Unindexed ANY_BUT_OWN = new Unindexed(ANY.description, CheckedCondition.NONE, false);
 
-    static final Unindexed ANY =
-        new Unindexed(
-            new ActionPattern(ActionPattern.Kind.ANY, Set.of(), "*", false), Condition.ALWAYS);
-    private static final Unindexed ANY_BUT_OWN = new Unindexed(ANY.description, NOT_OWN);
-
-    static Unindexed any(boolean broad) {
-      return broad ? ANY : ANY_BUT_OWN;
-    }
-
-    static Unindexed custom(ActionPattern description, Condition matcher, boolean broad) {
-      return new Unindexed(description, broad ? matcher : Logic.allOf(List.of(NOT_OWN, matcher)));
-    }
+    static Unindexed any(boolean broad) { return broad ? ANY : ANY_BUT_OWN; }
 
     @Override
     public Truth test(DecisionState state) {
-      return matcher.test(state);
+      boolean own = !broad && state.call() instanceof Action action && OwnActions.isOwn(action.name());
+      return own ? Truth.FALSE : state.evaluate(matcher);
     }
   }
 }

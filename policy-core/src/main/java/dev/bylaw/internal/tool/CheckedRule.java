@@ -1,8 +1,10 @@
 package dev.bylaw.internal.tool;
 
+import dev.bylaw.internal.condition.DecisionState;
+import dev.bylaw.internal.tool.ToolExplainer.Miss;
 import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
-import dev.bylaw.internal.language.CheckedCondition;
+import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.model.ToolPolicy.RuleAction;
 import java.util.Set;
@@ -22,33 +24,30 @@ record CheckedRule(
     Set<RiskLevel> risks,
     @Nullable CommandCriteria command,
     CheckedCondition condition,
-    boolean onToolNameAlone) {
+    boolean onToolNameAlone) implements Clause {
 
-  String id() {
+  @Override public String id() {
     return description.id();
   }
 
-  RuleAction action() {
+  @Override public RuleAction effect() {
     return description.action();
   }
 
-  /** Names the first key about the tool or its caller that the call does not meet, if any. */
-  @Nullable String unmetKey(ToolCall call, String tool) {
-    if (!tools.covers(tool)) {
-      return "toolName";
-    }
-    if (!senders.isEmpty() && !senders.contains(call.sender().senderId())) {
-      return "senderIds";
-    }
-    return channels.isEmpty() || channels.contains(call.sender().channelId()) ? null : "channelIds";
+  /** The first key about the tool or its caller that the call does not meet, if any. */
+  @Nullable Miss unmetKey(ToolCall call, DecisionState.Tool tool) {
+    if (!tools.covers(tool.name())) { return Miss.TOOL_NAME; }
+    if (!senders.isEmpty() && !senders.contains(call.sender().senderId())) { return Miss.SENDER; }
+    if (!channels.isEmpty() && !channels.contains(call.sender().channelId())) { return Miss.CHANNEL; }
+    return coversRisk(tool.risk()) ? null : Miss.RISK;
   }
 
   /** A call without a risk counts as low where that stops it, and as no level otherwise. */
-  boolean coversRisk(@Nullable RiskLevel risk) {
+  private boolean coversRisk(@Nullable RiskLevel risk) {
     if (risks.isEmpty()) {
       return true;
     }
-    return risk == null ? stops(action()) && risks.contains(RiskLevel.LOW) : risks.contains(risk);
+    return risk == null ? stops(effect()) && risks.contains(RiskLevel.LOW) : risks.contains(risk);
   }
 
   static boolean stops(RuleAction action) {

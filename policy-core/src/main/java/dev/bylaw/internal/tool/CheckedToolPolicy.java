@@ -1,6 +1,6 @@
 package dev.bylaw.internal.tool;
 
-import dev.bylaw.internal.language.CheckedCondition;
+import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.model.ToolPolicy;
 import java.util.List;
@@ -14,7 +14,10 @@ public final class CheckedToolPolicy {
     GLOBAL
   }
 
-  record Violation(String policyId, ToolPolicy.Violation description, CheckedCondition condition) {}
+  record Violation(String policyId, ToolPolicy.Violation description, CheckedCondition condition) implements Clause {
+@Override public String id() { return description.id(); }
+@Override public ToolPolicy.Severity effect() { return description.severity(); }
+}
 
   private final ToolPolicy description;
   final List<CheckedRule> rules;

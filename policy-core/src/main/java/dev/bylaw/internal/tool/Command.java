@@ -26,6 +26,12 @@ record Command(
   /** Stands for the command when no rule looks at it. */
   static final Command UNREAD = new Command(List.of(), List.of(), false, null, false);
 
+  /** Stands for a command that a partial evaluation does without. */
+  static final Command UNKNOWN = new Command(List.of(), List.of(), false, null, false);
+
+  @SuppressWarnings("ReferenceEquality")
+  boolean unknown() { return this == UNKNOWN; }
+
   static Command ofText(List<String> texts, @Nullable String unreadable) {
     return new Command(texts, List.of(), false, unreadable, false);
   }

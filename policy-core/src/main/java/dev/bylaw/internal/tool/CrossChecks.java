@@ -45,7 +45,7 @@ final class CrossChecks {
           .filter(
               policy ->
                   policy.rules.stream()
-                      .anyMatch(rule -> rule.action() == ToolPolicy.RuleAction.ALLOW))
+                      .anyMatch(rule -> rule.effect() == ToolPolicy.RuleAction.ALLOW))
           .forEach(
               policy ->
                   problems.error(

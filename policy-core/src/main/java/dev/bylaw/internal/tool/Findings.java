@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the rules have found about one call so far, and the strictest result that it adds up to. */
 final class Findings {
-  private static final Decision PLAIN_ALLOW =
-      new Decision(Outcome.ALLOW, null, null, null, null, List.of(), List.of(), null, null);
+  
 
   /** One result, and who gave it. */
   private record Result(
@@ -79,12 +78,12 @@ final class Findings {
   void restrict(CheckedRule rule, @Nullable CommandPart step, @Nullable String undecided) {
     applied = with(applied, rule.id());
     String reason = rule.description().reason();
-    if (rule.action() == ToolPolicy.RuleAction.WARN) {
+    if (rule.effect() == ToolPolicy.RuleAction.WARN) {
       warnings = with(warnings, reason);
       return;
     }
     Outcome outcome =
-        rule.action() == ToolPolicy.RuleAction.DENY ? Outcome.DENY : Outcome.REQUIRE_APPROVAL;
+        rule.effect() == ToolPolicy.RuleAction.DENY ? Outcome.DENY : Outcome.REQUIRE_APPROVAL;
     String cause =
         undecided != null || step == null ? undecided : "it runs " + Command.describe(step);
     add(new Result(outcome, rule.policyId(), rule.id(), reason, cause));
@@ -121,7 +120,7 @@ final class Findings {
     add(new Result(Outcome.DENY, policyId, id, "Policy evaluation error: " + cause, cause));
   }
 
-  Decision conclude(Levels levels, @Nullable Duration retryAfter) {
+  Decision conclude(Levels levels, @Nullable Duration retryAfter, Decision plainAllow) {
     boolean granted = grant != null && grant.covers(command);
     if (!isFinal()) {
       if (command.unreadable() != null) {
@@ -147,12 +146,11 @@ final class Findings {
           result.cause(),
           warnings,
           applied,
-          null,
-          wait);
+          null, wait, plainAllow.version());
     }
     CheckedRule by = granted ? firstGrant : null;
     return applied.isEmpty() && warnings.isEmpty()
-        ? PLAIN_ALLOW
+        ? plainAllow
         : new Decision(
             Outcome.ALLOW,
             by == null ? null : by.policyId(),
@@ -160,9 +158,7 @@ final class Findings {
             null,
             null,
             warnings,
-            applied,
-            null,
-            null);
+            applied, null, null, plainAllow.version());
   }
 
   private @Nullable String whyUngranted() {

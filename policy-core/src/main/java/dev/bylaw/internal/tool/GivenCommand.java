@@ -1,5 +1,7 @@
 package dev.bylaw.internal.tool;
 
+import dev.bylaw.internal.condition.Unknowns;
+import java.util.stream.Stream;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.tool.Catalog.Syntax;
 import java.util.ArrayList;
@@ -36,6 +38,11 @@ record GivenCommand(List<Object> values, @Nullable Object args, Syntax syntax) {
             && !values.contains(args)
             && (own == null || !isComposed(own, call));
     return new GivenCommand(values, further ? args : null, syntax);
+  }
+
+  /** Whether some of what would make up the command is unknown. */
+  static boolean isAmong(Unknowns unknowns, ToolCall call, Catalog.Facts facts) {
+    return unknowns.lacks("command") || Stream.concat(facts.commandArguments().stream().filter(name -> call.command() == null), Stream.of(ARGS)).anyMatch(name -> unknowns.lacks("arguments." + name));
   }
 
   private static List<Object> among(ToolCall call, List<String> names) {

@@ -1,5 +1,7 @@
 package dev.bylaw.internal.tool;
 
+import dev.bylaw.internal.condition.PartialEvaluator;
+import dev.bylaw.internal.condition.Premise;
 import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Messages;
@@ -32,7 +34,7 @@ record GrantingLimiters(List<CheckedToolPolicy> policies, Problems problems) {
         continue;
       }
       for (CheckedRule rule : other.rules) {
-        if (rule.action() == RuleAction.ALLOW
+        if (rule.effect() == RuleAction.ALLOW
             && !rule.condition().limited()
             && covers(limiter, rule)
             && !covers(rule, limiter)
@@ -86,7 +88,7 @@ record GrantingLimiters(List<CheckedToolPolicy> policies, Problems problems) {
     return policies.stream()
         .filter(broader -> broader.tier().compareTo(policy.tier()) > 0)
         .flatMap(broader -> broader.rules.stream())
-        .filter(ban -> ban.action() == RuleAction.DENY && ban.onToolNameAlone())
+        .filter(ban -> ban.effect() == RuleAction.DENY && ban.onToolNameAlone())
         .anyMatch(ban -> named.stream().anyMatch(ban.tools()::covers));
   }
 
@@ -98,10 +100,7 @@ record GrantingLimiters(List<CheckedToolPolicy> policies, Problems problems) {
         && covers(broad.risks(), narrow.risks())
         && (broad.command() == null
             || (narrow.command() != null && broad.command().grantsAllOf(narrow.command())))
-        && Logic.implies(
-            Logic.withoutLimiters(narrow.condition().condition()),
-            Logic.withoutLimiters(broad.condition().condition()),
-            Work.unlimited());
+        && new Premise(PartialEvaluator.withoutLimiters(narrow.condition().tree()), Work.unlimited()).implies(PartialEvaluator.withoutLimiters(broad.condition().tree()));
   }
 
   private static <T> boolean covers(Set<T> broad, Set<T> narrow) {

@@ -42,7 +42,7 @@ final class RuleIndex {
             return;
           }
           onCommands.add(rule);
-          grantingCommands.set(rank, rule.action() == ToolPolicy.RuleAction.ALLOW);
+          grantingCommands.set(rank, rule.effect() == ToolPolicy.RuleAction.ALLOW);
           command.matchers().forEach(matcher -> file(rank, matcher.programs(), programs));
           if (command.matchers().isEmpty()) {
             Regex regex = command.regex();

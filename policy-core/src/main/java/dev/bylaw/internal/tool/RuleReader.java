@@ -4,7 +4,7 @@ import static dev.bylaw.internal.syntax.InvalidInput.unlessReported;
 
 import dev.bylaw.RiskLevel;
 import dev.bylaw.internal.condition.Names;
-import dev.bylaw.internal.language.CheckedCondition;
+import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.internal.language.ConditionReader;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Fields;
@@ -152,7 +152,7 @@ public final class RuleReader {
   private static boolean matches(
       CheckedRule rule, CommandCriteria criteria, Command command, Node example) {
     try {
-      if (rule.action() == RuleAction.ALLOW) {
+      if (rule.effect() == RuleAction.ALLOW) {
         Grant grant = new Grant();
         grant.add(criteria.grants(command, new Work()));
         return grant.covers(command);

@@ -1,29 +1,29 @@
 package dev.bylaw.internal.tool;
 
-import dev.bylaw.Decision;
-import dev.bylaw.Explanation;
-import dev.bylaw.ToolCall;
+import dev.bylaw.internal.condition.CheckedCondition;
+import java.util.List;
 import dev.bylaw.internal.command.CommandPart;
+import dev.bylaw.Decision;
+import org.jspecify.annotations.Nullable;
 import dev.bylaw.internal.condition.DecisionState;
-import dev.bylaw.internal.condition.Truth;
-import dev.bylaw.internal.language.CheckedCondition;
-import dev.bylaw.internal.language.Verdict;
+import dev.bylaw.ToolCall;
+import java.util.Objects;
 import dev.bylaw.internal.support.Work;
-import dev.bylaw.internal.syntax.Messages;
-import dev.bylaw.model.ToolPolicy;
+import dev.bylaw.internal.condition.Truth;
+import dev.bylaw.internal.tool.ToolExplainer.Miss;
 import dev.bylaw.model.ToolPolicy.RuleAction;
 import java.util.BitSet;
-import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-
-/** One run of the rules and violations over one call. What they find goes to {@link Findings}. */
+/**
+ * How levels, rules and violations combine: one run of them over one call. What they find goes to
+ * {@link Findings}. An explanation listens to it, and analysis runs it on a call of which parts are
+ * unknown.
+ */
 final class ToolEvaluation {
   private final DecisionState state;
   private final ToolCall call;
   private final Levels levels;
   private final Command command;
-  private final @Nullable List<Explanation.Step> steps;
+  private final @Nullable ToolExplainer listener;
   private final Findings findings;
 
   /** What the current level's rules that name the tool without a glob have granted. */
@@ -32,21 +32,17 @@ final class ToolEvaluation {
   /** Whether such a grant covered the call, which lifts broader denies on the tool's name alone. */
   private boolean toolBanLifted;
 
-  ToolEvaluation(
-      DecisionState state,
-      ToolCall call,
-      Levels levels,
-      Command command,
-      @Nullable List<Explanation.Step> steps) {
+  ToolEvaluation(DecisionState state, ToolCall call, Levels levels, Command command, @Nullable ToolExplainer listener) {
     this.state = state;
     this.call = call;
     this.levels = levels;
     this.command = command;
-    this.steps = steps;
+    this.listener = listener;
     this.findings = new Findings(command);
   }
 
-  Decision decide() {
+  /** Takes the decision for a call that nothing matches, whose version all decisions get. */
+  Decision decide(Decision plainAllow) {
     if (!command.texts().isEmpty()) {
       state.work().allowReading(command.length());
     }
@@ -56,17 +52,17 @@ final class ToolEvaluation {
     for (int level = 0; level < levels.all().size() && !findings.isFinal(); level++) {
       runViolations(level);
     }
-    return findings.conclude(levels, state.retryAfter());
+    return findings.conclude(levels, state.retryAfter(), plainAllow);
   }
 
   private void runRules(int index) {
     Level level = levels.all().get(index);
     List<RuleIndex> indexes = level.indexesFor(state.tool().name());
-    if (indexes.isEmpty() && steps == null) {
+    if (indexes.isEmpty() && listener == null) {
       return;
     }
     BitSet candidates = new BitSet(level.rules.size());
-    if (steps != null) {
+    if (listener != null || command.unknown()) {
       candidates.set(0, level.rules.size());
     } else {
       for (int i = 0; i < indexes.size(); i++) {
@@ -74,31 +70,26 @@ final class ToolEvaluation {
       }
     }
     grantByName = null;
-    for (int rank = candidates.nextSetBit(0);
-        rank >= 0 && !findings.isFinal();
-        rank = candidates.nextSetBit(rank + 1)) {
+    for (int rank = candidates.nextSetBit(0); rank >= 0 && !findings.isFinal(); rank = candidates.nextSetBit(rank + 1)) {
       CheckedRule rule = level.rules.get(rank);
       try {
         run(rule, index);
       } catch (Work.Spent e) {
-        fail(rule.policyId(), rule.id(), rule.action(), e);
+        fail(rule, e);
       }
     }
     toolBanLifted |= grantByName != null && grantByName.covers(command);
   }
 
   private void run(CheckedRule rule, int level) {
-    String unmet = rule.unmetKey(call, state.tool().name());
-    if (unmet == null && !rule.coversRisk(state.tool().risk())) {
-      unmet = "riskLevel";
-    }
+    Miss unmet = rule.unmetKey(call, state.tool());
     if (unmet != null) {
-      note(rule, false, unmet, " does not match");
+      missed(rule, unmet);
     } else if (levels.overridden(level, rule.id())) {
-      note(rule, false, "a more specific policy", " overrides it");
-    } else if (toolBanLifted && rule.onToolNameAlone() && rule.action() == RuleAction.DENY) {
-      note(rule, false, "a more specific policy", " grants this tool by name");
-    } else if (rule.action() == RuleAction.ALLOW) {
+      missed(rule, Miss.OVERRIDDEN);
+    } else if (toolBanLifted && rule.onToolNameAlone() && rule.effect() == RuleAction.DENY) {
+      missed(rule, Miss.BAN_LIFTED);
+    } else if (rule.effect() == RuleAction.ALLOW) {
       runAllow(rule, level);
     } else {
       runRestriction(rule);
@@ -106,12 +97,13 @@ final class ToolEvaluation {
   }
 
   private void runAllow(CheckedRule rule, int level) {
-    BitSet parts = rule.command() == null ? null : rule.command().grants(command, state.work());
+    CommandCriteria criteria = command.unknown() ? null : rule.command();
+    BitSet parts = criteria == null ? null : criteria.grants(command, state.work());
     if (parts != null && parts.isEmpty()) {
-      note(rule, false, "it grants no part", " of the command");
+      missed(rule, Miss.NOTHING_GRANTED);
       return;
     }
-    Truth truth = test(rule.policyId(), rule.id(), rule.action(), rule.condition());
+    Truth truth = state.atBest(onCommand(rule).and(test(rule, rule.condition(),  null)), Truth.TRUE);
     String cause = state.takeCause();
     if (truth == Truth.UNDECIDED) {
       findings.undecidedAllow(rule, cause);
@@ -125,57 +117,40 @@ final class ToolEvaluation {
   }
 
   private void runRestriction(CheckedRule rule) {
-    CommandCriteria.Hit hit =
-        rule.command() == null ? null : rule.command().restricts(command, state.work());
+    CommandCriteria criteria = command.unknown() ? null : rule.command();
+    CommandCriteria.Hit hit = criteria == null ? null : criteria.restricts(command, state.work());
     boolean doubtful = hit != null && !hit.sure();
-    if ((rule.command() != null && hit == null)
-        || (doubtful && !CheckedRule.stops(rule.action()))) {
+    if ((criteria != null && hit == null) || (doubtful && !CheckedRule.stops(rule.effect()))) {
       if (!command.texts().isEmpty()) {
-        note(rule, false, "the command", " does not match");
+        missed(rule, Miss.COMMAND);
       }
       return;
     }
-    Truth truth = test(rule.policyId(), rule.id(), rule.action(), rule.condition());
+    Truth truth = state.atBest(onCommand(rule).and(test(rule, rule.condition(),  hit)), Truth.FALSE);
     String cause = state.takeCause();
     if (truth == Truth.FALSE) {
       return;
     }
-    CommandPart step = hit == null ? null : hit.step();
-    if (step != null && steps != null) {
-      steps.remove(steps.size() - 1);
-      note(
-          rule,
-          !doubtful,
-          doubtful ? "an expansion could make it match " : "it matches ",
-          Command.describe(step));
-    }
+    CommandPart part = hit == null ? null : hit.step();
     if (doubtful) {
-      findings.doubt(rule, Objects.requireNonNull(step));
+      findings.doubt(rule, Objects.requireNonNull(part));
     } else {
-      findings.restrict(rule, step, truth == Truth.UNDECIDED ? cause : null);
+      findings.restrict(rule, part, truth == Truth.UNDECIDED ? cause : null);
     }
   }
+
+  /** What a rule's command comes to, as far as its criteria have not been tried. */
+  private Truth onCommand(CheckedRule rule) { return command.unknown() && rule.command() != null ? Truth.UNDECIDED : Truth.TRUE; }
 
   private void runViolations(int level) {
     List<CheckedToolPolicy.Violation> violations = levels.all().get(level).violations;
     for (int i = 0; i < violations.size() && !findings.isFinal(); i++) {
       CheckedToolPolicy.Violation violation = violations.get(i);
-      ToolPolicy.Violation description = violation.description();
-      if (levels.overridden(level, description.id())) {
-        note(
-            violation.policyId(),
-            description.id(),
-            description.severity(),
-            false,
-            "a more specific policy overrides it");
+      if (levels.overridden(level, violation.id())) {
+        missed(violation, Miss.OVERRIDDEN);
         continue;
       }
-      Truth truth =
-          test(
-              violation.policyId(),
-              description.id(),
-              description.severity(),
-              violation.condition());
+      Truth truth = state.atBest(test(violation, violation.condition(),  null), Truth.FALSE);
       String cause = state.takeCause();
       if (truth != Truth.FALSE) {
         findings.violate(violation, truth == Truth.UNDECIDED ? cause : null);
@@ -184,41 +159,30 @@ final class ToolEvaluation {
   }
 
   /** Evaluates a condition. An exception ends the evaluation, and reads as false meanwhile. */
-  private Truth test(String policyId, String id, Enum<?> effect, CheckedCondition condition) {
-    Truth truth = state.evaluate(condition.condition());
+  private Truth test(Clause clause, CheckedCondition condition,  CommandCriteria.@Nullable Hit hit) {
+    Truth truth = state.evaluate(condition);
     RuntimeException failure = state.failure();
-    if (failure != null) {
-      fail(policyId, id, effect, failure);
+    // At best, what is unknown would have kept the evaluation from getting that far.
+    if (failure != null && !state.seeksBestCase()) {
+      fail(clause, failure);
       return Truth.FALSE;
     }
-    if (steps != null) {
-      boolean matched =
-          truth != Truth.FALSE && (truth != Truth.UNDECIDED || effect != RuleAction.ALLOW);
-      note(
-          policyId,
-          id,
-          effect,
-          matched,
-          Verdict.of(truth, state.takeCause(), condition, "the condition").detail());
+    if (listener != null) {
+      listener.tested(clause, truth, state.takeCause(), hit);
     }
     return truth;
   }
 
-  private void fail(String policyId, String id, Enum<?> effect, RuntimeException failure) {
-    findings.fail(policyId, id, failure);
-    note(policyId, id, effect, true, DecisionState.describe(failure));
-  }
-
-  /** The detail comes in two parts, so that nothing is joined unless somebody is listening. */
-  private void note(CheckedRule rule, boolean matched, String subject, String predicate) {
-    if (steps != null) {
-      note(rule.policyId(), rule.id(), rule.action(), matched, subject + predicate);
+  private void fail(Clause clause, RuntimeException failure) {
+    findings.fail(clause.policyId(), clause.id(), failure);
+    if (listener != null) {
+      listener.failed(clause, failure);
     }
   }
 
-  private void note(String policyId, String id, Enum<?> effect, boolean matched, String detail) {
-    if (steps != null) {
-      steps.add(new Explanation.Step(policyId, id, Messages.label(effect), matched, detail));
+  private void missed(Clause clause, Miss miss) {
+    if (listener != null) {
+      listener.missed(clause, miss);
     }
   }
 }

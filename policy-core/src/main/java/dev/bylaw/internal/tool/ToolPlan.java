@@ -1,5 +1,7 @@
 package dev.bylaw.internal.tool;
 
+import dev.bylaw.Outcome;
+import dev.bylaw.internal.condition.Unknowns;
 import dev.bylaw.Decision;
 import dev.bylaw.Explanation;
 import dev.bylaw.Reach;
@@ -21,24 +23,25 @@ import org.springframework.util.function.SingletonSupplier;
 /** All tool policies, indexed by agent and channel. */
 public final class ToolPlan {
   private static final int MAX_COMMAND = 1 << 20;
-  private static final Decision INCOMPLETE =
-      Decision.denied("The call has no agent, tool or sender");
-  private static final Decision NO_POLICY = Decision.denied("No tool policy applies");
-  private static final Decision TOO_LONG =
-      Decision.denied("The command is longer than the limit of 1 MB");
-  private static final Decision TOO_DEEP =
-      Decision.denied("The command passes the limit of 32 levels of nesting");
+  
+  
+  
+  
 
-  private final Catalog catalog;
+  private final String version;
+private final Decision plainAllow;
+private final Catalog catalog;
   private final Map<String, SingletonSupplier<Level>> byAgent;
   private final Map<String, SingletonSupplier<Level>> byChannel;
   private final Levels globalOnly;
 
   /** Takes policies in load order, and reports ids that are repeated or cannot be overridden. */
-  public ToolPlan(List<CheckedToolPolicy> policies, Catalog catalog, Problems problems) {
+  public ToolPlan(List<CheckedToolPolicy> policies, Catalog catalog, String version, Problems problems) {
     CrossChecks.check(policies, problems);
     GrantingLimiters.check(policies, problems);
-    this.catalog = catalog;
+    this.version = version;
+this.plainAllow = new Decision(Outcome.ALLOW, null, null, null, null, List.of(), List.of(), null, null, version);
+this.catalog = catalog;
     byAgent = levels(policies, ToolPolicy::agents);
     byChannel = levels(policies, ToolPolicy::channels);
     List<CheckedToolPolicy> global =
@@ -62,50 +65,41 @@ public final class ToolPlan {
         held -> shared.computeIfAbsent(held, key -> SingletonSupplier.of(() -> new Level(key))));
   }
 
-  /**
-   * Decides a call.
-   *
-   * @param steps null, or where to note what each rule made of the call; then no index is used
-   */
-  public Decision decide(
-      DecisionState state, ToolCall call, @Nullable List<Explanation.Step> steps) {
+  public Decision decide(DecisionState state, ToolCall call) { return decide(state, call, null); }
+
+  /** Tells what each rule and violation makes of the call, also those that no index would offer. */
+  public List<Explanation.Step> explain(DecisionState state, ToolCall call) {
+    ToolExplainer explainer = new ToolExplainer();
+    decide(state, call, explainer);
+    return explainer.steps();
+  }
+
+  private Decision decide(DecisionState state, ToolCall call, @Nullable ToolExplainer listener) {
     if (isIncomplete(call)) {
-      return INCOMPLETE;
+      return denied("The call has no agent, tool or sender");
     }
     Levels levels = levelsFor(call);
     if (levels.all().isEmpty()) {
-      return NO_POLICY;
+      return denied("No tool policy applies");
     }
     String tool = ToolNames.fold(call.toolName());
     Catalog.Facts facts = catalog.of(tool);
     GivenCommand given = GivenCommand.of(call, facts);
-    if (given.length() > MAX_COMMAND) {
-      return TOO_LONG;
+    Unknowns unknowns = state.unknowns();
+    if (given.length() > MAX_COMMAND && unknowns == null) {
+      return denied("The command is longer than the limit of 1 MB");
     }
-    state.setTool(
-        new DecisionState.Tool(
-            tool, given.forConditions(), Catalog.higher(call.riskLevel(), facts.risk())));
-    Command command =
-        given.syntax() != Catalog.Syntax.NONE
-                && levels.readsCommandsOf(tool, given.values().isEmpty())
-            ? given.read()
-            : Command.UNREAD;
-    return command.tooDeep()
-        ? TOO_DEEP
-        : new ToolEvaluation(state, call, levels, command, steps).decide();
+    state.setTool(new DecisionState.Tool(tool, given.forConditions(), Catalog.higher(call.riskLevel(), facts.risk())));
+    Command command;
+    if (unknowns != null && levels.readsCommandsOf(tool, false) && GivenCommand.isAmong(unknowns, call, facts)) {
+      command = Command.UNKNOWN;
+    } else {
+      command = given.syntax() != Catalog.Syntax.NONE && levels.readsCommandsOf(tool, given.values().isEmpty()) ? given.read() : Command.UNREAD;
+    }
+    return command.tooDeep() ? denied("The command passes the limit of 32 levels of nesting") : new ToolEvaluation(state, call, levels, command, listener).decide(plainAllow);
   }
 
-  public Reach reach(DecisionState state, ToolCall call) {
-    Levels levels = isIncomplete(call) ? null : levelsFor(call);
-    if (levels == null || levels.all().isEmpty()) {
-      return Reach.NEVER;
-    }
-    String tool = ToolNames.fold(call.toolName());
-    state.setTool(
-        new DecisionState.Tool(
-            tool, null, Catalog.higher(call.riskLevel(), catalog.of(tool).risk())));
-    return new ToolSurvey(state, call, levels).reach();
-  }
+  private Decision denied(String reason) { return Decision.denied(reason).withVersion(version); }
 
   /** Also copes with nulls, since a guard that lacks a value must be denied and not crash. */
   private static boolean isIncomplete(ToolCall call) {

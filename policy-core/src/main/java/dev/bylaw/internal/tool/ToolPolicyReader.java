@@ -3,7 +3,7 @@ package dev.bylaw.internal.tool;
 import static dev.bylaw.internal.syntax.InvalidInput.unlessReported;
 
 import dev.bylaw.internal.condition.Names;
-import dev.bylaw.internal.language.CheckedCondition;
+import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.internal.language.ConditionReader;
 import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.Node;
@@ -46,7 +46,7 @@ public final class ToolPolicyReader {
         fields.list("overrides", value -> new Node.Scalar(value.word(), false, value.position()));
 
     boolean global = !fields.has("agents") && !fields.has("channels");
-    boolean grants = checkedRules.stream().anyMatch(rule -> rule.action() == RuleAction.ALLOW);
+    boolean grants = checkedRules.stream().anyMatch(rule -> rule.effect() == RuleAction.ALLOW);
     if (fields.has("agents") && fields.has("channels")) {
       fields.error(
           "channels",

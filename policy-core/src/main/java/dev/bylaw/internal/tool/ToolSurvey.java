@@ -6,7 +6,7 @@ import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Truth;
-import dev.bylaw.internal.language.CheckedCondition;
+import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.model.ToolPolicy.RuleAction;
 import java.util.EnumSet;
@@ -55,14 +55,14 @@ final class ToolSurvey {
         continue;
       }
       Truth truth = matches(rule);
-      if (rule.action() == RuleAction.ALLOW) {
+      if (rule.effect() == RuleAction.ALLOW) {
         granted = index <= levels.lastGranting() ? granted.or(truth) : granted;
         grantedByName =
             rule.tools().exact().contains(tool) ? grantedByName.or(truth) : grantedByName;
-      } else if (rule.action() == RuleAction.DENY) {
+      } else if (rule.effect() == RuleAction.DENY) {
         denied = denied.or(rule.onToolNameAlone() ? toolBanLifted.not() : truth);
       }
-      mayBeHeld |= truth != Truth.FALSE && rule.action() == RuleAction.REQUIRE_APPROVAL;
+      mayBeHeld |= truth != Truth.FALSE && rule.effect() == RuleAction.REQUIRE_APPROVAL;
     }
     toolBanLifted = toolBanLifted.or(grantedByName);
     for (CheckedToolPolicy.Violation violation : level.violations) {

@@ -1,4 +1,4 @@
-package dev.bylaw.internal.condition;
+package dev.bylaw.internal.support;
 
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An IPv4 or IPv6 address. One that maps IPv4 into IPv6 is IPv4. No name is ever looked up. */
-final class IpAddress {
+public final class IpAddress {
   private static final Pattern IPV6 =
       Pattern.compile("\\[?([0-9a-fA-F]*:[0-9a-fA-F:.]*)(%[\\w.-]+)?]?");
   private static final Pattern ZERO_GROUPS = Pattern.compile("(?:^|:)0(?::0)+(?::|$)");
@@ -22,17 +22,17 @@ final class IpAddress {
   }
 
   /** Null if the text is no address. */
-  static @Nullable IpAddress parse(String text) {
+  public static @Nullable IpAddress parse(String text) {
     byte[] bytes = text.indexOf(':') < 0 ? parseIpv4(text) : parseIpv6(text);
     return bytes == null ? null : new IpAddress(bytes);
   }
 
-  int bits() {
+  public int bits() {
     return bytes.length * 8;
   }
 
   /** Whether this is of the network's family, and starts with the same bits. */
-  boolean isIn(IpAddress network, int prefix) {
+  public boolean isIn(IpAddress network, int prefix) {
     int whole = prefix / 8;
     return bytes.length == network.bytes.length
         && Arrays.equals(bytes, 0, whole, network.bytes, 0, whole)
@@ -41,12 +41,12 @@ final class IpAddress {
   }
 
   /** What one subscriber holds: an IPv4 address, or the /64 in which they pick any IPv6 one. */
-  String subscriber() {
+  public String subscriber() {
     return bytes.length == 4 ? longForm() : HexFormat.of().formatHex(bytes, 0, 8) + "/64";
   }
 
   /** As Java, and so a servlet container, writes it. */
-  String longForm() {
+  public String longForm() {
     try {
       return InetAddress.getByAddress(bytes).getHostAddress();
     } catch (UnknownHostException e) {
@@ -55,7 +55,7 @@ final class IpAddress {
   }
 
   /** As RFC 5952 has people write it, with {@code ::} for the first longest run of zeros. */
-  String shortForm() {
+  public String shortForm() {
     String text = longForm();
     return ZERO_GROUPS
         .matcher(text)

@@ -1,0 +1,153 @@
+package dev.bylaw.internal.condition;
+
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.function.Function;
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.PolicyExtension;
+import dev.bylaw.internal.expr.Operator;
+import dev.bylaw.internal.expr.Shape;
+import dev.bylaw.internal.expr.Operator.Connective;
+import dev.bylaw.internal.expr.Operator.Relation;
+/**
+ * Lowers a checked tree to code. What the tree settles, such as whether letter case counts, is settled here, and not on each call.
+ */
+public final class Planner {
+  /** Plans the code that decides calls. */
+  public static final Planner OF_CALLS = new Planner(null);
+
+  /** The inputs that the code is to do without; null if it reads them all. */
+  private final @Nullable Unknowns unknowns;
+
+  Planner(@Nullable Unknowns unknowns) { this.unknowns = unknowns; }
+
+  public Condition condition(Expr node) {
+    if (node instanceof Expr.Apply apply && apply.operator() instanceof Operator.Test test) {
+      return unknowns != null && unknowns.include(node) ? state -> unknowns.meet(node) : test(test, node.operands());
+    }
+    if (node.equals(Expr.TRUE)) {
+      return Condition.ALWAYS;
+    }
+    Operand operand = operand(node);
+    return state -> {
+      Object value = operand.value(state);
+      return value instanceof Boolean flag ? Truth.of(flag) : operand.undecided(state, value, "true or false");
+    };
+  }
+
+  public Operand operand(Expr node) { return new Operand(node, reader(node)); }
+
+  private Condition test(Operator.Test test, List<Expr> nodes) {
+    if (test instanceof Connective connective) {
+      List<Condition> parts = nodes.stream().map(this::condition).toList();
+      return switch (connective) {
+        case NOT -> Logic.not(parts.get(0));
+        case AND -> Logic.allOf(parts);
+        case OR -> Logic.anyOf(parts);
+      };
+    }
+    List<Operand> operands = operands(nodes);
+    if (test instanceof Operator.Comparison comparison) {
+      return comparison(comparison, nodes, operands);
+    }
+    if (test instanceof Operator.Order order) {
+      return Comparisons.order(operands.get(0), order, operands.get(1));
+    }
+    if (test instanceof Operator.Matches matches) {
+      return doubted(nodes.subList(0, 1), true, anyCase -> TextConditions.matches(operands.get(0), anyCase ? matches.inAnyCase() : matches.regex()));
+    }
+    if (test instanceof Operator.MatchesPath path) {
+      return doubted(nodes.subList(0, 1), true, anyCase -> TextConditions.path(path, anyCase, operands));
+    }
+    if (test instanceof Operator.IsUnder) {
+      return Locators.isUnder(operands.get(0), operands.get(1));
+    }
+    if (test instanceof Operator.InNetwork range) {
+      return Locators.inNetwork(operands.get(0), range);
+    }
+    if (test instanceof Operator.Caller caller) {
+      return CallerConditions.of(caller, operands);
+    }
+    if (test instanceof Operator.TenantKind kind) {
+      return CallerConditions.inTenant(kind);
+    }
+    if (test instanceof Operator.TimeWindow window) {
+      return state -> Truth.of(window.contains(state.now()));
+    }
+    if (test instanceof Operator.RateLimit limit) {
+      return new Limiter(limit, operands.isEmpty() ? null : operands.get(0));
+    }
+    Predicate<PolicyExtension.Context> matcher = ((Operator.CustomTest) test).matcher();
+    return state -> Truth.of(matcher.test(state));
+  }
+
+  private Condition comparison(Operator.Comparison comparison, List<Expr> nodes, List<Operand> operands) {
+    Relation relation = comparison.relation();
+    Operand subject = operands.get(0);
+    List<Operand> others = operands.subList(1, operands.size());
+    boolean whole = switch (relation) {
+      case EQUALS, IN -> true;
+      case CONTAINS, CONTAINS_ITEM -> subject.node.shape() != Shape.SCALAR;
+      case STARTS_WITH, ENDS_WITH -> false;
+    };
+    return doubted(nodes, whole, anyCase -> {
+      boolean fold = anyCase || comparison.ignoreCase() || subject.node.shape().ignoresCase();
+      return switch (relation) {
+        case EQUALS -> Comparisons.equal(subject, others.get(0), fold);
+        case IN -> Comparisons.in(subject, others, fold);
+        default -> TextConditions.search(subject, relation, others.get(0), fold);
+      };
+    });
+  }
+
+  /**
+   * Adds {@link Doubt} to a test of values that a server may read in several ways.
+   *
+   * @param whole false for a search within text, which an application does not convert first
+   * @param test builds the test: as written, or given true, without regard to letter case
+   */
+  private Condition doubted(List<Expr> nodes, boolean whole, Function<Boolean, Condition> test) {
+    List<Expr.Name> names = nodes.stream().flatMap(Expr::sources).filter(name -> Names.spellingOf(name).isInDoubt(whole)).distinct().toList();
+    boolean readsPath = names.stream().anyMatch(name -> name.reads(Expr.Name.PATH));
+    return names.isEmpty() ? test.apply(false) : new Doubt(test.apply(false), operands(names), readsPath ? test.apply(true) : null);
+  }
+
+  private Operand.@Nullable Reader reader(Expr node) {
+    if (unknowns != null && unknowns.include(node)) {
+      return state -> Functions.valueOf(unknowns.meet(node));
+    }
+    if (!(node instanceof Expr.Apply apply)) {
+      return node instanceof Expr.Name name ? Names.readerOf(name) : null;
+    }
+    Operator operator = apply.operator();
+    List<Expr> nodes = apply.operands();
+    if (operator instanceof Operator.Test) {
+      Condition test = condition(node);
+      return state -> Functions.valueOf(test.test(state));
+    }
+    if (operator instanceof Operator.Value value) {
+      return switch (value) {
+        case LIST -> Functions.list(operands(nodes));
+        case ELVIS -> Functions.elvis(operand(nodes.get(0)), operand(nodes.get(1)));
+        case CHOICE -> Functions.choice(condition(nodes.get(0)), operand(nodes.get(1)), operand(nodes.get(2)));
+        case LOWER_CASE -> Functions.lowerCase(operand(nodes.get(0)));
+        case SIZE -> Functions.size(operand(nodes.get(0)));
+        case HOST -> Locators.host(operand(nodes.get(0)));
+      };
+    }
+    if (operator instanceof Operator.Arithmetic arithmetic) {
+      return Functions.arithmetic(operand(nodes.get(0)), arithmetic, operand(nodes.get(1)));
+    }
+    if (operator instanceof Operator.Fill fill) {
+      return Functions.template(fill.template(), operands(nodes));
+    }
+    if (operator instanceof Operator.CustomFunction function) {
+      return Functions.call(function.body(), operands(nodes));
+    }
+    String why = ((Operator.Withheld) operator).why();
+    return state -> Functions.valueOf(state.undecided(why));
+  }
+
+  private List<Operand> operands(List<? extends Expr> nodes) { return nodes.stream().map(this::operand).toList(); }
+}
