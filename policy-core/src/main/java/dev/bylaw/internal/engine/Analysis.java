@@ -1,5 +1,7 @@
 package dev.bylaw.internal.engine;
 
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.tool.ToolPlan;
 import java.util.ArrayList;
 import dev.bylaw.Outcome;
 import java.util.List;
@@ -34,9 +36,11 @@ final class Analysis implements PolicyAnalysis {
   private static final Set<String> UNNAMED = Set.of(Unknowns.TIME, Unknowns.LIMITER, Unknowns.EXTENSION);
 
   private final Engine engine;
+private final ToolPlan tools;
   private final Supplier<Function<DecisionState, Decision>> forAnyone;
 
-  Analysis(Engine engine, StatementPlan statements) {
+  Analysis(Engine engine, StatementPlan statements, ToolPlan tools) {
+this.tools = tools;
     this.engine = engine;
     this.forAnyone = SingletonSupplier.of(statements::forAnyone);
   }
@@ -74,9 +78,11 @@ final class Analysis implements PolicyAnalysis {
 
   @Override
   public Set<String> unknownsRead(PolicyPrincipal principal, Call call, Predicate<String> unknown) {
-    Set<String> read = new TreeSet<>();
+    boolean lacksCommand = call instanceof ToolCall tool && tools.commandSources(tool).anyMatch(unknown);
+Predicate<String> lacking = name -> (lacksCommand && name.equals(Expr.Name.COMMAND)) || (!UNNAMED.contains(name) && unknown.test(name));
+Set<String> read = new TreeSet<>();
     for (boolean bestCase : List.of(false, true)) {
-      Unknowns unknowns = new Unknowns(name -> !UNNAMED.contains(name) && unknown.test(name), bestCase);
+      Unknowns unknowns = new Unknowns(lacking, bestCase);
       decide(principal, call, unknowns);
       read.addAll(unknowns.met());
     }

@@ -91,9 +91,9 @@ public final class Engine implements PolicyEngine {
   }
 
   @Override
-  public Reach reach(PolicyPrincipal principal, Call call) { return new Analysis(this, statements).reach(principal, call); }
+  public Reach reach(PolicyPrincipal principal, Call call) { return new Analysis(this, statements, tools).reach(principal, call); }
 
-  public PolicyAnalysis analysis() { return new Analysis(this, statements); }
+  public PolicyAnalysis analysis() { return new Analysis(this, statements, tools); }
 
   @Override public String commandArgument(String toolName) {
     return catalog.commandArgument(toolName);

@@ -82,7 +82,8 @@ public sealed interface Expr {
     public static final String PATH = "request.path";
     public static final String PATH_VARIABLE = "request.path.var";
     public static final String RESOURCE = "resource";
-    public static final String CLAIM = "principal.attributes";
+    public static final String COMMAND = "command";
+public static final String CLAIM = "principal.attributes";
 
     /** The whole name, with dots. */
     public String text() { return keys.isEmpty() ? root : root + "." + String.join(".", keys); }

@@ -40,9 +40,10 @@ record GivenCommand(List<Object> values, @Nullable Object args, Syntax syntax) {
     return new GivenCommand(values, further ? args : null, syntax);
   }
 
-  /** Whether some of what would make up the command is unknown. */
-  static boolean isAmong(Unknowns unknowns, ToolCall call, Catalog.Facts facts) {
-    return unknowns.lacks("command") || Stream.concat(facts.commandArguments().stream().filter(name -> call.command() == null), Stream.of(ARGS)).anyMatch(name -> unknowns.lacks("arguments." + name));
+  /** The names, as conditions spell them, that make up a call's command. */
+  static Stream<String> sources(ToolCall call, Catalog.Facts facts) {
+    Stream<String> arguments = call.command() == null ? facts.commandArguments().stream() : Stream.empty();
+    return Stream.concat(arguments, Stream.of(ARGS)).map(name -> "arguments." + name);
   }
 
   private static List<Object> among(ToolCall call, List<String> names) {

@@ -1,5 +1,7 @@
 package dev.bylaw.internal.tool;
 
+import dev.bylaw.internal.expr.Expr;
+import java.util.stream.Stream;
 import dev.bylaw.Outcome;
 import dev.bylaw.internal.condition.Unknowns;
 import dev.bylaw.Decision;
@@ -91,13 +93,16 @@ this.catalog = catalog;
     }
     state.setTool(new DecisionState.Tool(tool, given.forConditions(), Catalog.higher(call.riskLevel(), facts.risk())));
     Command command;
-    if (unknowns != null && levels.readsCommandsOf(tool, false) && GivenCommand.isAmong(unknowns, call, facts)) {
+    if (unknowns != null && levels.readsCommandsOf(tool, false) && unknowns.lacks(Expr.Name.COMMAND)) {
       command = Command.UNKNOWN;
     } else {
       command = given.syntax() != Catalog.Syntax.NONE && levels.readsCommandsOf(tool, given.values().isEmpty()) ? given.read() : Command.UNREAD;
     }
     return command.tooDeep() ? denied("The command passes the limit of 32 levels of nesting") : new ToolEvaluation(state, call, levels, command, listener).decide(plainAllow);
   }
+
+  /** The arguments from which a call's command is taken, as conditions spell them. */
+  public Stream<String> commandSources(ToolCall call) { return GivenCommand.sources(call, catalog.of(ToolNames.fold(call.toolName()))); }
 
   private Decision denied(String reason) { return Decision.denied(reason).withVersion(version); }
 
