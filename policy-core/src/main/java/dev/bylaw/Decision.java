@@ -69,17 +69,17 @@ public record Decision(
 
   /** Returns this decision as one of the given version of the policies. */
   public Decision withVersion(String version) {
-    return  new Decision(
-            outcome,
-            policyId,
-            rule,
-            reason,
-            cause,
-            warnings,
-            appliedRules,
-            verifyContext,
-            retryAfter,
-            version);
+    return new Decision(
+        outcome,
+        policyId,
+        rule,
+        reason,
+        cause,
+        warnings,
+        appliedRules,
+        verifyContext,
+        retryAfter,
+        version);
   }
 
   /** Whether the call may run now. False while it needs approval. */

@@ -18,9 +18,17 @@ public record Explanation(Decision decision, List<Step> steps) {
    * @param detail why, in a few words
    * @param related false if it is about other actions, tools or commands than the call's
    */
-  public record Step(String policyId, String rule, String effect, boolean matched, String detail, boolean related) {
+  public record Step(
+      String policyId,
+      String rule,
+      String effect,
+      boolean matched,
+      String detail,
+      boolean related) {
 
     /** Creates a step that is about the call. */
-    public Step(String policyId, String rule, String effect, boolean matched, String detail) { this(policyId, rule, effect, matched, detail, true); }
+    public Step(String policyId, String rule, String effect, boolean matched, String detail) {
+      this(policyId, rule, effect, matched, detail, true);
+    }
   }
 }

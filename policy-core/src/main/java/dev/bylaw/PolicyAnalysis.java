@@ -2,7 +2,11 @@ package dev.bylaw;
 
 import java.util.Set;
 import java.util.function.Predicate;
-/** Questions about one version of the policies where not all of a call is known. None takes a permit. */
+
+/**
+ * Questions about one version of the policies where not all of a call is known. None takes a
+ * permit.
+ */
 public interface PolicyAnalysis {
 
   /**

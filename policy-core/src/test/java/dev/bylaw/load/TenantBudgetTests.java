@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -134,16 +135,16 @@ class TenantBudgetTests {
             "p0: the tenant's policies pass their budget of 16384 KB of memory");
     int fitting = Integer.parseInt(refusal.getMessage().replaceFirst(".* for p(\\d+)\\)", "$1"));
 
-    long before = usedHeap();
-    PolicyEngine engine = stored(all.subList(0, fitting));
+    // Measured by what letting go of it frees, since compiling also fills and drops caches.
+    AtomicReference<PolicyEngine> engine = new AtomicReference<>(stored(all.subList(0, fitting)));
     for (boolean anyCase : List.of(false, true)) {
-      engine.explain(STAFF, Request.builder("GET", "/0/a%0A/").ignoresPathCase(anyCase).build());
+      Request request = Request.builder("GET", "/0/a%0A/").ignoresPathCase(anyCase).build();
+      assertThat(engine.get().explain(STAFF, request).steps()).hasSize(1 + fitting * perPolicy);
     }
-    long taken = usedHeap() - before;
+    long held = usedHeap();
+    engine.set(null);
 
-    assertThat(taken).isBetween(1L << 16, 16L << 20);
-    assertThat(engine.explain(STAFF, Request.of("GET", "/")).steps())
-        .hasSize(1 + fitting * perPolicy);
+    assertThat(held - usedHeap()).isBetween(1L << 16, 16L << 20);
   }
 
   private static long usedHeap() {

@@ -46,19 +46,21 @@ public final class PolicyCompiler {
         toolPolicies.stream().map(CheckedToolPolicy::description).toList();
     uniqueIds(described, Policy::id, Policy::position, problems);
     uniqueIds(describedTools, ToolPolicy::id, ToolPolicy::position, problems);
-    ToolPlan tools = new ToolPlan(toolPolicies, catalog, problems);
+    Digest digest = new Digest();
+    Stream.of(documents.policies, documents.toolPolicies, documents.catalog)
+        .forEach(nodes -> nodes.forEach(digest::add));
+    String version = digest.hex(6);
+    ToolPlan tools = new ToolPlan(toolPolicies, catalog, version, problems);
     // Not after an error, since what failed to load might have been an exception or a condition.
     StatementPlan statements =
-        problems.errorCount() > 0 ? null : StatementPlan.of(policies, problems, Work.unlimited());
+        problems.errorCount() > 0
+            ? null
+            : StatementPlan.of(policies, version, problems, Work.unlimited());
     if (statements == null || problems.errorCount() > 0) {
       return null;
     }
 
-    Digest version = new Digest();
-    Stream.of(documents.policies, documents.toolPolicies, documents.catalog)
-        .forEach(nodes -> nodes.forEach(version::add));
-    PolicySet description =
-        new PolicySet(version.hex(6), described, describedTools, problems.warnings());
+    PolicySet description = new PolicySet(version, described, describedTools, problems.warnings());
     return new Engine(
         settings.clock(), settings.ignorePathCase(), statements, tools, catalog, description);
   }

@@ -111,7 +111,7 @@ public final class StoredCompiler {
     }
     if (problems.errorCount() == 0) {
       bounds.check(own.get(0), problems);
-      StatementPlan.of(own, problems, new Work());
+      StatementPlan.of(own, "", problems, new Work());
     }
     return problems.errorCount() > 0 ? null : own.get(0).description();
   }

@@ -1,11 +1,12 @@
 package dev.bylaw.internal.condition;
 
 import dev.bylaw.PolicyPrincipal;
-import dev.bylaw.internal.expr.Operator;
-import java.util.function.Function;
-import java.util.List;
 import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.expr.Operator.TenantKind;
+import java.util.List;
+import java.util.function.Function;
+
 /** Conditions on who the caller is. */
 final class CallerConditions {
   private CallerConditions() {}
@@ -13,17 +14,22 @@ final class CallerConditions {
   static Condition of(Operator.Caller test, List<Operand> operands) {
     return switch (test) {
       case AUTHENTICATED -> state -> Truth.of(state.principal().authenticated());
-      case HAS_ROLE -> granted(operands.get(0), role -> state -> Truth.of(state.principal().hasRole(role)));
-      case HAS_AUTHORITY -> granted(operands.get(0), name -> state -> Truth.of(state.principal().hasAuthority(name)));
+      case HAS_ROLE ->
+          granted(operands.get(0), role -> state -> Truth.of(state.principal().hasRole(role)));
+      case HAS_AUTHORITY ->
+          granted(operands.get(0), name -> state -> Truth.of(state.principal().hasAuthority(name)));
     };
   }
 
   static Condition inTenant(TenantKind kind) {
-    return state -> Truth.of(kind == switch (state.principal().tenantId()) {
-      case PolicyPrincipal.DEFAULT_TENANT -> TenantKind.DEFAULT;
-      case PolicyPrincipal.PLATFORM_TENANT -> TenantKind.PLATFORM;
-      default -> TenantKind.USER;
-    });
+    return state ->
+        Truth.of(
+            kind
+                == switch (state.principal().tenantId()) {
+                  case PolicyPrincipal.DEFAULT_TENANT -> TenantKind.DEFAULT;
+                  case PolicyPrincipal.PLATFORM_TENANT -> TenantKind.PLATFORM;
+                  default -> TenantKind.USER;
+                });
   }
 
   private static Condition granted(Operand name, Function<String, Condition> check) {

@@ -1,22 +1,25 @@
 package dev.bylaw.internal.condition;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import java.util.HashSet;
-import java.util.List;
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.model.ConditionSummary;
-import dev.bylaw.internal.expr.Expr;
 import java.util.Comparator;
-import dev.bylaw.internal.expr.Operator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A condition that is known to work: its tree, and the code for it.
  *
  * @param summary null if no condition was written
  * @param observable whether evaluating it has effects, or may have: a limiter or an extension
  */
-public record CheckedCondition(Expr tree, Condition code, @Nullable ConditionSummary summary, boolean observable) {
-  public static final CheckedCondition NONE = new CheckedCondition(Expr.TRUE, Condition.ALWAYS, null, false);
+public record CheckedCondition(
+    Expr tree, Condition code, @Nullable ConditionSummary summary, boolean observable) {
+  public static final CheckedCondition NONE =
+      new CheckedCondition(Expr.TRUE, Condition.ALWAYS, null, false);
 
   /**
    * Plans and describes a tree.
@@ -31,23 +34,37 @@ public record CheckedCondition(Expr tree, Condition code, @Nullable ConditionSum
     for (Expr node : tree.nodes()) {
       if (node instanceof Expr.Name name) {
         names.add(name.text());
-      } else if (node.is(Operator.Caller.HAS_ROLE) && node.operands().get(0) instanceof Expr.Literal role) {
+      } else if (node.is(Operator.Caller.HAS_ROLE)
+          && node.operands().get(0) instanceof Expr.Literal role) {
         roles.add(String.valueOf(role.value()));
       }
       limited |= node.isLimiter();
       extended |= node.isExtension();
     }
     Condition code = Planner.OF_CALLS.condition(tree);
-    return new CheckedCondition(tree, secret ? Logic.secret(code) : code, new ConditionSummary(text, Set.copyOf(names), Set.copyOf(roles), limited), limited || extended);
+    return new CheckedCondition(
+        tree,
+        secret ? Logic.secret(code) : code,
+        new ConditionSummary(text, Set.copyOf(names), Set.copyOf(roles), limited),
+        limited || extended);
   }
 
-  public boolean limited() { return summary != null && summary.limited(); }
+  public boolean limited() {
+    return summary != null && summary.limited();
+  }
 
   /** The names with this root that it reads. */
   public List<Expr.Name> namesOf(String root) {
-if (summary == null || summary.names().isEmpty()) { return List.of(); }
+    if (summary == null || summary.names().isEmpty()) {
+      return List.of();
+    }
 
-    return tree.nodes().stream().filter(node -> node.reads(root)).map(Expr.Name.class::cast).distinct().sorted(Comparator.comparing(Expr.Name::text)).toList();
+    return tree.nodes().stream()
+        .filter(node -> node.reads(root))
+        .map(Expr.Name.class::cast)
+        .distinct()
+        .sorted(Comparator.comparing(Expr.Name::text))
+        .toList();
   }
 
   /** Words for an explanation, which call the condition by the given name. */
@@ -55,12 +72,13 @@ if (summary == null || summary.names().isEmpty()) { return List.of(); }
     if (summary == null) {
       return "it covers the call, and has no condition";
     }
-    String result = switch (truth) {
-      case TRUE -> " holds";
-      case FALSE -> " is false";
-      case UNDECIDED -> " is undecided, as " + cause;
-      case LIMITED -> " is past its rate limit";
-    };
+    String result =
+        switch (truth) {
+          case TRUE -> " holds";
+          case FALSE -> " is false";
+          case UNDECIDED -> " is undecided, as " + cause;
+          case LIMITED -> " is past its rate limit";
+        };
     return name + result + ": " + Messages.shorten(summary.text());
   }
 }

@@ -1,19 +1,15 @@
 package dev.bylaw.internal.condition;
 
+import dev.bylaw.internal.condition.Operand.Unknown;
 import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.expr.Operator.Order;
-import dev.bylaw.RiskLevel;
 import dev.bylaw.internal.expr.Shape;
-import dev.bylaw.internal.condition.Operand.Unknown;
 import dev.bylaw.internal.path.CanonicalPath;
-import dev.bylaw.internal.syntax.Messages;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +22,9 @@ final class Comparisons {
   private Comparisons() {}
 
   static Test equal(Operand left, Operand right, boolean fold) {
-    return right.node instanceof Expr.Literal literal && literal.value() == null ? new IsAbsent(left) : new Equal(left, right, fold || right.node.shape().ignoresCase());
+    return right.node instanceof Expr.Literal literal && literal.value() == null
+        ? new IsAbsent(left)
+        : new Equal(left, right, fold || right.node.shape().ignoresCase());
   }
 
   /** Whether the value equals one of the items. */
@@ -53,15 +51,17 @@ final class Comparisons {
   /** A risk level as a number. Only the call's own level orders as low when it is absent. */
   private static Operand rank(Operand operand) {
     boolean own = operand.node.shape() == Shape.RISK_LEVEL;
-    return new Operand(operand.node, state -> {
-      Object value = operand.value(state);
-      if (value == null && own) {
-        return 0;
-      }
-      String text = Values.text(value);
-      int rank = text == null ? -1 : Names.RISK_LEVELS.indexOf(text.toLowerCase(Locale.ROOT));
-      return rank >= 0 ? rank : operand.unknown(state, value, "a risk level");
-    });
+    return new Operand(
+        operand.node,
+        state -> {
+          Object value = operand.value(state);
+          if (value == null && own) {
+            return 0;
+          }
+          String text = Values.text(value);
+          int rank = text == null ? -1 : Names.RISK_LEVELS.indexOf(text.toLowerCase(Locale.ROOT));
+          return rank >= 0 ? rank : operand.unknown(state, value, "a risk level");
+        });
   }
 
   /** A comparison that can be given its left value, so that a list reads that only once. */
@@ -85,7 +85,6 @@ final class Comparisons {
 
   /** If one side is a literal, it is the right one. */
   private record Equal(Operand left, Operand right, boolean ignoreCase) implements Test {
-    
 
     @Override
     public Truth test(DecisionState state) {
@@ -96,7 +95,8 @@ final class Comparisons {
     public Truth test(DecisionState state, @Nullable Object value) {
       Object a = value;
       Object b;
-      if (right.isLiteral()) { b = right.value(state);
+      if (right.isLiteral()) {
+        b = right.value(state);
         if (a == null) {
           return Truth.of("".equals(b));
         }
@@ -120,7 +120,6 @@ final class Comparisons {
   /** Text is one look-up in a list of only texts, however long; the rest goes item by item. */
   private record In(Operand operand, List<Test> items, @Nullable Set<String> texts, boolean fold)
       implements Condition {
-    
 
     @Override
     public Truth test(DecisionState state) {
@@ -139,7 +138,6 @@ final class Comparisons {
   }
 
   private record Ordered(Operand left, Order order, Operand right) implements Condition {
-    
 
     @Override
     public Truth test(DecisionState state) {
@@ -150,9 +148,17 @@ final class Comparisons {
       }
       Object b = right.value(state);
       Number y = Values.number(b);
-      if (y == null) { return right.undecided(state, b, "a number"); }
+      if (y == null) {
+        return right.undecided(state, b, "a number");
+      }
       int comparison = Values.compare(x, y);
-      return Truth.of(switch (order) { case LESS -> comparison < 0; case AT_MOST -> comparison <= 0; case AT_LEAST -> comparison >= 0; case GREATER -> comparison > 0; });
+      return Truth.of(
+          switch (order) {
+            case LESS -> comparison < 0;
+            case AT_MOST -> comparison <= 0;
+            case AT_LEAST -> comparison >= 0;
+            case GREATER -> comparison > 0;
+          });
     }
   }
 }

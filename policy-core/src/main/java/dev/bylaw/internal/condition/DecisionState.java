@@ -1,6 +1,5 @@
 package dev.bylaw.internal.condition;
 
-import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.Action;
 import dev.bylaw.Call;
 import dev.bylaw.PolicyExtension;
@@ -8,6 +7,7 @@ import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Request;
 import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
+import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.path.CanonicalPath;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Messages;
@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** All that one decision knows and learns. It belongs to one thread, and is kept small. */
 public final class DecisionState implements PolicyExtension.Context {
-
-  
 
   /** The action that matched, from which path variables are read. */
   public interface Variables {
@@ -54,8 +52,6 @@ public final class DecisionState implements PolicyExtension.Context {
   private @Nullable Duration retryAfter;
   private @Nullable Unknowns unknowns;
 
-  
-
   public DecisionState(
       PolicyPrincipal principal,
       Call call,
@@ -85,7 +81,9 @@ public final class DecisionState implements PolicyExtension.Context {
   /** The same for a whole condition, which is undecided also if it turns on what is unknown. */
   public Truth evaluate(CheckedCondition condition) {
     Condition code = condition.code();
-    return code == Condition.ALWAYS ? Truth.TRUE : evaluate(unknowns == null ? code : unknowns.plan(condition.tree()));
+    return code == Condition.ALWAYS
+        ? Truth.TRUE
+        : evaluate(unknowns == null ? code : unknowns.plan(condition.tree()));
   }
 
   /** Makes this a partial evaluation. */
@@ -95,12 +93,18 @@ public final class DecisionState implements PolicyExtension.Context {
   }
 
   /** Null unless this is a partial evaluation. */
-  public @Nullable Unknowns unknowns() { return unknowns; }
+  public @Nullable Unknowns unknowns() {
+    return unknowns;
+  }
 
   /** Lets what is undecided come out well for the caller, if the best case is being sought. */
-  public Truth atBest(Truth truth, Truth favourable) { return truth == Truth.UNDECIDED && seeksBestCase() ? favourable : truth; }
+  public Truth atBest(Truth truth, Truth favourable) {
+    return truth == Truth.UNDECIDED && seeksBestCase() ? favourable : truth;
+  }
 
-  public boolean seeksBestCase() { return unknowns != null && unknowns.bestCase; }
+  public boolean seeksBestCase() {
+    return unknowns != null && unknowns.bestCase;
+  }
 
   /** What went wrong, on one line. */
   public static String describe(RuntimeException e) {
@@ -127,7 +131,9 @@ public final class DecisionState implements PolicyExtension.Context {
     return now;
   }
 
-  Permits permits() { return permits; }
+  Permits permits() {
+    return permits;
+  }
 
   /** Leaves this decision what the one before it has left of their budgets. */
   public void follow(DecisionState previous) {
@@ -184,8 +190,6 @@ public final class DecisionState implements PolicyExtension.Context {
       work().spend(steps);
     }
   }
-
-  
 
   /** The request that is being decided, or during which an action is checked. */
   public @Nullable Request request() {

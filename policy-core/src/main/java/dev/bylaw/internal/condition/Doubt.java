@@ -1,8 +1,6 @@
 package dev.bylaw.internal.condition;
 
 import java.util.List;
-import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,14 +1,12 @@
 package dev.bylaw.internal.condition;
 
-import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.PolicyExtension.ExpressionFunction;
 import dev.bylaw.PolicyExtension.MatcherFactory;
-import dev.bylaw.internal.condition.Operand.Unknown;
+import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.internal.syntax.PlainValues;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,7 +15,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** The types and functions that an application has added, as operators of the tree. */
 public final class Extensions implements PolicyExtension.Registry {
@@ -96,7 +93,11 @@ public final class Extensions implements PolicyExtension.Registry {
     if (arity != function.arity()) {
       throw new IllegalArgumentException(wrongArity(name, function.arity()));
     }
-    return new Operator.CustomFunction(name, (context, values) -> guard(name, () -> Optional.ofNullable(function.body().apply(context, values))).orElse(null));
+    return new Operator.CustomFunction(
+        name,
+        (context, values) ->
+            guard(name, () -> Optional.ofNullable(function.body().apply(context, values)))
+                .orElse(null));
   }
 
   public static String wrongArity(String name, int arity) {

@@ -1,17 +1,16 @@
 package dev.bylaw.internal.condition;
 
-import java.util.Collections;
-import java.util.ArrayList;
 import dev.bylaw.PolicyExtension;
-import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.condition.Operand.Reader;
-import dev.bylaw.internal.expr.Shape;
 import dev.bylaw.internal.condition.Operand.Unknown;
+import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.path.Template;
 import dev.bylaw.object.ObjectReader;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,7 +28,9 @@ final class Functions {
   private Functions() {}
 
   /** Reads a condition's result as a value. */
-  static Object valueOf(Truth truth) { return truth == Truth.UNDECIDED ? Unknown.UNDECIDED : (Object) (truth == Truth.TRUE); }
+  static Object valueOf(Truth truth) {
+    return truth == Truth.UNDECIDED ? Unknown.UNDECIDED : (Object) (truth == Truth.TRUE);
+  }
 
   static Reader list(List<Operand> items) {
     return state -> {
@@ -48,7 +49,10 @@ final class Functions {
 
   static Reader call(PolicyExtension.ExpressionFunction function, List<Operand> arguments) {
     Reader values = list(arguments);
-    return state -> values.value(state) instanceof List<?> list ? function.apply(state, Collections.<@Nullable Object>unmodifiableList(list)) : Unknown.UNDECIDED;
+    return state ->
+        values.value(state) instanceof List<?> list
+            ? function.apply(state, Collections.<@Nullable Object>unmodifiableList(list))
+            : Unknown.UNDECIDED;
   }
 
   /** To 34 digits. Division is exact: {@code 7 / 2} is 3.5. */
@@ -84,66 +88,64 @@ final class Functions {
   /** {@code first ?: fallback}. As in SpEL, the empty string falls back too. */
   static Reader elvis(Operand first, Operand fallback) {
     return state -> {
-          Object value = first.value(state);
-          return value == null || value == Unknown.MISSING || "".equals(value)
-              ? fallback.value(state)
-              : value;
-        };
+      Object value = first.value(state);
+      return value == null || value == Unknown.MISSING || "".equals(value)
+          ? fallback.value(state)
+          : value;
+    };
   }
 
   static Reader choice(Condition test, Operand ifTrue, Operand ifFalse) {
     return state ->
-            switch (test.test(state)) {
-              case TRUE -> ifTrue.value(state);
-              case FALSE -> ifFalse.value(state);
-              case UNDECIDED, LIMITED -> Unknown.UNDECIDED;
-            };
+        switch (test.test(state)) {
+          case TRUE -> ifTrue.value(state);
+          case FALSE -> ifFalse.value(state);
+          case UNDECIDED, LIMITED -> Unknown.UNDECIDED;
+        };
   }
 
   /** An absent value stays absent. */
   static Reader lowerCase(Operand operand) {
     return state -> {
-          Object value = operand.value(state);
-          String text = Values.text(value);
-          if (text != null) {
-            state.spendOn(text.length());
-            return text.toLowerCase(Locale.ROOT);
-          }
-          return value == null ? null : operand.unknown(state, value, "text");
-        };
+      Object value = operand.value(state);
+      String text = Values.text(value);
+      if (text != null) {
+        state.spendOn(text.length());
+        return text.toLowerCase(Locale.ROOT);
+      }
+      return value == null ? null : operand.unknown(state, value, "text");
+    };
   }
 
   /** The size of a list or map, or the length of text. An absent value is empty. */
   static Reader size(Operand operand) {
     return state -> {
-          Object value = operand.value(state);
-          String text = value == null ? "" : Values.text(value);
-          if (text != null) {
-            return text.length();
-          }
-          Collection<?> items =
-              value instanceof Map<?, ?> map ? map.keySet() : ObjectReader.items(value);
-          return items != null ? items.size() : operand.unknown(state, value, "text or a list");
-        };
+      Object value = operand.value(state);
+      String text = value == null ? "" : Values.text(value);
+      if (text != null) {
+        return text.length();
+      }
+      Collection<?> items =
+          value instanceof Map<?, ?> map ? map.keySet() : ObjectReader.items(value);
+      return items != null ? items.size() : operand.unknown(state, value, "text or a list");
+    };
   }
 
   /** Text with holes, each of which must have a value that is not empty. */
   static Reader template(Template template, List<Operand> holes) {
- return state -> {
-          String[] texts = new String[holes.size()];
-          for (int i = 0; i < texts.length; i++) {
-            Object value = holes.get(i).unlessEmpty(state, holes.get(i).value(state));
-            String text = Values.text(value);
-            if (text == null) {
-              return holes.get(i).unknown(state, value, "text");
-            }
-            // The text is built in memory, which is dearer than reading it.
-            state.spendOn(16L * text.length());
-            texts[i] = text;
-          }
-          return template.fill(i -> texts[i]);
-        };
+    return state -> {
+      String[] texts = new String[holes.size()];
+      for (int i = 0; i < texts.length; i++) {
+        Object value = holes.get(i).unlessEmpty(state, holes.get(i).value(state));
+        String text = Values.text(value);
+        if (text == null) {
+          return holes.get(i).unknown(state, value, "text");
+        }
+        // The text is built in memory, which is dearer than reading it.
+        state.spendOn(16L * text.length());
+        texts[i] = text;
+      }
+      return template.fill(i -> texts[i]);
+    };
   }
-
-  
 }

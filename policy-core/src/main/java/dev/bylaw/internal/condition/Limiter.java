@@ -1,14 +1,11 @@
 package dev.bylaw.internal.condition;
 
-import dev.bylaw.internal.support.IpAddress;
 import dev.bylaw.internal.expr.Operator;
-import dev.bylaw.RateLimitStore;
 import dev.bylaw.internal.path.CanonicalPath;
+import dev.bylaw.internal.support.IpAddress;
 import dev.bylaw.internal.syntax.Digest;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,11 +13,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param part the value that picks the bucket; null for one bucket in all
  */
-record Limiter(Operator.RateLimit limit, @Nullable Operand part, Spelling spelling) implements Condition {
+record Limiter(Operator.RateLimit limit, @Nullable Operand part, Spelling spelling)
+    implements Condition {
   /** Longer keys are replaced by a digest, so that a caller cannot choose a bucket's size. */
   private static final int LONGEST_KEY = 64;
 
-  Limiter(Operator.RateLimit limit, @Nullable Operand part) { this(limit, part, part == null ? Spelling.ONE : Names.spellingOf(part.node)); }
+  Limiter(Operator.RateLimit limit, @Nullable Operand part) {
+    this(limit, part, part == null ? Spelling.ONE : Names.spellingOf(part.node));
+  }
 
   @Override
   public Truth test(DecisionState state) {
@@ -37,8 +37,6 @@ record Limiter(Operator.RateLimit limit, @Nullable Operand part, Spelling spelli
     return wait.isZero() ? Truth.TRUE : state.limited(wait);
   }
 
-  
-
   /** Callers without the value share one bucket. Null if the value is undecided. */
   private @Nullable String key(DecisionState state) {
     Object value = part == null ? null : part.value(state);
@@ -47,7 +45,7 @@ record Limiter(Operator.RateLimit limit, @Nullable Operand part, Spelling spelli
     }
     String key = Values.text(value);
     if (key == null) {
-      part.undecided(state,  value, "a single value");
+      part.undecided(state, value, "a single value");
       return null;
     }
     key = usual(key, state);
@@ -57,7 +55,7 @@ record Limiter(Operator.RateLimit limit, @Nullable Operand part, Spelling spelli
   /**
    * Another spelling of a value, or another address of one subscriber, gets no bucket of its own.
    */
-  private String usual( String key, DecisionState state) {
+  private String usual(String key, DecisionState state) {
     if (spelling == Spelling.ONE) {
       return key;
     }

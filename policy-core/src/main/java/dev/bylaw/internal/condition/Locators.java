@@ -1,8 +1,8 @@
 package dev.bylaw.internal.condition;
 
-import dev.bylaw.internal.support.IpAddress;
-import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.condition.Operand.Reader;
+import dev.bylaw.internal.expr.Operator;
+import dev.bylaw.internal.support.IpAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.ArrayList;
@@ -21,17 +21,17 @@ public final class Locators {
   /** The host of an absolute URL: in lower case, and without the final dot that DNS ignores. */
   static Reader host(Operand url) {
     return state -> {
-          Object value = url.value(state);
-          String text = Values.text(value);
-          state.spendOnNodes(text == null ? 0 : text.length());
-          String host = hostOf(text);
-          if (host == null) {
-            return url.unknown(state, value, "an absolute URL");
-          }
-          return isUsual(host)
-              ? host
-              : url.unknown(state, value, "a URL whose address is spelt in the usual way");
-        };
+      Object value = url.value(state);
+      String text = Values.text(value);
+      state.spendOnNodes(text == null ? 0 : text.length());
+      String host = hostOf(text);
+      if (host == null) {
+        return url.unknown(state, value, "an absolute URL");
+      }
+      return isUsual(host)
+          ? host
+          : url.unknown(state, value, "a URL whose address is spelt in the usual way");
+    };
   }
 
   /**
@@ -64,13 +64,17 @@ public final class Locators {
   }
 
   static Condition inNetwork(Operand address, Operator.InNetwork range) {
-    return TextConditions.onText(address, (state, text) -> {
-      if (text.isEmpty()) {
-        return Truth.FALSE;
-      }
-      IpAddress parsed = IpAddress.parse(text);
-      return parsed == null ? state.undecided(address + " is not an IP address") : Truth.of(parsed.isIn(range.network(), range.bits()));
-    });
+    return TextConditions.onText(
+        address,
+        (state, text) -> {
+          if (text.isEmpty()) {
+            return Truth.FALSE;
+          }
+          IpAddress parsed = IpAddress.parse(text);
+          return parsed == null
+              ? state.undecided(address + " is not an IP address")
+              : Truth.of(parsed.isIn(range.network(), range.bits()));
+        });
   }
 
   /** Whether a path is the folder or inside it. The file system is not asked, so links are not. */

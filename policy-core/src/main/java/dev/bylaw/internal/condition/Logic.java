@@ -1,6 +1,5 @@
 package dev.bylaw.internal.condition;
 
-import dev.bylaw.internal.support.Work;
 import java.util.List;
 
 /** The connectives, in three-valued logic. */
@@ -62,6 +61,4 @@ public final class Logic {
       return result;
     }
   }
-
-  
 }

@@ -1,10 +1,5 @@
 package dev.bylaw.internal.condition;
 
-import java.util.Arrays;
-import dev.bylaw.internal.expr.Expr;
-import java.util.Objects;
-import dev.bylaw.model.Position;
-import dev.bylaw.internal.condition.Operand.Reader;
 import static dev.bylaw.internal.expr.Shape.ANY;
 import static dev.bylaw.internal.expr.Shape.LIST;
 import static dev.bylaw.internal.expr.Shape.SCALAR;
@@ -14,15 +9,20 @@ import dev.bylaw.Request;
 import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.Lookup.Absence;
-import dev.bylaw.internal.expr.Shape;
+import dev.bylaw.internal.condition.Operand.Reader;
 import dev.bylaw.internal.condition.Operand.Unknown;
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Shape;
 import dev.bylaw.internal.path.CanonicalPath;
 import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.model.Position;
 import dev.bylaw.object.ObjectReader;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -36,11 +36,15 @@ public enum Names {
   TOOL;
 
   /** The values of {@code riskLevel}, in rising order. */
-  public static final List<String> RISK_LEVELS = Arrays.stream(RiskLevel.values()).map(RiskLevel::toString).toList();
+  public static final List<String> RISK_LEVELS =
+      Arrays.stream(RiskLevel.values()).map(RiskLevel::toString).toList();
 
   /** Builds the reader of a name from the keys that follow its root. */
-  private record Definition(Shape shape, boolean keyed, Spelling spelling, Function<List<String>, Reader> reader) {
-    Definition spelt(Spelling other) { return new Definition(shape, keyed, other, reader); }
+  private record Definition(
+      Shape shape, boolean keyed, Spelling spelling, Function<List<String>, Reader> reader) {
+    Definition spelt(Spelling other) {
+      return new Definition(shape, keyed, other, reader);
+    }
   }
 
   private static final Map<String, Definition> OF_STATEMENTS = statementNames();
@@ -52,7 +56,7 @@ public enum Names {
     Map<String, Definition> definitions = this == TOOL ? OF_TOOLS : OF_STATEMENTS;
     for (int length = Math.min(3, steps.size()); length > 0; length--) {
       String root = String.join(".", steps.subList(0, length));
-Definition definition = definitions.get(root);
+      Definition definition = definitions.get(root);
       List<String> keys = steps.subList(length, steps.size());
       boolean wholeResource = steps.equals(List.of("resource"));
       if (definition != null && (definition.keyed() != keys.isEmpty() || wholeResource)) {
@@ -62,12 +66,17 @@ Definition definition = definitions.get(root);
     throw new IllegalArgumentException(unknown(steps, definitions));
   }
 
-  static Reader readerOf(Expr.Name name) { return definitionOf(name).reader().apply(name.keys()); }
+  static Reader readerOf(Expr.Name name) {
+    return definitionOf(name).reader().apply(name.keys());
+  }
 
-  static Spelling spellingOf(Expr node) { return node instanceof Expr.Name name ? definitionOf(name).spelling() : Spelling.ONE; }
+  static Spelling spellingOf(Expr node) {
+    return node instanceof Expr.Name name ? definitionOf(name).spelling() : Spelling.ONE;
+  }
 
   private static Definition definitionOf(Expr.Name name) {
-    return Objects.requireNonNull(OF_STATEMENTS.getOrDefault(name.root(), OF_TOOLS.get(name.root())));
+    return Objects.requireNonNull(
+        OF_STATEMENTS.getOrDefault(name.root(), OF_TOOLS.get(name.root())));
   }
 
   private static List<String> withoutAliases(List<String> written) {
@@ -126,7 +135,8 @@ Definition definition = definitions.get(root);
     names.put("principal.authenticated", plain(ANY, state -> state.principal().authenticated()));
     names.put(
         "principal.attributes",
-        keyed(ANY,
+        keyed(
+            ANY,
             lookup(
                 "principal.attributes", state -> state.principal().attributes(), Absence.USUAL)));
     return names;
@@ -185,9 +195,13 @@ Definition definition = definitions.get(root);
     return names;
   }
 
-  private static Definition plain(Shape shape, Reader reader) { return new Definition(shape, false, Spelling.ONE, keys -> reader); }
+  private static Definition plain(Shape shape, Reader reader) {
+    return new Definition(shape, false, Spelling.ONE, keys -> reader);
+  }
 
-  private static Definition keyed(Shape shape, Function<List<String>, Reader> reader) { return new Definition(shape, true, Spelling.ONE, reader); }
+  private static Definition keyed(Shape shape, Function<List<String>, Reader> reader) {
+    return new Definition(shape, true, Spelling.ONE, reader);
+  }
 
   private static Definition converted(Function<String, Reader> reader) {
     return keyed(SCALAR, keys -> reader.apply(String.join(".", keys))).spelt(Spelling.CONVERTED);
@@ -204,12 +218,12 @@ Definition definition = definitions.get(root);
 
   private static @Nullable Object risk(DecisionState state) {
     RiskLevel risk = state.tool().risk();
-    
+
     return risk == null ? null : risk.toString();
   }
 
   private static @Nullable Object method(DecisionState state) {
-    
+
     Request request = state.request();
     return request == null ? null : request.method().toUpperCase(Locale.ROOT);
   }

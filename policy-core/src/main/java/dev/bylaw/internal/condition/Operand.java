@@ -1,14 +1,17 @@
 package dev.bylaw.internal.condition;
 
-import org.jspecify.annotations.Nullable;
 import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.expr.Operator.Value;
+import org.jspecify.annotations.Nullable;
+
 /** The code for a node that yields a value. It prints as its node does. */
 public final class Operand {
 
   /** Yields a value; null if it is absent, or an {@link Unknown}. */
   @FunctionalInterface
-  interface Reader { @Nullable Object value(DecisionState state); }
+  interface Reader {
+    @Nullable Object value(DecisionState state);
+  }
 
   /** What stands in for a value that cannot be known. */
   enum Unknown {
@@ -48,7 +51,9 @@ public final class Operand {
     return value;
   }
 
-  boolean isLiteral() { return reader == null; }
+  boolean isLiteral() {
+    return reader == null;
+  }
 
   /** The value, unless it is a name's empty text, which may as well mean "none". */
   @Nullable Object unlessEmpty(DecisionState state, @Nullable Object value) {
@@ -61,7 +66,9 @@ public final class Operand {
 
   /** Whether empty text can only be what the policy itself spells, and never a name's value. */
   private static boolean spellsEmptyText(Expr node) {
-    return node.is(Value.ELVIS) || node.is(Value.LOWER_CASE) ? spellsEmptyText(node.operands().get(node.operands().size() - 1)) : node instanceof Expr.Literal;
+    return node.is(Value.ELVIS) || node.is(Value.LOWER_CASE)
+        ? spellsEmptyText(node.operands().get(node.operands().size() - 1))
+        : node instanceof Expr.Literal;
   }
 
   /** Records that the value is not the kind that was needed. */
@@ -69,7 +76,10 @@ public final class Operand {
     if (value == Unknown.UNDECIDED) {
       return Truth.UNDECIDED;
     }
-    String problem = value == null ? " is absent" : value == Unknown.MISSING ? " does not exist" : " is not " + needed;
+    String problem =
+        value == null
+            ? " is absent"
+            : value == Unknown.MISSING ? " does not exist" : " is not " + needed;
     return state.undecided(this + problem);
   }
 
@@ -79,5 +89,8 @@ public final class Operand {
     return Unknown.UNDECIDED;
   }
 
-  @Override public String toString() { return node.toString(); }
+  @Override
+  public String toString() {
+    return node.toString();
+  }
 }

@@ -1,10 +1,11 @@
 package dev.bylaw.internal.condition;
 
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import java.util.List;
 import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.expr.Operator.Connective;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Evaluates a condition as far as what is known allows, and returns the <em>residual</em>: a tree
  * that comes to the same on every call that fits the knowledge, as long as no limiter is exhausted
@@ -30,15 +31,22 @@ public final class PartialEvaluator {
     }
     if (test.is(Connective.NOT)) {
       Expr inner = residual(test.operands().get(0), knowledge);
-      return inner.equals(Expr.TRUE) ? Expr.FALSE : inner.equals(Expr.FALSE) ? Expr.TRUE : inner.equals(UNDECIDED) ? inner : Expr.not(inner);
+      return inner.equals(Expr.TRUE)
+          ? Expr.FALSE
+          : inner.equals(Expr.FALSE)
+              ? Expr.TRUE
+              : inner.equals(UNDECIDED) ? inner : Expr.not(inner);
     }
     if (test.is(Connective.AND)) {
       return junction(test, Connective.AND, Expr.FALSE, Expr.TRUE, knowledge);
     }
-    return test.is(Connective.OR) ? junction(test, Connective.OR, Expr.TRUE, Expr.FALSE, knowledge) : test;
+    return test.is(Connective.OR)
+        ? junction(test, Connective.OR, Expr.TRUE, Expr.FALSE, knowledge)
+        : test;
   }
 
-  private static Expr junction(Expr test, Connective connective, Expr decisive, Expr neutral, Knowledge knowledge) {
+  private static Expr junction(
+      Expr test, Connective connective, Expr decisive, Expr neutral, Knowledge knowledge) {
     List<Expr> open = new ArrayList<>();
     for (Expr part : test.operands()) {
       Expr left = residual(part, knowledge);
@@ -53,13 +61,17 @@ public final class PartialEvaluator {
   }
 
   /** The condition as it is while its limiters have permits. */
-  public static Expr withoutLimiters(Expr test) { return residual(test, node -> node.isLimiter() ? Truth.TRUE : null); }
+  public static Expr withoutLimiters(Expr test) {
+    return residual(test, node -> node.isLimiter() ? Truth.TRUE : null);
+  }
 
   /** Whether some call could make the residual true. */
   static boolean mayHold(Expr residual) {
     if (residual.is(Connective.AND)) {
       return residual.operands().stream().allMatch(PartialEvaluator::mayHold);
     }
-    return residual.is(Connective.OR) ? residual.operands().stream().anyMatch(PartialEvaluator::mayHold) : !residual.equals(Expr.FALSE) && !residual.equals(UNDECIDED);
+    return residual.is(Connective.OR)
+        ? residual.operands().stream().anyMatch(PartialEvaluator::mayHold)
+        : !residual.equals(Expr.FALSE) && !residual.equals(UNDECIDED);
   }
 }

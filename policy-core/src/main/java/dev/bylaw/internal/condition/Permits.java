@@ -1,8 +1,11 @@
 package dev.bylaw.internal.condition;
 
-import java.time.Duration;
 import dev.bylaw.RateLimitStore.Buckets;
-/** How an evaluation deals with the rate limiters that it meets. It never goes to a store itself. */
+import java.time.Duration;
+
+/**
+ * How an evaluation deals with the rate limiters that it meets. It never goes to a store itself.
+ */
 @FunctionalInterface
 public interface Permits {
   Permits TAKE = Buckets::take;

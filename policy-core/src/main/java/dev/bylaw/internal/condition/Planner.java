@@ -1,17 +1,19 @@
 package dev.bylaw.internal.condition;
 
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.function.Function;
-import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.PolicyExtension;
+import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.expr.Operator;
-import dev.bylaw.internal.expr.Shape;
 import dev.bylaw.internal.expr.Operator.Connective;
 import dev.bylaw.internal.expr.Operator.Relation;
+import dev.bylaw.internal.expr.Shape;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Lowers a checked tree to code. What the tree settles, such as whether letter case counts, is settled here, and not on each call.
+ * Lowers a checked tree to code. What the tree settles, such as whether letter case counts, is
+ * settled here, and not on each call.
  */
 public final class Planner {
   /** Plans the code that decides calls. */
@@ -20,11 +22,15 @@ public final class Planner {
   /** The inputs that the code is to do without; null if it reads them all. */
   private final @Nullable Unknowns unknowns;
 
-  Planner(@Nullable Unknowns unknowns) { this.unknowns = unknowns; }
+  Planner(@Nullable Unknowns unknowns) {
+    this.unknowns = unknowns;
+  }
 
   public Condition condition(Expr node) {
     if (node instanceof Expr.Apply apply && apply.operator() instanceof Operator.Test test) {
-      return unknowns != null && unknowns.include(node) ? state -> unknowns.meet(node) : test(test, node.operands());
+      return unknowns != null && unknowns.include(node)
+          ? state -> unknowns.meet(node)
+          : test(test, node.operands());
     }
     if (node.equals(Expr.TRUE)) {
       return Condition.ALWAYS;
@@ -32,11 +38,15 @@ public final class Planner {
     Operand operand = operand(node);
     return state -> {
       Object value = operand.value(state);
-      return value instanceof Boolean flag ? Truth.of(flag) : operand.undecided(state, value, "true or false");
+      return value instanceof Boolean flag
+          ? Truth.of(flag)
+          : operand.undecided(state, value, "true or false");
     };
   }
 
-  public Operand operand(Expr node) { return new Operand(node, reader(node)); }
+  public Operand operand(Expr node) {
+    return new Operand(node, reader(node));
+  }
 
   private Condition test(Operator.Test test, List<Expr> nodes) {
     if (test instanceof Connective connective) {
@@ -55,10 +65,16 @@ public final class Planner {
       return Comparisons.order(operands.get(0), order, operands.get(1));
     }
     if (test instanceof Operator.Matches matches) {
-      return doubted(nodes.subList(0, 1), true, anyCase -> TextConditions.matches(operands.get(0), anyCase ? matches.inAnyCase() : matches.regex()));
+      return doubted(
+          nodes.subList(0, 1),
+          true,
+          anyCase ->
+              TextConditions.matches(
+                  operands.get(0), anyCase ? matches.inAnyCase() : matches.regex()));
     }
     if (test instanceof Operator.MatchesPath path) {
-      return doubted(nodes.subList(0, 1), true, anyCase -> TextConditions.path(path, anyCase, operands));
+      return doubted(
+          nodes.subList(0, 1), true, anyCase -> TextConditions.path(path, anyCase, operands));
     }
     if (test instanceof Operator.IsUnder) {
       return Locators.isUnder(operands.get(0), operands.get(1));
@@ -82,23 +98,28 @@ public final class Planner {
     return state -> Truth.of(matcher.test(state));
   }
 
-  private Condition comparison(Operator.Comparison comparison, List<Expr> nodes, List<Operand> operands) {
+  private Condition comparison(
+      Operator.Comparison comparison, List<Expr> nodes, List<Operand> operands) {
     Relation relation = comparison.relation();
     Operand subject = operands.get(0);
     List<Operand> others = operands.subList(1, operands.size());
-    boolean whole = switch (relation) {
-      case EQUALS, IN -> true;
-      case CONTAINS, CONTAINS_ITEM -> subject.node.shape() != Shape.SCALAR;
-      case STARTS_WITH, ENDS_WITH -> false;
-    };
-    return doubted(nodes, whole, anyCase -> {
-      boolean fold = anyCase || comparison.ignoreCase() || subject.node.shape().ignoresCase();
-      return switch (relation) {
-        case EQUALS -> Comparisons.equal(subject, others.get(0), fold);
-        case IN -> Comparisons.in(subject, others, fold);
-        default -> TextConditions.search(subject, relation, others.get(0), fold);
-      };
-    });
+    boolean whole =
+        switch (relation) {
+          case EQUALS, IN -> true;
+          case CONTAINS, CONTAINS_ITEM -> subject.node.shape() != Shape.SCALAR;
+          case STARTS_WITH, ENDS_WITH -> false;
+        };
+    return doubted(
+        nodes,
+        whole,
+        anyCase -> {
+          boolean fold = anyCase || comparison.ignoreCase() || subject.node.shape().ignoresCase();
+          return switch (relation) {
+            case EQUALS -> Comparisons.equal(subject, others.get(0), fold);
+            case IN -> Comparisons.in(subject, others, fold);
+            default -> TextConditions.search(subject, relation, others.get(0), fold);
+          };
+        });
   }
 
   /**
@@ -108,9 +129,16 @@ public final class Planner {
    * @param test builds the test: as written, or given true, without regard to letter case
    */
   private Condition doubted(List<Expr> nodes, boolean whole, Function<Boolean, Condition> test) {
-    List<Expr.Name> names = nodes.stream().flatMap(Expr::sources).filter(name -> Names.spellingOf(name).isInDoubt(whole)).distinct().toList();
+    List<Expr.Name> names =
+        nodes.stream()
+            .flatMap(Expr::sources)
+            .filter(name -> Names.spellingOf(name).isInDoubt(whole))
+            .distinct()
+            .toList();
     boolean readsPath = names.stream().anyMatch(name -> name.reads(Expr.Name.PATH));
-    return names.isEmpty() ? test.apply(false) : new Doubt(test.apply(false), operands(names), readsPath ? test.apply(true) : null);
+    return names.isEmpty()
+        ? test.apply(false)
+        : new Doubt(test.apply(false), operands(names), readsPath ? test.apply(true) : null);
   }
 
   private Operand.@Nullable Reader reader(Expr node) {
@@ -130,7 +158,8 @@ public final class Planner {
       return switch (value) {
         case LIST -> Functions.list(operands(nodes));
         case ELVIS -> Functions.elvis(operand(nodes.get(0)), operand(nodes.get(1)));
-        case CHOICE -> Functions.choice(condition(nodes.get(0)), operand(nodes.get(1)), operand(nodes.get(2)));
+        case CHOICE ->
+            Functions.choice(condition(nodes.get(0)), operand(nodes.get(1)), operand(nodes.get(2)));
         case LOWER_CASE -> Functions.lowerCase(operand(nodes.get(0)));
         case SIZE -> Functions.size(operand(nodes.get(0)));
         case HOST -> Locators.host(operand(nodes.get(0)));
@@ -149,5 +178,7 @@ public final class Planner {
     return state -> Functions.valueOf(state.undecided(why));
   }
 
-  private List<Operand> operands(List<? extends Expr> nodes) { return nodes.stream().map(this::operand).toList(); }
+  private List<Operand> operands(List<? extends Expr> nodes) {
+    return nodes.stream().map(this::operand).toList();
+  }
 }

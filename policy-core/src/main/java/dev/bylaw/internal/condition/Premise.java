@@ -1,15 +1,16 @@
 package dev.bylaw.internal.condition;
 
+import dev.bylaw.Action;
 import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.expr.Operator;
-import org.jspecify.annotations.Nullable;
+import dev.bylaw.internal.expr.Operator.Connective;
+import dev.bylaw.internal.support.Work;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import dev.bylaw.internal.support.Work;
 import java.util.List;
-import dev.bylaw.Action;
-import dev.bylaw.internal.expr.Expr;
-import dev.bylaw.internal.expr.Operator.Connective;
+import org.jspecify.annotations.Nullable;
+
 /** A condition that is taken to be true, to tell what follows from it. */
 public final class Premise {
   private final Expr condition;
@@ -35,14 +36,17 @@ public final class Premise {
     }
   }
 
-  /** Whether the conclusion surely holds too; false means "cannot tell". Throws {@link Work.Spent}. */
+  /**
+   * Whether the conclusion surely holds too; false means "cannot tell". Throws {@link Work.Spent}.
+   */
   public boolean implies(Expr conclusion) {
     Expr residual = PartialEvaluator.residual(conclusion, this::truthOf);
     if (residual.equals(Expr.TRUE)) {
       return true;
     }
     for (Expr fact : facts) {
-      if (fact.is(Connective.OR) && fact.operands().stream().allMatch(each -> new Premise(each, work).implies(residual))) {
+      if (fact.is(Connective.OR)
+          && fact.operands().stream().allMatch(each -> new Premise(each, work).implies(residual))) {
         return true;
       }
     }
@@ -62,7 +66,13 @@ public final class Premise {
   /** Whether no call by an anonymous caller could meet the condition. */
   private boolean needsSignIn() {
     if (needsSignIn == null) {
-      DecisionState state = new DecisionState(PolicyPrincipal.anonymous(), new Action("", null), InstantSource.system(), Permits.ASSUME, false);
+      DecisionState state =
+          new DecisionState(
+              PolicyPrincipal.anonymous(),
+              new Action("", null),
+              InstantSource.system(),
+              Permits.ASSUME,
+              false);
       state.payFrom(work);
       Unknowns allButTheCaller = new Unknowns(name -> !name.startsWith("principal."), false);
       needsSignIn = !PartialEvaluator.mayHold(allButTheCaller.residual(condition, state));

@@ -1,7 +1,7 @@
 package dev.bylaw.internal.condition;
 
-import dev.bylaw.internal.condition.Operand.Reader;
 import dev.bylaw.Request;
+import dev.bylaw.internal.condition.Operand.Reader;
 import dev.bylaw.internal.condition.Operand.Unknown;
 import java.util.List;
 import java.util.Locale;

@@ -48,5 +48,7 @@ enum Spelling {
   }
 
   /** Whether there are other readings for a test of the whole value, or else for a search in it. */
-  boolean isInDoubt(boolean whole) { return this != ONE && (whole || this != CONVERTED); }
+  boolean isInDoubt(boolean whole) {
+    return this != ONE && (whole || this != CONVERTED);
+  }
 }

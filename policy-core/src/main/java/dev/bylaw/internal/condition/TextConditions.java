@@ -1,9 +1,9 @@
 package dev.bylaw.internal.condition;
 
-import dev.bylaw.internal.expr.Operator;
-import dev.bylaw.internal.expr.Shape;
-import dev.bylaw.internal.expr.Operator.Relation;
 import dev.bylaw.internal.condition.Operand.Unknown;
+import dev.bylaw.internal.expr.Operator;
+import dev.bylaw.internal.expr.Operator.Relation;
+import dev.bylaw.internal.expr.Shape;
 import dev.bylaw.internal.path.CanonicalPath;
 import dev.bylaw.internal.path.SpringPattern;
 import dev.bylaw.internal.regex.Regex;
@@ -12,8 +12,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
-import java.util.function.BiPredicate;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
@@ -25,12 +23,17 @@ public final class TextConditions {
 
   static Condition search(Operand subject, Relation relation, Operand sought, boolean ignoreCase) {
     boolean fold = ignoreCase || sought.node.shape().ignoresCase();
-    Search search = new Search(subject, sought, fold, switch (relation) {
-      case STARTS_WITH -> (text, part) -> Truth.of(text.startsWith(part));
-      case ENDS_WITH -> (text, part) -> Truth.of(text.endsWith(part));
-      case CONTAINS_ITEM -> TextConditions::hasWord;
-      default -> (text, part) -> Truth.of(text.contains(part));
-    });
+    Search search =
+        new Search(
+            subject,
+            sought,
+            fold,
+            switch (relation) {
+              case STARTS_WITH -> (text, part) -> Truth.of(text.startsWith(part));
+              case ENDS_WITH -> (text, part) -> Truth.of(text.endsWith(part));
+              case CONTAINS_ITEM -> TextConditions::hasWord;
+              default -> (text, part) -> Truth.of(text.contains(part));
+            });
     boolean contains = relation == Relation.CONTAINS || relation == Relation.CONTAINS_ITEM;
     return contains && subject.node.shape() != Shape.SCALAR ? new Contains(search) : search;
   }
@@ -78,7 +81,7 @@ public final class TextConditions {
               return state.undecided(holes.get(i) + " is absent");
             }
           }
-          if (path.trust() !=  Regex.Trust.CONFIGURED) {
+          if (path.trust() != Regex.Trust.CONFIGURED) {
             pattern.foresee(text, decode, values, state.work());
           }
           return Truth.of(pattern.matches(text, decode, values, true));
@@ -109,7 +112,6 @@ public final class TextConditions {
   private record Search(
       Operand subject, Operand sought, boolean fold, BiFunction<String, String, Truth> search)
       implements Condition {
-    
 
     @Override
     public Truth test(DecisionState state) {
@@ -163,16 +165,13 @@ public final class TextConditions {
   }
 
   /** Membership if the subject is a list, and otherwise a search in its text. */
-private record Contains(Search search) implements Condition {
-    
+  private record Contains(Search search) implements Condition {
 
     @Override
     public Truth test(DecisionState state) {
       Object value = search.subject().value(state);
       Collection<? extends @Nullable Object> items =
-          value instanceof String
-              ? null
-              : ObjectReader.items(value);
+          value instanceof String ? null : ObjectReader.items(value);
       return items == null ? search.inText(state, value) : search.among(state, items);
     }
   }

@@ -1,14 +1,15 @@
 package dev.bylaw.internal.condition;
 
-import java.util.List;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import dev.bylaw.internal.expr.Expr;
-import java.util.TreeSet;
-import java.util.Objects;
 import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.expr.Shape;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The inputs that one partial evaluation of a call does without, and those of them that it has met.
  * Limiters and extensions are always among them. What is known is read by the same code as in a
@@ -17,6 +18,7 @@ import dev.bylaw.internal.expr.Shape;
 public final class Unknowns {
   /** Inputs that no condition can name. */
   public static final String TIME = "the time";
+
   public static final String LIMITER = "a limiter";
   public static final String EXTENSION = "an extension";
 
@@ -41,7 +43,9 @@ public final class Unknowns {
   }
 
   /** The unknown inputs that a decision would have read, or might have. */
-  public Set<String> met() { return met; }
+  public Set<String> met() {
+    return met;
+  }
 
   /** Tells whether a name is unknown, and if so notes that it was needed. */
   public boolean lacks(String name) {
@@ -52,11 +56,13 @@ public final class Unknowns {
     return lacking;
   }
 
-  /** Whether a path pattern's holes are open. They are if the path is a mere example of its kind. */
+  /**
+   * Whether a path pattern's holes are open. They are if the path is a mere example of its kind.
+   */
   public boolean mayFill(List<Operand> holes) {
     int before = meetings;
-holes.stream().map(hole -> hole.node).filter(this::include).forEach(this::meet);
-return meetings > before || unknown.test(Expr.Name.PATH);
+    holes.stream().map(hole -> hole.node).filter(this::include).forEach(this::meet);
+    return meetings > before || unknown.test(Expr.Name.PATH);
   }
 
   boolean include(Expr node) {
@@ -90,18 +96,24 @@ return meetings > before || unknown.test(Expr.Name.PATH);
     if (apply.operator() instanceof Operator.TenantKind) {
       return "tenantId";
     }
-    return apply.operator() instanceof Operator.TimeWindow ? TIME : node.isLimiter() ? LIMITER : node.isExtension() ? EXTENSION : null;
+    return apply.operator() instanceof Operator.TimeWindow
+        ? TIME
+        : node.isLimiter() ? LIMITER : node.isExtension() ? EXTENSION : null;
   }
 
   /** The code for a tree: undecided unless its residual is true or false. */
   Condition plan(Expr tree) {
     return state -> {
       Expr residual = residual(tree, state);
-      return residual.equals(Expr.TRUE) ? Truth.TRUE : residual.equals(Expr.FALSE) ? Truth.FALSE : Truth.UNDECIDED;
+      return residual.equals(Expr.TRUE)
+          ? Truth.TRUE
+          : residual.equals(Expr.FALSE) ? Truth.FALSE : Truth.UNDECIDED;
     };
   }
 
-  Expr residual(Expr tree, DecisionState state) { return PartialEvaluator.residual(tree, test -> truthOf(test, state)); }
+  Expr residual(Expr tree, DecisionState state) {
+    return PartialEvaluator.residual(tree, test -> truthOf(test, state));
+  }
 
   private @Nullable Truth truthOf(Expr test, DecisionState state) {
     if (test instanceof Expr.Apply node && node.operator() instanceof Operator.Connective) {
@@ -110,17 +122,22 @@ return meetings > before || unknown.test(Expr.Name.PATH);
     state.spendOnNodes(PLANNING * test.nodes().size());
     int before = meetings;
     Truth truth = state.evaluate(planner.condition(test));
-    return truth != Truth.UNDECIDED || meetings == before || comparesAbsent(test, state) ? truth : null;
+    return truth != Truth.UNDECIDED || meetings == before || comparesAbsent(test, state)
+        ? truth
+        : null;
   }
 
   /** An absent value compares with nothing but a literal, so what it is held against is moot. */
   private boolean comparesAbsent(Expr test, DecisionState state) {
     Operator operator = test instanceof Expr.Apply node ? node.operator() : null;
-    boolean inList = operator instanceof Operator.Comparison comparison && comparison.relation() == Operator.Relation.IN;
+    boolean inList =
+        operator instanceof Operator.Comparison comparison
+            && comparison.relation() == Operator.Relation.IN;
     boolean pair = operator instanceof Operator.Comparison || operator instanceof Operator.Order;
-    return pair && test.operands().stream().limit(inList ? 1 : 2)
-        .filter(operand -> operand instanceof Expr.Name && operand.shape() != Shape.RISK_LEVEL)
-        .anyMatch(name -> planner.operand(name).value(state) == null)
-        ;
+    return pair
+        && test.operands().stream()
+            .limit(inList ? 1 : 2)
+            .filter(operand -> operand instanceof Expr.Name && operand.shape() != Shape.RISK_LEVEL)
+            .anyMatch(name -> planner.operand(name).value(state) == null);
   }
 }

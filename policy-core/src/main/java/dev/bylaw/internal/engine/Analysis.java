@@ -1,63 +1,76 @@
 package dev.bylaw.internal.engine;
 
-import dev.bylaw.internal.expr.Expr;
-import dev.bylaw.internal.tool.ToolPlan;
-import java.util.ArrayList;
-import dev.bylaw.Outcome;
-import java.util.List;
-import dev.bylaw.PolicyAnalysis;
-import dev.bylaw.Request;
-import dev.bylaw.Decision;
-import dev.bylaw.internal.condition.DecisionState;
-import java.util.Set;
-import dev.bylaw.PolicyPrincipal;
-import java.util.function.Function;
 import dev.bylaw.Call;
-import java.util.function.Predicate;
-import java.util.TreeSet;
-import dev.bylaw.ToolCall;
-import dev.bylaw.internal.statement.StatementPlan;
+import dev.bylaw.Decision;
+import dev.bylaw.Outcome;
+import dev.bylaw.PolicyAnalysis;
+import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Reach;
+import dev.bylaw.Request;
+import dev.bylaw.RiskLevel;
+import dev.bylaw.ToolCall;
+import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Permits;
 import dev.bylaw.internal.condition.Unknowns;
-import dev.bylaw.RiskLevel;
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.statement.StatementPlan;
+import dev.bylaw.internal.tool.ToolPlan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.springframework.util.Assert;
 import org.springframework.util.function.SingletonSupplier;
+
 /**
- * Bounds a decision of which inputs are unknown, by running its evaluator twice: with all that stays
- * open going against the caller, as whatever is undecided does, and with all of it in their favour.
- * No allow that holds and no restriction that fails makes a decision worse, so every call that fits
- * what is known gets an answer between the two.
+ * Bounds a decision of which inputs are unknown, by running its evaluator twice: with all that
+ * stays open going against the caller, as whatever is undecided does, and with all of it in their
+ * favour. No allow that holds and no restriction that fails makes a decision worse, so every call
+ * that fits what is known gets an answer between the two.
  */
 final class Analysis implements PolicyAnalysis {
-  private static final List<String> OF_CALLER = List.of("principal.", "tenantId", "agentId", "sender.");
+  private static final List<String> OF_CALLER =
+      List.of("principal.", "tenantId", "agentId", "sender.");
   private static final Set<String> OF_KIND = Set.of("action", "toolName", "riskLevel");
-  private static final Set<String> UNNAMED = Set.of(Unknowns.TIME, Unknowns.LIMITER, Unknowns.EXTENSION);
+  private static final Set<String> UNNAMED =
+      Set.of(Unknowns.TIME, Unknowns.LIMITER, Unknowns.EXTENSION);
 
   private final Engine engine;
-private final ToolPlan tools;
+  private final ToolPlan tools;
   private final Supplier<Function<DecisionState, Decision>> forAnyone;
 
   Analysis(Engine engine, StatementPlan statements, ToolPlan tools) {
-this.tools = tools;
+    this.tools = tools;
     this.engine = engine;
     this.forAnyone = SingletonSupplier.of(statements::forAnyone);
   }
 
   Reach reach(PolicyPrincipal principal, Call call) {
-    Predicate<String> details = name -> !isOfKind(name, call) && OF_CALLER.stream().noneMatch(name::startsWith);
+    Predicate<String> details =
+        name -> !isOfKind(name, call) && OF_CALLER.stream().noneMatch(name::startsWith);
     List<Call> calls = atEachRisk(call);
-    if (calls.stream().allMatch(it -> decide(principal, it, new Unknowns(details, true)).outcome() == Outcome.DENY)) {
+    if (calls.stream()
+        .allMatch(
+            it -> decide(principal, it, new Unknowns(details, true)).outcome() == Outcome.DENY)) {
       return Reach.NEVER;
     }
-    return calls.stream().allMatch(it -> isCertain(principal, it, new Unknowns(details, false))) ? Reach.ALWAYS : Reach.SOMETIMES;
+    return calls.stream().allMatch(it -> isCertain(principal, it, new Unknowns(details, false)))
+        ? Reach.ALWAYS
+        : Reach.SOMETIMES;
   }
 
   /** Any limiter may be exhausted. A tool call is also denied if reading any of it throws. */
   private boolean isCertain(PolicyPrincipal principal, Call call, Unknowns unknowns) {
     return decide(principal, call, unknowns).permitted()
-        && unknowns.met().stream().noneMatch(input -> call instanceof ToolCall ? !input.equals(Unknowns.TIME) : input.equals(Unknowns.LIMITER));
+        && unknowns.met().stream()
+            .noneMatch(
+                input ->
+                    call instanceof ToolCall
+                        ? !input.equals(Unknowns.TIME)
+                        : input.equals(Unknowns.LIMITER));
   }
 
   /** A tool call's risk is only its least. */
@@ -74,13 +87,19 @@ this.tools = tools;
   }
 
   /** A named action may be part of any request, so only a request's own method is known. */
-  private static boolean isOfKind(String name, Call call) { return OF_KIND.contains(name) || (name.equals("request.method") && call instanceof Request); }
+  private static boolean isOfKind(String name, Call call) {
+    return OF_KIND.contains(name) || (name.equals("request.method") && call instanceof Request);
+  }
 
   @Override
   public Set<String> unknownsRead(PolicyPrincipal principal, Call call, Predicate<String> unknown) {
-    boolean lacksCommand = call instanceof ToolCall tool && tools.commandSources(tool).anyMatch(unknown);
-Predicate<String> lacking = name -> (lacksCommand && name.equals(Expr.Name.COMMAND)) || (!UNNAMED.contains(name) && unknown.test(name));
-Set<String> read = new TreeSet<>();
+    boolean lacksCommand =
+        call instanceof ToolCall tool && tools.commandSources(tool).anyMatch(unknown);
+    Predicate<String> lacking =
+        name ->
+            (lacksCommand && name.equals(Expr.Name.COMMAND))
+                || (!UNNAMED.contains(name) && unknown.test(name));
+    Set<String> read = new TreeSet<>();
     for (boolean bestCase : List.of(false, true)) {
       Unknowns unknowns = new Unknowns(lacking, bestCase);
       decide(principal, call, unknowns);
@@ -94,7 +113,10 @@ Set<String> read = new TreeSet<>();
   public Decision bestForAnyone(Call call) {
     Assert.isTrue(!(call instanceof ToolCall), "Statements decide no tool calls");
     Unknowns unknowns = new Unknowns(name -> !isOfKind(name, call), true);
-    return forAnyone.get().apply(engine.newState(PolicyPrincipal.anonymous(), call, Permits.ASSUME).without(unknowns));
+    return forAnyone
+        .get()
+        .apply(
+            engine.newState(PolicyPrincipal.anonymous(), call, Permits.ASSUME).without(unknowns));
   }
 
   private Decision decide(PolicyPrincipal principal, Call call, Unknowns unknowns) {

@@ -1,24 +1,31 @@
 package dev.bylaw.internal.engine;
 
-import java.time.Duration;
-import dev.bylaw.Evaluation;
-import dev.bylaw.internal.condition.Permits;
-import java.util.function.Function;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
 import dev.bylaw.Decision;
+import dev.bylaw.Evaluation;
 import dev.bylaw.RateLimitStore.Buckets;
-/** An evaluation that only reads its limiters, and notes their buckets so as to charge them later. */
+import dev.bylaw.internal.condition.Permits;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * An evaluation that only reads its limiters, and notes their buckets so as to charge them later.
+ */
 final class DeferredCharges implements Evaluation {
   private record Bucket(Buckets buckets, String key) {}
 
   /** Asks each bucket once, however many of the calls meet it. */
   private record Ledger(Permits permits, Map<Bucket, Duration> answers) implements Permits {
-    Ledger(Permits permits) { this(permits, new LinkedHashMap<>()); }
+    Ledger(Permits permits) {
+      this(permits, new LinkedHashMap<>());
+    }
 
     @Override
-    public Duration ask(Buckets buckets, String key) { return answers.computeIfAbsent(new Bucket(buckets, key), bucket -> permits.ask(buckets, key)); }
+    public Duration ask(Buckets buckets, String key) {
+      return answers.computeIfAbsent(new Bucket(buckets, key), bucket -> permits.ask(buckets, key));
+    }
   }
 
   private final Function<Permits, List<Decision>> evaluator;
@@ -31,7 +38,9 @@ final class DeferredCharges implements Evaluation {
   }
 
   @Override
-  public List<Decision> decisions() { return decisions; }
+  public List<Decision> decisions() {
+    return decisions;
+  }
 
   @Override
   public List<Decision> charge() {

@@ -1,17 +1,16 @@
 package dev.bylaw.internal.engine;
 
-import dev.bylaw.PolicyAnalysis;
-import dev.bylaw.internal.condition.Permits;
 import dev.bylaw.Call;
 import dev.bylaw.Decision;
 import dev.bylaw.Evaluation;
 import dev.bylaw.Explanation;
+import dev.bylaw.PolicyAnalysis;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Reach;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.DecisionState;
-import dev.bylaw.internal.condition.Limiter;
+import dev.bylaw.internal.condition.Permits;
 import dev.bylaw.internal.statement.PolicyGroup;
 import dev.bylaw.internal.statement.StatementPlan;
 import dev.bylaw.internal.tool.Catalog;
@@ -53,7 +52,9 @@ public final class Engine implements PolicyEngine {
   }
 
   @Override
-  public Decision decide(PolicyPrincipal principal, Call call) { return decide(newState(principal, call, Permits.TAKE)); }
+  public Decision decide(PolicyPrincipal principal, Call call) {
+    return decide(newState(principal, call, Permits.TAKE));
+  }
 
   @Override
   public Evaluation evaluate(PolicyPrincipal principal, List<? extends Call> calls) {
@@ -61,7 +62,8 @@ public final class Engine implements PolicyEngine {
   }
 
   /** The calls share one budget of work. */
-  private List<Decision> decideEach(PolicyPrincipal principal, List<? extends Call> calls, Permits permits) {
+  private List<Decision> decideEach(
+      PolicyPrincipal principal, List<? extends Call> calls, Permits permits) {
     List<Decision> decisions = new ArrayList<>(calls.size());
     DecisionState previous = null;
     for (Call call : calls) {
@@ -75,27 +77,41 @@ public final class Engine implements PolicyEngine {
     return List.copyOf(decisions);
   }
 
-  DecisionState newState(PolicyPrincipal principal, Call call, Permits permits) { return new DecisionState(principal, call, clock, permits, ignorePathCase); }
+  DecisionState newState(PolicyPrincipal principal, Call call, Permits permits) {
+    return new DecisionState(principal, call, clock, permits, ignorePathCase);
+  }
 
-  Decision decide(DecisionState state) { return state.call() instanceof ToolCall tool ? tools.decide(state, tool) : statements.decide(state); }
+  Decision decide(DecisionState state) {
+    return state.call() instanceof ToolCall tool
+        ? tools.decide(state, tool)
+        : statements.decide(state);
+  }
 
   @Override
-  public Decision preview(PolicyPrincipal principal, Call call) { return decide(newState(principal, call, Permits.PEEK)); }
+  public Decision preview(PolicyPrincipal principal, Call call) {
+    return decide(newState(principal, call, Permits.PEEK));
+  }
 
   @Override
   public Explanation explain(PolicyPrincipal principal, Call call) {
     DecisionState state = newState(principal, call, Permits.PEEK);
-    List<Explanation.Step> steps = call instanceof ToolCall tool ? tools.explain(state, tool) : statements.explain(state);
+    List<Explanation.Step> steps =
+        call instanceof ToolCall tool ? tools.explain(state, tool) : statements.explain(state);
     // With a listener more is evaluated, so the budget may run out where a decision's would not.
     return new Explanation(preview(principal, call), steps);
   }
 
   @Override
-  public Reach reach(PolicyPrincipal principal, Call call) { return new Analysis(this, statements, tools).reach(principal, call); }
+  public Reach reach(PolicyPrincipal principal, Call call) {
+    return new Analysis(this, statements, tools).reach(principal, call);
+  }
 
-  public PolicyAnalysis analysis() { return new Analysis(this, statements, tools); }
+  public PolicyAnalysis analysis() {
+    return new Analysis(this, statements, tools);
+  }
 
-  @Override public String commandArgument(String toolName) {
+  @Override
+  public String commandArgument(String toolName) {
     return catalog.commandArgument(toolName);
   }
 

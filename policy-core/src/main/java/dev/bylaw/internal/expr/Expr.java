@@ -1,14 +1,15 @@
 package dev.bylaw.internal.expr;
 
-import org.jspecify.annotations.Nullable;
+import dev.bylaw.internal.expr.Operator.Connective;
+import dev.bylaw.internal.expr.Operator.Value;
+import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.model.Position;
 import java.util.ArrayList;
 import java.util.List;
-import dev.bylaw.internal.syntax.Messages;
 import java.util.Objects;
-import dev.bylaw.model.Position;
 import java.util.stream.Stream;
-import dev.bylaw.internal.expr.Operator.Value;
-import dev.bylaw.internal.expr.Operator.Connective;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A condition, or a part of one. Two nodes that say the same are equal, wherever they are written.
  * {@code toString} names a node in a message, and is for nothing else.
@@ -25,19 +26,33 @@ public sealed interface Expr {
 
   Shape shape();
 
-  default List<Expr> operands() { return List.of(); }
+  default List<Expr> operands() {
+    return List.of();
+  }
 
-  default boolean is(Operator operator) { return this instanceof Apply node && node.operator.equals(operator); }
+  default boolean is(Operator operator) {
+    return this instanceof Apply node && node.operator.equals(operator);
+  }
 
   /** Whether this is a name with the given {@linkplain Name#root root}. */
-  default boolean reads(String root) { return this instanceof Name name && name.root.equals(root); }
+  default boolean reads(String root) {
+    return this instanceof Name name && name.root.equals(root);
+  }
 
-  default boolean isLimiter() { return this instanceof Apply node && node.operator instanceof Operator.RateLimit; }
+  default boolean isLimiter() {
+    return this instanceof Apply node && node.operator instanceof Operator.RateLimit;
+  }
 
-  default boolean isExtension() { return this instanceof Apply node && (node.operator instanceof Operator.CustomTest || node.operator instanceof Operator.CustomFunction); }
+  default boolean isExtension() {
+    return this instanceof Apply node
+        && (node.operator instanceof Operator.CustomTest
+            || node.operator instanceof Operator.CustomFunction);
+  }
 
   /** The text of a literal that is text, and otherwise null. */
-  default @Nullable String literalText() { return this instanceof Literal literal && literal.value instanceof String text ? text : null; }
+  default @Nullable String literalText() {
+    return this instanceof Literal literal && literal.value instanceof String text ? text : null;
+  }
 
   /** This node and all below it. */
   default List<Expr> nodes() {
@@ -53,11 +68,19 @@ public sealed interface Expr {
     if (this instanceof Name name) {
       return Stream.of(name);
     }
-    boolean passesOn = is(Value.ELVIS) || is(Value.CHOICE) || is(Value.LOWER_CASE) || (this instanceof Apply node && node.operator instanceof Operator.Fill);
-    return passesOn ? operands().stream().skip(is(Value.CHOICE) ? 1 : 0).flatMap(Expr::sources) : Stream.empty();
+    boolean passesOn =
+        is(Value.ELVIS)
+            || is(Value.CHOICE)
+            || is(Value.LOWER_CASE)
+            || (this instanceof Apply node && node.operator instanceof Operator.Fill);
+    return passesOn
+        ? operands().stream().skip(is(Value.CHOICE) ? 1 : 0).flatMap(Expr::sources)
+        : Stream.empty();
   }
 
-  static Expr not(Expr test) { return new Apply(Connective.NOT, List.of(test), test.position()); }
+  static Expr not(Expr test) {
+    return new Apply(Connective.NOT, List.of(test), test.position());
+  }
 
   /** Joins tests with {@code and} or {@code or}. A single one stands for itself. */
   static Expr join(Connective connective, List<Expr> tests, Position position) {
@@ -66,10 +89,25 @@ public sealed interface Expr {
 
   /** A value written in the policy; null for {@code null}. */
   record Literal(@Nullable Object value, Position position) implements Expr {
-    @Override public Shape shape() { return Shape.SCALAR; }
-    @Override public boolean equals(@Nullable Object other) { return other instanceof Literal literal && Objects.equals(value, literal.value); }
-    @Override public int hashCode() { return Objects.hashCode(value); }
-    @Override public String toString() { return Messages.quote(String.valueOf(value)); }
+    @Override
+    public Shape shape() {
+      return Shape.SCALAR;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Literal literal && Objects.equals(value, literal.value);
+    }
+
+    @Override
+    public int hashCode() {
+      return Objects.hashCode(value);
+    }
+
+    @Override
+    public String toString() {
+      return Messages.quote(String.valueOf(value));
+    }
   }
 
   /**
@@ -83,22 +121,37 @@ public sealed interface Expr {
     public static final String PATH_VARIABLE = "request.path.var";
     public static final String RESOURCE = "resource";
     public static final String COMMAND = "command";
-public static final String CLAIM = "principal.attributes";
+    public static final String CLAIM = "principal.attributes";
 
     /** The whole name, with dots. */
-    public String text() { return keys.isEmpty() ? root : root + "." + String.join(".", keys); }
-    @Override public boolean equals(@Nullable Object other) { return other instanceof Name name && root.equals(name.root) && keys.equals(name.keys); }
-    @Override public int hashCode() { return root.hashCode() * 31 + keys.hashCode(); }
-    @Override public String toString() { return text(); }
-  }
+    public String text() {
+      return keys.isEmpty() ? root : root + "." + String.join(".", keys);
+    }
 
-  
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Name name && root.equals(name.root) && keys.equals(name.keys);
+    }
+
+    @Override
+    public int hashCode() {
+      return root.hashCode() * 31 + keys.hashCode();
+    }
+
+    @Override
+    public String toString() {
+      return text();
+    }
+  }
 
   /** An operator and what it works on. */
   record Apply(Operator operator, List<Expr> operands, Position position) implements Expr {
-    @Override public Shape shape() {
+    @Override
+    public Shape shape() {
       if (!(operator instanceof Value value)) {
-        return operator instanceof Operator.CustomFunction || operator instanceof Operator.Withheld ? Shape.ANY : Shape.SCALAR;
+        return operator instanceof Operator.CustomFunction || operator instanceof Operator.Withheld
+            ? Shape.ANY
+            : Shape.SCALAR;
       }
       Shape first = operands.isEmpty() ? Shape.ANY : operands.get(0).shape();
       return switch (value) {
@@ -110,9 +163,21 @@ public static final String CLAIM = "principal.attributes";
         case HOST -> Shape.CASELESS;
       };
     }
-    @Override public boolean equals(@Nullable Object other) { return other instanceof Apply node && operator.equals(node.operator) && operands.equals(node.operands); }
-    @Override public int hashCode() { return operator.hashCode() * 31 + operands.hashCode(); }
-    @Override public String toString() {
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Apply node
+          && operator.equals(node.operator)
+          && operands.equals(node.operands);
+    }
+
+    @Override
+    public int hashCode() {
+      return operator.hashCode() * 31 + operands.hashCode();
+    }
+
+    @Override
+    public String toString() {
       if (operator instanceof Value value) {
         return switch (value) {
           case LIST -> "an inline list";
@@ -129,7 +194,9 @@ public static final String CLAIM = "principal.attributes";
       if (operator instanceof Operator.Withheld) {
         return operands.get(0).toString();
       }
-      return operator instanceof Operator.Test ? "a comparison's result" : operator instanceof Operator.Fill ? "a template" : "a calculation";
+      return operator instanceof Operator.Test
+          ? "a comparison's result"
+          : operator instanceof Operator.Fill ? "a template" : "a calculation";
     }
   }
 }

@@ -1,26 +1,31 @@
 package dev.bylaw.internal.expr;
 
-import java.util.function.Predicate;
-import dev.bylaw.internal.path.SpringPattern;
-import java.util.Set;
-import java.time.Instant;
-import dev.bylaw.internal.support.IpAddress;
-import dev.bylaw.internal.path.Template;
 import dev.bylaw.PolicyExtension;
-import java.time.Duration;
 import dev.bylaw.RateLimitStore;
+import dev.bylaw.internal.path.SpringPattern;
+import dev.bylaw.internal.path.Template;
 import dev.bylaw.internal.regex.Regex;
+import dev.bylaw.internal.support.IpAddress;
 import java.time.DayOfWeek;
-import java.time.LocalTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
+import java.util.Set;
+import java.util.function.Predicate;
+
 /** What a node does with its operands. Whatever must be compiled, such as a regex, already is. */
 public sealed interface Operator {
 
   /** An operator that comes to true, false or undecided. The others come to a value. */
   sealed interface Test extends Operator {}
 
-  enum Connective implements Test { NOT, AND, OR }
+  enum Connective implements Test {
+    NOT,
+    AND,
+    OR
+  }
 
   /** A test of the first operand against the others. A literal that is to be equalled is second. */
   record Comparison(Relation relation, boolean ignoreCase) implements Test {}
@@ -37,7 +42,12 @@ public sealed interface Operator {
     ENDS_WITH
   }
 
-  enum Order implements Test { LESS, AT_MOST, AT_LEAST, GREATER }
+  enum Order implements Test {
+    LESS,
+    AT_MOST,
+    AT_LEAST,
+    GREATER
+  }
 
   /**
    * Whether a regex matches the whole operand.
@@ -47,7 +57,8 @@ public sealed interface Operator {
   record Matches(Regex regex, Regex inAnyCase) implements Test {}
 
   /** Whether the first operand matches a path pattern, whose holes the others fill. */
-  record MatchesPath(String text, SpringPattern pattern, boolean decode, Regex.Trust trust) implements Test {}
+  record MatchesPath(String text, SpringPattern pattern, boolean decode, Regex.Trust trust)
+      implements Test {}
 
   /** Whether the first operand is a path in the folder that the second names. */
   record IsUnder() implements Test {}
@@ -56,24 +67,41 @@ public sealed interface Operator {
   record InNetwork(IpAddress network, int bits) implements Test {}
 
   /** A test of who the caller is. */
-  enum Caller implements Test { AUTHENTICATED, HAS_ROLE, HAS_AUTHORITY }
+  enum Caller implements Test {
+    AUTHENTICATED,
+    HAS_ROLE,
+    HAS_AUTHORITY
+  }
 
   /** Whether the caller's tenant is of this kind. */
-  enum TenantKind implements Test { DEFAULT, PLATFORM, USER }
+  enum TenantKind implements Test {
+    DEFAULT,
+    PLATFORM,
+    USER
+  }
 
   /**
-   * A span of time, days of the week and hours of the day, in a zone. Ends are exclusive. The day is
-   * the one on the clock, also in the part of a window that is past midnight.
+   * A span of time, days of the week and hours of the day, in a zone. Ends are exclusive. The day
+   * is the one on the clock, also in the part of a window that is past midnight.
    *
    * @param days empty for every day
    * @param to at or before {@code from} for a window that reaches or crosses midnight
    */
-  record TimeWindow(Instant notBefore, Instant notAfter, Set<DayOfWeek> days, LocalTime from, LocalTime to, ZoneId zone) implements Test {
+  record TimeWindow(
+      Instant notBefore,
+      Instant notAfter,
+      Set<DayOfWeek> days,
+      LocalTime from,
+      LocalTime to,
+      ZoneId zone)
+      implements Test {
     public boolean contains(Instant now) {
       LocalDateTime local = LocalDateTime.ofInstant(now, zone);
       boolean started = !local.toLocalTime().isBefore(from);
       boolean ended = !local.toLocalTime().isBefore(to);
-      return !now.isBefore(notBefore) && now.isBefore(notAfter) && (days.isEmpty() || days.contains(local.getDayOfWeek()))
+      return !now.isBefore(notBefore)
+          && now.isBefore(notAfter)
+          && (days.isEmpty() || days.contains(local.getDayOfWeek()))
           && (from.isBefore(to) ? started && !ended : started || !ended);
     }
   }
@@ -91,10 +119,25 @@ public sealed interface Operator {
   /** An extension's function. */
   record CustomFunction(String name, PolicyExtension.ExpressionFunction body) implements Operator {}
 
-  enum Arithmetic implements Operator { ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER }
+  enum Arithmetic implements Operator {
+    ADD,
+    SUBTRACT,
+    MULTIPLY,
+    DIVIDE,
+    REMAINDER
+  }
 
-  /** The other built-in values: {@code {a, b}}, {@code a ?: b}, {@code a ? b : c}, and functions. */
-  enum Value implements Operator { LIST, ELVIS, CHOICE, LOWER_CASE, SIZE, HOST }
+  /**
+   * The other built-in values: {@code {a, b}}, {@code a ?: b}, {@code a ? b : c}, and functions.
+   */
+  enum Value implements Operator {
+    LIST,
+    ELVIS,
+    CHOICE,
+    LOWER_CASE,
+    SIZE,
+    HOST
+  }
 
   /** Text whose holes the operands fill. */
   record Fill(Template template) implements Operator {}

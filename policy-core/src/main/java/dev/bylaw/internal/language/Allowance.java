@@ -67,9 +67,9 @@ public final class Allowance {
     }
   }
 
-  /** Each sign or blank may stand for a node. */
+  /** Each sign or blank may stand for a node of the tree, and its code. */
   void condition(String text) {
-    take(200 + 4L * text.length() + 100 * count(text, "+-*/%,.:?!=<>&|({[' "));
+    take(200 + 4L * text.length() + 140 * count(text, "+-*/%,.:?!=<>&|({[' "));
   }
 
   void regex(String source) {

@@ -1,22 +1,20 @@
 package dev.bylaw.internal.language;
 
-import dev.bylaw.internal.condition.CheckedCondition;
-import dev.bylaw.internal.condition.Planner;
-import dev.bylaw.internal.condition.Permits;
-import dev.bylaw.internal.expr.Expr;
-import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.Call;
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.RateLimitStore;
 import dev.bylaw.Request;
 import dev.bylaw.ToolCall;
+import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Extensions;
-import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.internal.condition.Names;
-import dev.bylaw.internal.condition.Operand;
+import dev.bylaw.internal.condition.Permits;
+import dev.bylaw.internal.condition.Planner;
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.regex.Regex;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Node;
@@ -111,7 +109,9 @@ public final class ConditionReader {
     TreeBuilder builder = new TreeBuilder(vocabulary, allowance, node.position());
     allowance.condition(text);
     int longestTimeout = allowance.isTenants() ? Regex.DEFAULT_TIMEOUT_MILLIS : Integer.MAX_VALUE;
-    Expr tree = new StructuredCompiler(builder, extensions, limiters, owner, longestTimeout, problems).compile(node);
+    Expr tree =
+        new StructuredCompiler(builder, extensions, limiters, owner, longestTimeout, problems)
+            .compile(node);
     Slips.report(tree, node, problems);
     CheckedCondition checked = CheckedCondition.of(tree, written, !written.equals(text));
     if (problems.errorCount() == errors) {
@@ -138,7 +138,8 @@ public final class ConditionReader {
 
   public CheckedCondition customAction(String type, Node settings) {
     Operator test = extensions.newAction(type, settings.mapping("'" + type + "'"));
-    CheckedCondition matcher = CheckedCondition.of(new Expr.Apply(test, List.of(), settings.position()), type, false);
+    CheckedCondition matcher =
+        CheckedCondition.of(new Expr.Apply(test, List.of(), settings.position()), type, false);
     tryOut(matcher.code(), Names.STATEMENT, settings);
     return matcher;
   }

@@ -1,11 +1,11 @@
 package dev.bylaw.internal.language;
 
-import dev.bylaw.internal.expr.Operator;
-import dev.bylaw.internal.expr.Expr;
-import dev.bylaw.internal.expr.Operator.Caller;
-import dev.bylaw.internal.expr.Operator.Value;
-import dev.bylaw.internal.expr.Operator.Relation;
 import dev.bylaw.internal.condition.Extensions;
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Operator;
+import dev.bylaw.internal.expr.Operator.Caller;
+import dev.bylaw.internal.expr.Operator.Relation;
+import dev.bylaw.internal.expr.Operator.Value;
 import dev.bylaw.internal.syntax.Messages;
 import java.util.List;
 import java.util.stream.Stream;
@@ -39,19 +39,22 @@ final class ExpressionCalls {
       return tree.apply(extensions.newCall(name, arguments.size()), arguments);
     }
     return switch (name) {
-      case "authenticated", "isAuthenticated" -> tree.apply(Caller.AUTHENTICATED, exactly(0, name, arguments));
+      case "authenticated", "isAuthenticated" ->
+          tree.apply(Caller.AUTHENTICATED, exactly(0, name, arguments));
       case "hasRole" -> tree.onScalars(Caller.HAS_ROLE, exactly(1, name, arguments));
       case "hasAnyRole" -> {
         if (arguments.isEmpty()) {
           throw new IllegalArgumentException("hasAnyRole() needs at least one role");
         }
-        yield tree.anyOf(arguments.stream().map(role -> tree.onScalars(Caller.HAS_ROLE, role)).toList());
+        yield tree.anyOf(
+            arguments.stream().map(role -> tree.onScalars(Caller.HAS_ROLE, role)).toList());
       }
       case "hasAuthority" -> tree.onScalars(Caller.HAS_AUTHORITY, exactly(1, name, arguments));
       case "hasIpAddress" -> tree.inNetwork(quoted(exactly(1, name, arguments)[0], name));
       case "isUnder" -> tree.onScalars(new Operator.IsUnder(), exactly(2, name, arguments));
       case "host" -> tree.onScalars(Value.HOST, exactly(1, name, arguments));
-      default -> { List<String> known =
+      default -> {
+        List<String> known =
             Stream.concat(FUNCTIONS.stream(), extensions.functionNames().stream()).toList();
         throw new IllegalArgumentException(Messages.unknown("function", name, known));
       }
@@ -62,23 +65,29 @@ final class ExpressionCalls {
     if (!METHODS.contains(name)) {
       throw new IllegalArgumentException(Messages.unknown("method", name, METHODS));
     }
-    Relation relation = switch (name) {
-      case "contains", "includes" -> target.sources().anyMatch(source -> source.reads(Expr.Name.CLAIM)) ? Relation.CONTAINS_ITEM : Relation.CONTAINS;
-      case "startsWith" -> Relation.STARTS_WITH;
-      case "endsWith" -> Relation.ENDS_WITH;
-      default -> null;
-    };
+    Relation relation =
+        switch (name) {
+          case "contains", "includes" ->
+              target.sources().anyMatch(source -> source.reads(Expr.Name.CLAIM))
+                  ? Relation.CONTAINS_ITEM
+                  : Relation.CONTAINS;
+          case "startsWith" -> Relation.STARTS_WITH;
+          case "endsWith" -> Relation.ENDS_WITH;
+          default -> null;
+        };
     Expr[] others = exactly(relation == null ? 0 : 1, name, arguments);
     if (relation != null) {
       return tree.compare(target, relation, others[0], false);
     }
-    return name.equals("toLowerCase") ? tree.onScalars(Value.LOWER_CASE, target) : tree.apply(Value.SIZE, target);
+    return name.equals("toLowerCase")
+        ? tree.onScalars(Value.LOWER_CASE, target)
+        : tree.apply(Value.SIZE, target);
   }
 
   /** Text that must be spelt out, because it is compiled at load. */
   static String quoted(Expr operand, String user) {
     String text = operand.literalText();
-if (text != null) {
+    if (text != null) {
       return text;
     }
     throw new IllegalArgumentException(user + " needs text in quotes, not " + operand);

@@ -1,15 +1,15 @@
 package dev.bylaw.internal.language;
 
+import dev.bylaw.internal.condition.Extensions;
 import dev.bylaw.internal.condition.Values;
 import dev.bylaw.internal.expr.Expr;
-import dev.bylaw.internal.expr.Shape;
-import dev.bylaw.internal.expr.Operator.Test;
-import dev.bylaw.internal.expr.Operator.Caller;
-import dev.bylaw.internal.expr.Operator.Value;
-import dev.bylaw.internal.expr.Operator.Relation;
-import dev.bylaw.internal.expr.Operator.Order;
 import dev.bylaw.internal.expr.Operator.Arithmetic;
-import dev.bylaw.internal.condition.Extensions;
+import dev.bylaw.internal.expr.Operator.Caller;
+import dev.bylaw.internal.expr.Operator.Order;
+import dev.bylaw.internal.expr.Operator.Relation;
+import dev.bylaw.internal.expr.Operator.Test;
+import dev.bylaw.internal.expr.Operator.Value;
+import dev.bylaw.internal.expr.Shape;
 import dev.bylaw.internal.regex.Regex;
 import dev.bylaw.internal.syntax.Messages;
 import java.math.BigDecimal;
@@ -59,7 +59,10 @@ final class ExpressionCompiler {
 
   private Expr condition(SpelNode node, int depth) {
     Expr operand = operand(node, depth);
-    boolean mayBeBoolean = operand.shape() == Shape.ANY || (operand instanceof Expr.Apply apply && apply.operator() instanceof Test) || (operand instanceof Expr.Literal literal && literal.value() instanceof Boolean);
+    boolean mayBeBoolean =
+        operand.shape() == Shape.ANY
+            || (operand instanceof Expr.Apply apply && apply.operator() instanceof Test)
+            || (operand instanceof Expr.Literal literal && literal.value() instanceof Boolean);
     if (!mayBeBoolean) {
       warnings.accept(
           operand
@@ -93,10 +96,12 @@ final class ExpressionCompiler {
       return node instanceof OpAnd ? tree.allOf(parts) : tree.anyOf(parts);
     }
     if (node instanceof Elvis) {
-      return tree.apply(Value.ELVIS, operand(node.getChild(0), next), operand(node.getChild(1), next));
+      return tree.apply(
+          Value.ELVIS, operand(node.getChild(0), next), operand(node.getChild(1), next));
     }
     if (node instanceof Ternary) {
-      return tree.apply(Value.CHOICE, 
+      return tree.apply(
+          Value.CHOICE,
           condition(node.getChild(0), next),
           operand(node.getChild(1), next),
           operand(node.getChild(2), next));
@@ -131,8 +136,8 @@ final class ExpressionCompiler {
     Expr right = operands.get(operands.size() - 1);
     return switch (node.getOperatorName()) {
       case "==" -> tree.compare(left, Relation.EQUALS, right, false);
-case "!=" -> Expr.not(tree.compare(left, Relation.EQUALS, right, false));
-case "<" -> order(left, Order.LESS, right);
+      case "!=" -> Expr.not(tree.compare(left, Relation.EQUALS, right, false));
+      case "<" -> order(left, Order.LESS, right);
       case "<=" -> order(left, Order.AT_MOST, right);
       case ">=" -> order(left, Order.AT_LEAST, right);
       case ">" -> order(left, Order.GREATER, right);
@@ -143,12 +148,11 @@ case "<" -> order(left, Order.LESS, right);
       case "/" -> arithmetic(left, Arithmetic.DIVIDE, right);
       case "%" -> arithmetic(left, Arithmetic.REMAINDER, right);
       case "matches" ->
-          tree.matches(left, ExpressionCalls.quoted(right, "matches"), false, Regex.DEFAULT_TIMEOUT_MILLIS);
+          tree.matches(
+              left, ExpressionCalls.quoted(right, "matches"), false, Regex.DEFAULT_TIMEOUT_MILLIS);
       default -> throw unsupported(node);
     };
   }
-
-  
 
   /** {@code -1} must be a literal, since literals have their own rule for absent values. */
   private Expr negative(Expr operand) {

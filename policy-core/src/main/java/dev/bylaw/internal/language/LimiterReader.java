@@ -1,7 +1,7 @@
 package dev.bylaw.internal.language;
 
-import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.RateLimitStore;
+import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.syntax.Digest;
 import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.InvalidInput;
@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the four limiter types, and gives each limiter the id under which it is counted. */
 final class LimiterReader {

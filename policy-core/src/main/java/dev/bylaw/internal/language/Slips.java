@@ -1,19 +1,20 @@
 package dev.bylaw.internal.language;
 
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.bylaw.internal.syntax.Problems;
-import dev.bylaw.internal.syntax.Messages;
-import dev.bylaw.internal.support.IpAddress;
-import dev.bylaw.internal.syntax.Node;
-import dev.bylaw.internal.expr.Expr;
-import dev.bylaw.internal.path.PathSlips;
-import java.util.Objects;
-import dev.bylaw.internal.expr.Operator;
-import java.util.regex.Pattern;
 import dev.bylaw.internal.condition.Locators;
-import java.util.function.Consumer;
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.expr.Operator.Relation;
+import dev.bylaw.internal.path.PathSlips;
+import dev.bylaw.internal.support.IpAddress;
+import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.internal.syntax.Node;
+import dev.bylaw.internal.syntax.Problems;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Finds what a tree can evaluate, but its author cannot have meant. */
 final class Slips {
   private static final Pattern MORE_THAN_A_HOST = Pattern.compile("[/*]|^[^:]*:\\d+$|]:");
@@ -29,7 +30,11 @@ final class Slips {
         if (apply.operator() instanceof Operator.Withheld withheld) {
           problems.slip(Problems.Slip.OUT_OF_BOUNDS, node.position(), withheld.why());
         }
-        unmatchable(apply, message -> problems.slip(Problems.Slip.MATCHES_NOTHING, node.position(), written.shown(message)));
+        unmatchable(
+            apply,
+            message ->
+                problems.slip(
+                    Problems.Slip.MATCHES_NOTHING, node.position(), written.shown(message)));
       }
     }
   }
@@ -42,7 +47,8 @@ final class Slips {
     if (test.operator() instanceof Operator.MatchesPath path) {
       texts = List.of(path.text());
     } else if (whole || relation == Relation.STARTS_WITH) {
-      texts = test.operands().stream().skip(1).map(Expr::literalText).filter(Objects::nonNull).toList();
+      texts =
+          test.operands().stream().skip(1).map(Expr::literalText).filter(Objects::nonNull).toList();
     } else {
       return;
     }
@@ -51,7 +57,10 @@ final class Slips {
       subject = subject.operands().get(0);
     }
     for (String text : texts) {
-      String slip = subject.reads(Expr.Name.PATH) && !text.isEmpty() ? PathSlips.of(text) : whole ? ofValue(subject, text) : null;
+      String slip =
+          subject.reads(Expr.Name.PATH) && !text.isEmpty()
+              ? PathSlips.of(text)
+              : whole ? ofValue(subject, text) : null;
       if (slip != null) {
         report.accept("for " + subject + ", " + Messages.quote(text) + slip);
       }
@@ -66,7 +75,10 @@ final class Slips {
     if (subject.reads("request.method") && SEVERAL.matcher(text).find()) {
       return " is not one method; write {'PUT', 'DELETE'}.contains(request.method)";
     }
-    boolean host = subject.is(Operator.Value.HOST) || subject.reads("request.origin.host") || subject.reads("request.referer.host");
+    boolean host =
+        subject.is(Operator.Value.HOST)
+            || subject.reads("request.origin.host")
+            || subject.reads("request.referer.host");
     return host ? ofHost(text) : null;
   }
 
@@ -75,6 +87,8 @@ final class Slips {
     if (address != null && !Locators.spell(address).equalsIgnoreCase(text)) {
       return " is not how a host is spelt; write '" + Locators.spell(address) + "'";
     }
-    return MORE_THAN_A_HOST.matcher(text).find() ? " can never match, because a host has no scheme, port, path or wildcard" : null;
+    return MORE_THAN_A_HOST.matcher(text).find()
+        ? " can never match, because a host has no scheme, port, path or wildcard"
+        : null;
   }
 }

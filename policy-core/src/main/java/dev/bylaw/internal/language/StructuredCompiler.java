@@ -1,16 +1,14 @@
 package dev.bylaw.internal.language;
 
-import dev.bylaw.internal.expr.Expr;
-import dev.bylaw.internal.expr.Operator;
-import dev.bylaw.internal.expr.Operator.Caller;
-import dev.bylaw.internal.expr.Operator.Relation;
 import static dev.bylaw.internal.syntax.InvalidInput.unlessReported;
 
 import dev.bylaw.RateLimitStore;
 import dev.bylaw.internal.condition.Extensions;
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Operator;
+import dev.bylaw.internal.expr.Operator.Caller;
+import dev.bylaw.internal.expr.Operator.Relation;
 import dev.bylaw.internal.path.PathOptions;
-import dev.bylaw.internal.path.SpringPattern;
-import dev.bylaw.internal.path.Template;
 import dev.bylaw.internal.regex.Regex;
 import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.InvalidInput;
@@ -24,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -57,9 +54,7 @@ final class StructuredCompiler {
           Map.entry("redisGroupedRateLimiter", LimiterReader.GROUPED_KEYS),
           Map.entry("spel", List.of("expression", "negate")));
 
-  
-
-    private final TreeBuilder root;
+  private final TreeBuilder root;
   private final Extensions extensions;
   private final LimiterReader limiters;
   private final Supplier<String> owner;
@@ -106,11 +101,12 @@ final class StructuredCompiler {
       throw new InvalidInput(entry.position(), unknownType(entry.key()));
     }
     if (entry.value() instanceof Node.Scalar flag && keys.size() == 1) {
-      return negate(type.equals("all") ? Expr.TRUE : root.at(node).apply(Caller.AUTHENTICATED), !flag.bool());
+      return negate(
+          type.equals("all") ? Expr.TRUE : root.at(node).apply(Caller.AUTHENTICATED), !flag.bool());
     }
     Fields fields = new Fields(entry.value(), "'" + type + "'", keys, problems);
     boolean negated = keys.contains("negate") && fields.optional("negate", Node::bool, false);
-    
+
     Expr condition = entry.value().checked(() -> builtIn(type, fields, root.at(node), depth));
     if (negated && condition.nodes().stream().anyMatch(Expr::isLimiter)) {
       fields.error("negate", "a rate limiter cannot be negated; move it out of this 'bool'");
@@ -136,8 +132,13 @@ final class StructuredCompiler {
     return switch (type) {
       case "all" -> Expr.TRUE;
       case "authenticated" -> tree.apply(Caller.AUTHENTICATED);
-      case "inRole" -> tree.apply(Caller.HAS_ROLE, unlessReported(fields.required("value", this::role)));
-      case "inTenant" -> tree.apply(unlessReported(fields.required("value", node -> node.oneOf(Operator.TenantKind.class, "kind of tenant"))));
+      case "inRole" ->
+          tree.apply(Caller.HAS_ROLE, unlessReported(fields.required("value", this::role)));
+      case "inTenant" ->
+          tree.apply(
+              unlessReported(
+                  fields.required(
+                      "value", node -> node.oneOf(Operator.TenantKind.class, "kind of tenant"))));
       case "eq" -> comparison(fields, tree, Relation.EQUALS);
       case "contains" -> comparison(fields, tree, Relation.CONTAINS);
       case "startsWith" -> comparison(fields, tree, Relation.STARTS_WITH);
@@ -157,7 +158,10 @@ final class StructuredCompiler {
       throw node.error("the condition is empty; write one, or omit the key");
     }
     ExpressionCompiler compiler =
-        new ExpressionCompiler(root.at(node), extensions, warning -> problems.warn(node.position(), node.shown(warning)));
+        new ExpressionCompiler(
+            root.at(node),
+            extensions,
+            warning -> problems.warn(node.position(), node.shown(warning)));
     try {
       return compiler.compile(node.text());
     } catch (IllegalArgumentException e) {
@@ -170,13 +174,15 @@ final class StructuredCompiler {
   }
 
   private Expr custom(String type, Node node) {
-    
+
     Node.Mapping all = node.mapping("'" + type + "'");
     PlainValues.settings(all);
     Node negated = all.get("negate");
     List<Node.Entry> settings =
         all.entries().stream().filter(e -> !e.key().equals("negate")).toList();
-    Expr condition = root.at(node).apply(extensions.newCondition(type, new Node.Mapping(settings, all.position())));
+    Expr condition =
+        root.at(node)
+            .apply(extensions.newCondition(type, new Node.Mapping(settings, all.position())));
     return negate(condition, negated != null && negated.bool());
   }
 
@@ -189,7 +195,9 @@ final class StructuredCompiler {
     return value(node);
   }
 
-  private Expr value(Node node) { return node.checked(() -> root.at(node).template(node.text())); }
+  private Expr value(Node node) {
+    return node.checked(() -> root.at(node).template(node.text()));
+  }
 
   private Expr comparison(Fields fields, TreeBuilder tree, Relation relation) {
     Expr part = part(fields);
@@ -226,7 +234,9 @@ final class StructuredCompiler {
     PathOptions options =
         fields.optional("options", node -> PathOptions.read(node, problems), PathOptions.DEFAULT);
     fields.require("pattern");
-    return tree.anyOf(fields.list("pattern", node -> node.checked(() -> tree.matchesPath(part, node.word(), options))));
+    return tree.anyOf(
+        fields.list(
+            "pattern", node -> node.checked(() -> tree.matchesPath(part, node.word(), options))));
   }
 
   private Expr bool(Fields fields, TreeBuilder tree, int depth) {
@@ -243,7 +253,8 @@ final class StructuredCompiler {
   private Expr limiter(String type, Fields fields, TreeBuilder tree) {
     boolean grouped = LimiterReader.GROUPED_KEYS.equals(TYPES.get(type));
     tree.allowance().limiter(grouped);
-    int keys = tree.allowance().isTenants() ? Allowance.LIMITER_KEYS : RateLimitStore.Limit.MOST_KEYS;
+    int keys =
+        tree.allowance().isTenants() ? Allowance.LIMITER_KEYS : RateLimitStore.Limit.MOST_KEYS;
     Expr part = grouped ? part(fields) : null;
     Operator limit = limiters.read(type, fields, part != null, owner.get(), keys);
     return part == null ? tree.apply(limit) : tree.onScalars(limit, part);

@@ -1,28 +1,29 @@
 package dev.bylaw.internal.language;
 
-import java.util.regex.Matcher;
-import dev.bylaw.internal.path.SpringPattern;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import java.util.List;
-import dev.bylaw.model.Position;
-import dev.bylaw.internal.syntax.Messages;
-import dev.bylaw.internal.support.IpAddress;
-import dev.bylaw.internal.path.Template;
-import dev.bylaw.internal.syntax.Node;
-import dev.bylaw.internal.expr.Expr;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.stream.IntStream;
-import dev.bylaw.internal.expr.Operator;
-import java.util.regex.Pattern;
-import dev.bylaw.internal.expr.Shape;
-import dev.bylaw.internal.regex.Regex;
 import dev.bylaw.internal.condition.Names;
-import java.util.stream.Stream;
-import dev.bylaw.internal.path.PathOptions;
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.expr.Operator.Connective;
 import dev.bylaw.internal.expr.Operator.Relation;
+import dev.bylaw.internal.expr.Shape;
+import dev.bylaw.internal.path.PathOptions;
+import dev.bylaw.internal.path.SpringPattern;
+import dev.bylaw.internal.path.Template;
+import dev.bylaw.internal.regex.Regex;
+import dev.bylaw.internal.support.IpAddress;
+import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.internal.syntax.Node;
+import dev.bylaw.model.Position;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Builds the nodes that are written at one place, and gives each meaning one form however it is
  * spelt. Operands that can never fit are an IllegalArgumentException with a message for the author.
@@ -31,35 +32,52 @@ record TreeBuilder(Names vocabulary, Allowance allowance, Position position) {
   private static final Pattern STEP =
       Pattern.compile("\\G(?:(?:^|\\.)([^.\\[\\]\\s]+)|\\['([^']+)']|\\[\"([^\"]+)\"]|\\[(\\d+)])");
 
-  TreeBuilder at(Node node) { return new TreeBuilder(vocabulary, allowance, node.position()); }
+  TreeBuilder at(Node node) {
+    return new TreeBuilder(vocabulary, allowance, node.position());
+  }
 
-  Expr literal(@Nullable Object value) { return new Expr.Literal(value, position); }
+  Expr literal(@Nullable Object value) {
+    return new Expr.Literal(value, position);
+  }
 
   Expr name(List<String> steps) {
     Expr name = vocabulary.resolve(steps, position);
     return allowance.isTenants() && name.reads("request.attributes")
-        ? apply(new Operator.Withheld("a stored policy cannot read request.attributes, which are the server's own"), name)
+        ? apply(
+            new Operator.Withheld(
+                "a stored policy cannot read request.attributes, which are the server's own"),
+            name)
         : name;
   }
 
-  /** Resolves a name as a {@code part} or a {@code #{name}} spells it, where keys may hold dashes. */
+  /**
+   * Resolves a name as a {@code part} or a {@code #{name}} spells it, where keys may hold dashes.
+   */
   Expr name(String text) {
     List<String> steps = new ArrayList<>();
     Matcher step = STEP.matcher(text);
     int end = 0;
     while (step.find()) {
-      IntStream.rangeClosed(1, 4).mapToObj(step::group).filter(Objects::nonNull).forEach(steps::add);
+      IntStream.rangeClosed(1, 4)
+          .mapToObj(step::group)
+          .filter(Objects::nonNull)
+          .forEach(steps::add);
       end = step.end();
     }
     if (steps.isEmpty() || end < text.length()) {
-      throw new IllegalArgumentException(Messages.quote(text) + " is not a name; write one such as principal.id");
+      throw new IllegalArgumentException(
+          Messages.quote(text) + " is not a name; write one such as principal.id");
     }
     return name(steps);
   }
 
-  Expr apply(Operator operator, Expr... operands) { return apply(operator, List.of(operands)); }
+  Expr apply(Operator operator, Expr... operands) {
+    return apply(operator, List.of(operands));
+  }
 
-  Expr apply(Operator operator, List<Expr> operands) { return new Expr.Apply(operator, List.copyOf(operands), position); }
+  Expr apply(Operator operator, List<Expr> operands) {
+    return new Expr.Apply(operator, List.copyOf(operands), position);
+  }
 
   /** Applies an operator whose operands are all single values. */
   Expr onScalars(Operator operator, Expr... operands) {
@@ -67,9 +85,13 @@ record TreeBuilder(Names vocabulary, Allowance allowance, Position position) {
     return apply(operator, operands);
   }
 
-  Expr anyOf(List<Expr> tests) { return Expr.join(Connective.OR, tests, position); }
+  Expr anyOf(List<Expr> tests) {
+    return Expr.join(Connective.OR, tests, position);
+  }
 
-  Expr allOf(List<Expr> tests) { return Expr.join(Connective.AND, tests, position); }
+  Expr allOf(List<Expr> tests) {
+    return Expr.join(Connective.AND, tests, position);
+  }
 
   Expr compare(Expr subject, Relation relation, Expr other, boolean ignoreCase) {
     Operator operator = new Operator.Comparison(relation, ignoreCase);
@@ -96,10 +118,13 @@ record TreeBuilder(Names vocabulary, Allowance allowance, Position position) {
   Expr in(Expr value, List<Expr> items, boolean ignoreCase) {
     requireScalar(value);
     if (value instanceof Expr.Literal) {
-      return anyOf(items.stream().map(item -> compare(value, Relation.EQUALS, item, ignoreCase)).toList());
+      return anyOf(
+          items.stream().map(item -> compare(value, Relation.EQUALS, item, ignoreCase)).toList());
     }
     items.forEach(item -> requireComparable(value, item));
-    return apply(new Operator.Comparison(Relation.IN, ignoreCase), Stream.concat(Stream.of(value), items.stream()).toList());
+    return apply(
+        new Operator.Comparison(Relation.IN, ignoreCase),
+        Stream.concat(Stream.of(value), items.stream()).toList());
   }
 
   Expr order(Expr left, Operator.Order order, Expr right) {
@@ -114,17 +139,24 @@ record TreeBuilder(Names vocabulary, Allowance allowance, Position position) {
     boolean fold = ignoreCase || subject.shape().ignoresCase();
     Regex regex = Regex.compile(source, fold, timeoutMillis, allowance.trust());
     boolean readsPath = subject.sources().anyMatch(name -> name.reads(Expr.Name.PATH));
-    Regex inAnyCase = readsPath && !fold ? Regex.compile(source, true, timeoutMillis, allowance.trust()) : regex;
+    Regex inAnyCase =
+        readsPath && !fold ? Regex.compile(source, true, timeoutMillis, allowance.trust()) : regex;
     return onScalars(new Operator.Matches(regex, inAnyCase), subject);
   }
 
   Expr matchesPath(Expr subject, String text, PathOptions options) {
     allowance.pattern(text);
-    SpringPattern pattern = new SpringPattern(text, subject.shape().ignoresCase() ? options.ignoringCase() : options);
+    SpringPattern pattern =
+        new SpringPattern(text, subject.shape().ignoresCase() ? options.ignoringCase() : options);
     // Decoding the request's path or its variables a second time would change what they say.
-    boolean decode = options.decode() && !subject.reads(Expr.Name.PATH) && !subject.reads(Expr.Name.PATH_VARIABLE);
+    boolean decode =
+        options.decode()
+            && !subject.reads(Expr.Name.PATH)
+            && !subject.reads(Expr.Name.PATH_VARIABLE);
     requireScalar(subject);
-    return apply(new Operator.MatchesPath(text, pattern, decode, allowance.trust()), Stream.concat(Stream.of(subject), pattern.holes().stream().map(this::name)).toList());
+    return apply(
+        new Operator.MatchesPath(text, pattern, decode, allowance.trust()),
+        Stream.concat(Stream.of(subject), pattern.holes().stream().map(this::name)).toList());
   }
 
   Expr inNetwork(String cidr) {
@@ -132,9 +164,11 @@ record TreeBuilder(Names vocabulary, Allowance allowance, Position position) {
     String[] parts = cidr.split("/", 2);
     IpAddress network = IpAddress.parse(parts[0]);
     int most = network == null ? 0 : network.bits();
-    int bits = parts.length == 1 ? most : parts[1].matches("\\d{1,3}") ? Integer.parseInt(parts[1]) : -1;
+    int bits =
+        parts.length == 1 ? most : parts[1].matches("\\d{1,3}") ? Integer.parseInt(parts[1]) : -1;
     if (network == null || bits < 0 || bits > most) {
-      throw new IllegalArgumentException(Messages.quote(cidr) + " is no IP address or range; write it like '192.0.2.0/24'");
+      throw new IllegalArgumentException(
+          Messages.quote(cidr) + " is no IP address or range; write it like '192.0.2.0/24'");
     }
     return apply(new Operator.InNetwork(network, bits), address);
   }
@@ -142,7 +176,10 @@ record TreeBuilder(Names vocabulary, Allowance allowance, Position position) {
   /** Text with {@code #{name}} holes. */
   Expr template(String text) {
     Template template = Template.parse(text);
-    Expr filled = onScalars(new Operator.Fill(template), template.names().stream().map(this::name).toArray(Expr[]::new));
+    Expr filled =
+        onScalars(
+            new Operator.Fill(template),
+            template.names().stream().map(this::name).toArray(Expr[]::new));
     if (template.names().isEmpty()) {
       return literal(text);
     }
@@ -159,7 +196,8 @@ record TreeBuilder(Names vocabulary, Allowance allowance, Position position) {
 
   private static void requireScalar(Expr operand) {
     if (operand.shape() == Shape.LIST) {
-      throw new IllegalArgumentException(operand + " is a list, which cannot be compared with a single value; use contains");
+      throw new IllegalArgumentException(
+          operand + " is a list, which cannot be compared with a single value; use contains");
     }
   }
 

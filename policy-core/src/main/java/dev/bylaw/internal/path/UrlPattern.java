@@ -221,20 +221,6 @@ public final class UrlPattern {
     return shape.example(shape, work);
   }
 
-  public boolean includes(UrlPattern other, Map<String, String> known, boolean mayRunRegexes) {
-    return includes(other, known, mayRunRegexes || spring == null ? new Work() : spent());
-  }
-
-  public List<String> representatives(Map<String, String> known) {
-    return List.of(example(spent()));
-  }
-
-  private static Work spent() {
-    Work work = new Work();
-    work.spend(work.left());
-    return work;
-  }
-
   /** The places in a {@link PathTree} that together cover every path that this may match. */
   List<List<Segment>> routes(boolean broad) {
     List<Segment> route = List.of(segments);

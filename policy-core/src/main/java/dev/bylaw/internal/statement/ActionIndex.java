@@ -64,13 +64,18 @@ final class ActionIndex {
    * @param key a request's canonical path, or an action's name
    */
   Candidate[] collect(String key, KeyKind kind, Candidate[] soFar) {
-    if (kind == KeyKind.NONE) { return Candidate.merge(soFar, Candidate.sorted(List.of(all))); }
-Candidate[] found = Candidate.merge(soFar, everyCall);
+    if (kind == KeyKind.NONE) {
+      return Candidate.merge(soFar, Candidate.sorted(List.of(all)));
+    }
+    Candidate[] found = Candidate.merge(soFar, everyCall);
     if (kind == KeyKind.NAME) {
       return collectNamed(key, found);
     }
     if (kind == KeyKind.PATH_IN_ANY_CASE) {
-      PathTree<Candidate[]> tree = allInAnyCase != null ? allInAnyCase : foldAll(); return tree == null ? found : tree.collect(CanonicalPath.foldCase(key), found, Candidate::merge);
+      PathTree<Candidate[]> tree = allInAnyCase != null ? allInAnyCase : foldAll();
+      return tree == null
+          ? found
+          : tree.collect(CanonicalPath.foldCase(key), found, Candidate::merge);
     }
     if (paths != null) {
       found = paths.collect(key, found, Candidate::merge);
@@ -87,7 +92,11 @@ Candidate[] found = Candidate.merge(soFar, everyCall);
     synchronized (this) {
       if (allInAnyCase == null) {
         PathTree.Builder<Candidate> tree = new PathTree.Builder<>();
-        for (Candidate candidate : all) { if (candidate.target instanceof Target.Http http) { tree.add(http.pattern().ignoringCase(), http.broad(), candidate); } }
+        for (Candidate candidate : all) {
+          if (candidate.target instanceof Target.Http http) {
+            tree.add(http.pattern().ignoringCase(), http.broad(), candidate);
+          }
+        }
         allInAnyCase = tree.build(Candidate::sorted);
       }
       return allInAnyCase;

@@ -1,9 +1,9 @@
 package dev.bylaw.internal.statement;
 
-import dev.bylaw.internal.expr.Expr;
-import dev.bylaw.internal.condition.Planner;
-import dev.bylaw.internal.expr.Shape;
 import dev.bylaw.internal.condition.Operand;
+import dev.bylaw.internal.condition.Planner;
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Shape;
 import dev.bylaw.internal.language.ConditionReader;
 import dev.bylaw.internal.path.PathOptions;
 import dev.bylaw.internal.path.PathSlips;
@@ -208,9 +208,14 @@ final class ActionReader {
 
   private Operand hole(String name, Node node) {
     Expr value = conditions.hole(name, node);
-if (value.shape() == Shape.LIST || value.reads(Expr.Name.RESOURCE) || value.reads(Expr.Name.PATH_VARIABLE)) {
+    if (value.shape() == Shape.LIST
+        || value.reads(Expr.Name.RESOURCE)
+        || value.reads(Expr.Name.PATH_VARIABLE)) {
       throw new IllegalArgumentException(
-          "#{" + value
-              + "} cannot stand in a path, which needs a single value that is known before the path is matched"); } return Planner.OF_CALLS.operand(value);
+          "#{"
+              + value
+              + "} cannot stand in a path, which needs a single value that is known before the path is matched");
+    }
+    return Planner.OF_CALLS.operand(value);
   }
 }

@@ -1,12 +1,11 @@
 package dev.bylaw.internal.statement;
 
-import dev.bylaw.internal.support.Work;
+import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.DecisionState;
-import dev.bylaw.internal.condition.Limiter;
 import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.internal.condition.Truth;
-import dev.bylaw.internal.condition.CheckedCondition;
+import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Problems;
 import java.util.ArrayList;
@@ -43,13 +42,14 @@ public final class Bounds {
           new CheckedStatement(
               it.description(), it.targets(), it.except(), it.condition(), outOfBounds));
     }
-    return new CheckedPolicy(policy.description(), own, List.copyOf(statements), own.limited() ? mayNotDeny : null);
-}
+    return new CheckedPolicy(
+        policy.description(), own, List.copyOf(statements), own.limited() ? mayNotDeny : null);
+  }
 
-/** Reports each allow that reaches past the bounds, and each deny that could never apply. */
+  /** Reports each allow that reaches past the bounds, and each deny that could never apply. */
   public void check(CheckedPolicy policy, Problems problems) {
     Work work = new Work();
-Map<String, String> known = Map.of("tenantId", StatementPlan.tenantOf(policy.description()));
+    Map<String, String> known = Map.of("tenantId", StatementPlan.tenantOf(policy.description()));
     for (CheckedStatement statement : policy.statements) {
       for (Target target : statement.targets()) {
         if (statement.denies()

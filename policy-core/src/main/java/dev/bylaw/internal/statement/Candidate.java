@@ -1,11 +1,11 @@
 package dev.bylaw.internal.statement;
 
-import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
 import dev.bylaw.VerifyContext;
-import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.CheckedCondition;
+import dev.bylaw.internal.condition.Condition;
+import dev.bylaw.internal.condition.Logic;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -57,8 +57,8 @@ final class Candidate {
 
   final CheckedPolicy policy;
 
-/** Null for a gate. */
-final @Nullable CheckedStatement statement;
+  /** Null for a gate. */
+  final @Nullable CheckedStatement statement;
 
   private Candidate(
       Stage stage,
@@ -84,7 +84,10 @@ final @Nullable CheckedStatement statement;
     this.statement = statement;
     this.condition = statement == null ? policy.condition : statement.condition();
     this.limited = condition.limited();
-    this.except = statement == null || statement.except().isEmpty() ? null : Logic.anyOf(List.copyOf(statement.except()));
+    this.except =
+        statement == null || statement.except().isEmpty()
+            ? null
+            : Logic.anyOf(List.copyOf(statement.except()));
     this.outOfBounds = statement == null ? policy.outOfBounds : statement.outOfBounds();
     this.stored = place >> STORED_SHIFT > 0;
     this.policyCondition = policy.condition.observable() ? null : policy.condition;
@@ -93,11 +96,11 @@ final @Nullable CheckedStatement statement;
   /** Numbers the candidates of policies that are given to it in load order. */
   static final class Factory {
     private final @Nullable String version;
-private long next;
+    private long next;
 
     /** Policies of a later layer, which are compiled apart, come after all of an earlier one. */
     Factory(int layer, @Nullable String version) {
-this.version = version;
+      this.version = version;
       next = (long) layer << STORED_SHIFT;
     }
 
@@ -153,7 +156,9 @@ this.version = version;
           null,
           List.of(),
           List.of(),
-          context, null, version);
+          context,
+          null,
+          version);
     }
   }
 
@@ -170,9 +175,11 @@ this.version = version;
   }
 
   @SuppressWarnings("ReferenceEquality") // Statements that are spelt alike are not the same.
-boolean isOf(@Nullable CheckedStatement other) { return statement == other; }
+  boolean isOf(@Nullable CheckedStatement other) {
+    return statement == other;
+  }
 
-boolean precedes(Candidate other) {
+  boolean precedes(Candidate other) {
     return order < other.order;
   }
 

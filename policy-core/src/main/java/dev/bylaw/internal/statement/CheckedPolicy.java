@@ -1,10 +1,10 @@
 package dev.bylaw.internal.statement;
 
-import dev.bylaw.internal.condition.Condition;
-import org.jspecify.annotations.Nullable;
 import dev.bylaw.internal.condition.CheckedCondition;
+import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.model.Policy;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A policy of statements that is known to work. */
 public final class CheckedPolicy {
@@ -12,14 +12,18 @@ public final class CheckedPolicy {
   final CheckedCondition condition;
   final List<CheckedStatement> statements;
 
-/** Whether the call is one that its own limiter may not refuse; null if nothing is. */
-final @Nullable Condition outOfBounds;
+  /** Whether the call is one that its own limiter may not refuse; null if nothing is. */
+  final @Nullable Condition outOfBounds;
 
-  CheckedPolicy(Policy description, CheckedCondition condition, List<CheckedStatement> statements, @Nullable Condition outOfBounds) {
+  CheckedPolicy(
+      Policy description,
+      CheckedCondition condition,
+      List<CheckedStatement> statements,
+      @Nullable Condition outOfBounds) {
     this.description = description;
     this.condition = condition;
     this.statements = statements;
-this.outOfBounds = outOfBounds;
+    this.outOfBounds = outOfBounds;
   }
 
   public Policy description() {

@@ -1,7 +1,7 @@
 package dev.bylaw.internal.statement;
 
-import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.CheckedCondition;
+import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.model.Statement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

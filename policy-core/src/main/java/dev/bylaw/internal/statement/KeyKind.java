@@ -13,8 +13,8 @@ enum KeyKind {
   /** The same, where the server routes without regard to letter case. */
   PATH_IN_ANY_CASE,
 
-/** Not at all: every candidate is wanted. */
-NONE;
+  /** Not at all: every candidate is wanted. */
+  NONE;
 
   static KeyKind of(DecisionState state) {
     return state.call() instanceof Action

@@ -95,10 +95,12 @@ public final class PolicyGroup {
   public static PolicyGroup ofStored(
       String tenantId, List<CheckedPolicy> policies, String version) {
     int layer = tenantId.equals(PolicyPrincipal.PLATFORM_TENANT) ? 1 : 2;
-    return new PolicyGroup(policies, candidatesOf(policies, new Candidate.Factory(layer, null)), version);
+    return new PolicyGroup(
+        policies, candidatesOf(policies, new Candidate.Factory(layer, null)), version);
   }
 
-  static Map<CheckedPolicy, List<Candidate>> candidatesOf(List<CheckedPolicy> policies, Candidate.Factory factory) {
+  static Map<CheckedPolicy, List<Candidate>> candidatesOf(
+      List<CheckedPolicy> policies, Candidate.Factory factory) {
     Map<CheckedPolicy, List<Candidate>> candidates = new LinkedHashMap<>();
     policies.forEach(policy -> candidates.put(policy, factory.of(policy)));
     return candidates;

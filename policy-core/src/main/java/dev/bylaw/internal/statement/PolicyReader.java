@@ -1,13 +1,12 @@
 package dev.bylaw.internal.statement;
 
-import dev.bylaw.internal.expr.Expr;
 import static dev.bylaw.internal.expr.Expr.Name.PATH_VARIABLE;
 import static dev.bylaw.internal.syntax.InvalidInput.unlessReported;
 
 import dev.bylaw.PolicyPrincipal;
-import dev.bylaw.internal.condition.Logic;
-import dev.bylaw.internal.condition.Names;
 import dev.bylaw.internal.condition.CheckedCondition;
+import dev.bylaw.internal.condition.Names;
+import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.language.ConditionReader;
 import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.Messages;
@@ -43,8 +42,6 @@ public final class PolicyReader {
 
   /** The keys that each built-in action type takes. */
   public static final Map<String, List<String>> ACTION_TYPES = ActionReader.TYPES;
-
-  
 
   private record Attachment(Set<String> roles, Set<String> principals) {
     static final Attachment NONE = new Attachment(Set.of(), Set.of());
@@ -168,11 +165,7 @@ public final class PolicyReader {
             condition.summary(),
             node.position());
     return new CheckedStatement(
-        description,
-        List.copyOf(targets),
-        List.copyOf(except),
-        condition,
-        null);
+        description, List.copyOf(targets), List.copyOf(except), condition, null);
   }
 
   private static List<ActionPattern> describe(List<Target> targets) {

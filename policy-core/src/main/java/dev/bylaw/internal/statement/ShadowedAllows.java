@@ -1,19 +1,14 @@
 package dev.bylaw.internal.statement;
 
-import dev.bylaw.internal.condition.PartialEvaluator;
-import dev.bylaw.internal.expr.Expr;
-import java.util.HashMap;
-import dev.bylaw.internal.expr.Operator;
-import dev.bylaw.internal.condition.Premise;
 import dev.bylaw.PolicyPrincipal;
-import dev.bylaw.VerifyContext;
-import dev.bylaw.internal.condition.Condition;
-import dev.bylaw.internal.condition.Logic;
+import dev.bylaw.internal.condition.PartialEvaluator;
+import dev.bylaw.internal.condition.Premise;
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Problems;
-import dev.bylaw.model.ActionPattern;
-import dev.bylaw.model.Statement;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +31,7 @@ final class ShadowedAllows {
   private final PolicyPrincipal holder;
   private final Work work;
   private final IdentityHashMap<Expr, Expr> unlimited = new IdentityHashMap<>();
-private final Map<Candidate, Premise> premises = new HashMap<>();
+  private final Map<Candidate, Premise> premises = new HashMap<>();
 
   ShadowedAllows(CheckedPolicy policy, List<Candidate> candidates, StatementPlan plan, Work work) {
     this.work = work;
@@ -74,7 +69,7 @@ private final Map<Candidate, Premise> premises = new HashMap<>();
 
   private void report(CheckedStatement statement, List<Candidate> targets, Problems problems) {
     premises.clear();
-Candidate habit = null;
+    Candidate habit = null;
     Candidate broader = null;
     for (Candidate target : targets) {
       Candidate[] rivals = rivalsOf(target.target);
@@ -124,7 +119,7 @@ Candidate habit = null;
   /** False if the wide allow asks as much as the narrow one, or a deny refuses all that it adds. */
   private boolean opens(Candidate wide, Candidate narrow, Candidate[] rivals) {
     Premise unmet = new Premise(Expr.not(narrow.condition.tree()), work);
-return !implies(wide, narrow)
+    return !implies(wide, narrow)
         && Arrays.stream(rivals)
             .limit(MOST_RIVALS)
             .filter(it -> it.stage == Candidate.Stage.DENY && it.policy == policy)
@@ -150,23 +145,33 @@ return !implies(wide, narrow)
       return false;
     }
     work.spend(128L * statement.except().size());
-    return includes(rival, narrow) && statement.except().stream().noneMatch(except -> except.overlaps(narrow.target, work));
+    return includes(rival, narrow)
+        && statement.except().stream().noneMatch(except -> except.overlaps(narrow.target, work));
   }
 
   private boolean includes(Candidate wide, Candidate narrow) {
-    work.spend((8L + wide.target.description().pattern().length()) * (8 + narrow.target.description().pattern().length()));
+    work.spend(
+        (8L + wide.target.description().pattern().length())
+            * (8 + narrow.target.description().pattern().length()));
     return wide.target.includes(narrow.target, Map.of(), work);
   }
 
   /** Whether the conditions of one allow hold only where those of the other do. */
   private boolean implies(Candidate allow, Candidate other) {
-    return premises.computeIfAbsent(allow, it -> new Premise(conditionsOf(it), work)).implies(conditionsOf(other));
+    return premises
+        .computeIfAbsent(allow, it -> new Premise(conditionsOf(it), work))
+        .implies(conditionsOf(other));
   }
 
   /** An exhausted limiter refuses the call whatever else allows it, so it narrows nothing. */
   private Expr conditionsOf(Candidate allow) {
-    Expr own = allow.limited ? unlimited.computeIfAbsent(allow.condition.tree(), PartialEvaluator::withoutLimiters) : allow.condition.tree();
+    Expr own =
+        allow.limited
+            ? unlimited.computeIfAbsent(allow.condition.tree(), PartialEvaluator::withoutLimiters)
+            : allow.condition.tree();
     Expr shared = allow.policy.condition.tree();
-    return shared.equals(Expr.TRUE) ? own : Expr.join(Operator.Connective.AND, List.of(shared, own), own.position());
+    return shared.equals(Expr.TRUE)
+        ? own
+        : Expr.join(Operator.Connective.AND, List.of(shared, own), own.position());
   }
 }

@@ -1,22 +1,20 @@
 package dev.bylaw.internal.statement;
 
-import java.time.Duration;
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
-import dev.bylaw.Reach;
 import dev.bylaw.Request;
 import dev.bylaw.VerifyContext;
-import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Truth;
 import dev.bylaw.internal.statement.Candidate.Stage;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How statements combine. It decides a request or named action from its candidates, in one pass:
- * gates, then denies, then allows. Explanations listen to it, and analysis runs it on a call of which
- * parts are unknown.
+ * gates, then denies, then allows. Explanations listen to it, and analysis runs it on a call of
+ * which parts are unknown.
  *
  * <p>A policy condition without effects is evaluated only for a statement that covers the call,
  * which nobody can tell from evaluating it always.
@@ -25,7 +23,13 @@ final class StatementEvaluator {
   static final Decision IMPLICIT_DENY = Decision.denied("No statement allows this");
 
   /** What must hold for a statement to apply, in the order in which it is tested. */
-  enum Requirement { BOUNDS, ACTION, EXCEPT, POLICY_CONDITION, CONDITION }
+  enum Requirement {
+    BOUNDS,
+    ACTION,
+    EXCEPT,
+    POLICY_CONDITION,
+    CONDITION
+  }
 
   /** Hears of each test. With one listening, the evaluator goes on after the call is decided. */
   interface Listener {
@@ -33,7 +37,8 @@ final class StatementEvaluator {
   }
 
   /** The gates that did not come out true, newest first. */
-  private record Gate(Candidate candidate, Truth truth, @Nullable String cause, @Nullable Gate next) {}
+  private record Gate(
+      Candidate candidate, Truth truth, @Nullable String cause, @Nullable Gate next) {}
 
   private StatementEvaluator() {}
 
@@ -60,10 +65,18 @@ final class StatementEvaluator {
     if (refusal == null && gates != null) {
       refusal = firstLimited(state, gates);
     }
-    return refusal != null && listener == null ? refusal : allow(state, candidates, i, method, gates, listener);
+    return refusal != null && listener == null
+        ? refusal
+        : allow(state, candidates, i, method, gates, listener);
   }
 
-  private static Decision allow(DecisionState state, Candidate[] candidates, int from, int method, @Nullable Gate gates, @Nullable Listener listener) {
+  private static Decision allow(
+      DecisionState state,
+      Candidate[] candidates,
+      int from,
+      int method,
+      @Nullable Gate gates,
+      @Nullable Listener listener) {
     Decision granted = null;
     String undecided = null;
     CheckedStatement tried = null;
@@ -71,7 +84,9 @@ final class StatementEvaluator {
       Candidate allow = candidates[i];
       // Once the call is allowed, only a limiter can change that. A statement is tried once, with
       // its first target that covers the call, so that its limiter is charged once.
-      if ((allow.methods & method) == 0 || (granted != null && !allow.limited && listener == null) || allow.isOf(tried)) {
+      if ((allow.methods & method) == 0
+          || (granted != null && !allow.limited && listener == null)
+          || allow.isOf(tried)) {
         continue;
       }
       Truth covers = covers(state, allow, listener);
@@ -81,7 +96,10 @@ final class StatementEvaluator {
       if (truth == Truth.LIMITED && listener == null) {
         return rateLimited(allow.decision, cause, state);
       }
-      if (truth == Truth.UNDECIDED && allow.limited && state.tenantHasSpentAll() && listener == null) {
+      if (truth == Truth.UNDECIDED
+          && allow.limited
+          && state.tenantHasSpentAll()
+          && listener == null) {
         // Or a caller could get past the limiter by spending the budget before it.
         return withCause(IMPLICIT_DENY, allow.decision.by() + " is undecided: " + cause);
       }
@@ -91,7 +109,9 @@ final class StatementEvaluator {
         undecided = allow.decision.by() + " is undecided: " + cause;
       }
     }
-    return granted != null ? granted : undecided == null ? IMPLICIT_DENY : withCause(IMPLICIT_DENY, undecided);
+    return granted != null
+        ? granted
+        : undecided == null ? IMPLICIT_DENY : withCause(IMPLICIT_DENY, undecided);
   }
 
   private static int methodOf(DecisionState state) {
@@ -125,40 +145,77 @@ final class StatementEvaluator {
   /** The bounds are the platform's, and come first, so that a tenant has no work outside them. */
   private static Truth outOfBounds(DecisionState state, Candidate candidate) {
     state.workForTenant(false);
-    Truth outside = candidate.outOfBounds == null ? Truth.FALSE : state.evaluate(candidate.outOfBounds);
+    Truth outside =
+        candidate.outOfBounds == null ? Truth.FALSE : state.evaluate(candidate.outOfBounds);
     state.workForTenant(candidate.stored);
     return outside;
   }
 
-  private static Truth covers(DecisionState state, Candidate candidate, @Nullable Listener listener) {
-    Truth covers = tell(listener, state, candidate, Requirement.BOUNDS, outOfBounds(state, candidate).not());
+  private static Truth covers(
+      DecisionState state, Candidate candidate, @Nullable Listener listener) {
+    Truth covers =
+        tell(listener, state, candidate, Requirement.BOUNDS, outOfBounds(state, candidate).not());
     if (covers != Truth.FALSE && (!candidate.exact || state.ignoresPathCase())) {
-      covers = covers.and(tell(listener, state, candidate, Requirement.ACTION, state.evaluate(candidate.target)));
+      covers =
+          covers.and(
+              tell(
+                  listener,
+                  state,
+                  candidate,
+                  Requirement.ACTION,
+                  state.evaluate(candidate.target)));
     }
     if (covers != Truth.FALSE && candidate.except != null) {
-      covers = covers.and(tell(listener, state, candidate, Requirement.EXCEPT, state.evaluate(candidate.except).not()));
+      covers =
+          covers.and(
+              tell(
+                  listener,
+                  state,
+                  candidate,
+                  Requirement.EXCEPT,
+                  state.evaluate(candidate.except).not()));
     }
     state.setVariables(candidate.target);
     return covers;
   }
 
-  private static Truth applies(DecisionState state, Candidate candidate, Truth covers, @Nullable Gate gates, @Nullable Listener listener) {
+  private static Truth applies(
+      DecisionState state,
+      Candidate candidate,
+      Truth covers,
+      @Nullable Gate gates,
+      @Nullable Listener listener) {
     // What is undecided may yet turn out false. To an allow that makes no difference, so it spares
     // its limiters and extensions, unless somebody wants to know.
-    boolean thorough = candidate.stage == Stage.DENY || listener != null || state.unknowns() != null;
+    boolean thorough =
+        candidate.stage == Stage.DENY || listener != null || state.unknowns() != null;
     Truth truth = covers;
     if (truth == Truth.TRUE || (thorough && truth != Truth.FALSE)) {
-      Truth policy = tell(listener, state, candidate, Requirement.POLICY_CONDITION, policyCondition(state, candidate, gates));
+      Truth policy =
+          tell(
+              listener,
+              state,
+              candidate,
+              Requirement.POLICY_CONDITION,
+              policyCondition(state, candidate, gates));
       // The denies of a policy whose limiter is exhausted still apply.
       truth = policy == Truth.LIMITED ? truth : truth.and(policy);
     }
     if (truth == Truth.TRUE || (thorough && truth != Truth.FALSE)) {
-      truth = truth.and(tell(listener, state, candidate, Requirement.CONDITION, state.evaluate(candidate.condition)));
+      truth =
+          truth.and(
+              tell(
+                  listener,
+                  state,
+                  candidate,
+                  Requirement.CONDITION,
+                  state.evaluate(candidate.condition)));
     }
     return truth;
   }
 
-  private static Truth policyCondition(DecisionState state, Candidate candidate, @Nullable Gate gates) {
+  private static Truth policyCondition(
+      DecisionState state, Candidate candidate, @Nullable Gate gates) {
     if (candidate.policyCondition != null) {
       return state.evaluate(candidate.policyCondition);
     }
@@ -173,7 +230,12 @@ final class StatementEvaluator {
     return Truth.TRUE;
   }
 
-  private static Truth tell(@Nullable Listener listener, DecisionState state, Candidate candidate, Requirement requirement, Truth truth) {
+  private static Truth tell(
+      @Nullable Listener listener,
+      DecisionState state,
+      Candidate candidate,
+      Requirement requirement,
+      Truth truth) {
     if (listener != null) {
       listener.tested(candidate, requirement, truth, state.takeCause());
     }
@@ -187,8 +249,6 @@ final class StatementEvaluator {
     }
     return first == null ? null : rateLimited(first.candidate().decision, first.cause(), state);
   }
-
-  
 
   private static Decision withCause(Decision d, @Nullable String cause) {
     return new Decision(

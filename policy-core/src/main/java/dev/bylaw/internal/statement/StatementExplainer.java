@@ -1,38 +1,44 @@
 package dev.bylaw.internal.statement;
 
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
 import dev.bylaw.Explanation;
-import java.util.Map;
-import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.condition.Truth;
 import dev.bylaw.internal.statement.StatementEvaluator.Requirement;
+import dev.bylaw.internal.syntax.Messages;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** Listens to the evaluator, and puts into words what each statement made of the call. */
 final class StatementExplainer implements StatementEvaluator.Listener {
   private record Finding(Truth truth, String detail) {}
 
-  private static final Finding UNRELATED = new Finding(Truth.FALSE, "the action does not cover the call");
+  private static final Finding UNRELATED =
+      new Finding(Truth.FALSE, "the action does not cover the call");
 
   /** For each candidate, the test that failed, or else the first in doubt, or else the last. */
   private final Map<Candidate, Finding> findings = new HashMap<>();
 
   @Override
-  public void tested(Candidate candidate, Requirement requirement, Truth truth, @Nullable String cause) {
+  public void tested(
+      Candidate candidate, Requirement requirement, Truth truth, @Nullable String cause) {
     Finding earlier = findings.get(candidate);
     if (earlier == null || earlier.truth == Truth.TRUE || truth == Truth.FALSE) {
       findings.put(candidate, new Finding(truth, describe(candidate, requirement, truth, cause)));
     }
   }
 
-  private static String describe(Candidate candidate, Requirement requirement, Truth truth, @Nullable String cause) {
+  private static String describe(
+      Candidate candidate, Requirement requirement, Truth truth, @Nullable String cause) {
     String doubt = "the action is undecided: " + cause;
     return switch (requirement) {
-      case BOUNDS -> truth == Truth.FALSE ? "the platform gives the tenant no say on this call" : doubt;
+      case BOUNDS ->
+          truth == Truth.FALSE ? "the platform gives the tenant no say on this call" : doubt;
       case ACTION -> truth == Truth.FALSE ? UNRELATED.detail : doubt;
       case EXCEPT -> truth == Truth.FALSE ? "'except' covers the call" : doubt;
-      case POLICY_CONDITION -> candidate.policy.condition.describe("the policy's condition", truth, cause);
+      case POLICY_CONDITION ->
+          candidate.policy.condition.describe("the policy's condition", truth, cause);
       case CONDITION -> candidate.condition.describe("the condition", truth, cause);
     };
   }
@@ -49,8 +55,16 @@ final class StatementExplainer implements StatementEvaluator.Listener {
         best = weight(own) > weight(best) ? own : best;
       } while (++i < all.length && statement != null && all[i].isOf(statement));
       if (statement != null) {
-        boolean matched = best.truth != Truth.FALSE && (best.truth != Truth.UNDECIDED || statement.denies());
-        steps.add(new Explanation.Step(first.policy.description().id(), statement.description().name(), Messages.label(statement.description().effect()), matched, best.detail, !best.equals(UNRELATED)));
+        boolean matched =
+            best.truth != Truth.FALSE && (best.truth != Truth.UNDECIDED || statement.denies());
+        steps.add(
+            new Explanation.Step(
+                first.policy.description().id(),
+                statement.description().name(),
+                Messages.label(statement.description().effect()),
+                matched,
+                best.detail,
+                !best.equals(UNRELATED)));
       }
     }
     return List.copyOf(steps);

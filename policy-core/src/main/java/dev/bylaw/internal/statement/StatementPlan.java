@@ -1,11 +1,8 @@
 package dev.bylaw.internal.statement;
 
-import java.util.function.Function;
 import dev.bylaw.Decision;
 import dev.bylaw.Explanation;
 import dev.bylaw.PolicyPrincipal;
-import dev.bylaw.Reach;
-import dev.bylaw.Request;
 import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.support.Maps;
 import dev.bylaw.internal.support.Work;
@@ -15,8 +12,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All statements, indexed by tenant, then by whom they are attached to, then by action. */
@@ -29,29 +26,32 @@ public final class StatementPlan {
   private final Map<String, PolicyGroup> byTenant;
   private final Map<String, PolicyGroup> stored;
   private final @Nullable PolicyGroup storedForEveryTenant;
-private final String version;
-private final Decision implicitDeny;
+  private final String version;
+  private final Decision implicitDeny;
 
   private StatementPlan(
       List<CheckedPolicy> configured,
       @Nullable PolicyGroup everyTenant,
       Map<String, PolicyGroup> byTenant,
-      Map<String, PolicyGroup> stored, String version) {
+      Map<String, PolicyGroup> stored,
+      String version) {
     this.configured = configured;
     this.everyTenant = everyTenant;
     this.byTenant = byTenant;
     this.stored = stored;
     this.storedForEveryTenant = stored.get(PolicyPrincipal.PLATFORM_TENANT);
-this.version = version;
-this.implicitDeny = StatementEvaluator.IMPLICIT_DENY.withVersion(version);
+    this.version = version;
+    this.implicitDeny = StatementEvaluator.IMPLICIT_DENY.withVersion(version);
   }
 
   /**
    * Indexes policies that are given in load order, and reports allows that others make pointless,
    * as far as the work reaches.
    */
-  public static StatementPlan of(List<CheckedPolicy> policies, String version, Problems problems, Work work) {
-    Map<CheckedPolicy, List<Candidate>> candidates = PolicyGroup.candidatesOf(policies, new Candidate.Factory(0, version));
+  public static StatementPlan of(
+      List<CheckedPolicy> policies, String version, Problems problems, Work work) {
+    Map<CheckedPolicy, List<Candidate>> candidates =
+        PolicyGroup.candidatesOf(policies, new Candidate.Factory(0, version));
     Map<String, List<CheckedPolicy>> tenants =
         policies.stream()
             .collect(
@@ -63,7 +63,8 @@ this.implicitDeny = StatementEvaluator.IMPLICIT_DENY.withVersion(version);
             List.copyOf(policies),
             shared == null ? null : new PolicyGroup(shared, candidates, ""),
             Maps.mapValues(tenants, own -> new PolicyGroup(own, candidates, "")),
-            Map.of(), version);
+            Map.of(),
+            version);
     candidates.forEach(
         (policy, own) -> new ShadowedAllows(policy, own, plan, work).report(problems));
     return plan;
@@ -84,7 +85,9 @@ this.implicitDeny = StatementEvaluator.IMPLICIT_DENY.withVersion(version);
 
   public Decision decide(DecisionState state) {
     Candidate[] candidates = candidates(state);
-    return versioned(candidates == null ? AMBIGUOUS_PATH : StatementEvaluator.decide(state, candidates, null), state.principal());
+    return versioned(
+        candidates == null ? AMBIGUOUS_PATH : StatementEvaluator.decide(state, candidates, null),
+        state.principal());
   }
 
   /** The usual decisions of configured policies have their version in advance. */
@@ -92,10 +95,14 @@ this.implicitDeny = StatementEvaluator.IMPLICIT_DENY.withVersion(version);
   private Decision versioned(Decision decision, PolicyPrincipal principal) {
     PolicyGroup own = stored.isEmpty() ? null : stored.get(principal.tenantId());
     if (own == null && storedForEveryTenant == null) {
-      return decision == StatementEvaluator.IMPLICIT_DENY ? implicitDeny : decision.version() != null ? decision : decision.withVersion(version);
+      return decision == StatementEvaluator.IMPLICIT_DENY
+          ? implicitDeny
+          : decision.version() != null ? decision : decision.withVersion(version);
     }
-    String shared = storedForEveryTenant == null ? version : version + "+" + storedForEveryTenant.version;
-    return decision.withVersion(own == null || own == storedForEveryTenant ? shared : shared + "+" + own.version);
+    String shared =
+        storedForEveryTenant == null ? version : version + "+" + storedForEveryTenant.version;
+    return decision.withVersion(
+        own == null || own == storedForEveryTenant ? shared : shared + "+" + own.version);
   }
 
   /** Tells what each statement that applies to the caller makes of the call. */
@@ -112,11 +119,21 @@ this.implicitDeny = StatementEvaluator.IMPLICIT_DENY.withVersion(version);
   /** Returns what decides for a caller who holds every allow, and only the denies that all must. */
   public Function<DecisionState, Decision> forAnyone() {
     Candidate.Factory factory = new Candidate.Factory(0, version);
-    ActionIndex index = new ActionIndex(configured.stream().flatMap(policy -> factory.of(policy).stream())
-        .filter(it -> it.stage == Candidate.Stage.ALLOW || (it.policy.isGlobal() && it.policy.description().tenantId() == null)).toList());
+    ActionIndex index =
+        new ActionIndex(
+            configured.stream()
+                .flatMap(policy -> factory.of(policy).stream())
+                .filter(
+                    it ->
+                        it.stage == Candidate.Stage.ALLOW
+                            || (it.policy.isGlobal() && it.policy.description().tenantId() == null))
+                .toList());
     return state -> {
       String key = KeyKind.textOf(state);
-      return key == null ? AMBIGUOUS_PATH : StatementEvaluator.decide(state, index.collect(key, KeyKind.of(state), Candidate.NONE), null);
+      return key == null
+          ? AMBIGUOUS_PATH
+          : StatementEvaluator.decide(
+              state, index.collect(key, KeyKind.of(state), Candidate.NONE), null);
     };
   }
 
@@ -146,6 +163,4 @@ this.implicitDeny = StatementEvaluator.IMPLICIT_DENY.withVersion(version);
       Candidate[] found) {
     return group == null ? found : group.collect(principal, key, kind, found);
   }
-
-  
 }

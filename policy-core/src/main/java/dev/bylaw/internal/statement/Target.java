@@ -1,18 +1,17 @@
 package dev.bylaw.internal.statement;
 
-import dev.bylaw.internal.condition.CheckedCondition;
-import dev.bylaw.internal.support.Work;
 import dev.bylaw.Action;
 import dev.bylaw.Request;
+import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.DecisionState;
-import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.internal.condition.Operand;
 import dev.bylaw.internal.condition.TextConditions;
 import dev.bylaw.internal.condition.Truth;
 import dev.bylaw.internal.path.UrlPattern;
 import dev.bylaw.internal.support.Glob;
 import dev.bylaw.internal.support.OwnActions;
+import dev.bylaw.internal.support.Work;
 import dev.bylaw.model.ActionPattern;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +33,8 @@ sealed interface Target extends Condition, DecisionState.Variables {
    *
    * @param known the values of those {@code #{name}} holes that are known
    */
-  default boolean includes(Target other, Map<String, String> known, Work work) { if (this instanceof Http wide && other instanceof Http narrow) {
+  default boolean includes(Target other, Map<String, String> known, Work work) {
+    if (this instanceof Http wide && other instanceof Http narrow) {
       return (narrow.methods & ~wide.methods) == 0
           && wide.pattern.includes(narrow.pattern, known, work);
     }
@@ -144,15 +144,24 @@ sealed interface Target extends Condition, DecisionState.Variables {
    *
    * @param broad whether it covers Bylaw's own actions
    */
-  record Unindexed(ActionPattern description, CheckedCondition matcher, boolean broad) implements Target {
-    static final Unindexed ANY = new Unindexed(new ActionPattern(ActionPattern.Kind.ANY, Set.of(), "*", false), CheckedCondition.NONE, true);
-    private static final Unindexed ANY_BUT_OWN = new Unindexed(ANY.description, CheckedCondition.NONE, false);
+  record Unindexed(ActionPattern description, CheckedCondition matcher, boolean broad)
+      implements Target {
+    static final Unindexed ANY =
+        new Unindexed(
+            new ActionPattern(ActionPattern.Kind.ANY, Set.of(), "*", false),
+            CheckedCondition.NONE,
+            true);
+    private static final Unindexed ANY_BUT_OWN =
+        new Unindexed(ANY.description, CheckedCondition.NONE, false);
 
-    static Unindexed any(boolean broad) { return broad ? ANY : ANY_BUT_OWN; }
+    static Unindexed any(boolean broad) {
+      return broad ? ANY : ANY_BUT_OWN;
+    }
 
     @Override
     public Truth test(DecisionState state) {
-      boolean own = !broad && state.call() instanceof Action action && OwnActions.isOwn(action.name());
+      boolean own =
+          !broad && state.call() instanceof Action action && OwnActions.isOwn(action.name());
       return own ? Truth.FALSE : state.evaluate(matcher);
     }
   }

@@ -1,10 +1,10 @@
 package dev.bylaw.internal.tool;
 
-import dev.bylaw.internal.condition.DecisionState;
-import dev.bylaw.internal.tool.ToolExplainer.Miss;
 import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.CheckedCondition;
+import dev.bylaw.internal.condition.DecisionState;
+import dev.bylaw.internal.tool.ToolExplainer.Miss;
 import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.model.ToolPolicy.RuleAction;
 import java.util.Set;
@@ -24,21 +24,30 @@ record CheckedRule(
     Set<RiskLevel> risks,
     @Nullable CommandCriteria command,
     CheckedCondition condition,
-    boolean onToolNameAlone) implements Clause {
+    boolean onToolNameAlone)
+    implements Clause {
 
-  @Override public String id() {
+  @Override
+  public String id() {
     return description.id();
   }
 
-  @Override public RuleAction effect() {
+  @Override
+  public RuleAction effect() {
     return description.action();
   }
 
   /** The first key about the tool or its caller that the call does not meet, if any. */
   @Nullable Miss unmetKey(ToolCall call, DecisionState.Tool tool) {
-    if (!tools.covers(tool.name())) { return Miss.TOOL_NAME; }
-    if (!senders.isEmpty() && !senders.contains(call.sender().senderId())) { return Miss.SENDER; }
-    if (!channels.isEmpty() && !channels.contains(call.sender().channelId())) { return Miss.CHANNEL; }
+    if (!tools.covers(tool.name())) {
+      return Miss.TOOL_NAME;
+    }
+    if (!senders.isEmpty() && !senders.contains(call.sender().senderId())) {
+      return Miss.SENDER;
+    }
+    if (!channels.isEmpty() && !channels.contains(call.sender().channelId())) {
+      return Miss.CHANNEL;
+    }
     return coversRisk(tool.risk()) ? null : Miss.RISK;
   }
 

@@ -14,10 +14,18 @@ public final class CheckedToolPolicy {
     GLOBAL
   }
 
-  record Violation(String policyId, ToolPolicy.Violation description, CheckedCondition condition) implements Clause {
-@Override public String id() { return description.id(); }
-@Override public ToolPolicy.Severity effect() { return description.severity(); }
-}
+  record Violation(String policyId, ToolPolicy.Violation description, CheckedCondition condition)
+      implements Clause {
+    @Override
+    public String id() {
+      return description.id();
+    }
+
+    @Override
+    public ToolPolicy.Severity effect() {
+      return description.severity();
+    }
+  }
 
   private final ToolPolicy description;
   final List<CheckedRule> rules;

@@ -1,6 +1,7 @@
 package dev.bylaw.internal.tool;
 
 import dev.bylaw.internal.condition.CheckedCondition;
+
 /** A rule or a violation. */
 sealed interface Clause permits CheckedRule, CheckedToolPolicy.Violation {
   String policyId();

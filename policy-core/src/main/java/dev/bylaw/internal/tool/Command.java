@@ -30,7 +30,9 @@ record Command(
   static final Command UNKNOWN = new Command(List.of(), List.of(), false, null, false);
 
   @SuppressWarnings("ReferenceEquality")
-  boolean unknown() { return this == UNKNOWN; }
+  boolean unknown() {
+    return this == UNKNOWN;
+  }
 
   static Command ofText(List<String> texts, @Nullable String unreadable) {
     return new Command(texts, List.of(), false, unreadable, false);

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What the rules have found about one call so far, and the strictest result that it adds up to. */
 final class Findings {
-  
 
   /** One result, and who gave it. */
   private record Result(
@@ -146,7 +145,9 @@ final class Findings {
           result.cause(),
           warnings,
           applied,
-          null, wait, plainAllow.version());
+          null,
+          wait,
+          plainAllow.version());
     }
     CheckedRule by = granted ? firstGrant : null;
     return applied.isEmpty() && warnings.isEmpty()
@@ -158,7 +159,10 @@ final class Findings {
             null,
             null,
             warnings,
-            applied, null, null, plainAllow.version());
+            applied,
+            null,
+            null,
+            plainAllow.version());
   }
 
   private @Nullable String whyUngranted() {

@@ -1,7 +1,5 @@
 package dev.bylaw.internal.tool;
 
-import dev.bylaw.internal.condition.Unknowns;
-import java.util.stream.Stream;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.tool.Catalog.Syntax;
 import java.util.ArrayList;
@@ -10,6 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +41,8 @@ record GivenCommand(List<Object> values, @Nullable Object args, Syntax syntax) {
 
   /** The names, as conditions spell them, that make up a call's command. */
   static Stream<String> sources(ToolCall call, Catalog.Facts facts) {
-    Stream<String> arguments = call.command() == null ? facts.commandArguments().stream() : Stream.empty();
+    Stream<String> arguments =
+        call.command() == null ? facts.commandArguments().stream() : Stream.empty();
     return Stream.concat(arguments, Stream.of(ARGS)).map(name -> "arguments." + name);
   }
 

@@ -2,7 +2,6 @@ package dev.bylaw.internal.tool;
 
 import dev.bylaw.internal.condition.PartialEvaluator;
 import dev.bylaw.internal.condition.Premise;
-import dev.bylaw.internal.condition.Logic;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Problems;
@@ -100,7 +99,9 @@ record GrantingLimiters(List<CheckedToolPolicy> policies, Problems problems) {
         && covers(broad.risks(), narrow.risks())
         && (broad.command() == null
             || (narrow.command() != null && broad.command().grantsAllOf(narrow.command())))
-        && new Premise(PartialEvaluator.withoutLimiters(narrow.condition().tree()), Work.unlimited()).implies(PartialEvaluator.withoutLimiters(broad.condition().tree()));
+        && new Premise(
+                PartialEvaluator.withoutLimiters(narrow.condition().tree()), Work.unlimited())
+            .implies(PartialEvaluator.withoutLimiters(broad.condition().tree()));
   }
 
   private static <T> boolean covers(Set<T> broad, Set<T> narrow) {

@@ -3,8 +3,8 @@ package dev.bylaw.internal.tool;
 import static dev.bylaw.internal.syntax.InvalidInput.unlessReported;
 
 import dev.bylaw.RiskLevel;
-import dev.bylaw.internal.condition.Names;
 import dev.bylaw.internal.condition.CheckedCondition;
+import dev.bylaw.internal.condition.Names;
 import dev.bylaw.internal.language.ConditionReader;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Fields;

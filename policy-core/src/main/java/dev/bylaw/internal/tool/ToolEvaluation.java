@@ -1,18 +1,19 @@
 package dev.bylaw.internal.tool;
 
-import dev.bylaw.internal.condition.CheckedCondition;
-import java.util.List;
-import dev.bylaw.internal.command.CommandPart;
 import dev.bylaw.Decision;
-import org.jspecify.annotations.Nullable;
-import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.ToolCall;
-import java.util.Objects;
-import dev.bylaw.internal.support.Work;
+import dev.bylaw.internal.command.CommandPart;
+import dev.bylaw.internal.condition.CheckedCondition;
+import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Truth;
+import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.tool.ToolExplainer.Miss;
 import dev.bylaw.model.ToolPolicy.RuleAction;
 import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How levels, rules and violations combine: one run of them over one call. What they find goes to
  * {@link Findings}. An explanation listens to it, and analysis runs it on a call of which parts are
@@ -32,7 +33,12 @@ final class ToolEvaluation {
   /** Whether such a grant covered the call, which lifts broader denies on the tool's name alone. */
   private boolean toolBanLifted;
 
-  ToolEvaluation(DecisionState state, ToolCall call, Levels levels, Command command, @Nullable ToolExplainer listener) {
+  ToolEvaluation(
+      DecisionState state,
+      ToolCall call,
+      Levels levels,
+      Command command,
+      @Nullable ToolExplainer listener) {
     this.state = state;
     this.call = call;
     this.levels = levels;
@@ -70,7 +76,9 @@ final class ToolEvaluation {
       }
     }
     grantByName = null;
-    for (int rank = candidates.nextSetBit(0); rank >= 0 && !findings.isFinal(); rank = candidates.nextSetBit(rank + 1)) {
+    for (int rank = candidates.nextSetBit(0);
+        rank >= 0 && !findings.isFinal();
+        rank = candidates.nextSetBit(rank + 1)) {
       CheckedRule rule = level.rules.get(rank);
       try {
         run(rule, index);
@@ -103,7 +111,7 @@ final class ToolEvaluation {
       missed(rule, Miss.NOTHING_GRANTED);
       return;
     }
-    Truth truth = state.atBest(onCommand(rule).and(test(rule, rule.condition(),  null)), Truth.TRUE);
+    Truth truth = state.atBest(onCommand(rule).and(test(rule, rule.condition(), null)), Truth.TRUE);
     String cause = state.takeCause();
     if (truth == Truth.UNDECIDED) {
       findings.undecidedAllow(rule, cause);
@@ -126,7 +134,7 @@ final class ToolEvaluation {
       }
       return;
     }
-    Truth truth = state.atBest(onCommand(rule).and(test(rule, rule.condition(),  hit)), Truth.FALSE);
+    Truth truth = state.atBest(onCommand(rule).and(test(rule, rule.condition(), hit)), Truth.FALSE);
     String cause = state.takeCause();
     if (truth == Truth.FALSE) {
       return;
@@ -140,7 +148,9 @@ final class ToolEvaluation {
   }
 
   /** What a rule's command comes to, as far as its criteria have not been tried. */
-  private Truth onCommand(CheckedRule rule) { return command.unknown() && rule.command() != null ? Truth.UNDECIDED : Truth.TRUE; }
+  private Truth onCommand(CheckedRule rule) {
+    return command.unknown() && rule.command() != null ? Truth.UNDECIDED : Truth.TRUE;
+  }
 
   private void runViolations(int level) {
     List<CheckedToolPolicy.Violation> violations = levels.all().get(level).violations;
@@ -150,7 +160,7 @@ final class ToolEvaluation {
         missed(violation, Miss.OVERRIDDEN);
         continue;
       }
-      Truth truth = state.atBest(test(violation, violation.condition(),  null), Truth.FALSE);
+      Truth truth = state.atBest(test(violation, violation.condition(), null), Truth.FALSE);
       String cause = state.takeCause();
       if (truth != Truth.FALSE) {
         findings.violate(violation, truth == Truth.UNDECIDED ? cause : null);
@@ -159,7 +169,7 @@ final class ToolEvaluation {
   }
 
   /** Evaluates a condition. An exception ends the evaluation, and reads as false meanwhile. */
-  private Truth test(Clause clause, CheckedCondition condition,  CommandCriteria.@Nullable Hit hit) {
+  private Truth test(Clause clause, CheckedCondition condition, CommandCriteria.@Nullable Hit hit) {
     Truth truth = state.evaluate(condition);
     RuntimeException failure = state.failure();
     // At best, what is unknown would have kept the evaluation from getting that far.

@@ -1,14 +1,15 @@
 package dev.bylaw.internal.tool;
 
+import dev.bylaw.Explanation;
+import dev.bylaw.internal.command.CommandPart;
+import dev.bylaw.internal.condition.DecisionState;
+import dev.bylaw.internal.condition.Truth;
+import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.model.ToolPolicy.RuleAction;
 import java.util.ArrayList;
 import java.util.List;
-import dev.bylaw.internal.command.CommandPart;
 import org.jspecify.annotations.Nullable;
-import dev.bylaw.internal.condition.DecisionState;
-import dev.bylaw.Explanation;
-import dev.bylaw.internal.syntax.Messages;
-import dev.bylaw.internal.condition.Truth;
-import dev.bylaw.model.ToolPolicy.RuleAction;
+
 /** Listens to a tool call's evaluation, and puts into words what each rule made of the call. */
 final class ToolExplainer {
   /** Why a rule's condition was not even tested. */
@@ -24,7 +25,9 @@ final class ToolExplainer {
 
     private final String detail;
 
-    Miss(String detail) { this.detail = detail; }
+    Miss(String detail) {
+      this.detail = detail;
+    }
   }
 
   private final List<Explanation.Step> steps = new ArrayList<>();
@@ -33,21 +36,39 @@ final class ToolExplainer {
     add(clause, false, miss.detail, miss != Miss.TOOL_NAME && miss != Miss.COMMAND);
   }
 
-  void tested(Clause clause, Truth truth, @Nullable String cause, CommandCriteria.@Nullable Hit hit) {
+  void tested(
+      Clause clause, Truth truth, @Nullable String cause, CommandCriteria.@Nullable Hit hit) {
     CommandPart part = hit == null ? null : hit.step();
     if (hit != null && part != null && truth != Truth.FALSE) {
-      add(clause, hit.sure(), (hit.sure() ? "it matches " : "an expansion could make it match ") + Command.describe(part), true);
+      add(
+          clause,
+          hit.sure(),
+          (hit.sure() ? "it matches " : "an expansion could make it match ")
+              + Command.describe(part),
+          true);
     } else {
-      boolean matched = truth != Truth.FALSE && (truth != Truth.UNDECIDED || clause.effect() != RuleAction.ALLOW);
+      boolean matched =
+          truth != Truth.FALSE && (truth != Truth.UNDECIDED || clause.effect() != RuleAction.ALLOW);
       add(clause, matched, clause.condition().describe("the condition", truth, cause), true);
     }
   }
 
-  void failed(Clause clause, RuntimeException failure) { add(clause, true, DecisionState.describe(failure), true); }
-
-  private void add(Clause clause, boolean matched, String detail, boolean related) {
-    steps.add(new Explanation.Step(clause.policyId(), clause.id(), Messages.label(clause.effect()), matched, detail, related));
+  void failed(Clause clause, RuntimeException failure) {
+    add(clause, true, DecisionState.describe(failure), true);
   }
 
-  List<Explanation.Step> steps() { return List.copyOf(steps); }
+  private void add(Clause clause, boolean matched, String detail, boolean related) {
+    steps.add(
+        new Explanation.Step(
+            clause.policyId(),
+            clause.id(),
+            Messages.label(clause.effect()),
+            matched,
+            detail,
+            related));
+  }
+
+  List<Explanation.Step> steps() {
+    return List.copyOf(steps);
+  }
 }

@@ -1,14 +1,12 @@
 package dev.bylaw.internal.tool;
 
-import dev.bylaw.internal.expr.Expr;
-import java.util.stream.Stream;
-import dev.bylaw.Outcome;
-import dev.bylaw.internal.condition.Unknowns;
 import dev.bylaw.Decision;
 import dev.bylaw.Explanation;
-import dev.bylaw.Reach;
+import dev.bylaw.Outcome;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.DecisionState;
+import dev.bylaw.internal.condition.Unknowns;
+import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.support.Maps;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.internal.tool.CheckedToolPolicy.Tier;
@@ -19,31 +17,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
 
 /** All tool policies, indexed by agent and channel. */
 public final class ToolPlan {
   private static final int MAX_COMMAND = 1 << 20;
-  
-  
-  
-  
 
   private final String version;
-private final Decision plainAllow;
-private final Catalog catalog;
+  private final Decision plainAllow;
+  private final Catalog catalog;
   private final Map<String, SingletonSupplier<Level>> byAgent;
   private final Map<String, SingletonSupplier<Level>> byChannel;
   private final Levels globalOnly;
 
   /** Takes policies in load order, and reports ids that are repeated or cannot be overridden. */
-  public ToolPlan(List<CheckedToolPolicy> policies, Catalog catalog, String version, Problems problems) {
+  public ToolPlan(
+      List<CheckedToolPolicy> policies, Catalog catalog, String version, Problems problems) {
     CrossChecks.check(policies, problems);
     GrantingLimiters.check(policies, problems);
     this.version = version;
-this.plainAllow = new Decision(Outcome.ALLOW, null, null, null, null, List.of(), List.of(), null, null, version);
-this.catalog = catalog;
+    this.plainAllow =
+        new Decision(
+            Outcome.ALLOW, null, null, null, null, List.of(), List.of(), null, null, version);
+    this.catalog = catalog;
     byAgent = levels(policies, ToolPolicy::agents);
     byChannel = levels(policies, ToolPolicy::channels);
     List<CheckedToolPolicy> global =
@@ -67,7 +65,9 @@ this.catalog = catalog;
         held -> shared.computeIfAbsent(held, key -> SingletonSupplier.of(() -> new Level(key))));
   }
 
-  public Decision decide(DecisionState state, ToolCall call) { return decide(state, call, null); }
+  public Decision decide(DecisionState state, ToolCall call) {
+    return decide(state, call, null);
+  }
 
   /** Tells what each rule and violation makes of the call, also those that no index would offer. */
   public List<Explanation.Step> explain(DecisionState state, ToolCall call) {
@@ -91,20 +91,34 @@ this.catalog = catalog;
     if (given.length() > MAX_COMMAND && unknowns == null) {
       return denied("The command is longer than the limit of 1 MB");
     }
-    state.setTool(new DecisionState.Tool(tool, given.forConditions(), Catalog.higher(call.riskLevel(), facts.risk())));
+    state.setTool(
+        new DecisionState.Tool(
+            tool, given.forConditions(), Catalog.higher(call.riskLevel(), facts.risk())));
     Command command;
-    if (unknowns != null && levels.readsCommandsOf(tool, false) && unknowns.lacks(Expr.Name.COMMAND)) {
+    if (unknowns != null
+        && levels.readsCommandsOf(tool, false)
+        && unknowns.lacks(Expr.Name.COMMAND)) {
       command = Command.UNKNOWN;
     } else {
-      command = given.syntax() != Catalog.Syntax.NONE && levels.readsCommandsOf(tool, given.values().isEmpty()) ? given.read() : Command.UNREAD;
+      command =
+          given.syntax() != Catalog.Syntax.NONE
+                  && levels.readsCommandsOf(tool, given.values().isEmpty())
+              ? given.read()
+              : Command.UNREAD;
     }
-    return command.tooDeep() ? denied("The command passes the limit of 32 levels of nesting") : new ToolEvaluation(state, call, levels, command, listener).decide(plainAllow);
+    return command.tooDeep()
+        ? denied("The command passes the limit of 32 levels of nesting")
+        : new ToolEvaluation(state, call, levels, command, listener).decide(plainAllow);
   }
 
   /** The arguments from which a call's command is taken, as conditions spell them. */
-  public Stream<String> commandSources(ToolCall call) { return GivenCommand.sources(call, catalog.of(ToolNames.fold(call.toolName()))); }
+  public Stream<String> commandSources(ToolCall call) {
+    return GivenCommand.sources(call, catalog.of(ToolNames.fold(call.toolName())));
+  }
 
-  private Decision denied(String reason) { return Decision.denied(reason).withVersion(version); }
+  private Decision denied(String reason) {
+    return Decision.denied(reason).withVersion(version);
+  }
 
   /** Also copes with nulls, since a guard that lacks a value must be denied and not crash. */
   private static boolean isIncomplete(ToolCall call) {
