@@ -12,13 +12,7 @@
   <modules>
     <module>policy-core</module>
     <module>policy-cli</module>
-    <module>integrations/policy-spring</module>
-    <module>integrations/policy-spring-servlet</module>
-    <module>integrations/policy-spring-console</module>
-    <module>integrations/policy-spring-ai</module>
-    <module>integrations/policy-spring-data</module>
-    <module>integrations/policy-spring-jdbc</module>
-    <module>integrations/policy-spring-redis</module>
+    <module>integrations</module>
     <module>policy-spring-boot-starter</module>
     <module>sample-app</module>
   </modules>
@@ -29,6 +23,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <spring-boot.version>4.2.0</spring-boot.version>
     <spring-ai.version>2.0.2</spring-ai.version>
+    <jacoco.version>0.8.16</jacoco.version>
     <!-- The last release that runs on Java 17. -->
     <google-java-format.version>1.28.0</google-java-format.version>
     <!-- Lets one command from the root build the modules and run only the sample. -->
@@ -41,6 +36,10 @@
     <test.agents>-Xshare:off -XX:+EnableDynamicAgentLoading --enable-native-access=ALL-UNNAMED</test.agents>
     <!-- -Dquick skips the formatter, the linters, coverage and Javadoc. -->
     <quick>false</quick>
+    <!-- The floor of core, and of the integrations and the starter together. -->
+    <coverage.lines>85%</coverage.lines>
+    <coverage.branches>80%</coverage.branches>
+    <coverage.methods>95%</coverage.methods>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated.*</errorprone.options>
   </properties>
 
@@ -59,6 +58,11 @@
         <version>${spring-ai.version}</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.tngtech.archunit</groupId>
+        <artifactId>archunit</artifactId>
+        <version>1.5.1</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -128,7 +132,7 @@
             </java>
           </configuration>
         </plugin>
-        <!-- The libraries, core and starter, list the next three. -->
+        <!-- The libraries list the next three: core, the integrations and the starter. -->
         <plugin>
           <artifactId>maven-source-plugin</artifactId>
           <version>3.3.1</version>
@@ -160,7 +164,7 @@
         <plugin>
           <groupId>org.jacoco</groupId>
           <artifactId>jacoco-maven-plugin</artifactId>
-          <version>0.8.16</version>
+          <version>${jacoco.version}</version>
           <configuration>
             <skip>${quick}</skip>
           </configuration>
@@ -175,34 +179,6 @@
                   <include>dev.bylaw.*</include>
                 </includes>
                 <append>false</append>
-              </configuration>
-            </execution>
-            <execution>
-              <id>enforce</id>
-              <goals>
-                <goal>report</goal>
-                <goal>check</goal>
-              </goals>
-              <configuration>
-                <rules>
-                  <rule>
-                    <element>BUNDLE</element>
-                    <limits>
-                      <limit>
-                        <counter>LINE</counter>
-                        <minimum>85%</minimum>
-                      </limit>
-                      <limit>
-                        <counter>BRANCH</counter>
-                        <minimum>80%</minimum>
-                      </limit>
-                      <limit>
-                        <counter>METHOD</counter>
-                        <minimum>95%</minimum>
-                      </limit>
-                    </limits>
-                  </rule>
-                </rules>
               </configuration>
             </execution>
           </executions>
