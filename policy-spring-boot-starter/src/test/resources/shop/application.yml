@@ -6,7 +6,7 @@ spring:
 server.address: 127.0.0.1
 logging.level:
   root: warn
-  dev.bylaw.spring.internal: info
+  dev.bylaw.spring: info
 management:
   endpoints.web.exposure.include: health, metrics
   endpoint.health.show-details: always

@@ -30,33 +30,37 @@ public record Case(
    * Whether a value of the real call is unknown, since {@link CaseWriter} left it out or it was
    * masked.
    *
-   * @param name a condition's name, key by key, such as {@code [arguments, auth, token]}
+   * @param name as conditions spell it, such as {@code arguments.auth.token}
    */
-  public boolean lacks(List<String> name) {
-    List<String> keys = name.subList(1, name.size());
-    String first = keys.isEmpty() ? "" : keys.get(0);
+  public boolean lacks(String name) {
+    String[] keys = name.split("\\.", 3);
+    String second = keys.length > 1 ? keys[1] : "";
     return logged
-        && switch (name.get(0)) {
-          case "principal" -> principal.authenticated() && first.equals("attributes");
+        && switch (keys[0]) {
+          case "principal" -> principal.authenticated() && second.equals("attributes");
           case "resource" -> call instanceof Action;
           case "request" ->
               call instanceof Request
-                  ? !List.of("method", "path", "remoteIp").contains(first)
+                  ? !List.of("method", "path", "remoteIp").contains(second)
                   : call instanceof Action;
-          case "command" -> call instanceof ToolCall tool && isMasked(tool.command(), List.of());
-          case "arguments" -> call instanceof ToolCall tool && isMasked(tool.arguments(), keys);
-          case "metadata" -> call instanceof ToolCall tool && isMasked(tool.metadata(), keys);
+          case "command" -> call instanceof ToolCall tool && isMasked(tool.command(), name, name);
+          case "arguments" ->
+              call instanceof ToolCall tool && isMasked(tool.arguments(), keys[0], name);
+          case "metadata" ->
+              call instanceof ToolCall tool && isMasked(tool.metadata(), keys[0], name);
           default -> false;
         };
   }
 
-  /** A mask for a key stands for the entries that did not fit. */
-  private static boolean isMasked(@Nullable Object value, List<String> keys) {
-    if (keys.isEmpty() || !(value instanceof Map<?, ?> map)) {
+  /** A key may hold dots itself. A mask for a key stands for the entries that did not fit. */
+  private static boolean isMasked(@Nullable Object value, String at, String name) {
+    if (at.equals(name) || !(value instanceof Map<?, ?> map)) {
       return String.valueOf(value).contains(CaseWriter.MASK);
     }
-    return map.containsKey(keys.get(0))
-        ? isMasked(map.get(keys.get(0)), keys.subList(1, keys.size()))
-        : map.containsKey(CaseWriter.MASK);
+    List<?> keys =
+        map.keySet().stream().filter(key -> (name + ".").startsWith(at + "." + key + ".")).toList();
+    return keys.isEmpty()
+        ? map.containsKey(CaseWriter.MASK)
+        : keys.stream().anyMatch(key -> isMasked(map.get(key), at + "." + key, name));
   }
 }

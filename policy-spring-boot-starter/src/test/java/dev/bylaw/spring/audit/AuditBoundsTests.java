@@ -113,6 +113,19 @@ class AuditBoundsTests {
   }
 
   @Test
+  void aCountIsOfOneVersionOfThePolicies(CapturedOutput output) {
+    for (int i = 0; i < 50; i++) {
+      log.record(record("flooder", EXEC, LIMITED.withVersion(i < 20 ? "v1" : "v2"), false));
+    }
+    log.close();
+
+    assertThat(output.getOut().lines().filter(line -> line.contains("repeated")))
+        .satisfiesExactlyInAnyOrder(
+            line -> assertThat(line).contains("\"version\":\"v1\"").endsWith(":10}"),
+            line -> assertThat(line).contains("\"version\":\"v2\"").endsWith(":20}"));
+  }
+
+  @Test
   void onlyEqualDenialsAreFoldedAndNeverACallThatRan(CapturedOutput output) {
     for (int i = 0; i < 50; i++) {
       log.record(record("same", Request.of("GET", "/a"), DENIED, false));

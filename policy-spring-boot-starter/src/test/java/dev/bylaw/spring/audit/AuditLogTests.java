@@ -63,6 +63,15 @@ class AuditLogTests {
   }
 
   @Test
+  void aLineEndsWithTheVersionOfThePolicies() {
+    AuditRecord used =
+        new ApprovalChanged(TIME, SUPPORT, EXEC, "7", ApprovalChanged.Change.USED, null, "v2");
+
+    assertThat(line(EXEC, ALLOWED.withVersion("v1"))).endsWith(json(",'version':'v1'}"));
+    assertThat(format.line(used)).endsWith(json(",'version':'v2'}"));
+  }
+
+  @Test
   void secretArgumentsAreMaskedAtAnyDepthAndWhereTheDecisionQuotesThem() {
     Map<String, Object> arguments = new TreeMap<>();
     arguments.put("apiKey", "hunter2");

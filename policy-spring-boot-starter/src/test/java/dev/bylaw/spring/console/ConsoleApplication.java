@@ -7,6 +7,7 @@ import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.PolicyScope;
 import dev.bylaw.spring.PrincipalMapper;
 import dev.bylaw.spring.autoconfigure.ApprovalAutoConfiguration;
+import dev.bylaw.spring.autoconfigure.ConsoleAutoConfiguration;
 import dev.bylaw.spring.testing.TestServer;
 import java.util.Locale;
 import java.util.function.Consumer;

@@ -165,6 +165,9 @@ class ConsoleTests {
     assertThat(decisions.at("/1/by").asString()).isEqualTo("shop/small-refunds");
     assertThat(decisions.at("/1/source/action").asString()).isEqualTo("order:refund");
     assertThat(decisions.at("/1/position").asString()).startsWith("application.yml:");
+    assertThat(decisions.findValuesAsString("version"))
+        .hasSize(2)
+        .containsOnly(get("manager.why", "session").path("version").asString());
     assertThat(get("manager.stranger", "decisions")).isEmpty();
   }
 

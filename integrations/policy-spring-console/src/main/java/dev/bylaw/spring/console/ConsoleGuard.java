@@ -16,7 +16,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Decides who may use which part of the console. Audit mode opens none of it. */
-final class ConsoleGuard {
+public final class ConsoleGuard {
   static final String READ = "console:read";
   static final String DECISIONS = "console:decisions";
   static final String TRY = "console:try";
@@ -26,7 +26,8 @@ final class ConsoleGuard {
   private final PolicyEnforcer enforcer;
   private final Callers callers;
 
-  ConsoleGuard(PolicyEngine engine, PolicyEnforcer enforcer, Callers callers) {
+  /** Creates the guard. */
+  public ConsoleGuard(PolicyEngine engine, PolicyEnforcer enforcer, Callers callers) {
     this.engine = engine;
     this.enforcer = enforcer;
     this.callers = callers;

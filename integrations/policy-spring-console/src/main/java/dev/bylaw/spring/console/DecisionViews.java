@@ -14,7 +14,6 @@ import dev.bylaw.spring.audit.AuditFormat;
 import dev.bylaw.suite.CaseWriter;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -32,13 +31,6 @@ import tools.jackson.databind.node.ObjectNode;
 final class DecisionViews {
   private static final int MAX_TEXT = 400;
   private static final int MAX_ITEMS = 20;
-
-  /** The details of the steps that are about some other call altogether. */
-  private static final Set<String> UNRELATED =
-      Set.of(
-          "the action does not cover the call",
-          "toolName does not match",
-          "the command does not match");
 
   private final PolicyEngine engine;
   private final AuditFormat format;
@@ -125,7 +117,7 @@ final class DecisionViews {
 
   /** Of too many steps, those that matched are kept first. */
   private static void addSteps(ObjectNode view, List<Step> all, UnaryOperator<String> mask) {
-    List<Step> related = all.stream().filter(step -> !UNRELATED.contains(step.detail())).toList();
+    List<Step> related = all.stream().filter(Step::related).toList();
     long room = MAX_ITEMS - related.stream().filter(Step::matched).count();
     ArrayNode steps = view.putArray("steps");
     for (Step step : related) {

@@ -38,10 +38,12 @@ final class Inbox {
   }
 
   /** Returns only the status, since who may answer a request need not be allowed to read it. */
-  ObjectNode answer(String id, boolean approve, String comment) {
+  ObjectNode answer(String id, String answer, String comment) {
     String written = comment.isEmpty() ? null : comment;
     ApprovalRequest answered =
-        approve ? approvals.get().approve(id, written) : approvals.get().reject(id, written);
+        answer.equals("approve")
+            ? approvals.get().approve(id, written)
+            : approvals.get().reject(id, written);
     return JsonNodeFactory.instance.objectNode().put("status", label(answered));
   }
 

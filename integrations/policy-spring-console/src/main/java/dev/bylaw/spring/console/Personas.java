@@ -10,11 +10,12 @@ import org.springframework.security.access.hierarchicalroles.RoleHierarchy;
 import org.springframework.security.core.authority.AuthorityUtils;
 
 /** Gives an imagined caller what a real one would get from the role prefix and hierarchy. */
-final class Personas {
+public final class Personas {
   private final String prefix;
   private final RoleHierarchy hierarchy;
 
-  Personas(String prefix, RoleHierarchy hierarchy) {
+  /** Takes the application's role prefix and hierarchy. */
+  public Personas(String prefix, RoleHierarchy hierarchy) {
     this.prefix = prefix;
     this.hierarchy = hierarchy;
   }

@@ -9,6 +9,7 @@ import dev.bylaw.Request;
 import dev.bylaw.ToolCall;
 import dev.bylaw.spring.AuditRecord;
 import dev.bylaw.spring.AuditSink;
+import dev.bylaw.spring.audit.AuditFormat;
 import dev.bylaw.spring.console.History.Lane;
 import java.util.List;
 import java.util.Objects;
@@ -18,25 +19,23 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.util.RawValue;
 
 /** Keeps this instance's latest decisions for the console. */
-final class RecentDecisions implements AuditSink {
+public final class RecentDecisions implements AuditSink {
   private final History history = new History();
   private final PolicyEngine engine;
   private final DecisionViews views;
-  private final String consolePath;
+  private final String consoleFolder;
 
-  RecentDecisions(PolicyEngine engine, DecisionViews views, String consolePath) {
+  /** Takes the path of the servlet that serves the console. */
+  public RecentDecisions(PolicyEngine engine, AuditFormat format, String servletPath) {
     this.engine = engine;
-    this.views = views;
-    this.consolePath = consolePath;
+    this.views = new DecisionViews(engine, format);
+    this.consoleFolder = servletPath + ConsoleRoutes.PATH + "/";
   }
 
   /** Looking at the console would otherwise fill it. */
   @Override
   public boolean wants(Call call, Decision decision) {
-    return !decision.permitted()
-        || !(call instanceof Action action
-            ? isOwn(action)
-            : call instanceof Request request && isOwn(request));
+    return !decision.permitted() || !isOwn(call);
   }
 
   @Override
@@ -72,14 +71,10 @@ final class RecentDecisions implements AuditSink {
     return same ? explanation.steps() : null;
   }
 
-  private static boolean isOwn(Action action) {
-    return action.name().startsWith("console:");
-  }
-
-  private boolean isOwn(Request request) {
-    String path = request.path();
-    return path.startsWith(consolePath)
-        && (path.length() == consolePath.length() || path.charAt(consolePath.length()) == '/');
+  private boolean isOwn(Call call) {
+    return call instanceof Action action
+        ? action.name().startsWith("console:")
+        : call instanceof Request request && (request.path() + "/").startsWith(consoleFolder);
   }
 
   private static Lane laneOf(AuditRecord.Decided decided) {

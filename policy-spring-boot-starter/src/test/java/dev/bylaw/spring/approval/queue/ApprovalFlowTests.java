@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.bylaw.Outcome;
+import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.spring.AuditRecord;
 import dev.bylaw.spring.AuditRecord.ApprovalChanged;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.PolicyScope;
@@ -54,6 +56,17 @@ class ApprovalFlowTests extends ShopFixture {
         .containsExactly(
             "REQUESTED [SUPPORT] null", "APPROVED [MANAGER] Fine", "USED [SUPPORT] null");
     assertThat(pending(() -> refund(50))).isNotEqualTo(id);
+  }
+
+  @Test
+  void everyRecordOfAnApprovalNamesTheVersionOfThePolicies(@Autowired PolicyEngine engine) {
+    approve(pending(() -> refund(50)));
+    refund(50);
+
+    assertThat(observer.audit).filteredOn(ApprovalChanged.class::isInstance).hasSize(3);
+    assertThat(observer.audit)
+        .extracting(AuditRecord::version)
+        .containsOnly(engine.policies().version());
   }
 
   @Test

@@ -1,4 +1,4 @@
-package dev.bylaw.spring.console;
+package dev.bylaw.spring.autoconfigure;
 
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -9,4 +9,4 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param enabled Whether to serve the console at /policy/console, and keep recent decisions for it.
  */
 @ConfigurationProperties(prefix = "policy.console", ignoreUnknownFields = false)
-record ConsoleProperties(@DefaultValue("false") boolean enabled) {}
+public record ConsoleProperties(@DefaultValue("false") boolean enabled) {}

@@ -1,19 +1,31 @@
 package dev.bylaw.spring.console;
 
+import static org.springframework.http.HttpMethod.GET;
+import static org.springframework.http.HttpMethod.POST;
+import static org.springframework.web.servlet.function.RequestPredicates.method;
+import static org.springframework.web.servlet.function.RequestPredicates.path;
+
+import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.spring.approval.ApprovalNotFoundException;
 import dev.bylaw.spring.approval.ApprovalNotPendingException;
+import dev.bylaw.spring.approval.Approvals;
+import dev.bylaw.spring.audit.AuditFormat;
+import dev.bylaw.spring.inventory.Inventory;
+import dev.bylaw.spring.method.CheckedMethods;
+import dev.bylaw.spring.servlet.Routing;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.MediaTypeFactory;
-import org.springframework.web.servlet.function.HandlerFunction;
 import org.springframework.web.servlet.function.RouterFunction;
 import org.springframework.web.servlet.function.RouterFunctions;
 import org.springframework.web.servlet.function.ServerRequest;
@@ -26,7 +38,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
  * that no message converter, body advice or Jackson setting of the application reshapes them. The
  * page uses only relative links, and so works under any context path or proxy.
  */
-final class ConsoleRoutes {
+public final class ConsoleRoutes {
   static final String PATH = "/policy/console";
 
   private static final String CONTENT_SECURITY_POLICY =
@@ -48,64 +60,55 @@ final class ConsoleRoutes {
           "access.js");
 
   private final ConsoleGuard guard;
-  private final Inbox inbox;
-  private final RecentDecisions recent;
-  private final Trials trials;
-  private final AccessTable access;
+  private final RouterFunctions.Builder routes = RouterFunctions.route();
 
-  ConsoleRoutes(
-      ConsoleGuard guard, Inbox inbox, RecentDecisions recent, Trials trials, AccessTable access) {
+  /** Wires each view to its part of the application, behind the guard. */
+  public ConsoleRoutes(
+      ConsoleGuard guard,
+      PolicyEngine engine,
+      AuditFormat format,
+      RecentDecisions recent,
+      Supplier<Approvals> approvals,
+      Supplier<Inventory> inventory,
+      CheckedMethods methods,
+      Personas personas,
+      Routing routing) {
     this.guard = guard;
-    this.inbox = inbox;
-    this.recent = recent;
-    this.trials = trials;
-    this.access = access;
-  }
-
-  RouterFunction<ServerResponse> build() {
-    RouterFunctions.Builder routes = RouterFunctions.route();
     routes.GET(PATH, request -> file("index.html"));
     routes.GET(
         PATH + "/", request -> ServerResponse.temporaryRedirect(URI.create("../console")).build());
     ASSETS.forEach(name -> routes.GET(PATH + "/" + name, request -> file(name)));
-    return routes
-        .GET(
-            PATH + "/api/session",
-            api(ConsoleGuard.READ, (viewer, request) -> guard.session(request.servletRequest())))
-        .GET(
-            PATH + "/api/approvals",
-            api(
-                ConsoleGuard.READ,
-                (viewer, request) ->
-                    inbox.list(
-                        request.param("status").orElse("pending"),
-                        request.param("page").orElse("0"))))
-        .POST(
-            PATH + "/api/approvals/{id}/{answer:approve|reject}",
-            api(
-                ConsoleGuard.READ,
-                (viewer, request) ->
-                    inbox.answer(
-                        request.pathVariable("id"),
-                        request.pathVariable("answer").equals("approve"),
-                        text(request, "comment"))))
-        .GET(
-            PATH + "/api/decisions",
-            api(ConsoleGuard.DECISIONS, (viewer, request) -> recent.of(viewer.tenantId())))
-        .POST(
-            PATH + "/api/try",
-            api(ConsoleGuard.TRY, (viewer, request) -> trials.run(viewer, text(request, "call"))))
-        .GET(
-            PATH + "/api/access",
-            api(
-                ConsoleGuard.ACCESS,
-                (viewer, request) ->
-                    access.of(
-                        viewer,
-                        text(request, "roles"),
-                        text(request, "agent"),
-                        text(request, "channel"))))
-        .build();
+
+    Inbox inbox = new Inbox(approvals);
+    Trials trials =
+        new Trials(engine, new DecisionViews(engine, format), methods, personas, routing);
+    AccessTable access = new AccessTable(engine, inventory, methods, personas);
+    api(GET, "session", ConsoleGuard.READ, (viewer, it) -> guard.session(it.servletRequest()));
+    api(
+        GET,
+        "approvals",
+        ConsoleGuard.READ,
+        (viewer, it) ->
+            inbox.list(it.param("status").orElse("pending"), it.param("page").orElse("0")));
+    api(
+        POST,
+        "approvals/{id}/{answer:approve|reject}",
+        ConsoleGuard.READ,
+        (viewer, it) ->
+            inbox.answer(it.pathVariable("id"), it.pathVariable("answer"), text(it, "comment")));
+    api(GET, "decisions", ConsoleGuard.DECISIONS, (viewer, it) -> recent.of(viewer.tenantId()));
+    api(POST, "try", ConsoleGuard.TRY, (viewer, it) -> trials.run(viewer, text(it, "call")));
+    api(
+        GET,
+        "access",
+        ConsoleGuard.ACCESS,
+        (viewer, it) ->
+            access.of(viewer, text(it, "roles"), text(it, "agent"), text(it, "channel")));
+  }
+
+  /** Returns the routes. */
+  public RouterFunction<ServerResponse> build() {
+    return routes.build();
   }
 
   private ServerResponse file(String name) throws IOException {
@@ -117,24 +120,29 @@ final class ConsoleRoutes {
   }
 
   /** Every call needs {@code console:read}, and a view's own action besides. */
-  private HandlerFunction<ServerResponse> api(
-      String action, BiFunction<PolicyPrincipal, ServerRequest, JsonNode> handler) {
-    return request -> {
-      ConsoleGuard.requireOwnPage(request.servletRequest());
-      PolicyPrincipal viewer = guard.require(ConsoleGuard.READ);
-      if (!action.equals(ConsoleGuard.READ)) {
-        guard.require(action);
-      }
-      try {
-        return json(HttpStatus.OK, handler.apply(viewer, request));
-      } catch (IllegalArgumentException e) {
-        return problem(HttpStatus.BAD_REQUEST, e);
-      } catch (ApprovalNotFoundException e) {
-        return problem(HttpStatus.NOT_FOUND, e);
-      } catch (ApprovalNotPendingException e) {
-        return problem(HttpStatus.CONFLICT, e);
-      }
-    };
+  private void api(
+      HttpMethod method,
+      String name,
+      String action,
+      BiFunction<PolicyPrincipal, ServerRequest, JsonNode> handler) {
+    routes.route(
+        method(method).and(path(PATH + "/api/" + name)),
+        request -> {
+          ConsoleGuard.requireOwnPage(request.servletRequest());
+          PolicyPrincipal viewer = guard.require(ConsoleGuard.READ);
+          if (!action.equals(ConsoleGuard.READ)) {
+            guard.require(action);
+          }
+          try {
+            return json(HttpStatus.OK, handler.apply(viewer, request));
+          } catch (IllegalArgumentException e) {
+            return problem(HttpStatus.BAD_REQUEST, e);
+          } catch (ApprovalNotFoundException e) {
+            return problem(HttpStatus.NOT_FOUND, e);
+          } catch (ApprovalNotPendingException e) {
+            return problem(HttpStatus.CONFLICT, e);
+          }
+        });
   }
 
   private static String text(ServerRequest request, String parameter) {

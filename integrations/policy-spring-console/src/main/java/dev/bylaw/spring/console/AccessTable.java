@@ -78,20 +78,14 @@ final class AccessTable {
     Probe.of(offered.endpoints().decided(), policies)
         .forEach(
             (endpoint, probe) ->
-                row(endpoints, endpoint.route().path().toString(), columns, column -> probe)
+                row(endpoints, endpoint.route().path(), columns, column -> probe)
                     .put("method", endpoint.route().methodsLabel()));
     ArrayNode actions = table.putArray("actions");
     offered.methods().stream()
         .flatMap(method -> Stream.ofNullable(method.action()))
         .distinct()
         .sorted()
-        .forEach(
-            name ->
-                row(
-                    actions,
-                    name,
-                    columns,
-                    column -> new Probe(List.of(new Action(name, null)), null)));
+        .forEach(name -> row(actions, name, columns, column -> probeOf(name)));
     ArrayNode tools = table.putArray("tools");
     for (String tool : offered.tools().names()) {
       row(
@@ -114,6 +108,10 @@ final class AccessTable {
       cells.add(probe.apply(column).reach(engine, column).name().toLowerCase(Locale.ROOT));
     }
     return row;
+  }
+
+  private static Probe probeOf(String action) {
+    return new Probe(List.of(new Action(action, null)), null);
   }
 
   private static ToolCall call(String tool, PolicyPrincipal sender, String agent, String channel) {

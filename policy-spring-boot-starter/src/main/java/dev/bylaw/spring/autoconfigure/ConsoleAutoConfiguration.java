@@ -1,9 +1,12 @@
-package dev.bylaw.spring.console;
+package dev.bylaw.spring.autoconfigure;
 
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.spring.approval.Approvals;
 import dev.bylaw.spring.audit.AuditFormat;
-import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
+import dev.bylaw.spring.console.ConsoleGuard;
+import dev.bylaw.spring.console.ConsoleRoutes;
+import dev.bylaw.spring.console.Personas;
+import dev.bylaw.spring.console.RecentDecisions;
 import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.internal.inventory.Inventories;
@@ -41,15 +44,9 @@ public final class ConsoleAutoConfiguration {
   static final class Enabled {
 
     @Bean
-    DecisionViews policyConsoleViews(PolicyEngine engine, AuditFormat format) {
-      return new DecisionViews(engine, format);
-    }
-
-    @Bean
     RecentDecisions policyRecentDecisions(
-        PolicyEngine engine, DecisionViews views, Environment environment) {
-      String servletPath = PathPrefixes.servletPath(environment);
-      return new RecentDecisions(engine, views, servletPath + ConsoleRoutes.PATH);
+        PolicyEngine engine, AuditFormat format, Environment environment) {
+      return new RecentDecisions(engine, format, PathPrefixes.servletPath(environment));
     }
 
     @Bean
@@ -57,7 +54,7 @@ public final class ConsoleAutoConfiguration {
         PolicyEngine engine,
         PolicyEnforcer enforcer,
         Callers callers,
-        DecisionViews views,
+        AuditFormat format,
         RecentDecisions recent,
         CheckedMethods methods,
         Routing routing,
@@ -70,10 +67,14 @@ public final class ConsoleAutoConfiguration {
               BareRoles.of(defaults).prefix(), hierarchy.getIfAvailable(NullRoleHierarchy::new));
       return new ConsoleRoutes(
               new ConsoleGuard(engine, enforcer, callers),
-              new Inbox(approvals::getObject),
+              engine,
+              format,
               recent,
-              new Trials(engine, views, methods, personas, routing),
-              new AccessTable(engine, () -> Inventories.of(context), methods, personas))
+              approvals::getObject,
+              () -> Inventories.of(context),
+              methods,
+              personas,
+              routing)
           .build();
     }
   }
