@@ -18,6 +18,7 @@
 
   <modules>
     <module>policy-spring</module>
+    <module>policy-spring-config</module>
     <module>policy-spring-servlet</module>
     <module>policy-spring-console</module>
     <module>policy-spring-ai</module>

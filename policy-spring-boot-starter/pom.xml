@@ -39,6 +39,11 @@
     </dependency>
     <dependency>
       <groupId>dev.bylaw</groupId>
+      <artifactId>policy-spring-config</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.bylaw</groupId>
       <artifactId>policy-spring-jdbc</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -64,7 +64,7 @@ class DecisionEdgeTests {
 
   @Test
   void thePlatformsStoredPoliciesComeBeforeATenants() {
-    LoadedPolicies base = load("id: base");
+    LoadedPolicies base = load("id: base").withCeiling(TenantBounds.of(List.of("*"), List.of()));
     PolicyEngine engine =
         base.with(
             List.of(
@@ -72,13 +72,12 @@ class DecisionEdgeTests {
                     "acme",
                     List.of(
                         new PolicySource(
-                            "s", "{id: own, tenantId: acme, statements: {action: a}}")),
-                    TenantBounds.of(List.of("*"), List.of())),
+                            "s", "{id: own, tenantId: acme, statements: {action: a}}"))),
                 base.compile(
                     "(platform)",
                     List.of(
-                        new PolicySource("s", "{id: all, statements: [{action: b}, {action: a}]}")),
-                    TenantBounds.of(List.of("*"), List.of()))));
+                        new PolicySource(
+                            "s", "{id: all, statements: [{action: b}, {action: a}]}")))));
 
     assertThat(engine.decide(CLERK, new Action("a", null)).by()).isEqualTo("all/1");
   }

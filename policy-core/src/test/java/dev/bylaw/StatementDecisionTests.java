@@ -101,15 +101,16 @@ class StatementDecisionTests {
 
   @Test
   void storedPoliciesAffectOnlyTheirTenantAndOnlyTheNewEngine() {
-    LoadedPolicies configured = load("{id: base, statements: [{action: /a}]}");
+    LoadedPolicies configured =
+        load("{id: base, statements: [{action: /a}]}")
+            .withCeiling(TenantBounds.of(List.of("*"), List.of()));
     TenantPolicies acme =
         configured.compile(
             "acme",
             List.of(
                 new PolicySource(
                     "s",
-                    "{id: base, tenantId: acme, statements: [{effect: deny, action: '/a'}, {action: '/${x}'}]}")),
-            TenantBounds.of(List.of("*"), List.of()));
+                    "{id: base, tenantId: acme, statements: [{effect: deny, action: '/a'}, {action: '/${x}'}]}")));
     LoadedPolicies layered = configured.with(List.of(acme));
     Request request = Request.of("GET", "/a");
 
@@ -120,10 +121,7 @@ class StatementDecisionTests {
     assertThat(configured.decide(CLERK, request).outcome()).isEqualTo(Outcome.ALLOW);
     assertThat(
             layered
-                .with(
-                    List.of(
-                        layered.compile(
-                            "acme", List.of(), TenantBounds.of(List.of("*"), List.of()))))
+                .with(List.of(layered.compile("acme", List.of())))
                 .decide(CLERK, request)
                 .outcome())
         .isEqualTo(Outcome.ALLOW);
@@ -144,10 +142,8 @@ class StatementDecisionTests {
     assertThatThrownBy(
             () ->
                 load("id: base")
-                    .compile(
-                        "acme",
-                        List.of(new PolicySource("s", yaml)),
-                        TenantBounds.of(List.of("*"), List.of())))
+                    .withCeiling(TenantBounds.of(List.of("*"), List.of()))
+                    .compile("acme", List.of(new PolicySource("s", yaml))))
         .isInstanceOf(PolicyLoadException.class)
         .hasMessageContaining(message);
   }

@@ -5,17 +5,19 @@ import dev.bylaw.RateLimitStore;
 import dev.bylaw.internal.compile.ConfigurationDocument;
 import dev.bylaw.internal.compile.Locations;
 import dev.bylaw.internal.compile.PolicyCompiler;
-import dev.bylaw.internal.compile.Settings;
 import dev.bylaw.internal.compile.Sources;
 import dev.bylaw.internal.compile.StandInStore;
 import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.load.LoadedPolicies.Configured;
+import dev.bylaw.load.spi.ConfigurationFormat;
+import dev.bylaw.load.spi.LocationSetting;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.ResourcePatternResolver;
 
@@ -53,8 +55,8 @@ public final class PolicyLoader {
   }
 
   /**
-   * Adds a file, or the YAML and JSON files under a folder. An {@code application*.yml} is read as
-   * Spring would read it, together with the files under its {@code policy.locations}.
+   * Adds a file, or the YAML and JSON files under a folder. An {@code application*.yml} is read by
+   * the {@link ConfigurationFormat} on the class path, together with the files that it names.
    */
   public PolicyLoader add(Path path) {
     sources.addPath(path);
@@ -80,26 +82,19 @@ public final class PolicyLoader {
    * location that had files has vanished.
    */
   public PolicyLoader locations(List<String> locations, ResourcePatternResolver resolver) {
-    sources.addLocations(Locations.of(locations, resolver));
-    return this;
+    return locations(new LocationSetting("the location", null, locations, resolver, List.of()));
   }
 
-  /**
-   * The same for an application's {@code policy.locations}. Loading also fails if they leave out a
-   * file in {@code classpath:policies/} that may restrict something, unless an {@code ignore:}
-   * location names it.
-   *
-   * @param classes whose jars are the application itself, and no dependencies
-   */
-  public PolicyLoader applicationLocations(
-      List<String> locations, ResourcePatternResolver resolver, Collection<Class<?>> classes) {
-    sources.addLocations(Locations.ofApplication(locations, resolver, classes));
+  /** The same for locations that an application's setting lists. */
+  public PolicyLoader locations(LocationSetting setting) {
+    sources.addLocations(new Locations(setting));
     return this;
   }
 
   /**
    * Adds {@code policy.policies} and {@code policy.tools} of the YAML document that holds the line
-   * (from 1). A policy replaces the one with the same id in configuration added earlier.
+   * (from 1). A policy replaces the one with the same id in configuration added earlier. The other
+   * keys under {@code policy} are for the caller to check, unless they resemble these two.
    */
   public PolicyLoader configuration(PolicySource yaml, int line) {
     sources.addConfiguration(() -> ConfigurationDocument.at(yaml.toText(), line));
@@ -157,11 +152,7 @@ public final class PolicyLoader {
    * own limiters, which run on the given clock and also stand in for the shared store.
    */
   public PolicyLoader sandbox(InstantSource clock) {
-    PolicyLoader copy =
-        new PolicyLoader(sources.copy()).clock(clock).ignorePathCase(ignorePathCase);
-    copy.extensions.addAll(extensions);
-    copy.toleratesFirstMatch = toleratesFirstMatch;
-    return copy.rateLimitStore(new StandInStore(new LocalRateLimitStore(clock)));
+    return copy().clock(clock).rateLimitStore(new StandInStore(new LocalRateLimitStore(clock)));
   }
 
   /** The extensions that have been added. */
@@ -186,18 +177,38 @@ public final class PolicyLoader {
   }
 
   /**
-   * Reads the files afresh and compiles everything. Call it again to reload: limiters of unchanged
-   * rules keep their counts.
+   * Reads the files afresh and compiles everything. The version remembers this loader as it is now,
+   * for {@link PolicyVersions} to reload from. Limiters of unchanged rules keep their counts from
+   * one load to the next.
    *
    * @throws PolicyLoadException with every error found
    */
   public LoadedPolicies load() {
+    return new LoadedPolicies(copy().read(null), null);
+  }
+
+  /** Reads the sources, and compiles them unless they are still what {@code before} was made of. */
+  Configured read(@Nullable Configured before) {
     Problems problems =
         toleratesFirstMatch ? new Problems(Problems.Slip.FIRST_MATCH) : new Problems();
-    Settings settings = new Settings(extensions(), clock, store, ignorePathCase);
-    return new CompiledPolicies(
-        PolicyLoadException.unlessFailed(
-            PolicyCompiler.compile(sources, settings, problems), problems),
-        settings);
+    Sources.Snapshot read = sources.read(problems);
+    if (before != null && before.texts().equals(read.digest()) && problems.errorCount() == 0) {
+      return before;
+    }
+    return new Configured(
+        this,
+        read.digest(),
+        PolicyLoadException.unlessFailed(compiler().compile(read, problems), problems));
+  }
+
+  PolicyCompiler compiler() {
+    return new PolicyCompiler(extensions(), clock, store, ignorePathCase);
+  }
+
+  private PolicyLoader copy() {
+    PolicyLoader copy = new PolicyLoader(sources.copy());
+    copy.extensions.addAll(extensions);
+    copy.toleratesFirstMatch = toleratesFirstMatch;
+    return copy.clock(clock).rateLimitStore(store).ignorePathCase(ignorePathCase);
   }
 }

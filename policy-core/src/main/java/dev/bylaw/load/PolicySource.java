@@ -2,6 +2,7 @@ package dev.bylaw.load;
 
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.internal.syntax.SourceText;
+import java.util.List;
 import org.springframework.core.io.Resource;
 
 /**
@@ -22,6 +23,10 @@ public record PolicySource(String name, String text) {
         PolicyLoadException.unlessFailed(
             problems.attempt(() -> SourceText.read(resource)), problems);
     return new PolicySource(source.name(), source.text());
+  }
+
+  static List<SourceText> texts(List<PolicySource> sources) {
+    return sources.stream().map(PolicySource::toText).toList();
   }
 
   SourceText toText() {

@@ -1,13 +1,13 @@
 package dev.bylaw.load;
 
-import dev.bylaw.internal.compile.Settings;
+import dev.bylaw.internal.compile.PolicyCompiler;
 import dev.bylaw.internal.compile.StoredCompiler;
 import dev.bylaw.internal.statement.Bounds;
 import dev.bylaw.internal.syntax.Problems;
 import java.util.List;
 import org.springframework.util.Assert;
 
-/** What a platform lets its tenants' stored policies do. */
+/** The ceiling: what a platform lets its tenants' stored policies do. */
 public final class TenantBounds {
   private static final long DEFAULT_MEMORY = 16 << 20;
 
@@ -41,7 +41,7 @@ public final class TenantBounds {
     return new TenantBounds(bounds, bytes);
   }
 
-  StoredCompiler compilerOf(Settings settings) {
-    return new StoredCompiler(settings, bounds, memory);
+  StoredCompiler compilerOf(PolicyCompiler compiler) {
+    return new StoredCompiler(compiler, bounds, memory);
   }
 }

@@ -7,12 +7,14 @@ import java.util.List;
 
 /** The compiled stored policies of one tenant; see {@link LoadedPolicies#compile}. */
 public final class TenantPolicies {
+  final PolicyGroup group;
+  final TenantBounds ceiling;
   private final String tenantId;
-  private final PolicyGroup group;
 
-  TenantPolicies(String tenantId, PolicyGroup group) {
+  TenantPolicies(String tenantId, PolicyGroup group, TenantBounds ceiling) {
     this.tenantId = tenantId;
     this.group = group;
+    this.ceiling = ceiling;
   }
 
   /** The tenant that they belong to. */
@@ -23,9 +25,5 @@ public final class TenantPolicies {
   /** Describes the policies, in the order of their sources. */
   public List<Policy> policies() {
     return group.policies().stream().map(CheckedPolicy::description).toList();
-  }
-
-  PolicyGroup group() {
-    return group;
   }
 }

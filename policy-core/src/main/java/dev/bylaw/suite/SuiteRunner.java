@@ -5,7 +5,6 @@ import dev.bylaw.Explanation;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.internal.compile.PolicyCompiler;
-import dev.bylaw.internal.compile.Settings;
 import dev.bylaw.internal.compile.Sources;
 import dev.bylaw.internal.compile.StandInStore;
 import dev.bylaw.internal.syntax.Problems;
@@ -104,10 +103,11 @@ public final class SuiteRunner {
       return policies.sandbox(clock).tolerateFirstMatch().load();
     }
     List<PolicyExtension> extensions = policies == null ? List.of() : policies.extensions();
-    Settings settings =
-        new Settings(extensions, clock, new StandInStore(new LocalRateLimitStore(clock)), false);
+    PolicyCompiler compiler =
+        new PolicyCompiler(
+            extensions, clock, new StandInStore(new LocalRateLimitStore(clock)), false);
     Problems problems = new Problems(Problems.Slip.FIRST_MATCH);
-    PolicyEngine engine = PolicyCompiler.compile(sources, settings, problems);
+    PolicyEngine engine = compiler.compile(sources.read(problems), problems);
     if (engine == null) {
       throw new PolicyLoadException(problems.errors());
     }

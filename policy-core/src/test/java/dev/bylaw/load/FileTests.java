@@ -135,74 +135,23 @@ class FileTests {
   }
 
   @Test
-  void anApplicationsFilesAreReadAsSpringWouldReadThem() throws IOException {
-    write("policies/extra.yml", "id: extra");
-    write("application-prod.yml", "policy.policies: {id: prod}");
-    write(
-        "application-dev.yml",
-        "policy.policies: {id: base, statements: {action: '/${shop.root}/dev'}}");
-    Path main =
-        write(
-            "application.yml",
-            """
-            server.port: 1
-            shop: {root: shop}
-            spring.profiles.active: dev
-            policy:
-              expose-reasons: true
-              policies: [{id: base, statements: {action: '/${shop.root}/${shop.none:all}'}}, {id: kept}]
-            ---
-            spring.config.activate.on-profile: "!dev"
-            policy.policies: {id: other, description: '${unset}'}
-            """);
+  void anApplicationsFileIsNeverTakenForAPolicyFile() throws IOException {
+    write("application-dev.yml", "policy: {policies: {id: open, statements: {action: /**}}}");
 
-    assertThat(ids(new PolicyLoader().add(folder))).containsExactly("base", "kept", "extra");
-    assertThat(
-            new PolicyLoader()
-                .add(folder)
-                .load()
-                .decide(ANONYMOUS, Request.of("GET", "/shop/dev"))
-                .permitted())
-        .isTrue();
-    assertThat(
-            new PolicyLoader()
-                .add(main)
-                .load()
-                .decide(ANONYMOUS, Request.of("GET", "/shop/dev"))
-                .permitted())
-        .isTrue();
-    Files.delete(folder.resolve("application-dev.yml"));
-    assertThat(
-            new PolicyLoader()
-                .add(main)
-                .load()
-                .decide(ANONYMOUS, Request.of("GET", "/shop/all"))
-                .permitted())
-        .isTrue();
+    assertThat(errors(new PolicyLoader().add(folder)))
+        .singleElement()
+        .asString()
+        .contains("application-dev.yml", "add dev.bylaw:policy-spring-config");
   }
 
   @Test
-  void mistakesInAnApplicationsFileAreFoundInEveryProfile() throws IOException {
-    Path file =
-        write(
-            "application.yml",
-            """
-            policy.polices: {id: a}
-            policy.policies: {id: '${unset}'}
-            ---
-            spring.config.activate.on-profile: prod
-            policy.tools.policies: {id: b, rules: [{id: r, action: deny, match.toolNme: x}]}
-            ---
-            policy: {policies: {id: c}}
-            policy.policies: {id: d}
-            """);
+  void configurationMayHoldAnySettingButNoMisspeltPolicies() {
+    PolicySource yaml = new PolicySource("a.yml", "policy: {anything: 1, polices: {id: p}}");
 
-    assertThat(errors(new PolicyLoader().add(file)))
-        .satisfiesExactly(
-            first -> assertThat(first).contains(":1:1: ").contains("did you mean 'policies'?"),
-            second -> assertThat(second).contains(":2:23: ").contains("unset"),
-            third -> assertThat(third).contains(":5:62: ").contains("did you mean 'toolName'?"),
-            fourth -> assertThat(fourth).contains(":8:").contains("'policies' is repeated"));
+    assertThat(errors(new PolicyLoader().configuration(yaml, 1)))
+        .singleElement()
+        .asString()
+        .contains("did you mean 'policies'?");
   }
 
   @Test

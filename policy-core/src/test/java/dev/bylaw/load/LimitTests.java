@@ -56,10 +56,8 @@ class LimitTests {
     assertThatThrownBy(
             () ->
                 load("id: p")
-                    .compile(
-                        "t",
-                        List.of(new PolicySource("s", yaml.toString())),
-                        TenantBounds.of(List.of("*"), List.of())))
+                    .withCeiling(TenantBounds.of(List.of("*"), List.of()))
+                    .compile("t", List.of(new PolicySource("s", yaml.toString()))))
         .hasMessageContaining("256 KB");
   }
 

@@ -3,6 +3,7 @@ package dev.bylaw.load;
 import static dev.bylaw.Policies.errors;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bylaw.load.spi.LocationSetting;
 import dev.bylaw.model.Policy;
 import dev.bylaw.model.Problem;
 import java.io.IOException;
@@ -63,8 +64,13 @@ class LocationTests {
     var classLoader =
         new URLClassLoader(classPath.toArray(URL[]::new), getClass().getClassLoader());
     return new PolicyLoader()
-        .applicationLocations(
-            List.of(locations), new PathMatchingResourcePatternResolver(classLoader), List.of());
+        .locations(
+            new LocationSetting(
+                "policy.locations",
+                DEFAULT,
+                List.of(locations),
+                new PathMatchingResourcePatternResolver(classLoader),
+                List.of()));
   }
 
   private static List<String> ids(PolicyLoader loader) {
@@ -177,18 +183,6 @@ class LocationTests {
 
     assertThat(ids(application("file:" + write("src/own.yml", deny("own")))))
         .containsExactly("own");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"application.yml", "config/application.yml"})
-  void anApplicationsFileIsCheckedAsItsStartWouldBe(String name) throws IOException {
-    write("resources/policies/own.yml", deny("own"));
-    Path configuration = write("resources/" + name, "policy.locations: " + BLOCK_LIST);
-
-    assertThat(errors(new PolicyLoader().add(configuration)))
-        .singleElement()
-        .asString()
-        .contains("leaves out");
   }
 
   @ParameterizedTest

@@ -32,14 +32,15 @@ class TenantBoundsTests {
       PolicyPrincipal.builder("staff").tenantId("acme").build();
 
   private final LoadedPolicies platform =
-      Policies.load("{id: base, statements: [{action: [/policies/**, /home]}]}");
+      Policies.load("{id: base, statements: [{action: [/policies/**, /home]}]}")
+          .withCeiling(BOUNDS);
 
   private static PolicySource source(String body) {
     return new PolicySource("own", "{id: own, tenantId: acme, " + body + "}");
   }
 
   private PolicyEngine stored(String body) {
-    return platform.with(List.of(platform.compile("acme", List.of(source(body)), BOUNDS)));
+    return platform.with(List.of(platform.compile("acme", List.of(source(body)))));
   }
 
   private static Call call(String text) {
@@ -70,7 +71,7 @@ class TenantBoundsTests {
   void thoseWithoutATenantAreUnderTheCeilingToo() {
     PolicySource all =
         new PolicySource("own", "{id: own, tenantId: (0), statements: [{action: '*'}]}");
-    PolicyEngine engine = platform.with(List.of(platform.compile("(0)", List.of(all), BOUNDS)));
+    PolicyEngine engine = platform.with(List.of(platform.compile("(0)", List.of(all))));
 
     assertThat(engine.decide(Policies.ANONYMOUS, call("GET /actuator/env")).permitted()).isFalse();
   }
@@ -92,7 +93,7 @@ class TenantBoundsTests {
   void anAllowUnderTheCeilingCanBeSaved(String action) {
     assertThat(
             platform
-                .check("acme", source("statements: {action: '" + action + "'}"), List.of(), BOUNDS)
+                .check("acme", source("statements: {action: '" + action + "'}"), List.of())
                 .id())
         .isEqualTo("own");
   }
@@ -116,8 +117,7 @@ class TenantBoundsTests {
   void anAllowThatReachesPastItCannot(String action) {
     assertThatThrownBy(
             () ->
-                platform.check(
-                    "acme", source("statements: {action: '" + action + "'}"), List.of(), BOUNDS))
+                platform.check("acme", source("statements: {action: '" + action + "'}"), List.of()))
         .hasMessageStartingWith("own:1:39: '")
         .hasMessageContaining("reaches past what a tenant may grant, which is [/docs/**, ");
   }
@@ -135,7 +135,7 @@ class TenantBoundsTests {
 
     assertThat(engine.decide(STAFF, call("GET /home")).permitted()).isFalse();
     assertThat(engine.decide(STAFF, call("PUT /policies/own")).permitted()).isTrue();
-    assertThat(platform.check("acme", source(body), List.of(), BOUNDS).id()).isEqualTo("own");
+    assertThat(platform.check("acme", source(body), List.of()).id()).isEqualTo("own");
   }
 
   @Test
@@ -152,10 +152,7 @@ class TenantBoundsTests {
     assertThatThrownBy(
             () ->
                 platform.check(
-                    "acme",
-                    source("statements: {effect: deny, action: /policies/own}"),
-                    List.of(),
-                    BOUNDS))
+                    "acme", source("statements: {effect: deny, action: /policies/own}"), List.of()))
         .hasMessageContaining("a tenant may not deny '/policies/own'");
   }
 
@@ -169,7 +166,7 @@ class TenantBoundsTests {
     Request request = Request.builder("GET", "/docs/a").attribute("secret", "a").build();
 
     assertThat(stored(body).decide(STAFF, request).permitted()).isFalse();
-    assertThatThrownBy(() -> platform.check("acme", source(body), List.of(), BOUNDS))
+    assertThatThrownBy(() -> platform.check("acme", source(body), List.of()))
         .hasMessageContaining("cannot read request.attributes");
   }
 
@@ -183,7 +180,7 @@ class TenantBoundsTests {
     String body = "statements: [" + slip + ", {action: /docs/**}]";
 
     assertThat(stored(body).decide(STAFF, call("GET /docs/a")).permitted()).isTrue();
-    assertThatThrownBy(() -> platform.check("acme", source(body), List.of(), BOUNDS))
+    assertThatThrownBy(() -> platform.check("acme", source(body), List.of()))
         .isInstanceOf(PolicyLoadException.class);
   }
 }

@@ -33,7 +33,8 @@ class TenantBudgetTests {
   private static final String LIMITER =
       "{groupedRateLimiter: {part: request.query.k, permits: 9, per: 1d}}";
 
-  private final LoadedPolicies platform = Policies.load("{id: base, statements: [{action: /**}]}");
+  private final LoadedPolicies platform =
+      Policies.load("{id: base, statements: [{action: /**}]}").withCeiling(BOUNDS);
 
   private static PolicySource policy(String id, String statements) {
     return new PolicySource(
@@ -45,7 +46,7 @@ class TenantBudgetTests {
   }
 
   private PolicyEngine stored(List<PolicySource> sources) {
-    return platform.with(List.of(platform.compile("acme", sources, BOUNDS)));
+    return platform.with(List.of(platform.compile("acme", sources)));
   }
 
   private static String letter(int i) {
@@ -128,8 +129,7 @@ class TenantBudgetTests {
         n -> policy("p" + n, many(perPolicy, i -> statement.apply(n * perPolicy + i), ","));
     List<PolicySource> all = IntStream.range(0, 400).mapToObj(policy).toList();
     Throwable refusal =
-        catchThrowable(
-            () -> platform.check("acme", all.get(0), all.subList(1, all.size()), BOUNDS));
+        catchThrowable(() -> platform.check("acme", all.get(0), all.subList(1, all.size())));
     assertThat(refusal)
         .hasMessageStartingWith(
             "p0: the tenant's policies pass their budget of 16384 KB of memory");
@@ -159,7 +159,7 @@ class TenantBudgetTests {
         policy(
             "own",
             "{action: /**, condition: {bool: {and: [&l " + LIMITER + ", *l".repeat(269) + "]}}}");
-    assertThatThrownBy(() -> platform.check("acme", aliased, List.of(), BOUNDS))
+    assertThatThrownBy(() -> platform.check("acme", aliased, List.of()))
         .hasMessageContaining("the limit of 50 rate limiters");
 
     long before = usedHeap();
@@ -247,15 +247,16 @@ class TenantBudgetTests {
     TenantBounds bounds = TenantBounds.of(List.of("*"), List.of("/policies"));
     LoadedPolicies guarded =
         Policies.load(
-            """
+                """
             id: base
             type: system
             attachTo: {roles: A}
             statements: [{action: /policies, condition: "request.path matches '/p.*'"}]
-            """);
+            """)
+            .withCeiling(bounds);
     String slow = "{" + statement.formatted("(?:|)".repeat(40) + "(?!)") + "}";
     PolicySource own = policy("own", many(3, i -> slow, ","));
-    PolicyEngine engine = guarded.with(List.of(guarded.compile("acme", List.of(own), bounds)));
+    PolicyEngine engine = guarded.with(List.of(guarded.compile("acme", List.of(own))));
 
     assertThat(engine.decide(STAFF, Request.of("GET", "/policies")).permitted()).isTrue();
   }
@@ -304,7 +305,7 @@ class TenantBudgetTests {
                 + "{action: /**}, "
                 + rival.formatted(many(300, i -> "2<1", "||"), ",*b".repeat(15)));
 
-    assertThat(platform.check("acme", own, List.of(), BOUNDS).statements()).hasSize(3);
+    assertThat(platform.check("acme", own, List.of()).statements()).hasSize(3);
   }
 
   @Test

@@ -157,7 +157,9 @@ class LawTests {
           List<Step> steps = generator.steps(dice);
 
           Rig rig = new Rig();
-          LoadedPolicies engine = rig.load(new StatementModel(configured), Format.JSON);
+          LoadedPolicies engine =
+              rig.load(new StatementModel(configured), Format.JSON)
+                  .withCeiling(TenantBounds.of(List.of("*"), List.of()));
 
           assertThat(rig.answers(engine.with(compile(engine, stored)), steps))
               .as(describe("stored: " + stored.stream().map(Policy::id).toList(), whole))
@@ -169,10 +171,7 @@ class LawTests {
     List<TenantPolicies> tenants = new ArrayList<>();
     policies.stream()
         .collect(groupingBy(Policy::tenantId, mapping(LawTests::source, toList())))
-        .forEach(
-            (tenant, sources) ->
-                tenants.add(
-                    engine.compile(tenant, sources, TenantBounds.of(List.of("*"), List.of()))));
+        .forEach((tenant, sources) -> tenants.add(engine.compile(tenant, sources)));
     return tenants;
   }
 

@@ -16,8 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One document of an application's configuration, in which other settings stand beside policies.
+ *
+ * @param settings their keys under {@code policy}; none if somebody else checks them
  */
-public record ConfigurationDocument(Node.Mapping root) {
+public record ConfigurationDocument(Node.Mapping root, List<String> settings) {
 
   /** The document of a YAML file that holds the given line. */
   public static ConfigurationDocument at(SourceText yaml, int line) {
@@ -25,7 +27,7 @@ public record ConfigurationDocument(Node.Mapping root) {
     for (Node document : yaml.documents(ConfigurationDocument::isUnderPolicy)) {
       found = document.position().line() <= line ? document : found;
     }
-    return new ConfigurationDocument(found.mapping("an application's configuration"));
+    return new ConfigurationDocument(found.mapping("an application's configuration"), List.of());
   }
 
   /** Flat properties. They have no lines, so each is its own place in errors. */
@@ -43,7 +45,8 @@ public record ConfigurationDocument(Node.Mapping root) {
                       : new Node.Scalar(value, false, position);
           entries.add(new Node.Entry(key, position, node));
         });
-    return new ConfigurationDocument(new Node.Mapping(entries, new Position(name, 0, 0)));
+    return new ConfigurationDocument(
+        new Node.Mapping(entries, new Position(name, 0, 0)), List.of());
   }
 
   /** What stands under {@code policy}, nested and with the policies' placeholders resolved. */
@@ -72,13 +75,19 @@ public record ConfigurationDocument(Node.Mapping root) {
     return new Node.Mapping(entries, tree.position());
   }
 
-  /** Spring ignores case in the root too, so {@code Policy} must be reported and not skipped. */
+  /** Settings ignore case, in the root too, so {@code Policy} must be reported and not skipped. */
   static boolean isUnderPolicy(String key) {
     return key.toLowerCase(Locale.ROOT).matches("policy([.\\[].*)?");
   }
 
-  private static boolean isSetting(String key) {
-    return Documents.SETTINGS.stream().anyMatch(key.replaceAll("[-_]", "")::equalsIgnoreCase);
+  private boolean isSetting(String key) {
+    return settings.isEmpty()
+        ? Messages.closest(key, Documents.TREE_KEYS) == null
+        : settings.stream().anyMatch(setting -> plain(setting).equalsIgnoreCase(plain(key)));
+  }
+
+  private static String plain(String key) {
+    return key.replaceAll("[-_]", "");
   }
 
   private static Node.Scalar resolve(

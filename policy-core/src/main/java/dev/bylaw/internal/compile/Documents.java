@@ -1,5 +1,6 @@
 package dev.bylaw.internal.compile;
 
+import dev.bylaw.internal.syntax.Digest;
 import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.InvalidInput;
 import dev.bylaw.internal.syntax.Messages;
@@ -21,21 +22,6 @@ public final class Documents {
   public static final List<String> TREE_KEYS = List.of("policies", "tools");
   public static final List<String> TOOLS_KEYS = List.of("policies", "catalog");
 
-  /** What else may stand under {@code policy} in an application's configuration. */
-  public static final List<String> SETTINGS =
-      List.of(
-          "mode",
-          "locations",
-          "exposeReasons",
-          "http",
-          "principal",
-          "audit",
-          "approvals",
-          "reload",
-          "console",
-          "rateLimit",
-          "repository");
-
   final List<Node> policies = new ArrayList<>();
   final List<Node> toolPolicies = new ArrayList<>();
   final List<Node> catalog = new ArrayList<>();
@@ -47,7 +33,7 @@ public final class Documents {
 
   private final Problems problems;
 
-  public Documents(Problems problems) {
+  Documents(Problems problems) {
     this.problems = problems;
   }
 
@@ -62,7 +48,7 @@ public final class Documents {
   }
 
   /** Adds one policy, one tool policy, or a tree of them with or without its root. */
-  public void add(Node document) {
+  void add(Node document) {
     Node.Mapping all = document.mapping("a policy, a tool policy, or 'policies' and 'tools'");
     Node.Mapping mapping =
         new Node.Mapping(
@@ -81,6 +67,13 @@ public final class Documents {
                   ToolPolicyReader.POLICY_KEYS.subList(1, ToolPolicyReader.POLICY_KEYS.size()));
       (tool ? toolPolicies : policies).add(mapping);
     }
+  }
+
+  /** A digest of what has been added, wherever it stands. */
+  Digest digest() {
+    Digest digest = new Digest();
+    Stream.of(policies, toolPolicies, catalog).forEach(nodes -> nodes.forEach(digest::add));
+    return digest;
   }
 
   /** Misspellings count, so that their errors suggest the keys of the right kind of document. */
@@ -105,14 +98,14 @@ public final class Documents {
    * Adds one property source, which outranks those added before it. Add them all before any file,
    * since a file's policies are never replaced.
    */
-  public void addConfiguration(
+  void addConfiguration(
       ConfigurationDocument document, UnaryOperator<String> placeholders, boolean active) {
     Node tree = document.policyTree(active ? placeholders : lenient(placeholders), problems);
     if (tree == null) {
       return;
     }
     Documents layer = new Documents(problems);
-    layer.addTree(tree, Stream.concat(TREE_KEYS.stream(), SETTINGS.stream()).toList());
+    layer.addTree(tree, Stream.concat(TREE_KEYS.stream(), document.settings().stream()).toList());
     if (active) {
       overlay(policies, layer.policies, unusedPolicies);
       overlay(toolPolicies, layer.toolPolicies, unusedToolPolicies);

@@ -20,12 +20,14 @@ import org.springframework.core.io.Resource;
 final class LeftOutFiles {
   private record Expected(Resource file, String location) {}
 
+  private final String setting;
   private final ClassPathRoots roots;
   private final Problems problems;
   private final Map<Object, Expected> expected = new LinkedHashMap<>();
   private final Set<Object> ignored = new HashSet<>();
 
-  LeftOutFiles(ClassPathRoots roots, Problems problems) {
+  LeftOutFiles(String setting, ClassPathRoots roots, Problems problems) {
+    this.setting = setting;
     this.roots = roots;
     this.problems = problems;
   }
@@ -61,8 +63,8 @@ final class LeftOutFiles {
     String everywhere = one.location().replace("classpath:", "classpath*:");
     String why =
         roots.isOwn(one.file())
-            ? "policy.locations leaves out this file of %1$s, as setting it replaces its default; add %1$s to the list, or ignore:%1$s to do without it"
-                .formatted(one.location())
+            ? "%2$s leaves out this file of %1$s, as setting it replaces its default; add %1$s to the list, or ignore:%1$s to do without it"
+                .formatted(one.location(), setting)
             : "this file is in a dependency, which %s does not reach; list %2$s to load every dependency's too, or ignore:%2$s to do without them"
                 .formatted(one.location(), everywhere);
     Position position = new Position(text.name(), 0, 0);

@@ -1,56 +1,35 @@
 package dev.bylaw.internal.compile;
 
 import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.load.spi.LocationSetting;
 import dev.bylaw.model.Position;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.core.io.Resource;
-import org.springframework.core.io.support.ResourcePatternResolver;
 
 /**
- * A list of locations such as {@code policy.locations}. Each file that one could take for being in
- * force is loaded, or is named under {@code ignore:}, or is reported by {@link LeftOutFiles}.
+ * The locations that a setting lists. Each file that one could take for being in force is loaded,
+ * or is named under {@code ignore:}, or is reported by {@link LeftOutFiles}.
  */
 public final class Locations {
-  static final String DEFAULT = "optional:classpath:policies/";
-  private static final String EVERY_DEFAULT_FOLDER = "classpath*:policies/";
   private static final String OPTIONAL = "optional:";
   private static final String IGNORE = "ignore:";
 
+  private final LocationSetting setting;
   private final List<String> locations;
-  private final ResourcePatternResolver resolver;
   private final ClassPathRoots roots;
-  private final boolean replacesDefault;
 
   /** The optional locations that had files when they were last there. */
   private final Set<String> filled = ConcurrentHashMap.newKeySet();
 
-  private Locations(
-      List<String> locations,
-      ResourcePatternResolver resolver,
-      Collection<Class<?>> application,
-      boolean replacesDefault) {
-    this.locations = List.copyOf(locations);
-    this.resolver = resolver;
-    this.roots = new ClassPathRoots(application);
-    this.replacesDefault = replacesDefault;
-  }
-
-  public static Locations of(List<String> locations, ResourcePatternResolver resolver) {
-    return new Locations(locations, resolver, List.of(), false);
-  }
-
-  /**
-   * Takes the value of {@code policy.locations}, and classes whose jars are the application's own.
-   */
-  public static Locations ofApplication(
-      List<String> locations, ResourcePatternResolver resolver, Collection<Class<?>> classes) {
-    return new Locations(locations, resolver, classes, true);
+  public Locations(LocationSetting setting) {
+    this.setting = setting;
+    this.locations = List.copyOf(setting.locations());
+    this.roots = new ClassPathRoots(setting.application());
   }
 
   /** The files to load now. */
@@ -64,7 +43,7 @@ public final class Locations {
   /** The files to load now. It reports what is missing, has vanished or is left out. */
   List<Resource> checkedFiles(Problems problems) {
     List<Resource> files = new ArrayList<>();
-    LeftOutFiles leftOut = new LeftOutFiles(roots, problems);
+    LeftOutFiles leftOut = new LeftOutFiles(setting.name(), roots, problems);
     for (String written : locations) {
       int errors = problems.errorCount();
       List<Resource> found = find(written, problems);
@@ -81,8 +60,9 @@ public final class Locations {
         checkMayBeEmpty(written, problems);
       }
     }
-    if (replacesDefault) {
-      leftOut.expect(find(EVERY_DEFAULT_FOLDER, problems), bare(DEFAULT));
+    if (setting.defaultLocation() != null) {
+      String folder = bare(setting.defaultLocation());
+      leftOut.expect(find(folder.replace("classpath:", "classpath*:"), problems), folder);
     }
     leftOut.report(files);
     return files;
@@ -90,7 +70,7 @@ public final class Locations {
 
   private List<Resource> find(String written, Problems problems) {
     try {
-      return PolicyFiles.at(bare(written), resolver);
+      return PolicyFiles.at(bare(written), setting.resolver());
     } catch (IOException | UncheckedIOException e) {
       problems.error(new Position(written, 0, 0), "the location cannot be read: " + e);
       return List.of();
@@ -110,12 +90,12 @@ public final class Locations {
     if (!written.startsWith(OPTIONAL)) {
       problems.error(
           position,
-          "no policy file is at this location; add one, correct policy.locations, or write optional:"
-              + written);
+          "no policy file is at this location; add one, correct %s, or write optional:%s"
+              .formatted(setting.name(), written));
     } else if (filled.contains(written)) {
       String folderOrFile =
           bare(written).replace("classpath*:", "classpath:").replaceFirst("[^/:]*\\*.*", "");
-      if (resolver.getResource(folderOrFile).exists()) {
+      if (setting.resolver().getResource(folderOrFile).exists()) {
         filled.remove(written);
       } else {
         problems.error(

@@ -1,12 +1,13 @@
 package dev.bylaw.internal.compile;
 
+import dev.bylaw.PolicyExtension;
+import dev.bylaw.RateLimitStore;
 import dev.bylaw.internal.engine.Engine;
 import dev.bylaw.internal.language.ConditionReader;
 import dev.bylaw.internal.statement.CheckedPolicy;
 import dev.bylaw.internal.statement.PolicyReader;
 import dev.bylaw.internal.statement.StatementPlan;
 import dev.bylaw.internal.support.Work;
-import dev.bylaw.internal.syntax.Digest;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.internal.tool.Catalog;
@@ -17,22 +18,24 @@ import dev.bylaw.model.Policy;
 import dev.bylaw.model.PolicySet;
 import dev.bylaw.model.Position;
 import dev.bylaw.model.ToolPolicy;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks and indexes the configured policies. */
-public final class PolicyCompiler {
-
-  private PolicyCompiler() {}
+/** Checks and indexes the configured policies. Stored ones are compiled with the same parts. */
+public record PolicyCompiler(
+    List<PolicyExtension> extensions,
+    InstantSource clock,
+    RateLimitStore store,
+    boolean ignorePathCase) {
 
   /** Compiles everything, or returns null once every error is among the problems. */
-  public static @Nullable Engine compile(Sources sources, Settings settings, Problems problems) {
-    Documents documents = sources.read(problems);
-    ConditionReader conditions = settings.newConditionReader(problems);
+  public @Nullable Engine compile(Sources.Snapshot sources, Problems problems) {
+    Documents documents = sources.documents().get();
+    ConditionReader conditions = newConditionReader(problems);
     PolicyReader policyReader = new PolicyReader(conditions, problems);
     Catalog catalog = new Catalog(documents.catalog, problems);
     ToolPolicyReader toolReader = new ToolPolicyReader(conditions, catalog, problems);
@@ -46,10 +49,7 @@ public final class PolicyCompiler {
         toolPolicies.stream().map(CheckedToolPolicy::description).toList();
     uniqueIds(described, Policy::id, Policy::position, problems);
     uniqueIds(describedTools, ToolPolicy::id, ToolPolicy::position, problems);
-    Digest digest = new Digest();
-    Stream.of(documents.policies, documents.toolPolicies, documents.catalog)
-        .forEach(nodes -> nodes.forEach(digest::add));
-    String version = digest.hex(6);
+    String version = documents.digest().hex(6);
     ToolPlan tools = new ToolPlan(toolPolicies, catalog, version, problems);
     // Not after an error, since what failed to load might have been an exception or a condition.
     StatementPlan statements =
@@ -61,8 +61,12 @@ public final class PolicyCompiler {
     }
 
     PolicySet description = new PolicySet(version, described, describedTools, problems.warnings());
-    return new Engine(
-        settings.clock(), settings.ignorePathCase(), statements, tools, catalog, description);
+    return new Engine(clock, ignorePathCase, statements, tools, catalog, description);
+  }
+
+  ConditionReader newConditionReader(Problems problems) {
+    return new ConditionReader(
+        extensions, PolicyReader.ACTION_TYPES.keySet(), store, clock, problems);
   }
 
   static <T> void uniqueIds(

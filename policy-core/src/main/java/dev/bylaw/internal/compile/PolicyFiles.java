@@ -1,9 +1,6 @@
 package dev.bylaw.internal.compile;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -15,10 +12,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.springframework.core.io.DefaultResourceLoader;
 import org.springframework.core.io.FileSystemResource;
 import org.springframework.core.io.Resource;
-import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 import org.springframework.core.io.support.ResourcePatternResolver;
 
 /** Lists the policy files under folders and Spring resource locations, by file name. */
@@ -112,23 +107,6 @@ final class PolicyFiles {
           throw new NoSuchFileException(child.toString(), null, "the link leads nowhere");
         }
       }
-    }
-  }
-
-  /** Resolves locations as if the folder of a configuration file were the class path. */
-  static ResourcePatternResolver besides(Path configuration) {
-    try {
-      Path folder = configuration.toAbsolutePath().normalize().resolveSibling("");
-      List<URL> roots = new ArrayList<>(List.of(folder.toUri().toURL()));
-      // Spring also finds a configuration in the class path's config folder.
-      if (folder.endsWith("config")) {
-        roots.add(folder.resolveSibling("").toUri().toURL());
-      }
-      ClassLoader classPath =
-          new URLClassLoader(roots.toArray(URL[]::new), PolicyFiles.class.getClassLoader());
-      return new PathMatchingResourcePatternResolver(new DefaultResourceLoader(classPath));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.bylaw.internal.compile;
 
+import dev.bylaw.internal.syntax.Digest;
 import dev.bylaw.internal.syntax.InvalidInput;
 import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.internal.syntax.Problems;
@@ -10,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,8 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
 
 /** Where policies come from. Files are read afresh each time, configuration first. */
@@ -26,6 +30,17 @@ public final class Sources {
   private final List<Locations> locations = new ArrayList<>();
   private final List<Consumer<Documents>> inMemory = new ArrayList<>();
   private UnaryOperator<String> placeholders = UnaryOperator.identity();
+
+  /** Those that configuration among the paths named when it was last read. */
+  private volatile @Nullable Locations named;
+
+  /**
+   * What the sources held at one moment.
+   *
+   * @param digest differs from that of another moment if anything read does
+   * @param documents parses the files, which is most of the work; for one use
+   */
+  public record Snapshot(String digest, Supplier<Documents> documents) {}
 
   public Sources copy() {
     Sources copy = new Sources();
@@ -66,23 +81,25 @@ public final class Sources {
     Problems problems = new Problems();
     List<Resource> files = new ArrayList<>();
     paths.forEach(path -> problems.run(() -> files.addAll(under(path))));
-    locations.forEach(location -> files.addAll(location.files()));
+    allLocations().forEach(location -> files.addAll(location.files()));
     return files;
   }
 
   /** The files under the locations, with what is wrong with those among the problems. */
   public List<Resource> locatedFiles(Problems problems) {
-    return locations.stream()
-        .flatMap(location -> location.checkedFiles(problems).stream())
-        .toList();
+    return allLocations().flatMap(location -> location.checkedFiles(problems).stream()).toList();
   }
 
-  public Documents read(Problems problems) {
+  private Stream<Locations> allLocations() {
+    return Stream.concat(Stream.ofNullable(named), locations.stream());
+  }
+
+  public Snapshot read(Problems problems) {
     Documents documents = new Documents(problems);
     for (Supplier<ConfigurationDocument> document : configuration) {
       problems.run(() -> documents.addConfiguration(document.get(), placeholders, true));
     }
-    ApplicationFiles application = new ApplicationFiles();
+    ApplicationFiles application = new ApplicationFiles(documents, problems);
     // By identity, so that a file that two locations reach is loaded once.
     Map<Object, SourceText> texts = new LinkedHashMap<>();
     for (Path path : paths) {
@@ -92,28 +109,30 @@ public final class Sources {
             () -> {
               // A pipe that the user names is meant, as in the shell's <(...).
               SourceText text = Files.isDirectory(path) ? readFound(file) : SourceText.read(file);
-              if (!application.offer(Path.of(text.name()), text, !Files.isDirectory(path))) {
+              if (!application.offer(text, !Files.isDirectory(path))) {
                 texts.putIfAbsent(PolicyFiles.identityOf(file), text);
               }
             });
       }
     }
-    List<Resource> located = new ArrayList<>();
-    problems.run(() -> located.addAll(application.addTo(documents, problems)));
-    located.addAll(locatedFiles(problems));
-    located.forEach(
-        file ->
-            problems.run(
-                () -> texts.computeIfAbsent(PolicyFiles.identityOf(file), key -> readFound(file))));
-    texts
-        .values()
-        .forEach(text -> problems.run(() -> documents.addFile(text, SourceText.Limit.FILE)));
+    named = problems.attempt(application::load);
+    for (Resource file : locatedFiles(problems)) {
+      problems.run(
+          () -> texts.computeIfAbsent(PolicyFiles.identityOf(file), key -> readFound(file)));
+    }
+    Digest digest = documents.digest();
+    texts.values().forEach(text -> digest.add(text.name()).add(text.text()));
+    return new Snapshot(digest.hex(32), () -> parse(texts.values(), documents, problems));
+  }
+
+  private Documents parse(Collection<SourceText> files, Documents documents, Problems problems) {
+    files.forEach(text -> problems.run(() -> documents.addFile(text, SourceText.Limit.FILE)));
     inMemory.forEach(source -> problems.run(() -> source.accept(documents)));
     return documents;
   }
 
   /** Reading a pipe or a device could wait for ever. */
-  static SourceText readFound(Resource file) {
+  private static SourceText readFound(Resource file) {
     Path path = PolicyFiles.identityOf(file) instanceof Path found ? found : null;
     if (path != null && Files.exists(path) && !Files.isRegularFile(path)) {
       throw new InvalidInput(

@@ -31,13 +31,13 @@ public final class StoredCompiler {
   /** What is already stored loads up to this size, whatever the budget has since become. */
   private static final long MOST_BYTES_LOADED = 256 << 20;
 
-  private final Settings settings;
+  private final PolicyCompiler compiler;
   private final Bounds bounds;
   private final long mostBytes;
 
-  public StoredCompiler(Settings settings, Bounds bounds, long mostBytes) {
+  public StoredCompiler(PolicyCompiler compiler, Bounds bounds, long mostBytes) {
     this.mostBytes = mostBytes;
-    this.settings = settings;
+    this.compiler = compiler;
     this.bounds = bounds;
   }
 
@@ -50,7 +50,7 @@ public final class StoredCompiler {
         };
     PolicyReader reader =
         new PolicyReader(
-            new Settings(List.of(), InstantSource.system(), unused, false)
+            new PolicyCompiler(List.of(), InstantSource.system(), unused, false)
                 .newConditionReader(problems),
             problems);
     CheckedPolicy grantable = reader.read(allowing("may-grant", mayGrant));
@@ -130,7 +130,7 @@ public final class StoredCompiler {
       try {
         allowance.policy(source.text().length());
         PolicyReader reader =
-            new PolicyReader(settings.newConditionReader(faults).ofTenant(allowance), faults);
+            new PolicyReader(compiler.newConditionReader(faults).ofTenant(allowance), faults);
         faults.run(() -> policies.add(read(tenantId, source, reader, faults)));
       } catch (Allowance.Exceeded e) {
         excess.error(new Position(source.name(), 0, 0), String.valueOf(e.getMessage()));

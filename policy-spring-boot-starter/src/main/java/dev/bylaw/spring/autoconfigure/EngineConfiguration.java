@@ -4,10 +4,8 @@ import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.RateLimitStore;
 import dev.bylaw.load.PolicyLoader;
-import dev.bylaw.spring.internal.config.ActivePolicies;
+import dev.bylaw.load.PolicyVersions;
 import dev.bylaw.spring.internal.config.ConfiguredPolicies;
-import dev.bylaw.spring.internal.config.KnownSettings;
-import dev.bylaw.spring.internal.config.LocatedPolicies;
 import dev.bylaw.spring.version.BareRoles;
 import dev.bylaw.spring.version.PolicyRequirement;
 import java.time.Clock;
@@ -20,6 +18,8 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Fallback;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.security.config.core.GrantedAuthorityDefaults;
 
@@ -30,7 +30,7 @@ final class EngineConfiguration {
 
   @Bean
   static BeanFactoryPostProcessor policySettingsCheck(ConfigurableEnvironment environment) {
-    return beans -> KnownSettings.check(environment);
+    return beans -> SettingsCheck.check(environment);
   }
 
   @Bean
@@ -43,27 +43,32 @@ final class EngineConfiguration {
       ObjectProvider<Clock> clock) {
     PolicyLoader loader = new PolicyLoader();
     ConfiguredPolicies.addTo(loader, context.getEnvironment());
-    LocatedPolicies.addTo(loader, properties.locations(), context.getBeanFactory());
+    loader.locations(
+        ConfiguredPolicies.locations(properties.locations(), context.getBeanFactory()));
     extensions.orderedStream().forEach(loader::extension);
     clock.ifUnique(loader::clock);
     store.ifAvailable(loader::rateLimitStore);
     return loader;
   }
 
+  /** The engine, unless the application has its own. Then it loads only if that one asks for it. */
   @Bean
-  @ConditionalOnMissingBean(PolicyEngine.class)
-  ActivePolicies policyEngine(PolicyLoader loader, PolicyProperties properties) {
-    ActivePolicies engine = new ActivePolicies(loader.load());
-    if (properties.mode() == PolicyProperties.Mode.AUDIT) {
-      log.warn("policy.mode is audit: calls are decided and logged, but none is refused");
-    }
-    return engine;
+  @Lazy
+  @Fallback
+  @ConditionalOnMissingBean
+  PolicyVersions policyVersions(PolicyLoader loader) {
+    return new PolicyVersions(loader.load());
   }
 
   /** Runs once every bean is known, and before a server accepts a request. */
   @Bean
   SmartInitializingSingleton policyRequirementsCheck(
-      PolicyEngine engine, ObjectProvider<PolicyRequirement> requirements) {
+      PolicyEngine engine,
+      ObjectProvider<PolicyRequirement> requirements,
+      PolicyProperties properties) {
+    if (properties.mode() == PolicyProperties.Mode.AUDIT) {
+      log.warn("policy.mode is audit: calls are decided and logged, but none is refused");
+    }
     return () -> requirements.orderedStream().forEach(requirement -> requirement.check(engine));
   }
 

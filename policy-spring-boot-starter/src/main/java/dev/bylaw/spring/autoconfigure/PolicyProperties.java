@@ -1,6 +1,6 @@
 package dev.bylaw.spring.autoconfigure;
 
-import dev.bylaw.spring.internal.config.DefaultLocation;
+import dev.bylaw.spring.config.PolicySettings;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -17,7 +17,7 @@ import org.springframework.util.Assert;
 @ConfigurationProperties("policy")
 public record PolicyProperties(
     @DefaultValue("enforce") Mode mode,
-    @DefaultValue(DefaultLocation.VALUE) List<String> locations,
+    @DefaultValue(PolicySettings.DEFAULT_LOCATION) List<String> locations,
     @DefaultValue("false") boolean exposeReasons,
     @DefaultValue Http http,
     @DefaultValue Principal principal,

@@ -7,12 +7,12 @@ import static org.awaitility.Awaitility.await;
 
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.load.PolicyLoader;
+import dev.bylaw.spring.autoconfigure.ReloadAutoConfiguration;
 import dev.bylaw.spring.enforce.PolicySetupException;
 import dev.bylaw.spring.internal.inventory.PathPrefixes;
-import dev.bylaw.spring.internal.reload.PolicyReloader;
-import dev.bylaw.spring.internal.reload.ReloadAutoConfiguration;
 import dev.bylaw.spring.testing.Contexts;
 import dev.bylaw.spring.testing.TestServer;
+import dev.bylaw.spring.version.PolicyReloader;
 import jakarta.servlet.http.HttpServlet;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.PolicyGuard;
-import dev.bylaw.spring.internal.repository.RepositoryAutoConfiguration;
+import dev.bylaw.spring.autoconfigure.RepositoryAutoConfiguration;
 import dev.bylaw.spring.repository.PolicyRepository;
 import dev.bylaw.spring.testing.TestServer;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.bylaw.spring.internal.aot;
 
 import dev.bylaw.load.PolicyLoader;
+import dev.bylaw.spring.config.PolicySettings;
 import dev.bylaw.spring.enforce.PolicySetupException;
-import dev.bylaw.spring.internal.config.DefaultLocation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -58,8 +58,8 @@ public record PolicyBuild(
   /** A location without a scheme is on the class path too. */
   static List<String> classPathLocations(Environment environment) {
     return Binder.get(environment)
-        .bind("policy.locations", Bindable.listOf(String.class))
-        .orElse(List.of(DefaultLocation.VALUE))
+        .bind(PolicySettings.LOCATIONS, Bindable.listOf(String.class))
+        .orElse(List.of(PolicySettings.DEFAULT_LOCATION))
         .stream()
         .filter(location -> location.matches("(optional:|ignore:)?+(classpath\\*?:.*|[^:]*)"))
         .toList();

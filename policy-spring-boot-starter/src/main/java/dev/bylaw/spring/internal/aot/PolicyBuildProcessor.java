@@ -3,7 +3,6 @@ package dev.bylaw.spring.internal.aot;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.internal.config.ConfiguredPolicies;
-import dev.bylaw.spring.internal.config.LocatedPolicies;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -49,7 +48,8 @@ final class PolicyBuildProcessor implements BeanFactoryInitializationAotProcesso
                 .startsWith("dev.bylaw.spring.autoconfigure.");
     List<String> locations = PolicyBuild.classPathLocations(environment);
     // Checked here, because a file that is left out will not be in an image to be missed.
-    PolicyLoader loader = LocatedPolicies.addTo(new PolicyLoader(), locations, beans);
+    PolicyLoader loader =
+        new PolicyLoader().locations(ConfiguredPolicies.locations(locations, beans));
     List<String> files =
         (ours ? loader.checkLocations() : loader.files())
             .stream().map(file -> PolicyBuild.pathOf(file, beans.getBeanClassLoader())).toList();

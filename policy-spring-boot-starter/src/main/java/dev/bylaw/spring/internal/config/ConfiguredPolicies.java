@@ -2,6 +2,8 @@ package dev.bylaw.spring.internal.config;
 
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
+import dev.bylaw.load.spi.LocationSetting;
+import dev.bylaw.spring.config.PolicySettings;
 import dev.bylaw.spring.enforce.PolicySetupException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -12,16 +14,21 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.env.OriginTrackedMapPropertySource;
 import org.springframework.boot.origin.TextResourceOrigin;
 import org.springframework.boot.support.SpringApplicationJsonEnvironmentPostProcessor;
+import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.env.CompositePropertySource;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.io.Resource;
+import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 import org.springframework.core.io.support.PropertiesLoaderUtils;
+import org.springframework.util.ClassUtils;
 
 /**
  * Finds {@code policy.policies} and {@code policy.tools} in the environment.
@@ -62,6 +69,24 @@ public final class ConfiguredPolicies {
     loader.placeholders(environment::resolveRequiredPlaceholders);
   }
 
+  /**
+   * Describes {@code policy.locations}. The {@code @SpringBootApplication}'s jar is no dependency.
+   */
+  public static LocationSetting locations(
+      List<String> value, ConfigurableListableBeanFactory beans) {
+    List<Class<?>> application = new ArrayList<>();
+    for (String name : beans.getBeanDefinitionNames()) {
+      Class<?> type = beans.getBeanDefinition(name).getResolvableType().resolve();
+      if (type != null
+          && AnnotatedElementUtils.hasAnnotation(type, SpringBootConfiguration.class)) {
+        application.add(ClassUtils.getUserClass(type));
+      }
+    }
+    // Not the context: in a web application it would take a plain path for the web root's.
+    var resolver = new PathMatchingResourcePatternResolver(beans.getBeanClassLoader());
+    return PolicySettings.locations(value, resolver, application);
+  }
+
   /** Lists the files that have given the environment any setting or policy under {@code policy}. */
   public static List<Resource> files(ConfigurableEnvironment environment) {
     Set<Resource> files = new LinkedHashSet<>();
@@ -80,7 +105,7 @@ public final class ConfiguredPolicies {
   }
 
   /** Lists the environment's own sources, highest precedence first. */
-  static List<PropertySource<?>> sources(ConfigurableEnvironment environment) {
+  public static List<PropertySource<?>> sources(ConfigurableEnvironment environment) {
     return environment.getPropertySources().stream()
         .filter(
             source -> !ConfigurationPropertySources.isAttachedConfigurationPropertySource(source))

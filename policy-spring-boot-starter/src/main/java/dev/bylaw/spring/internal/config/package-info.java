@@ -1,4 +1,4 @@
-/** Reads policies from the application's configuration, and holds the loaded ones. */
+/** Finds the application's policies and its database in its environment and beans. */
 @NullMarked
 package dev.bylaw.spring.internal.config;
 

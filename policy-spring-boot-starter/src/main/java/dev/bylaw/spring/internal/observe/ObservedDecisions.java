@@ -2,6 +2,7 @@ package dev.bylaw.spring.internal.observe;
 
 import dev.bylaw.Call;
 import dev.bylaw.Decision;
+import dev.bylaw.PolicyEngine;
 import dev.bylaw.Request;
 import dev.bylaw.ToolCall;
 import dev.bylaw.spring.enforce.DecisionObserver;
@@ -11,16 +12,16 @@ import java.util.function.Supplier;
 import org.springframework.util.function.SingletonSupplier;
 
 /** Makes each decision an observation, which handlers turn into a timer and a span. */
-final class ObservedDecisions implements DecisionObserver {
+public final class ObservedDecisions implements DecisionObserver {
   static final String NAME = "policy.decisions";
 
   private final SingletonSupplier<ObservationRegistry> registry;
   private final PolicyTags policies;
 
   /** Looks up the registry on first use, since its handlers may need a guarded bean. */
-  ObservedDecisions(Supplier<ObservationRegistry> registry, PolicyTags policies) {
+  public ObservedDecisions(Supplier<ObservationRegistry> registry, PolicyEngine engine) {
     this.registry = SingletonSupplier.of(registry);
-    this.policies = policies;
+    this.policies = new PolicyTags(engine);
   }
 
   @Override

@@ -1,13 +1,15 @@
 package dev.bylaw.spring.internal.observe;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.bylaw.Action;
 import dev.bylaw.PolicyEngine;
+import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.model.ActionPattern;
 import dev.bylaw.model.Policy;
 import dev.bylaw.model.PolicySet;
 import dev.bylaw.model.Statement;
 import dev.bylaw.model.ToolPolicy;
-import dev.bylaw.spring.internal.reload.PolicyReloader;
+import dev.bylaw.spring.version.PolicyReloader;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -27,20 +29,30 @@ public final class PoliciesEndpoint {
   private final PolicyEngine engine;
   private final @Nullable PolicyReloader reloader;
 
-  PoliciesEndpoint(PolicyEngine engine, @Nullable PolicyReloader reloader) {
+  public PoliciesEndpoint(PolicyEngine engine, @Nullable PolicyReloader reloader) {
     this.engine = engine;
     this.reloader = reloader;
   }
 
-  /** Describes the configured policies, in load order. */
+  /**
+   * Describes the configured policies, in load order.
+   *
+   * @param tenant asks for the version on this tenant's decisions, which names its stored policies
+   */
   @ReadOperation
-  public OperationResponseBody policies() {
+  public OperationResponseBody policies(@Nullable String tenant) {
     PolicySet set = engine.policies();
     return new Outline(
-        set.version(),
+        tenant != null ? versionFor(tenant) : set.version(),
         reloader != null ? reloader.status().details() : null,
         set.policies().stream().map(PoliciesEndpoint::outline).toList(),
         set.toolPolicies().stream().map(PoliciesEndpoint::outline).toList());
+  }
+
+  /** Read from a decision, since any engine can be asked for one. */
+  private @Nullable String versionFor(String tenant) {
+    PolicyPrincipal member = PolicyPrincipal.builder("actuator").tenantId(tenant).build();
+    return engine.preview(member, new Action("policies:version", null)).version();
   }
 
   private static PolicyOutline outline(Policy policy) {
@@ -94,7 +106,7 @@ public final class PoliciesEndpoint {
 
   @JsonInclude(JsonInclude.Include.NON_NULL)
   record Outline(
-      String version,
+      @Nullable String version,
       @Nullable Map<String, Object> reload,
       List<PolicyOutline> policies,
       List<ToolPolicyOutline> toolPolicies)

@@ -10,7 +10,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.bylaw.spring.approval.ApprovalStore;
 import dev.bylaw.spring.autoconfigure.ApprovalAutoConfiguration;
 import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
-import dev.bylaw.spring.internal.repository.RepositoryAutoConfiguration;
+import dev.bylaw.spring.autoconfigure.RepositoryAutoConfiguration;
 import dev.bylaw.spring.jdbc.Pools;
 import dev.bylaw.spring.repository.PolicyRepository;
 import java.sql.Connection;

@@ -46,15 +46,16 @@ class NativeImageTests {
   }
 
   @Test
-  void everyResourceOfTheStarterIsInAnImage() throws IOException {
-    Path resources = Path.of("src/main/resources");
-
-    assertThat(filesUnder(resources.resolve("dev")))
-        .isNotEmpty()
+  void everyResourceOfEveryModuleIsInAnImage() throws IOException {
+    assertThat(filesUnder(Path.of("../integrations")))
+        .map(file -> file.toString().replace('\\', '/'))
+        .filteredOn(path -> path.contains("/src/main/resources/dev/"))
+        .anyMatch(path -> path.endsWith(".sql"))
+        .anyMatch(path -> path.endsWith(".html"))
         .allMatch(
-            file ->
+            path ->
                 resource()
-                    .forResource(resources.relativize(file).toString().replace('\\', '/'))
+                    .forResource(path.replaceFirst(".*/src/main/resources/", ""))
                     .test(hints));
     assertThat(resource().forResource("bylaw/shell-blocklist.yml")).accepts(hints);
   }

@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.bylaw.PolicyEngine;
-import dev.bylaw.spring.internal.reload.ReloadAutoConfiguration;
+import dev.bylaw.spring.autoconfigure.PolicyObservationAutoConfiguration;
+import dev.bylaw.spring.autoconfigure.ReloadAutoConfiguration;
 import dev.bylaw.spring.testing.TestServer;
 import java.io.IOException;
 import java.net.http.HttpResponse;

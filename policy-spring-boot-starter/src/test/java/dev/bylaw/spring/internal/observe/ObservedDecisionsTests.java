@@ -12,8 +12,8 @@ import dev.bylaw.ToolCall;
 import dev.bylaw.load.LoadedPolicies;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
+import dev.bylaw.load.PolicyVersions;
 import dev.bylaw.load.TenantBounds;
-import dev.bylaw.spring.internal.config.ActivePolicies;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.observation.DefaultMeterObservationHandler;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -43,9 +43,9 @@ class ObservedDecisionsTests {
 
   private final SimpleMeterRegistry meters = new SimpleMeterRegistry();
   private final ObservationRegistry registry = ObservationRegistry.create();
-  private final ActivePolicies engine = new ActivePolicies(load(SHOP));
-  private final ObservedDecisions observer =
-      new ObservedDecisions(() -> registry, new PolicyTags(engine));
+  private final PolicyVersions engine =
+      new PolicyVersions(load(SHOP).withCeiling(TenantBounds.of(List.of("*"), List.of())));
+  private final ObservedDecisions observer = new ObservedDecisions(() -> registry, engine);
 
   @BeforeEach
   void listen() {
@@ -109,7 +109,7 @@ class ObservedDecisionsTests {
 
   @Test
   void tenThousandTenantsShareOneTagValue() {
-    engine.replace(load(policies(10_000, "{id: p#, tenantId: t#, statements: {action: /a}}")));
+    engine.promote(load(policies(10_000, "{id: p#, tenantId: t#, statements: {action: /a}}")));
 
     IntStream.range(0, 10_000).forEach(tenant -> decide("t" + tenant, Request.of("GET", "/a")));
 
@@ -120,14 +120,10 @@ class ObservedDecisionsTests {
   void aPolicysOwnLimiterNamesASharedPolicyButNoTenants() {
     String limited = "condition: {rateLimiter: {permits: 1, per: 1d}}, statements: {action: /a}}";
     PolicySource stored = new PolicySource("own", "{id: own, tenantId: acme, " + limited);
-    engine.store(
-        List.of(
-            engine
-                .current()
-                .compile("acme", List.of(stored), TenantBounds.of(List.of("*"), List.of()))));
+    engine.store(List.of(engine.inForce().compile("acme", List.of(stored))));
     decide("acme", Request.of("GET", "/a"));
     decide("acme", Request.of("GET", "/a"));
-    engine.replace(load("{id: shared, " + limited));
+    engine.promote(load("{id: shared, " + limited));
     decide("other", Request.of("GET", "/a"));
     decide("other", Request.of("GET", "/a"));
 
@@ -142,7 +138,7 @@ class ObservedDecisionsTests {
   @Test
   void theNumberOfNamedPoliciesIsBoundedOverAllReloads() {
     for (String version : List.of("a", "b")) {
-      engine.replace(load(policies(80, "{id: " + version + "#, statements: {action: /#}}")));
+      engine.promote(load(policies(80, "{id: " + version + "#, statements: {action: /#}}")));
       IntStream.range(0, 80).forEach(path -> decide("acme", Request.of("GET", "/" + path)));
     }
 

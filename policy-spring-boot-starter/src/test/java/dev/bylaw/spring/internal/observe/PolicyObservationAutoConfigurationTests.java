@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bylaw.spring.PolicyGuard;
 import dev.bylaw.spring.PolicyScope;
-import dev.bylaw.spring.internal.reload.ReloadAutoConfiguration;
+import dev.bylaw.spring.autoconfigure.PolicyObservationAutoConfiguration;
+import dev.bylaw.spring.autoconfigure.ReloadAutoConfiguration;
 import dev.bylaw.spring.testing.Contexts;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
@@ -26,7 +28,7 @@ class PolicyObservationAutoConfigurationTests {
         .withPropertyValues("management.endpoints.web.exposure.include=policies")
         .run(
             context ->
-                assertThat(context.getBean(PoliciesEndpoint.class).policies())
+                assertThat(context.getBean(PoliciesEndpoint.class).policies(null))
                     .hasFieldOrPropertyWithValue("reload", null));
   }
 
@@ -34,14 +36,18 @@ class PolicyObservationAutoConfigurationTests {
   void healthShowsTheVersionWithoutReloadingAndCanBeDisabled() {
     contexts.run(
         context -> {
-          assertThat(context.getBean(PoliciesHealthIndicator.class).health().getDetails())
+          assertThat(
+                  context
+                      .getBean("policiesHealthIndicator", HealthIndicator.class)
+                      .health()
+                      .getDetails())
               .containsOnlyKeys("version", "policies", "toolPolicies")
               .containsEntry("policies", 1);
-          assertThat(context).doesNotHaveBean(ReloadMetrics.class);
+          assertThat(context).doesNotHaveBean("policyReloadMetrics");
         });
     contexts
         .withPropertyValues("management.health.policies.enabled=false")
-        .run(context -> assertThat(context).doesNotHaveBean(PoliciesHealthIndicator.class));
+        .run(context -> assertThat(context).doesNotHaveBean("policiesHealthIndicator"));
   }
 
   @Test

@@ -1,0 +1,145 @@
+package dev.bylaw.spring.jdbc;
+
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.load.PolicyVersions;
+import dev.bylaw.model.Policy;
+import dev.bylaw.spring.repository.PolicyRepository;
+import dev.bylaw.spring.repository.PolicyRevision;
+import dev.bylaw.spring.version.BareRoles;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.util.Assert;
+
+/** Checks each change before it is stored, and puts it in force here at once. */
+final class JdbcPolicyRepository implements PolicyRepository {
+  private static final int MAX_NAME_LENGTH = 255;
+
+  private final RevisionTable table;
+  private final StoredPolicies stored;
+  private final PolicyVersions versions;
+  private final BareRoles roles;
+  private final InstantSource clock;
+
+  JdbcPolicyRepository(
+      RevisionTable table,
+      StoredPolicies stored,
+      PolicyVersions versions,
+      BareRoles roles,
+      InstantSource clock) {
+    this.table = table;
+    this.stored = stored;
+    this.versions = versions;
+    this.roles = roles;
+    this.clock = clock;
+  }
+
+  @Override
+  public PolicyRevision save(
+      String tenantId, String policyId, String text, long expectedRevision, String author) {
+    requireKey(tenantId, policyId);
+    Assert.isTrue(
+        !tenantId.equals(PolicyPrincipal.PLATFORM_TENANT),
+        "The platform's policies apply to every tenant, so they are configured and not stored");
+    if (text.length() > MAX_TEXT_LENGTH) {
+      throw StoredText.error(
+          policyId, "a stored policy has at most " + MAX_TEXT_LENGTH + " characters");
+    }
+    if (versions.policies().policies().stream().map(Policy::id).anyMatch(policyId::equals)) {
+      throw StoredText.error(policyId, "the id is that of a configured policy; choose another");
+    }
+    requireName("author", author);
+    // The check compiles, so it must not hold the lock on which every tenant's writers take turns.
+    Optional<PolicyRevision> saved = Optional.empty();
+    while (saved.isEmpty()) {
+      List<PolicyRevision> beside = table.inForce(tenantId);
+      check(tenantId, policyId, text, beside);
+      saved = table.append(tenantId, policyId, text, beside, expectedRevision, author, now());
+    }
+    stored.refreshAfterSave(tenantId);
+    return saved.get();
+  }
+
+  private void check(String tenantId, String policyId, String text, List<PolicyRevision> inForce) {
+    List<PolicyRevision> others =
+        inForce.stream().filter(it -> !it.policyId().equals(policyId)).toList();
+    Policy policy =
+        versions
+            .inForce()
+            .check(tenantId, StoredText.source(policyId, text), StoredPolicies.sourcesOf(others));
+    roles.require(List.of(policy));
+    if (!policy.id().equals(policyId)) {
+      throw StoredText.error(
+          policyId, "the text has the id '" + policy.id() + "'; give it '" + policyId + "'");
+    }
+  }
+
+  @Override
+  public PolicyRevision delete(
+      String tenantId, String policyId, long expectedRevision, String author) {
+    requireKey(tenantId, policyId);
+    Assert.isTrue(expectedRevision != NEW, "Name the revision that is to be deleted");
+    requireName("author", author);
+    PolicyRevision deletion =
+        table.append(tenantId, policyId, null, null, expectedRevision, author, now()).orElseThrow();
+    stored.refreshAfterSave(tenantId);
+    return deletion;
+  }
+
+  @Override
+  public PolicyRevision restore(
+      String tenantId, String policyId, long revision, long expectedRevision, String author) {
+    requireKey(tenantId, policyId);
+    String text =
+        table
+            .find(tenantId, policyId, revision)
+            .map(PolicyRevision::text)
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "Policy '" + policyId + "' has no text at revision " + revision));
+    return save(tenantId, policyId, text, expectedRevision, author);
+  }
+
+  @Override
+  public Optional<PolicyRevision> find(String tenantId, String policyId) {
+    requireKey(tenantId, policyId);
+    return table.inForce(tenantId, policyId);
+  }
+
+  @Override
+  public List<PolicyRevision> list(String tenantId) {
+    requireName("tenantId", tenantId);
+    return table.inForce(tenantId).stream()
+        .sorted(Comparator.comparing(PolicyRevision::policyId))
+        .toList();
+  }
+
+  @Override
+  public List<PolicyRevision> history(String tenantId, String policyId) {
+    requireKey(tenantId, policyId);
+    return table.history(tenantId, policyId);
+  }
+
+  private Instant now() {
+    return Instant.ofEpochMilli(clock.millis());
+  }
+
+  private static void requireKey(String tenantId, String policyId) {
+    requireName("tenantId", tenantId);
+    requireName("policyId", policyId);
+  }
+
+  /** A driver would send an unpaired surrogate as '?', and so reach another tenant's rows. */
+  private static void requireName(String what, String name) {
+    Assert.isTrue(
+        !name.isBlank()
+            && name.length() <= MAX_NAME_LENGTH
+            && name.chars().noneMatch(Character::isISOControl)
+            && StandardCharsets.UTF_8.newEncoder().canEncode(name),
+        () -> what + " must be 1 to " + MAX_NAME_LENGTH + " printable characters");
+  }
+}

@@ -1,0 +1,47 @@
+package dev.bylaw.load;
+
+import dev.bylaw.Call;
+import dev.bylaw.Decision;
+import dev.bylaw.Evaluation;
+import dev.bylaw.Explanation;
+import dev.bylaw.PolicyEngine;
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.Reach;
+import dev.bylaw.internal.engine.Engine;
+import java.util.List;
+
+/** Gives the engine a public face. Each question goes, whole, to one version of the policies. */
+abstract class ForwardingEngine implements PolicyEngine {
+
+  abstract Engine engine();
+
+  @Override
+  public Decision decide(PolicyPrincipal principal, Call call) {
+    return engine().decide(principal, call);
+  }
+
+  @Override
+  public Evaluation evaluate(PolicyPrincipal principal, List<? extends Call> calls) {
+    return engine().evaluate(principal, calls);
+  }
+
+  @Override
+  public Decision preview(PolicyPrincipal principal, Call call) {
+    return engine().preview(principal, call);
+  }
+
+  @Override
+  public Explanation explain(PolicyPrincipal principal, Call call) {
+    return engine().explain(principal, call);
+  }
+
+  @Override
+  public Reach reach(PolicyPrincipal principal, Call call) {
+    return engine().reach(principal, call);
+  }
+
+  @Override
+  public String commandArgument(String toolName) {
+    return engine().commandArgument(toolName);
+  }
+}

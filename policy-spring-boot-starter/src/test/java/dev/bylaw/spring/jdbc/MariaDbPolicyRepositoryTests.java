@@ -1,0 +1,13 @@
+package dev.bylaw.spring.jdbc;
+
+import dev.bylaw.spring.cluster.DatabaseServer;
+import dev.bylaw.spring.cluster.NeedsServers;
+
+@NeedsServers
+class MariaDbPolicyRepositoryTests extends PolicyRepositoryTests {
+
+  @Override
+  String newDatabase() {
+    return DatabaseServer.MARIADB.newDatabase();
+  }
+}
