@@ -1,6 +1,7 @@
 package dev.bylaw.spring.servlet;
 
 import dev.bylaw.Request;
+import dev.bylaw.spring.enforce.ListedRequest;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.http.Cookie;
@@ -16,7 +17,8 @@ import org.springframework.web.context.request.ServletRequestAttributes;
 /**
  * A servlet request as the engine's {@link Request}. Nothing is read until a policy asks for it.
  */
-public record ServletRequestView(HttpServletRequest request, Routing routing) implements Request {
+public record ServletRequestView(HttpServletRequest request, Routing routing)
+    implements ListedRequest {
 
   /** Returns the request that this thread is serving, if any. */
   static @Nullable HttpServletRequest currentRequest() {
@@ -82,6 +84,20 @@ public record ServletRequestView(HttpServletRequest request, Routing routing) im
   @Override
   public Collection<String> headerNames() {
     return Collections.list(request.getHeaderNames());
+  }
+
+  @Override
+  public Collection<String> cookieNames() {
+    return Stream.ofNullable(request.getCookies())
+        .flatMap(Stream::of)
+        .map(Cookie::getName)
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public Collection<String> attributeNames() {
+    return Collections.list(request.getAttributeNames());
   }
 
   @Override

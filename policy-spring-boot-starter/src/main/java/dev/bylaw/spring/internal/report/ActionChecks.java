@@ -1,11 +1,13 @@
 package dev.bylaw.spring.internal.report;
 
-import dev.bylaw.internal.syntax.Messages;
+import static dev.bylaw.model.Wording.quote;
+
 import dev.bylaw.model.ActionPattern;
 import dev.bylaw.model.Policy;
 import dev.bylaw.model.PolicySet;
 import dev.bylaw.model.Problem;
 import dev.bylaw.model.Statement;
+import dev.bylaw.model.Wording;
 import dev.bylaw.spring.method.GuardedMethod;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,12 +39,7 @@ final class ActionChecks {
             meant
                 .computeIfAbsent(
                     name, key -> checked.stream().filter(known -> isTypo(name, known)).findFirst())
-                .map(
-                    known ->
-                        Messages.quote(action.toString())
-                            + "; did you mean "
-                            + Messages.quote(known)
-                            + "?")
+                .map(known -> quote(action.toString()) + "; did you mean " + quote(known) + "?")
                 .ifPresent(message -> problems.add(new Problem(statement.position(), message)));
           }
         }
@@ -57,6 +54,6 @@ final class ActionChecks {
     String[] knownWords = known.split(":", -1);
     return words.length == knownWords.length
         && IntStream.range(0, words.length)
-            .allMatch(i -> Messages.closest(words[i], List.of(knownWords[i])) != null);
+            .allMatch(i -> Wording.closest(words[i], List.of(knownWords[i])) != null);
   }
 }

@@ -1,11 +1,11 @@
 package dev.bylaw.spring.internal.report;
 
 import dev.bylaw.PolicyEngine;
-import dev.bylaw.internal.support.Glob;
-import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.analysis.NamePatterns;
 import dev.bylaw.model.PolicySet;
 import dev.bylaw.model.Problem;
 import dev.bylaw.model.ToolPolicy;
+import dev.bylaw.model.Wording;
 import dev.bylaw.spring.inventory.Inventory;
 import dev.bylaw.spring.inventory.Inventory.Tools;
 import java.util.ArrayList;
@@ -71,10 +71,12 @@ public final class Report {
     for (ToolPolicy policy : policies.toolPolicies()) {
       for (ToolPolicy.Rule rule : policy.rules()) {
         for (String glob : rule.toolNames()) {
-          if (!glob.equals("*") && names.stream().noneMatch(name -> Glob.matches(glob, name))) {
+          if (!glob.equals("*")
+              && names.stream().noneMatch(name -> NamePatterns.matches(glob, name))) {
             // Finding the closest name is costly, and only the first lines are shown.
-            String hint = problems.size() < MAX_LINES ? Hints.closest(glob, tools.names()) : "";
-            String message = "rule " + Messages.quote(rule.id()) + " names " + Messages.quote(glob);
+            String hint =
+                problems.size() < MAX_LINES ? Wording.didYouMean(glob, tools.names()) : "";
+            String message = "rule " + Wording.quote(rule.id()) + " names " + Wording.quote(glob);
             problems.add(new Problem(rule.position(), message + hint));
           }
         }
