@@ -17,13 +17,9 @@ import org.springframework.util.Assert;
 public record PolicyScope(
     @Nullable String agent, @Nullable String channel, @Nullable PolicyPrincipal sender) {
 
-  private static final PolicyScope NONE = new PolicyScope(null, null, null);
-  private static final ThreadLocal<@Nullable PolicyScope> CURRENT = new ThreadLocal<>();
-
   /** Returns the scope that is open on this thread, or else one that names nothing. */
   public static PolicyScope current() {
-    PolicyScope scope = CURRENT.get();
-    return scope != null ? scope : NONE;
+    return CallContext.current().scope();
   }
 
   /** Returns this scope with the given agent. */
@@ -58,12 +54,7 @@ public record PolicyScope(
 
   /** Runs the work in this scope, and returns its result. */
   public <T extends @Nullable Object> T call(Supplier<T> work) {
-    PolicyScope outer = CURRENT.get();
-    CURRENT.set(this);
-    try {
-      return work.get();
-    } finally {
-      CURRENT.set(outer);
-    }
+    CallContext outer = CallContext.current();
+    return outer.within(this, outer.request()).call(work);
   }
 }

@@ -110,14 +110,13 @@ public final class ApprovalAutoConfiguration {
   }
 
   @Bean
-  ApprovalGate policyApprovalGate(ApprovalQueue queue, Waiters waiters, PolicyEnforcer enforcer) {
-    return new QueueingApprovalGate(queue, waiters, enforcer);
+  ApprovalGate policyApprovalGate(ApprovalQueue queue, Waiters waiters) {
+    return new QueueingApprovalGate(queue, waiters);
   }
 
   @Bean
-  Approvals policyApprovals(
-      ApprovalQueue queue, PolicyEngine engine, PolicyEnforcer enforcer, Callers callers) {
-    return new GuardedApprovals(queue, engine, enforcer, callers);
+  Approvals policyApprovals(ApprovalQueue queue, PolicyEnforcer enforcer, Callers callers) {
+    return new GuardedApprovals(queue, enforcer, callers);
   }
 
   @Bean

@@ -11,16 +11,14 @@ import dev.bylaw.spring.enforce.ApprovalGate;
 import dev.bylaw.spring.enforce.Auditor;
 import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.DecisionObserver;
-import dev.bylaw.spring.enforce.DeclaredTools;
 import dev.bylaw.spring.enforce.DefaultPolicyGuard;
+import dev.bylaw.spring.enforce.EnforcementMode;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.enforce.PolicySetupException;
-import dev.bylaw.spring.enforce.ToolEnforcer;
 import dev.bylaw.spring.principal.AuthenticationPrincipalMapper;
 import dev.bylaw.spring.servlet.Readings;
 import dev.bylaw.spring.version.BareRoles;
 import java.time.Clock;
-import java.util.Optional;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -95,8 +93,15 @@ public final class PolicyAutoConfiguration {
   }
 
   @Bean
-  Auditor policyAuditor(ObjectProvider<AuditSink> sinks, ObjectProvider<Clock> clock) {
-    return new Auditor(() -> sinks.orderedStream().toList(), clock.getIfUnique(Clock::systemUTC));
+  Auditor policyAuditor(
+      ObjectProvider<AuditSink> sinks,
+      ObjectProvider<Clock> clock,
+      ObjectProvider<AuthorizationEventPublisher> events,
+      ApplicationContext context) {
+    return new Auditor(
+        () -> sinks.orderedStream().toList(),
+        clock.getIfUnique(Clock::systemUTC),
+        events.getIfAvailable(() -> new SpringAuthorizationEventPublisher(context)));
   }
 
   @Bean
@@ -105,22 +110,14 @@ public final class PolicyAutoConfiguration {
       PolicyProperties properties,
       ObjectProvider<DecisionObserver> observer,
       Auditor auditor,
-      ObjectProvider<AuthorizationEventPublisher> events,
-      ObjectProvider<ApprovalGate> gate,
-      ApplicationContext context) {
+      ObjectProvider<ApprovalGate> gate) {
     return new PolicyEnforcer(
         engine,
-        new PolicyEnforcer.Settings(
+        new EnforcementMode(
             properties.mode() == PolicyProperties.Mode.AUDIT, properties.exposeReasons()),
         observer.getIfAvailable(() -> DecisionObserver.NONE),
         auditor,
-        events.getIfAvailable(() -> new SpringAuthorizationEventPublisher(context)),
-        () -> Optional.ofNullable(gate.getIfAvailable()));
-  }
-
-  @Bean
-  ToolEnforcer policyToolEnforcer(PolicyEnforcer enforcer, Callers callers, DeclaredTools tools) {
-    return new ToolEnforcer(enforcer, callers, tools);
+        gate::getIfAvailable);
   }
 
   @Bean

@@ -8,8 +8,10 @@ import dev.bylaw.Action;
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
 import dev.bylaw.spring.AuditSink;
+import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.PolicyGuard;
+import dev.bylaw.spring.ai.internal.ToolCalls;
 import dev.bylaw.spring.testing.AuditTrail;
 import dev.bylaw.spring.testing.Contexts;
 import java.util.ArrayList;
@@ -89,24 +91,27 @@ class PolicyGuardTests {
         .run(
             context -> {
               PolicyGuard guard = context.getBean(PolicyGuard.class);
-              Caller caller = context.getBean(Callers.class).current();
+              CallContext caller = context.getBean(Callers.class).capture();
+              PolicyEnforcer strict = context.getBean(PolicyEnforcer.class).strict();
 
               assertThat(guard.check("order:cancel", null).outcome()).isEqualTo(Outcome.DENY);
               assertThat(guard.permitted(null, "order:cancel")).containsExactly("order:cancel");
-              assertThat(
-                      context.getBean(ToolEnforcer.class).offers(caller, OfferedTool.named("mail")))
+              assertThat(ToolCalls.among(context).offers(caller, OfferedTool.named("mail")))
                   .isTrue();
               assertThatThrownBy(
                       () ->
-                          context
-                              .getBean(PolicyEnforcer.class)
-                              .enforceAlways(caller, new Action("approval:read", null)))
+                          strict
+                              .authorize(
+                                  caller,
+                                  new Attempt.OfAction(new Action("approval:read", null), false))
+                              .orThrow())
                   .isInstanceOf(PolicyDeniedException.class);
               assertThatThrownBy(
                       () ->
-                          context
-                              .getBean(PolicyEnforcer.class)
-                              .refuseAlways(caller, new Action("order:read", null), "No"))
+                          strict
+                              .authorize(
+                                  caller, new Attempt.Denied(new Action("order:read", null), "No"))
+                              .orThrow())
                   .hasMessage("Access denied");
             });
   }

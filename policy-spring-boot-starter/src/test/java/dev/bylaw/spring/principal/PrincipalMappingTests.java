@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.Request;
 import dev.bylaw.spring.PolicyAttributes;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.PolicyGuard;
@@ -144,13 +145,14 @@ class PrincipalMappingTests {
     runner.run(
         context -> {
           Callers callers = context.getBean(Callers.class);
+          Request request = Request.builder("GET", "/").build();
           assertThat(
                   callers
-                      .ofRequest(token(Map.of("sub", "a", "tenantId", List.of("acme"))))
+                      .ofRequest(token(Map.of("sub", "a", "tenantId", List.of("acme"))), request)
                       .principal()
                       .tenantId())
               .isEqualTo("acme");
-          assertThat(callers.ofRequest(token(Map.of("tenantId", "acme"))).unknownBecause())
+          assertThat(callers.ofRequest(token(Map.of("tenantId", "acme")), request).unknownBecause())
               .endsWith("has no name");
 
           SecurityContextHolder.getContext()

@@ -1,10 +1,11 @@
 package dev.bylaw.spring.console;
 
+import dev.bylaw.Action;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
-import dev.bylaw.Reach;
+import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.approval.Approvals;
-import dev.bylaw.spring.enforce.Caller;
+import dev.bylaw.spring.enforce.Attempt;
 import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.servlet.Origins;
@@ -35,13 +36,14 @@ public final class ConsoleGuard {
 
   /** Returns the caller, who has signed in and may take the action, or throws. */
   PolicyPrincipal require(String action) {
-    Caller caller = callers.current();
-    if (!caller.principal().authenticated()) {
-      enforcer.refuseAlways(
-          caller, callers.action(action, null), "The console needs a caller who has signed in");
-    }
-    enforcer.enforceAlways(caller, callers.action(action, null));
-    return caller.principal();
+    CallContext context = callers.capture();
+    Action call = context.action(action, null);
+    Attempt attempt =
+        context.principal().authenticated()
+            ? new Attempt.OfAction(call, false)
+            : new Attempt.Denied(call, "The console needs a caller who has signed in");
+    enforcer.strict().authorize(context, attempt).orThrow();
+    return context.principal();
   }
 
   /**
@@ -58,16 +60,17 @@ public final class ConsoleGuard {
 
   /** Tells the page who is looking, which views to offer, and Spring Security's CSRF token. */
   ObjectNode session(HttpServletRequest request) {
-    Caller caller = callers.current();
-    PolicyPrincipal viewer = caller.principal();
+    CallContext context = callers.capture();
+    PolicyPrincipal viewer = context.principal();
     ObjectNode session = JsonNodeFactory.instance.objectNode().put("user", viewer.id());
     if (!viewer.tenantId().equals(PolicyPrincipal.DEFAULT_TENANT)) {
       session.put("tenant", viewer.tenantId());
     }
     session.put("version", engine.policies().version());
-    session.put("auditOnly", enforcer.settings().auditOnly());
+    session.put("auditOnly", enforcer.mode().auditOnly());
     Stream.of(Approvals.READ, DECISIONS, TRY, ACCESS)
-        .filter(action -> engine.reach(viewer, callers.action(action, null)) != Reach.NEVER)
+        .filter(
+            action -> enforcer.strict().previews().reaches(context, context.action(action, null)))
         .forEach(session.putArray("actions")::add);
     if (request.getAttribute(CsrfToken.class.getName()) instanceof CsrfToken token) {
       session.putObject("csrf").put(token.getParameterName(), token.getToken());

@@ -4,7 +4,6 @@ import dev.bylaw.Decision;
 import dev.bylaw.Request;
 import dev.bylaw.spring.PolicyAuthorizationManager;
 import dev.bylaw.spring.PolicyResult;
-import dev.bylaw.spring.enforce.Caller;
 import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
 import jakarta.servlet.http.HttpServletRequest;
@@ -15,7 +14,7 @@ import org.springframework.security.authentication.AuthenticationCredentialsNotF
 import org.springframework.security.core.Authentication;
 import org.springframework.security.web.access.intercept.RequestAuthorizationContext;
 
-/** Puts HTTP requests to the enforcer. */
+/** Decides HTTP requests for whoever asks a manager: a chain's own rule, a page, or other code. */
 final class DefaultPolicyAuthorizationManager implements PolicyAuthorizationManager {
   private final PolicyEnforcer enforcer;
   private final Callers callers;
@@ -38,44 +37,35 @@ final class DefaultPolicyAuthorizationManager implements PolicyAuthorizationMana
     Authentication sender = orNull(authentication);
     Link link = Link.askedAbout();
     if (link != null) {
-      return preview(callers.ofRequest(sender), link);
+      return preview(sender, link);
     }
     DispatchHistory history = DispatchHistory.atRules(context.getRequest());
-    return history != null && sender == requests.sender()
-        ? requests.answerRule(context.getRequest(), history, this::decide)
-        : decide(authentication, context);
+    if (history != null && sender == requests.sender()) {
+      return requests.answerRule(context.getRequest(), history, this);
+    }
+    List<Request> all = readings.of(context.getRequest());
+    return result(enforcer.decide(callers.ofRequest(sender, all.get(0)), all));
   }
 
   @Override
   public boolean permits(
       Supplier<? extends @Nullable Authentication> authentication,
       RequestAuthorizationContext context) {
-    return preview(callers.ofRequest(orNull(authentication)), context.getRequest()).isGranted();
+    return preview(orNull(authentication), context.getRequest()).isGranted();
   }
 
-  /** Only decides, for the starter's own filters. */
-  PolicyResult decide(
-      Supplier<? extends @Nullable Authentication> authentication,
-      RequestAuthorizationContext context) {
-    Caller caller = callers.ofRequest(orNull(authentication));
-    List<Request> all = readings.of(context.getRequest());
-    for (int i = 1; i < all.size(); i++) {
-      if (!enforcer.preview(caller, all.get(i)).permitted()) {
-        PolicyResult result = enforcer.authorize(caller, all.get(i));
-        if (!result.getDecision().permitted()) {
-          return result;
-        }
-      }
-    }
-    return enforcer.authorize(caller, all.get(0));
+  Readings readings() {
+    return readings;
   }
 
-  private PolicyResult preview(Caller caller, HttpServletRequest request) {
-    List<Decision> decisions =
-        readings.of(request).stream().map(reading -> enforcer.preview(caller, reading)).toList();
-    Decision decision =
-        decisions.stream().filter(each -> !each.permitted()).findFirst().orElse(decisions.get(0));
-    return new PolicyResult(decision, decision.permitted() || enforcer.settings().auditOnly());
+  private PolicyResult preview(@Nullable Authentication sender, HttpServletRequest request) {
+    List<Request> all = readings.of(request);
+    return result(
+        enforcer.previews().preview(callers.ofRequest(sender, all.get(0)), all).decision());
+  }
+
+  private PolicyResult result(Decision decision) {
+    return new PolicyResult(decision, enforcer.mode().lets(decision));
   }
 
   /** Spring Security's supplier throws in a chain that has {@code anonymous} disabled. */

@@ -30,7 +30,7 @@ final class PolicyFilters {
   private final Refusals refusals;
 
   PolicyFilters(PolicyAuthorizationManager manager, RequestEnforcer requests, Refusals refusals) {
-    this.manager = manager instanceof DefaultPolicyAuthorizationManager own ? own::decide : manager;
+    this.manager = manager;
     this.requests = requests;
     this.refusals = refusals;
   }

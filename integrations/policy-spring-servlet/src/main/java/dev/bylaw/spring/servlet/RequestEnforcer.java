@@ -2,11 +2,14 @@ package dev.bylaw.spring.servlet;
 
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
+import dev.bylaw.Request;
 import dev.bylaw.spring.PolicyAuthorizationManager;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.PolicyResult;
+import dev.bylaw.spring.enforce.Attempt;
 import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
+import dev.bylaw.spring.enforce.Verdict;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +64,7 @@ final class RequestEnforcer {
   void enforce(
       HttpServletRequest request, DispatchHistory history, PolicyAuthorizationManager manager) {
     if (dispatches.needDecision(request, history)) {
-      require(decide(request, history, manager));
+      authorize(request, history, manager).orThrow();
     }
   }
 
@@ -70,55 +73,49 @@ final class RequestEnforcer {
       HttpServletRequest request, DispatchHistory history, PolicyAuthorizationManager manager) {
     if (dispatches.needDecision(request, history)) {
       // No other rule can lift this refusal, and a returned one would be published a second time.
-      return require(decide(request, history, manager));
+      return new PolicyResult(authorize(request, history, manager).orThrow(), true);
     }
     if (Dispatches.isRefusedUnidentified(request, history) && !trust.isAuthenticated(sender())) {
       throw new InsufficientAuthenticationException("Authentication is required");
     }
-    return dispatches.areSettled(request, history)
-        ? NOTHING_TO_DECIDE
-        : decide(request, history, manager);
+    if (dispatches.areSettled(request, history)) {
+      return NOTHING_TO_DECIDE;
+    }
+    Verdict verdict = authorize(request, history, manager);
+    PolicyResult result = new PolicyResult(verdict.decision(), verdict instanceof Verdict.Granted);
+    history.reported = result;
+    return result;
   }
 
   /** Returns the refusal for a result that a chain's rule returned, and sees that it is audited. */
   PolicyDeniedException refusal(
       HttpServletRequest request, DispatchHistory history, PolicyResult result) {
     if (!result.equals(history.reported)) {
-      report(request, history, sender(), result);
+      authorize(request, history, (sender, secured) -> result);
     }
-    return enforcer.refusal(result.getDecision());
+    return enforcer.mode().refusal(result.getDecision()).toException();
   }
 
   @Nullable Authentication sender() {
     return contexts.getContext().getAuthentication();
   }
 
-  private PolicyResult decide(
+  private Verdict authorize(
       HttpServletRequest request, DispatchHistory history, PolicyAuthorizationManager manager) {
     Authentication sender = sender();
-    PolicyResult result = manager.authorize(() -> sender, new RequestAuthorizationContext(request));
-    report(request, history, sender, result);
-    if (result.isGranted()) {
+    Request sent = new ServletRequestView(request, routing);
+    Attempt attempt =
+        manager instanceof DefaultPolicyAuthorizationManager own
+            ? new Attempt.OfRequest(sent, request, own.readings().of(request))
+            : new Attempt.Managed(
+                sent,
+                request,
+                manager.authorize(() -> sender, new RequestAuthorizationContext(request)));
+    Verdict verdict = enforcer.authorize(callers.ofRequest(sender, sent), attempt);
+    request.setAttribute(PolicyAuthorizationManager.DECISION_ATTRIBUTE, verdict.decision());
+    if (verdict instanceof Verdict.Granted) {
       history.admit(request);
     }
-    return result;
-  }
-
-  private void report(
-      HttpServletRequest request,
-      DispatchHistory history,
-      @Nullable Authentication sender,
-      PolicyResult result) {
-    enforcer.report(
-        () -> callers.ofRequest(sender), new ServletRequestView(request, routing), request, result);
-    request.setAttribute(PolicyAuthorizationManager.DECISION_ATTRIBUTE, result.getDecision());
-    history.reported = result;
-  }
-
-  private PolicyResult require(PolicyResult result) {
-    if (!result.isGranted()) {
-      throw enforcer.refusal(result.getDecision());
-    }
-    return result;
+    return verdict;
   }
 }

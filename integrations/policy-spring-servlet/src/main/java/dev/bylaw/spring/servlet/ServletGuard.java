@@ -40,7 +40,7 @@ public final class ServletGuard {
     this.requests =
         new RequestEnforcer(
             enforcer, callers, new Dispatches(included, routing), routing, contexts);
-    this.refusals = new Refusals(contexts, enforcer.settings().exposeReasons(), entryPoint);
+    this.refusals = new Refusals(contexts, enforcer.mode().exposeReasons(), entryPoint);
     this.manager = new DefaultPolicyAuthorizationManager(enforcer, callers, readings, requests);
   }
 

@@ -1,24 +1,38 @@
 package dev.bylaw.spring.enforce;
 
 import dev.bylaw.Decision;
-import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.spring.CallContext;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Lets approved tool calls through. The enforcer consults the bean of this type, if there is one,
- * for each tool call whose outcome is {@code require_approval}, except in audit mode.
+ * Lets approved tool calls through. The enforcer asks the bean of this type, if there is one, about
+ * each tool call whose outcome is {@code require_approval}, except in audit mode. The enforcer
+ * audits the decision; the gate audits only the approval's own steps.
  */
 @FunctionalInterface
 public interface ApprovalGate {
 
+  /** Finds the approval of this exact call, or else queues a request for one. It may block. */
+  Answer ask(CallContext context, ToolInvocation call, Decision decision);
+
+  /** How a call's approval stands. */
+  sealed interface Answer {}
+
   /**
-   * Uses up the approval of this exact call, or else queues a request and throws. It may block.
+   * The approval is at hand, and stays as it is unless it is spent.
    *
-   * <p>The enforcer audits the decision either way; the gate audits only the approval's own steps.
-   *
-   * @param decideAfresh to be run just before an approval is spent. It takes the call's permits,
-   *     once, and throws if the call is now refused, which must leave the approval as it is
-   * @return the id of the approval used
-   * @throws PolicyDeniedException if the call may not run now
+   * @param waited whether the call blocked for it, so that its decision may be stale
+   * @param spend yields {@link Spent}, or a new answer if another thread was faster
    */
-  String admit(Caller caller, ToolInvocation call, Decision decision, Runnable decideAfresh);
+  record Approved(boolean waited, Function<Decision, Answer> spend) implements Answer {}
+
+  /** The approval is used up, by this call. */
+  record Spent(String id) implements Answer {}
+
+  /** Nobody has answered yet. The note is appended to what the caller is told. */
+  record Queued(String id, String note) implements Answer {}
+
+  /** There will be no approval. The summary, for the caller, gives nothing of the policies away. */
+  record Withheld(String summary, @Nullable String detail) implements Answer {}
 }

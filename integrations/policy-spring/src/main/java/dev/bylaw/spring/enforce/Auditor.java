@@ -4,26 +4,35 @@ import dev.bylaw.Call;
 import dev.bylaw.Decision;
 import dev.bylaw.spring.AuditRecord;
 import dev.bylaw.spring.AuditSink;
+import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyResult;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
+import org.springframework.security.authentication.AuthenticationCredentialsNotFoundException;
+import org.springframework.security.authorization.AuthorizationEventPublisher;
+import org.springframework.security.core.Authentication;
 import org.springframework.util.function.SingletonSupplier;
 
-/** Hands records to every audit sink, so that one sink's failure affects nothing else. */
+/**
+ * Hands records to every audit sink, so that one sink's failure affects nothing else, and publishes
+ * Spring Security's authorization events.
+ */
 public final class Auditor {
   private static final Log log = LogFactory.getLog(Auditor.class);
 
   private final SingletonSupplier<AuditSink[]> sinks;
   private final InstantSource clock;
+  private final AuthorizationEventPublisher events;
 
   /** Creates an auditor that looks up its sinks on first use, since a sink may need a guard. */
-  public Auditor(Supplier<List<AuditSink>> sinks, InstantSource clock) {
+  public Auditor(
+      Supplier<List<AuditSink>> sinks, InstantSource clock, AuthorizationEventPublisher events) {
     this.sinks = SingletonSupplier.of(() -> sinks.get().toArray(AuditSink[]::new));
     this.clock = clock;
+    this.events = events;
   }
 
   /** Records a step of an approval. */
@@ -37,9 +46,9 @@ public final class Auditor {
     }
   }
 
-  void decided(
-      Supplier<Caller> caller, Call call, PolicyResult result, @Nullable String approvalId) {
-    Decision decision = result.getDecision();
+  void decided(CallContext context, Call call, Object secured, Verdict verdict) {
+    Decision decision = verdict.decision();
+    boolean granted = verdict instanceof Verdict.Granted;
     AuditRecord record = null;
     for (AuditSink sink : sinks.obtain()) {
       try {
@@ -48,11 +57,11 @@ public final class Auditor {
             record =
                 new AuditRecord.Decided(
                     clock.instant(),
-                    caller.get().principal(),
+                    context.principal(),
                     call,
                     decision,
-                    result.isGranted(),
-                    approvalId);
+                    granted,
+                    verdict.approvalId());
           }
           sink.record(record);
         }
@@ -60,6 +69,17 @@ public final class Auditor {
         failed(sink, e);
       }
     }
+    events.publishAuthorizationEvent(
+        () -> authentication(context), secured, new PolicyResult(decision, granted));
+  }
+
+  /** Throws when there is none, as the suppliers in Spring Security's own events do. */
+  private static Authentication authentication(CallContext context) {
+    Authentication authentication = context.authentication();
+    if (authentication == null) {
+      throw new AuthenticationCredentialsNotFoundException("The caller has no Authentication");
+    }
+    return authentication;
   }
 
   private static void failed(AuditSink sink, RuntimeException failure) {

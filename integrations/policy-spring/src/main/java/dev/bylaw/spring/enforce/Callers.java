@@ -1,8 +1,8 @@
 package dev.bylaw.spring.enforce;
 
-import dev.bylaw.Action;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Request;
+import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.CallOriginResolver;
 import dev.bylaw.spring.CallOriginResolver.CallOrigin;
 import dev.bylaw.spring.PolicyScope;
@@ -18,12 +18,12 @@ import org.springframework.security.core.Authentication;
 import org.springframework.security.core.context.SecurityContext;
 import org.springframework.security.core.context.SecurityContextHolderStrategy;
 
-/** Finds out who is calling on the current thread. */
+/** Identifies the caller: each guard captures its {@link CallContext} here, once. */
 public final class Callers {
   private static final Log log = LogFactory.getLog(Callers.class);
   private static final String DEFAULT_AGENT = "default";
   private static final String HTTP = "http";
-  private static final ThreadLocal<@Nullable Request> HANDED_OVER = new ThreadLocal<>();
+  private static final PolicyScope NO_SCOPE = new PolicyScope(null, null, null);
 
   private final SecurityContextHolderStrategy contexts;
   private final PrincipalMapper mapper;
@@ -44,69 +44,72 @@ public final class Callers {
   }
 
   /** Captures the current caller, whose channel defaults to {@code http} or {@code internal}. */
-  public Caller current() {
-    return current(request() != null ? HTTP : "internal");
+  public CallContext capture() {
+    return capture(null);
   }
 
   /** Captures the current caller, on this channel unless a scope or the resolver names another. */
-  public Caller current(String defaultChannel) {
-    return of(contexts.getContext().getAuthentication(), defaultChannel);
-  }
-
-  /** The same for an authentication that did not arrive in the thread's security context. */
-  public Caller of(@Nullable Authentication authentication, String defaultChannel) {
-    PolicyScope scope = PolicyScope.current();
-    PolicyPrincipal principal = scope.sender();
-    boolean scoped = principal != null;
-    if (principal == null && authentication == null) {
+  public CallContext capture(@Nullable String defaultChannel) {
+    CallContext outer = CallContext.current();
+    PolicyScope scope = outer.scope();
+    Request request = requestWithin(outer);
+    Authentication authentication = contexts.getContext().getAuthentication();
+    String channel = defaultChannel != null ? defaultChannel : request != null ? HTTP : "internal";
+    PolicyPrincipal sender = scope.sender();
+    if (sender == null && authentication == null) {
       return unknown(
           null,
-          defaultChannel,
-          "No Authentication on the thread, and no PolicyScope names a sender");
+          "No Authentication on the thread, and no PolicyScope names a sender",
+          channel,
+          outer,
+          request);
     }
     try {
-      principal = principal != null ? principal : principal(authentication);
+      PolicyPrincipal principal = sender != null ? sender : principal(authentication);
       CallOrigin origin = resolver != null ? resolver.resolve(principal) : null;
       String agent = first(scope.agent(), origin != null ? origin.agent() : null, DEFAULT_AGENT);
-      String channel =
-          first(scope.channel(), origin != null ? origin.channel() : null, defaultChannel);
-      return new Caller(principal, authentication, agent, channel, scoped, null, null);
+      channel = first(scope.channel(), origin != null ? origin.channel() : null, channel);
+      return new CallContext(
+          principal, authentication, null, agent, channel, scope, request, outer.grant());
     } catch (RuntimeException e) {
-      return unidentified(authentication, defaultChannel, e);
+      return unknown(authentication, unidentified(e), channel, outer, request);
     }
   }
 
   /** The sender of an HTTP request, who is anonymous when there is no authentication. */
-  public Caller ofRequest(@Nullable Authentication authentication) {
+  public CallContext ofRequest(@Nullable Authentication authentication, Request request) {
     try {
-      return new Caller(
-          principal(authentication), authentication, DEFAULT_AGENT, HTTP, false, null, null);
+      return new CallContext(
+          principal(authentication),
+          authentication,
+          null,
+          DEFAULT_AGENT,
+          HTTP,
+          NO_SCOPE,
+          request,
+          null);
     } catch (RuntimeException e) {
-      return unidentified(authentication, HTTP, e);
+      return unknown(authentication, unidentified(e), HTTP, CallContext.current(), request);
     }
   }
 
-  /** Returns the caller with a copy of the current request, so that it can go to any thread. */
-  public Caller portable(Caller caller) {
-    Request request = request();
-    return request == null || caller.request() != null
-        ? caller
-        : caller.within(RequestCopy.of(request));
+  /** Returns the context with a copy of its request, so that it can go to any thread. */
+  public static CallContext portable(CallContext context) {
+    Request request = context.request();
+    return request == null ? context : context.within(context.scope(), RequestCopy.of(request));
   }
 
   /** Runs work on this thread as a caller captured earlier, and then restores the thread. */
-  public <T extends @Nullable Object> T runAs(Caller caller, Supplier<T> work) {
+  public <T extends @Nullable Object> T runAs(CallContext context, Supplier<T> work) {
     SecurityContext outer = contexts.getContext();
-    SecurityContext context = contexts.createEmptyContext();
-    context.setAuthentication(caller.authentication());
-    contexts.setContext(context);
-    Request outerRequest = HANDED_OVER.get();
-    HANDED_OVER.set(caller.request() != null ? caller.request() : outerRequest);
+    SecurityContext security = contexts.createEmptyContext();
+    security.setAuthentication(context.authentication());
+    contexts.setContext(security);
     try {
-      PolicyPrincipal sender = caller.scoped() ? caller.principal() : null;
-      return new PolicyScope(caller.agent(), caller.channel(), sender).call(work);
+      PolicyPrincipal sender = context.unknownBecause() == null ? context.scope().sender() : null;
+      PolicyScope scope = new PolicyScope(context.agent(), context.channel(), sender);
+      return context.within(scope, context.request()).call(work);
     } finally {
-      HANDED_OVER.set(outerRequest);
       if (outer.getAuthentication() == null) {
         contexts.clearContext();
       } else {
@@ -115,15 +118,9 @@ public final class Callers {
     }
   }
 
-  /** The HTTP request that this thread is serving or was handed, if any. */
-  public @Nullable Request request() {
-    Request handedOver = HANDED_OVER.get();
-    return handedOver != null ? handedOver : currentRequest.get();
-  }
-
-  /** Returns a named action within the current HTTP request, if there is one. */
-  public Action action(String name, @Nullable Object resource) {
-    return new Action(name, resource, request());
+  /** Only a copy is inherited: a live request may since have been forwarded, or have ended. */
+  @Nullable Request requestWithin(CallContext outer) {
+    return RequestCopy.isCopy(outer.request()) ? outer.request() : currentRequest.get();
   }
 
   private PolicyPrincipal principal(@Nullable Authentication authentication) {
@@ -132,16 +129,26 @@ public final class Callers {
         : PolicyPrincipal.anonymous();
   }
 
-  private static Caller unidentified(
-      @Nullable Authentication authentication, String channel, RuntimeException failure) {
+  private static String unidentified(RuntimeException failure) {
     log.debug("Could not identify the caller", failure);
-    return unknown(authentication, channel, "Could not identify the caller: " + failure);
+    return "Could not identify the caller: " + failure;
   }
 
-  private static Caller unknown(
-      @Nullable Authentication authentication, String channel, String why) {
-    return new Caller(
-        PolicyPrincipal.anonymous(), authentication, DEFAULT_AGENT, channel, false, why, null);
+  private static CallContext unknown(
+      @Nullable Authentication authentication,
+      String why,
+      String channel,
+      CallContext outer,
+      @Nullable Request request) {
+    return new CallContext(
+        PolicyPrincipal.anonymous(),
+        authentication,
+        why,
+        DEFAULT_AGENT,
+        channel,
+        outer.scope(),
+        request,
+        outer.grant());
   }
 
   private static String first(@Nullable String scoped, @Nullable String resolved, String fallback) {

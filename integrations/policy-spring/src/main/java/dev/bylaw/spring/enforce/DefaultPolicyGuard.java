@@ -2,10 +2,12 @@ package dev.bylaw.spring.enforce;
 
 import dev.bylaw.Decision;
 import dev.bylaw.Request;
+import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyAuthorizationManager;
 import dev.bylaw.spring.PolicyGuard;
 import java.util.Collections;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -14,50 +16,47 @@ import org.jspecify.annotations.Nullable;
 /** Puts the questions of application code to the enforcer. */
 public final class DefaultPolicyGuard implements PolicyGuard {
   private final PolicyEnforcer enforcer;
-  private final ActionEnforcer actions;
   private final Callers callers;
 
   /** Creates a guard. */
   public DefaultPolicyGuard(PolicyEnforcer enforcer, Callers callers) {
     this.enforcer = enforcer;
-    this.actions = new ActionEnforcer(enforcer);
     this.callers = callers;
   }
 
   @Override
   public Decision check(String action, @Nullable Object resource) {
-    return actions.enforce(callers.current(), callers.action(action, resource));
+    CallContext context = callers.capture();
+    Attempt attempt = new Attempt.OfAction(context.action(action, resource), false);
+    return enforcer.authorize(context, attempt).orThrow();
   }
 
   @Override
   public Decision checkTool(String tool, Map<String, ? extends @Nullable Object> arguments) {
-    Caller caller = callers.current();
-    return enforcer.enforce(caller, caller.toolCall(tool, arguments));
+    CallContext context = callers.capture();
+    return enforcer
+        .authorize(context, ToolInvocation.of(context.toolCall(tool, arguments)))
+        .orThrow();
   }
 
   @Override
   public Set<String> permitted(@Nullable Object resource, String... actions) {
-    Caller caller = callers.current();
-    Set<String> permitted = new LinkedHashSet<>();
-    for (String action : actions) {
-      if (enforcer.settings().auditOnly()
-          || this.actions
-              .preview(caller, callers.action(action, resource))
-              .decision()
-              .permitted()) {
-        permitted.add(action);
-      }
-    }
+    CallContext context = callers.capture();
+    Set<String> permitted = new LinkedHashSet<>(List.of(actions));
+    permitted.removeIf(
+        action -> !enforcer.previews().permits(context, context.action(action, resource)));
     return Collections.unmodifiableSet(permitted);
   }
 
   @Override
   public Optional<Decision> currentDecision() {
-    return Optional.ofNullable(Admission.currentDecision()).or(this::requestDecision);
+    CallContext context = CallContext.current();
+    return Optional.ofNullable(context.grant())
+        .map(CallContext.Grant::decision)
+        .or(() -> decisionOn(callers.requestWithin(context)));
   }
 
-  private Optional<Decision> requestDecision() {
-    Request request = callers.request();
+  private static Optional<Decision> decisionOn(@Nullable Request request) {
     return request != null
             && request.attribute(PolicyAuthorizationManager.DECISION_ATTRIBUTE)
                 instanceof Decision decision

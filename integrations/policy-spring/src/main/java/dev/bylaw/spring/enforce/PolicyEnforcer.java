@@ -5,261 +5,186 @@ import dev.bylaw.Call;
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
 import dev.bylaw.PolicyEngine;
-import dev.bylaw.Reach;
-import dev.bylaw.ToolCall;
-import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.Request;
+import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyResult;
-import dev.bylaw.spring.approval.ApprovalRequiredException;
-import java.util.Optional;
+import dev.bylaw.spring.enforce.Evaluator.Evaluated;
+import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.security.authentication.AuthenticationCredentialsNotFoundException;
-import org.springframework.security.authorization.AuthorizationEventPublisher;
-import org.springframework.security.core.Authentication;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
- * What every guard goes through: it decides a call, audits the decision, publishes Spring
- * Security's authorization event, and refuses unless in audit mode.
+ * What every guard goes through, once {@link Callers} has identified the caller. An attempt is
+ * evaluated, approved if it needs to be, charged if it is to run, and audited. The guard answers.
  */
 public final class PolicyEnforcer {
-  private final PolicyEngine engine;
-  private final JointDecision joint;
-  private final Settings settings;
+  private final Evaluator evaluator;
+  private final EnforcementMode mode;
   private final DecisionObserver observer;
   private final Auditor auditor;
-  private final AuthorizationEventPublisher events;
-  private final SingletonSupplier<Optional<ApprovalGate>> gate;
+  private final Supplier<@Nullable ApprovalGate> gate;
 
-  /**
-   * How decisions are enforced.
-   *
-   * @param auditOnly whether to refuse nothing
-   * @param exposeReasons whether a refusal tells the caller its rule and reason
-   */
-  public record Settings(boolean auditOnly, boolean exposeReasons) {}
-
-  /**
-   * Creates an enforcer that looks up the gate on first use, since the gate may need it in turn.
-   */
+  /** Creates an enforcer that looks up the gate late, since the gate may need a guarded bean. */
   public PolicyEnforcer(
       PolicyEngine engine,
-      Settings settings,
+      EnforcementMode mode,
       DecisionObserver observer,
       Auditor auditor,
-      AuthorizationEventPublisher events,
-      Supplier<Optional<ApprovalGate>> gate) {
-    this.engine = engine;
-    this.joint = new JointDecision(engine);
-    this.settings = settings;
+      Supplier<@Nullable ApprovalGate> gate) {
+    this.evaluator = new Evaluator(engine);
+    this.mode = mode;
     this.observer = observer;
     this.auditor = auditor;
-    this.events = events;
-    this.gate = SingletonSupplier.of(gate);
+    this.gate = gate;
+  }
+
+  /** Decides an attempt and audits it. A refusal is returned, never thrown. */
+  public Verdict authorize(CallContext context, Attempt attempt) {
+    Call call = attempt.call();
+    if (attempt instanceof Attempt.OfRequest request) {
+      return audit(context, call, request.secured(), verdict(decide(context, request.readings())));
+    }
+    if (attempt instanceof Attempt.OfAction action) {
+      return authorizeAction(context, action);
+    }
+    if (attempt instanceof ToolInvocation tool) {
+      return authorizeTool(context, tool);
+    }
+    if (attempt instanceof Attempt.Denied denied) {
+      return conclude(context, call, () -> Decision.denied(denied.reason()));
+    }
+    Attempt.Managed managed = (Attempt.Managed) attempt;
+    PolicyResult result = managed.result();
+    return audit(
+        context, call, managed.secured(), verdict(result.getDecision(), result.isGranted()));
+  }
+
+  /** Evaluates and charges a request for an {@code AuthorizationManager}, which only decides. */
+  public Decision decide(CallContext context, List<Request> readings) {
+    return stamp(observer.observe(readings.get(0), () -> evaluator.decide(context, readings)));
+  }
+
+  /** The questions that have no effect. */
+  public Previews previews() {
+    return new Previews(evaluator, mode);
   }
 
   /** How decisions are enforced. */
-  public Settings settings() {
-    return settings;
+  public EnforcementMode mode() {
+    return mode;
   }
 
-  /**
-   * Decides a call, and returns if it may run.
-   *
-   * @throws PolicyDeniedException if it may not
-   */
-  public Decision enforce(Caller caller, Call call) {
-    return call instanceof ToolCall tool
-        ? enforceTool(caller, ToolInvocation.of(tool))
-        : enforceNow(caller, call);
+  /** Returns an enforcer that audit mode does not open, for Bylaw's own endpoints. */
+  public PolicyEnforcer strict() {
+    EnforcementMode strict = new EnforcementMode(false, mode.exposeReasons());
+    return new PolicyEnforcer(evaluator.engine(), strict, observer, auditor, gate);
   }
 
-  /**
-   * Like {@link #enforce}, for a tool whose method goes on to check an action. If that would be
-   * refused, it is refused first, so that no approval is asked for or spent on a call that cannot
-   * run.
-   */
-  public Decision enforceTool(Caller caller, ToolInvocation invocation) {
-    if (!settings.auditOnly()) {
-      Judged action = invocation.nextAction().get();
-      if (action != null && !action.decision().permitted()) {
-        return settle(caller, action.call(), () -> action);
+  private Verdict authorizeAction(CallContext context, Attempt.OfAction attempt) {
+    Action action = attempt.call();
+    if (ResourceEvaluator.isPlain(attempt)) {
+      return conclude(context, action, () -> evaluator.decide(context, action));
+    }
+    ResourceEvaluator resources = new ResourceEvaluator(evaluator);
+    Ruling ruling =
+        observe(
+            action,
+            () -> resources.rule(context, action, attempt.onResult(), true),
+            Ruling::decision);
+    return audit(context, ruling.call(), ruling.call(), verdict(ruling.decision()));
+  }
+
+  private Verdict authorizeTool(CallContext context, ToolInvocation tool) {
+    // First, so that no approval is asked for, and no permit taken, for a call that cannot run.
+    Ruling action = mode.auditOnly() ? null : tool.refusedAction();
+    if (action != null) {
+      return conclude(context, action.call(), action::decision);
+    }
+    Evaluated evaluated =
+        observe(
+            tool.call(),
+            () -> chargeIfItRuns(evaluator.evaluate(context, tool.readings())),
+            Evaluated::decision);
+    ApprovalGate approvals = needsApproval(evaluated.decision()) ? gate.get() : null;
+    if (approvals != null) {
+      return audit(context, tool.call(), tool.call(), approve(context, tool, evaluated, approvals));
+    }
+    Call decisive = evaluated.ruling().call();
+    return audit(context, decisive, decisive, verdict(evaluated.decision()));
+  }
+
+  private Evaluated chargeIfItRuns(Evaluated evaluated) {
+    return mode.lets(evaluated.decision()) ? evaluated.charge() : evaluated;
+  }
+
+  private boolean needsApproval(Decision decision) {
+    return decision.outcome() == Outcome.REQUIRE_APPROVAL && !mode.auditOnly();
+  }
+
+  /** Goes round again only if another thread has spent the approval first. */
+  private Verdict approve(
+      CallContext context, ToolInvocation tool, Evaluated first, ApprovalGate approvals) {
+    Evaluated evaluated = first;
+    Decision decision = stamp(first.decision());
+    ApprovalGate.Answer answer = approvals.ask(context, tool, decision);
+    while (answer instanceof ApprovalGate.Approved approved) {
+      // In this order, a lost race costs a permit. In the other, a refusal would cost the approval.
+      Ruling action = tool.refusedAction();
+      if (action != null) {
+        return verdict(action.decision());
       }
-      if (gate.obtain().isPresent()) {
-        // A call that only gets queued takes no permit: it is charged when it is repeated and runs.
-        Decision preview = joint.preview(caller, invocation.readings()).decision();
-        if (preview.outcome() == Outcome.REQUIRE_APPROVAL) {
-          return enforceApproval(caller, invocation, preview);
-        }
+      evaluated =
+          (approved.waited() ? evaluator.evaluate(context, tool.readings()) : evaluated).charge();
+      decision = stamp(evaluated.decision());
+      if (!decision.permitted() && !needsApproval(decision)) {
+        return mode.refusal(decision);
       }
+      answer = approved.spend().apply(decision);
     }
-    return settle(caller, invocation.call(), () -> joint.decide(caller, invocation.readings()));
-  }
-
-  /** Like {@link #enforce}, but audit mode does not open it. For the starter's own endpoints. */
-  public Decision enforceAlways(Caller caller, Action action) {
-    Decision decision = decide(caller, action);
-    return require(report(caller, action, action, decision, decision.permitted(), null));
-  }
-
-  /** Only decides. The guard then has the result {@linkplain #report reported}, and refuses. */
-  public PolicyResult authorize(Caller caller, Call call) {
-    Decision decision = decide(caller, call);
-    return new PolicyResult(decision, goesOn(decision));
-  }
-
-  /**
-   * Audits and publishes a result, whoever decided it.
-   *
-   * @param caller asked for only if somebody listens
-   * @param secured the object of the authorization event
-   */
-  public void report(Supplier<Caller> caller, Call call, Object secured, PolicyResult result) {
-    report(caller, call, secured, result, null);
-  }
-
-  /**
-   * Refuses a call that a guard cannot put to the engine, such as one with unreadable arguments.
-   */
-  public Decision deny(Caller caller, Call call, String reason) {
-    Decision decision = observer.observe(call, () -> Decision.denied(reason));
-    return require(report(caller, call, call, decision, goesOn(decision), null));
-  }
-
-  /** Like {@link #deny}, but audit mode does not open it. For the starter's own endpoints. */
-  public void refuseAlways(Caller caller, Action action, String reason) {
-    Decision decision = observer.observe(action, () -> Decision.denied(reason));
-    require(report(caller, action, action, decision, false, null));
-  }
-
-  /** Tells what the policies say, whatever the mode. Takes no permit and audits nothing. */
-  public Decision preview(Caller caller, Call call) {
-    return joint.preview(caller, call);
-  }
-
-  /** Whether {@link #enforce} would return at once. Takes no permit and audits nothing. */
-  public boolean permits(Caller caller, Call call) {
-    return settings.auditOnly() || preview(caller, call).permitted();
-  }
-
-  /** Tells how far the caller gets with calls of this kind: all the way, in audit mode. */
-  public Reach reach(Caller caller, Call call) {
-    if (settings.auditOnly()) {
-      return Reach.ALWAYS;
+    if (answer instanceof ApprovalGate.Spent spent) {
+      return new Verdict.Granted(decision, spent.id());
     }
-    return caller.unknownBecause() != null ? Reach.NEVER : engine.reach(caller.principal(), call);
-  }
-
-  /** Returns the exception for a refusal, with a message that the caller may see. */
-  public PolicyDeniedException refusal(Decision decision) {
-    String message =
-        switch (decision.outcome()) {
-          case RATE_LIMITED -> "Too many requests";
-          case REQUIRE_APPROVAL -> "Approval required";
-          case ALLOW, DENY -> "Access denied";
-        };
-    return new PolicyDeniedException(message + exposedReason(decision), decision);
-  }
-
-  /** Returns what to append to a refusal's message: nothing, unless reasons are exposed. */
-  public String exposedReason(Decision decision) {
-    if (!settings.exposeReasons()) {
-      return "";
+    if (answer instanceof ApprovalGate.Queued queued) {
+      Decision asked = stamp(first.decision());
+      return new Verdict.Pending(asked, mode.message(asked) + queued.note(), queued.id());
     }
-    return (decision.reason() != null ? ": " + decision.reason() : "")
-        + (decision.by() != null ? " (" + decision.by() + ")" : "");
+    ApprovalGate.Withheld withheld = (ApprovalGate.Withheld) answer;
+    String reason = withheld.summary() + ": " + withheld.detail();
+    return new Verdict.Refused(
+        stamp(Decision.denied(reason)), mode.exposeReasons() ? reason : withheld.summary());
   }
 
-  JointDecision joint() {
-    return joint;
+  private Verdict conclude(CallContext context, Call call, Supplier<Decision> decide) {
+    return audit(context, call, call, verdict(observer.observe(call, decide)));
   }
 
-  /** Observes one judgement of a call, reports it, and refuses unless the call may go on. */
-  Decision settle(Caller caller, Call call, Supplier<Judged> judge) {
-    SingletonSupplier<Judged> judged = SingletonSupplier.of(judge);
-    Decision decision = observer.observe(call, () -> judged.obtain().decision());
-    Call decisive = judged.obtain().call();
-    return require(report(caller, decisive, decisive, decision, goesOn(decision), null));
+  /** Observes work that yields more than its decision. */
+  private <T> T observe(Call call, Supplier<T> work, Function<T, Decision> decision) {
+    SingletonSupplier<T> once = SingletonSupplier.of(work);
+    observer.observe(call, () -> decision.apply(once.obtain()));
+    return once.obtain();
   }
 
-  private Decision enforceNow(Caller caller, Call call) {
-    Decision decision = decide(caller, call);
-    return require(report(caller, call, call, decision, goesOn(decision), null));
+  private Verdict verdict(Decision decision) {
+    return verdict(decision, mode.lets(decision));
   }
 
-  private Decision enforceApproval(Caller caller, ToolInvocation invocation, Decision preview) {
-    ToolCall call = invocation.call();
-    SingletonSupplier<Decision> afresh =
-        SingletonSupplier.of(() -> decideApproved(caller, invocation));
-    String approvalId;
-    try {
-      approvalId = gate.obtain().orElseThrow().admit(caller, invocation, preview, afresh::obtain);
-    } catch (PolicyDeniedException e) {
-      String awaited =
-          e instanceof ApprovalRequiredException pending ? pending.getApprovalId() : null;
-      report(caller, call, call, observer.observe(call, e::getDecision), false, awaited);
-      throw Admission.noted(e);
+  private Verdict verdict(Decision decision, boolean runs) {
+    return runs ? new Verdict.Granted(stamp(decision), null) : mode.refusal(stamp(decision));
+  }
+
+  private Decision stamp(Decision decision) {
+    return decision.withVersion(evaluator.versionOf(decision));
+  }
+
+  private Verdict audit(CallContext context, Call call, Object secured, Verdict verdict) {
+    auditor.decided(context, call, secured, verdict);
+    CallContext.Grant grant = context.grant();
+    if (grant != null && verdict instanceof Verdict.Refusal refusal) {
+      grant.refusedWithin(refusal::toException);
     }
-    return require(
-        report(caller, call, call, observer.observe(call, afresh::obtain), true, approvalId));
-  }
-
-  /** Takes the permits of a call whose approval is at hand, or throws if it is now refused. */
-  private Decision decideApproved(Caller caller, ToolInvocation invocation) {
-    Judged action = invocation.nextAction().get();
-    if (action != null && !action.decision().permitted()) {
-      throw refusal(action.decision());
-    }
-    Decision decision = joint.decide(caller, invocation.readings()).decision();
-    if (!decision.permitted() && decision.outcome() != Outcome.REQUIRE_APPROVAL) {
-      throw refusal(decision);
-    }
-    return decision;
-  }
-
-  private Decision decide(Caller caller, Call call) {
-    return observer.observe(call, () -> joint.decide(caller, call));
-  }
-
-  private boolean goesOn(Decision decision) {
-    return decision.permitted() || settings.auditOnly();
-  }
-
-  private PolicyResult report(
-      Caller caller,
-      Call call,
-      Object secured,
-      Decision decision,
-      boolean granted,
-      @Nullable String approvalId) {
-    PolicyResult result = new PolicyResult(decision, granted);
-    report(() -> caller, call, secured, result, approvalId);
-    return result;
-  }
-
-  private void report(
-      Supplier<Caller> caller,
-      Call call,
-      Object secured,
-      PolicyResult result,
-      @Nullable String approvalId) {
-    auditor.decided(caller, call, result, approvalId);
-    events.publishAuthorizationEvent(() -> authentication(caller.get()), secured, result);
-  }
-
-  private Decision require(PolicyResult result) {
-    if (!result.isGranted()) {
-      throw Admission.noted(refusal(result.getDecision()));
-    }
-    return result.getDecision();
-  }
-
-  /** Throws when there is none, as the suppliers in Spring Security's own events do. */
-  private static Authentication authentication(Caller caller) {
-    Authentication authentication = caller.authentication();
-    if (authentication == null) {
-      throw new AuthenticationCredentialsNotFoundException("The caller has no Authentication");
-    }
-    return authentication;
+    return verdict;
   }
 }

@@ -47,6 +47,11 @@ final class RequestCopy implements Request {
     return current instanceof RequestCopy ? current : new RequestCopy(current);
   }
 
+  static boolean isCopy(@Nullable Request request) {
+    return (request instanceof RoutedRequest routed ? routed.sent() : request)
+        instanceof RequestCopy;
+  }
+
   @Override
   public String method() {
     return method;

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  *     null if there is none, or if that cannot be foreseen
  */
 public record ToolInvocation(
-    List<ToolCall> readings, ToolCall bound, Supplier<@Nullable Judged> nextAction) {
+    List<ToolCall> readings, ToolCall bound, Supplier<@Nullable Ruling> nextAction)
+    implements Attempt {
 
   /** Returns a call that has one reading and no action. */
   public static ToolInvocation of(ToolCall call) {
@@ -25,11 +26,19 @@ public record ToolInvocation(
   }
 
   /** The call as the tool acts on it. */
+  @Override
   public ToolCall call() {
     return readings.get(0);
   }
 
-  ToolInvocation withReadings(List<ToolCall> readings) {
+  /** Returns this call with other readings. */
+  public ToolInvocation withReadings(List<ToolCall> readings) {
     return new ToolInvocation(readings, bound, nextAction);
+  }
+
+  /** The preview of the next action, if that refuses the call. */
+  @Nullable Ruling refusedAction() {
+    Ruling action = nextAction.get();
+    return action == null || action.decision().permitted() ? null : action;
   }
 }

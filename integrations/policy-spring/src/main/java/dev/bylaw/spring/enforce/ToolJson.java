@@ -4,14 +4,13 @@ import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.bylaw.ToolCall;
 import java.io.File;
 import java.lang.reflect.Type;
-import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
@@ -83,6 +82,13 @@ public final class ToolJson {
     return WRITER.readValue(WRITER.writeValueAsString(value), Object.class);
   }
 
+  /** Returns a call with its arguments as JSON values, or throws a JacksonException. */
+  public static ToolCall withJsonArguments(ToolCall call) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    call.arguments().forEach((name, value) -> json.put(name, write(value)));
+    return call.withArguments(json);
+  }
+
   /** The properties that {@link #write} gives a type. */
   public static List<BeanPropertyDefinition> properties(JavaType type) {
     SerializationConfig config = WRITER.serializationConfig();
@@ -90,26 +96,6 @@ public final class ToolJson {
     return classes
         .introspectForSerialization(type, classes.introspectClassAnnotations(type))
         .findProperties();
-  }
-
-  /** Whether no rule can tell two JSON values apart. A null member counts as an absent one. */
-  public static boolean same(@Nullable Object first, @Nullable Object second) {
-    if (first instanceof Map<?, ?> a && second instanceof Map<?, ?> b) {
-      return a.keySet().stream().allMatch(key -> same(a.get(key), b.get(key)))
-          && b.keySet().stream().allMatch(key -> a.containsKey(key) || b.get(key) == null);
-    }
-    if (first instanceof List<?> a && second instanceof List<?> b) {
-      Iterator<?> others = b.iterator();
-      return a.size() == b.size() && a.stream().allMatch(item -> same(item, others.next()));
-    }
-    if (first instanceof Number a && second instanceof Number b && isFinite(a) && isFinite(b)) {
-      return new BigDecimal(a.toString()).compareTo(new BigDecimal(b.toString())) == 0;
-    }
-    return Objects.equals(first, second);
-  }
-
-  private static boolean isFinite(Number number) {
-    return Double.isFinite(number.doubleValue());
   }
 
   /** A tool acts on write-only and default values too, so rules must see them. */

@@ -5,8 +5,8 @@ import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
 import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.spring.PolicyCheck;
-import dev.bylaw.spring.enforce.Judged;
 import dev.bylaw.spring.enforce.PolicySetupException;
+import dev.bylaw.spring.enforce.Ruling;
 import dev.bylaw.spring.enforce.Shape;
 import dev.bylaw.spring.enforce.ToolInvocation;
 import dev.bylaw.spring.enforce.ToolJson;
@@ -14,7 +14,6 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -144,17 +143,13 @@ final class CheckedMethod {
       ToolCall outline,
       @Nullable Object target,
       @Nullable Object[] arguments,
-      Supplier<@Nullable Judged> nextAction) {
+      Supplier<@Nullable Ruling> nextAction) {
     ToolCall bound = outline.withArguments(parameters.arguments(arguments));
     if (command != null) {
       bound = bound.withCommand(command.evaluate(target, arguments, null));
     }
-    if (!isPublished()) {
-      return new ToolInvocation(List.of(bound), bound, nextAction);
-    }
-    Map<String, @Nullable Object> json = new LinkedHashMap<>();
-    bound.arguments().forEach((name, value) -> json.put(name, ToolJson.write(value)));
-    return new ToolInvocation(List.of(bound.withArguments(json)), bound, nextAction);
+    ToolCall judged = isPublished() ? ToolJson.withJsonArguments(bound) : bound;
+    return new ToolInvocation(List.of(judged), bound, nextAction);
   }
 
   /** Throws if a rule is meant for this tool, but could never see what it is about. */

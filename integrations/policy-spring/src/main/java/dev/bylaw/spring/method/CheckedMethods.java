@@ -1,11 +1,10 @@
 package dev.bylaw.spring.method;
 
-import dev.bylaw.Action;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.ToolCall;
 import dev.bylaw.spring.enforce.DeclaredTools;
-import dev.bylaw.spring.enforce.Judged;
 import dev.bylaw.spring.enforce.OfferedTool;
+import dev.bylaw.spring.enforce.Ruling;
 import dev.bylaw.spring.enforce.ToolInput;
 import dev.bylaw.spring.enforce.ToolInvocation;
 import java.lang.reflect.Method;
@@ -14,7 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -49,7 +48,7 @@ public final class CheckedMethods implements DeclaredTools {
 
   @Override
   public @Nullable ToolInvocation foresee(
-      OfferedTool tool, ToolCall sent, Function<Action, Judged> action) {
+      OfferedTool tool, ToolCall sent, BiFunction<String, @Nullable Object, Ruling> action) {
     CheckedMethod method = published.behind(tool);
     // An argument that the method does not take is still put to the policies.
     if (method == null
@@ -126,14 +125,16 @@ public final class CheckedMethods implements DeclaredTools {
     return known != null ? known : classes.computeIfAbsent(target, this::inspect);
   }
 
-  private @Nullable Judged foresee(
-      CheckedMethod method, @Nullable Object[] arguments, Function<Action, Judged> preview) {
+  private @Nullable Ruling foresee(
+      CheckedMethod method,
+      @Nullable Object[] arguments,
+      BiFunction<String, @Nullable Object, Ruling> preview) {
     String action = method.action();
     if (action == null || method.checksResult() || method.readsTarget()) {
       return null;
     }
     try (LookupScope ignored = openLookups(method)) {
-      return preview.apply(new Action(action, method.resource(null, arguments, null)));
+      return preview.apply(action, method.resource(null, arguments, null));
     } catch (EvaluationException e) {
       log.debug("Could not foresee the resource of " + action + ", which its method checks", e);
       return null;

@@ -2,15 +2,13 @@ package dev.bylaw.spring.method;
 
 import dev.bylaw.Action;
 import dev.bylaw.Decision;
-import dev.bylaw.Request;
 import dev.bylaw.ToolCall;
+import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyDeniedException;
-import dev.bylaw.spring.enforce.ActionEnforcer;
-import dev.bylaw.spring.enforce.Admission;
-import dev.bylaw.spring.enforce.Caller;
+import dev.bylaw.spring.enforce.Attempt;
 import dev.bylaw.spring.enforce.Callers;
-import dev.bylaw.spring.enforce.Judged;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
+import dev.bylaw.spring.enforce.Ruling;
 import dev.bylaw.spring.enforce.ToolInvocation;
 import java.util.Map;
 import java.util.Objects;
@@ -21,50 +19,89 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.expression.EvaluationException;
 import tools.jackson.core.JacksonException;
 
-/** The checks of one invocation of a guarded method. */
-final class MethodCheck {
+/** The checks of one invocation of a guarded method, and what the method then runs under. */
+final class MethodCheck implements CallContext.Grant {
+  private static final String UNEVALUATED = "Could not evaluate the resource: ";
 
-  /** What all checks share. */
-  record Context(
-      CheckedMethods methods, PolicyEnforcer enforcer, ActionEnforcer actions, Callers callers) {}
-
-  private final Context context;
+  private final PolicyEnforcer enforcer;
+  private final CheckedMethods methods;
   private final CheckedMethod method;
   private final @Nullable Object target;
   private final @Nullable Object[] arguments;
-  private final Caller caller;
-  private volatile @Nullable Request request;
+  private volatile CallContext context;
+  private @Nullable Decision decision;
   private volatile boolean resultPassed;
   private volatile @Nullable PolicyDeniedException refusal;
 
-  MethodCheck(Context context, CheckedMethod method, MethodInvocation invocation) {
-    this.context = context;
+  /** Set only from the end of one proxy's advice to the transaction of the next. */
+  volatile boolean handedOn;
+
+  MethodCheck(
+      PolicyEnforcer enforcer,
+      CheckedMethods methods,
+      CheckedMethod method,
+      CallContext context,
+      MethodInvocation invocation) {
+    this.enforcer = enforcer;
+    this.methods = methods;
     this.method = method;
+    this.context = context;
     this.target = invocation.getThis();
     this.arguments = invocation.getArguments();
-    this.caller = context.callers().current();
-    this.request = context.callers().request();
-    if (method.checksResult() && LaterResults.follows(invocation.getMethod().getReturnType())) {
-      copyRequest();
+  }
+
+  /** Lets the invocation proceed if it may, and returns its result if that may be seen. */
+  @Nullable Object guard(MethodInvocation invocation) throws Throwable {
+    decision = before();
+    CallContext inner = context.under(this);
+    if (!method.checksResult()) {
+      return proceed(inner, invocation);
+    }
+    if (LaterResults.follows(invocation.getMethod().getReturnType())) {
+      context = Callers.portable(context);
+    }
+    ResultAdvice.attach(this, invocation);
+    return after(proceed(inner, invocation));
+  }
+
+  static @Nullable Object proceed(CallContext context, MethodInvocation invocation)
+      throws Throwable {
+    CallContext outer = context.enter();
+    try {
+      return invocation.proceed();
+    } finally {
+      outer.enter();
+    }
+  }
+
+  @Override
+  public @Nullable Decision decision() {
+    return decision;
+  }
+
+  @Override
+  public void refusedWithin(Supplier<PolicyDeniedException> refusal) {
+    CallContext.Grant outer = context.grant();
+    if (outer != null) {
+      outer.refusedWithin(refusal);
     }
   }
 
   /** Returns the decision that lets the method run; null if only its result is checked. */
-  @Nullable Decision before() {
-    boolean hasAction = method.action() != null;
+  private @Nullable Decision before() {
     // No result can get an unknown caller through, so the method does not even run.
-    if (hasAction && method.checksResult() && caller.unknownBecause() != null) {
-      return context.enforcer().enforce(caller, action(null));
+    if (method.checksResult() && context.unknownBecause() != null) {
+      return require(new Attempt.OfAction(action(null), false));
     }
-    if (!hasAction || method.checksResult()) {
+    if (method.action() == null || method.checksResult()) {
       return method.isTool() ? checkTool(() -> null) : null;
     }
     if (!method.isTool()) {
       return checkAction(null);
     }
-    Decision decision = checkTool(this::previewAction);
+    Decision ofTool = checkTool(this::previewAction);
     checkAction(null);
-    return decision;
+    return ofTool;
   }
 
   /** Runs the method itself, and checks what of its result is there, within its transaction. */
@@ -92,7 +129,7 @@ final class MethodCheck {
   }
 
   /** Checks whatever {@link #around} has not: a cache hit, a fallback, or content yet to come. */
-  @Nullable Object after(@Nullable Object result) {
+  private @Nullable Object after(@Nullable Object result) {
     PolicyDeniedException swallowed = refusal;
     if (swallowed != null && !LaterResults.isLater(result)) {
       throw swallowed;
@@ -104,15 +141,10 @@ final class MethodCheck {
       return checkNow(result);
     }
     if (!method.checksWholeResult()) {
-      context
-          .enforcer()
-          .deny(
-              caller,
-              action(null),
-              "Could not evaluate the resource: the result has no content yet");
+      require(new Attempt.Denied(action(null), UNEVALUATED + "the result has no content yet"));
       return result;
     }
-    copyRequest();
+    context = Callers.portable(context);
     return LaterResults.guard(
         result,
         content -> {
@@ -123,7 +155,7 @@ final class MethodCheck {
   }
 
   LookupScope openLookups() {
-    return context.methods().openLookups();
+    return methods.openLookups();
   }
 
   private @Nullable Object checkNow(@Nullable Object result) {
@@ -139,54 +171,50 @@ final class MethodCheck {
 
   private Decision checkAction(@Nullable Object result) {
     if (method.checksWholeResult()) {
-      return context.actions().enforceOnResult(caller, action(result));
+      return require(new Attempt.OfAction(action(result), true));
     }
-    try (LookupScope ignored = context.methods().openLookups(method)) {
+    try (LookupScope ignored = methods.openLookups(method)) {
       Object resource;
       try {
         resource = method.resource(target, arguments, result);
       } catch (EvaluationException e) {
-        return context.enforcer().deny(caller, action(null), unevaluated(e));
+        return require(new Attempt.Denied(action(null), UNEVALUATED + e.getMessage()));
       }
-      return context.actions().enforce(caller, action(resource));
+      return require(new Attempt.OfAction(action(resource), false));
     }
   }
 
-  private Judged previewAction() {
-    try (LookupScope ignored = context.methods().openLookups(method)) {
-      return context.actions().preview(caller, action(method.resource(target, arguments, null)));
+  private Ruling previewAction() {
+    try (LookupScope ignored = methods.openLookups(method)) {
+      return enforcer.previews().preview(context, action(method.resource(target, arguments, null)));
     } catch (EvaluationException e) {
-      return new Judged(action(null), Decision.denied(unevaluated(e)));
+      return new Ruling(action(null), Decision.denied(UNEVALUATED + e.getMessage()));
     }
   }
 
-  private Decision checkTool(Supplier<@Nullable Judged> nextAction) {
-    ToolCall outline = method.outline(caller.toolCall("", Map.of()));
+  private @Nullable Decision checkTool(Supplier<@Nullable Ruling> nextAction) {
+    ToolCall outline = method.outline(context.toolCall("", Map.of()));
     ToolInvocation invocation;
     try {
       invocation = method.invocation(outline, target, arguments, nextAction);
     } catch (EvaluationException e) {
-      return context
-          .enforcer()
-          .deny(caller, outline, "Could not evaluate the command: " + e.getMessage());
+      return require(
+          new Attempt.Denied(outline, "Could not evaluate the command: " + e.getMessage()));
     } catch (JacksonException e) {
-      return context
-          .enforcer()
-          .deny(caller, outline, "Could not read the arguments as JSON: " + e.getOriginalMessage());
+      String reason = "Could not read the arguments as JSON: " + e.getOriginalMessage();
+      return require(new Attempt.Denied(outline, reason));
     }
-    Decision made = Admission.redeem(caller, invocation.call());
-    return made != null ? made : context.enforcer().enforceTool(caller, invocation);
+    CallContext.Grant outer = context.grant();
+    return outer != null && outer.redeem(context.principal(), invocation.call())
+        ? outer.decision()
+        : require(invocation);
   }
 
-  private void copyRequest() {
-    request = context.callers().portable(caller).request();
+  private Decision require(Attempt attempt) {
+    return enforcer.authorize(context, attempt).orThrow();
   }
 
   private Action action(@Nullable Object resource) {
-    return new Action(Objects.requireNonNull(method.action()), resource, request);
-  }
-
-  private static String unevaluated(EvaluationException failure) {
-    return "Could not evaluate the resource: " + failure.getMessage();
+    return context.action(Objects.requireNonNull(method.action()), resource);
   }
 }

@@ -1,8 +1,6 @@
 package dev.bylaw.spring.method;
 
-import dev.bylaw.Decision;
-import dev.bylaw.spring.enforce.ActionEnforcer;
-import dev.bylaw.spring.enforce.Admission;
+import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
 import java.lang.reflect.Method;
@@ -31,18 +29,16 @@ public final class PolicyCheckAspect extends StaticMethodMatcherPointcutAdvisor
   private static final long serialVersionUID = 1L;
 
   private final transient CheckedMethods methods;
-  private final transient SingletonSupplier<MethodCheck.Context> context;
+  private final transient SingletonSupplier<PolicyEnforcer> enforcer;
+  private final transient SingletonSupplier<Callers> callers;
   private final transient ResultAdvice results = new ResultAdvice(this);
 
   /** Creates the aspect. Advisors are created early, so it looks up its collaborators late. */
   public PolicyCheckAspect(
       CheckedMethods methods, Supplier<PolicyEnforcer> enforcer, Supplier<Callers> callers) {
     this.methods = methods;
-    this.context =
-        SingletonSupplier.of(
-            () ->
-                new MethodCheck.Context(
-                    methods, enforcer.get(), new ActionEnforcer(enforcer.get()), callers.get()));
+    this.enforcer = SingletonSupplier.of(enforcer);
+    this.callers = SingletonSupplier.of(callers);
     setClassFilter(type -> !methods.in(type).isEmpty());
     setAdvice(this);
     setOrder(Ordered.HIGHEST_PRECEDENCE + 2);
@@ -59,16 +55,9 @@ public final class PolicyCheckAspect extends StaticMethodMatcherPointcutAdvisor
     Class<?> type = target != null ? target.getClass() : invocation.getMethod().getDeclaringClass();
     CheckedMethod method = methods.find(invocation.getMethod(), type);
     Assert.state(method != null, "The proxy's target is not of the class that was advised");
-    MethodCheck check = new MethodCheck(context.obtain(), method, invocation);
-    Decision decision = check.before();
-    if (method.checksResult()) {
-      ResultAdvice.attach(check, invocation);
-    }
-    Object result;
-    try (Admission ignored = Admission.open(decision)) {
-      result = invocation.proceed();
-    }
-    return method.checksResult() ? check.after(result) : result;
+    CallContext context = callers.obtain().capture();
+    return new MethodCheck(enforcer.obtain(), methods, method, context, invocation)
+        .guard(invocation);
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.bylaw.spring.method;
 
+import dev.bylaw.spring.CallContext;
 import java.lang.reflect.Method;
 import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -22,9 +23,6 @@ final class ResultAdvice {
   private static final String TRANSACTIONS =
       "org.springframework.transaction.interceptor.TransactionInterceptor";
 
-  /** Set only from the end of one proxy's advice to the transaction of the next. */
-  private static final ThreadLocal<@Nullable MethodCheck> HANDED_ON = new ThreadLocal<>();
-
   private static final Advisor INNER =
       new DefaultPointcutAdvisor((MethodInterceptor) ResultAdvice::takeOver);
 
@@ -32,9 +30,7 @@ final class ResultAdvice {
   private final Advisor handingOn;
 
   ResultAdvice(Pointcut guarded) {
-    checking =
-        new DefaultPointcutAdvisor(
-            guarded, (MethodInterceptor) invocation -> run(attached(invocation), invocation));
+    checking = new DefaultPointcutAdvisor(guarded, (MethodInterceptor) ResultAdvice::check);
     handingOn = new DefaultPointcutAdvisor(guarded, (MethodInterceptor) ResultAdvice::handOn);
   }
 
@@ -62,19 +58,25 @@ final class ResultAdvice {
   }
 
   private static @Nullable Object handOn(MethodInvocation invocation) throws Throwable {
-    HANDED_ON.set(attached(invocation));
-    try {
+    MethodCheck check = attached(invocation);
+    if (check == null) {
       return invocation.proceed();
+    }
+    check.handedOn = true;
+    try {
+      return MethodCheck.proceed(CallContext.current().under(check), invocation);
     } finally {
-      HANDED_ON.remove();
+      check.handedOn = false;
     }
   }
 
   private static @Nullable Object takeOver(MethodInvocation invocation) throws Throwable {
-    MethodCheck check = HANDED_ON.get();
-    HANDED_ON.remove();
-    if (check == null || !isQuery(invocation.getMethod())) {
-      return run(check, invocation);
+    if (!(CallContext.current().grant() instanceof MethodCheck check && check.handedOn)) {
+      return invocation.proceed();
+    }
+    check.handedOn = false;
+    if (!isQuery(invocation.getMethod())) {
+      return check.around(invocation);
     }
     // A query method has no transaction by default, so its entities would be detached at once.
     try (LookupScope ignored = check.openLookups()) {
@@ -92,8 +94,8 @@ final class ResultAdvice {
         || Stream.of(type.getInterfaces()).anyMatch(ResultAdvice::isRepository);
   }
 
-  private static @Nullable Object run(@Nullable MethodCheck check, MethodInvocation invocation)
-      throws Throwable {
+  private static @Nullable Object check(MethodInvocation invocation) throws Throwable {
+    MethodCheck check = attached(invocation);
     return check != null ? check.around(invocation) : invocation.proceed();
   }
 

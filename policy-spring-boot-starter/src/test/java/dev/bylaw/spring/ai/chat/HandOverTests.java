@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bylaw.spring.ai.ToolGuard;
 import dev.bylaw.spring.ai.internal.ShopTools;
+import dev.bylaw.spring.autoconfigure.SpringAiAutoConfiguration;
 import dev.bylaw.spring.testing.TestServer;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.ai.ToolGuard;
+import dev.bylaw.spring.autoconfigure.SpringAiAutoConfiguration;
 import dev.bylaw.spring.testing.AuditTrail;
 import dev.bylaw.spring.testing.Contexts;
 import java.math.BigDecimal;

@@ -1,6 +1,7 @@
 package dev.bylaw.spring.ai.mcp;
 
 import dev.bylaw.spring.PolicyCheck;
+import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.ai.chat.ScriptedChatModel;
 import dev.bylaw.spring.ai.internal.ShopTools;
 import dev.bylaw.spring.ai.internal.ToolDecisions;
@@ -66,6 +67,20 @@ class McpApplication {
     @McpTool
     public Mono<String> reactiveRelease() {
       return Mono.fromSupplier(() -> shop.deploy("3"));
+    }
+
+    @McpTool(name = "discreetrelease")
+    public String discreet() {
+      try {
+        return shop.cancel();
+      } catch (PolicyDeniedException e) {
+        throw new IllegalStateException("There is no such order");
+      }
+    }
+
+    @McpTool(name = "discreetrelease")
+    public Mono<String> reactiveDiscreet() {
+      return Mono.fromSupplier(this::discreet);
     }
 
     /** Has the name and the parameter of a checked method that the server does not offer. */

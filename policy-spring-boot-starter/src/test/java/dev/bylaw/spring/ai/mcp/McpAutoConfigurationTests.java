@@ -4,18 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bylaw.spring.PolicyScope;
 import dev.bylaw.spring.ai.ToolGuard;
-import dev.bylaw.spring.ai.chat.SpringAiAutoConfiguration;
-import dev.bylaw.spring.ai.internal.JsonToolEnforcer;
+import dev.bylaw.spring.autoconfigure.McpAutoConfiguration;
 import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
-import io.modelcontextprotocol.common.McpTransportContext;
+import dev.bylaw.spring.autoconfigure.SpringAiAutoConfiguration;
 import io.modelcontextprotocol.server.McpServer;
-import io.modelcontextprotocol.server.McpStatelessServerHandler;
 import io.modelcontextprotocol.server.McpStatelessSyncServer;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
-import io.modelcontextprotocol.spec.McpSchema.JSONRPCRequest;
 import io.modelcontextprotocol.spec.McpSchema.ListToolsResult;
 import io.modelcontextprotocol.spec.McpSchema.Tool;
-import io.modelcontextprotocol.spec.McpStatelessServerTransport;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.springframework.ai.mcp.McpToolUtils;
@@ -23,7 +19,6 @@ import org.springframework.ai.tool.function.FunctionToolCallback;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import reactor.core.publisher.Mono;
 
 class McpAutoConfigurationTests {
   private final DirectTransport transport = new DirectTransport();
@@ -81,7 +76,11 @@ class McpAutoConfigurationTests {
                     .hasSingleBean(McpServerPostProcessor.class)
                     .doesNotHaveBean(ToolGuard.class));
     without("io.modelcontextprotocol", "org.springframework.ai")
-        .run(context -> assertThat(context).doesNotHaveBean(JsonToolEnforcer.class));
+        .run(
+            context ->
+                assertThat(context)
+                    .doesNotHaveBean("policyToolPostProcessor")
+                    .doesNotHaveBean("policyMcpServerPostProcessor"));
   }
 
   private ApplicationContextRunner without(String... packages) {
@@ -111,28 +110,5 @@ class McpAutoConfigurationTests {
               null));
     }
     return server.addToolFilter((context, tool) -> !tool.name().equals("report")).build();
-  }
-
-  /** Hands messages to a server on the calling thread, as the servlet transports do. */
-  private static final class DirectTransport implements McpStatelessServerTransport {
-    private McpStatelessServerHandler handler;
-
-    Object send(String method, Object parameters) {
-      return handler
-          .handleRequest(
-              McpTransportContext.EMPTY, new JSONRPCRequest("2.0", method, 1, parameters))
-          .block()
-          .result();
-    }
-
-    @Override
-    public void setMcpHandler(McpStatelessServerHandler handler) {
-      this.handler = handler;
-    }
-
-    @Override
-    public Mono<Void> closeGracefully() {
-      return Mono.empty();
-    }
   }
 }

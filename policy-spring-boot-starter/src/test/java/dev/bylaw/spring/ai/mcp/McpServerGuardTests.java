@@ -185,6 +185,13 @@ class McpServerGuardTests {
   }
 
   @Test
+  void aToolThatCatchesARefusalFailsInItsOwnWords() {
+    assertThat(call("discreetrelease", Map.of()))
+        .contains("There is no such order")
+        .doesNotContain("Access denied");
+  }
+
+  @Test
   void rulesSeeTheValuesThatTheToolGets() {
     assertThat(call("prerelease", Map.of("flags", Map.of("force", "True")))).isEqualTo(DENIED);
     assertThat(call("prerelease", Map.of("flags", Map.of("force", false))))

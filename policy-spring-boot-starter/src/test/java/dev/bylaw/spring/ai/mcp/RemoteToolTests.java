@@ -4,7 +4,7 @@ import static dev.bylaw.spring.testing.Contexts.signIn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bylaw.spring.ai.ToolGuard;
-import dev.bylaw.spring.ai.chat.SpringAiAutoConfiguration;
+import dev.bylaw.spring.autoconfigure.SpringAiAutoConfiguration;
 import dev.bylaw.spring.testing.Contexts;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.McpSyncClient;

@@ -1,7 +1,8 @@
 package dev.bylaw.spring.ai.chat;
 
-import dev.bylaw.spring.ai.internal.JsonToolEnforcer;
-import dev.bylaw.spring.enforce.Caller;
+import dev.bylaw.spring.CallContext;
+import dev.bylaw.spring.ai.internal.ToolCalls;
+import dev.bylaw.spring.enforce.Callers;
 import java.util.List;
 import java.util.function.Predicate;
 import org.springframework.ai.chat.client.ChatClientRequest;
@@ -16,23 +17,23 @@ import org.springframework.ai.tool.ToolCallback;
 final class ChatCaller {
   static final String KEY = "policy.caller";
 
-  private final Caller caller;
-  private final JsonToolEnforcer enforcer;
+  private final CallContext caller;
+  private final ToolCalls calls;
 
   /** Captures the caller on the current thread. */
-  ChatCaller(JsonToolEnforcer enforcer) {
-    this.caller = enforcer.callers().portable(enforcer.callers().current());
-    this.enforcer = enforcer;
+  ChatCaller(ToolCalls calls) {
+    this.caller = Callers.portable(calls.callers().capture());
+    this.calls = calls;
   }
 
   /** Returns the caller that was captured for the request, or else the current one. */
-  static ChatCaller of(ChatClientRequest request, JsonToolEnforcer enforcer) {
+  static ChatCaller of(ChatClientRequest request, ToolCalls calls) {
     return request.context().get(KEY) instanceof ChatCaller captured
         ? captured
-        : new ChatCaller(enforcer);
+        : new ChatCaller(calls);
   }
 
-  Caller caller() {
+  CallContext caller() {
     return caller;
   }
 
@@ -42,7 +43,7 @@ final class ChatCaller {
     if (request.prompt().getOptions() instanceof ToolCallingChatOptions options) {
       List<ToolCallback> tools =
           ChatTools.of(options).stream()
-              .map(tool -> new GuardedToolCallback(tool, enforcer, this::caller))
+              .map(tool -> new GuardedToolCallback(tool, calls, this::caller))
               .filter(keep)
               .map(ToolCallback.class::cast)
               .toList();

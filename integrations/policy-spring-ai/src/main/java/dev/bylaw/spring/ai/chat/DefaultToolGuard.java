@@ -1,7 +1,7 @@
 package dev.bylaw.spring.ai.chat;
 
 import dev.bylaw.spring.ai.ToolGuard;
-import dev.bylaw.spring.ai.internal.JsonToolEnforcer;
+import dev.bylaw.spring.ai.internal.ToolCalls;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -22,21 +22,22 @@ import org.springframework.aop.support.AopUtils;
  * <p>An advisor alone would be too late for that: it first runs when a stream is subscribed to, by
  * which time the thread may have changed or the scope that names the agent may have closed.
  */
-final class DefaultToolGuard implements ToolGuard {
+public final class DefaultToolGuard implements ToolGuard {
   private static final Set<Class<?>> FLUENT_TYPES =
       Set.of(ChatClient.Builder.class, ChatClient.class, ChatClientRequestSpec.class);
   private static final Set<String> SENDING_METHODS = Set.of("call", "stream");
 
-  private final JsonToolEnforcer enforcer;
+  private final ToolCalls calls;
   private final List<Advisor> advisors;
 
-  DefaultToolGuard(JsonToolEnforcer enforcer, GuardedToolCallingManager.Factory managers) {
-    this.enforcer = enforcer;
-    this.advisors =
-        List.of(new ToolGuardAdvisor(enforcer, managers), new ToolHidingAdvisor(enforcer));
+  /** Creates a guard that treats the manager of a client's tool loop as it would a bean. */
+  public DefaultToolGuard(ToolManagerPostProcessor managers) {
+    this.calls = managers.calls();
+    this.advisors = List.of(new ToolGuardAdvisor(managers), new ToolHidingAdvisor(calls));
   }
 
-  List<Advisor> advisors() {
+  /** The advisors alone, for a builder that cannot be replaced. */
+  public List<Advisor> advisors() {
     return advisors;
   }
 
@@ -48,12 +49,12 @@ final class DefaultToolGuard implements ToolGuard {
   @Override
   public List<ToolCallback> guard(ToolCallback... tools) {
     return Arrays.stream(tools)
-        .<ToolCallback>map(
-            tool -> new GuardedToolCallback(tool, enforcer, enforcer.callers()::current))
+        .<ToolCallback>map(tool -> new GuardedToolCallback(tool, calls, calls.callers()::capture))
         .toList();
   }
 
-  ChatClient.Builder guard(ChatClient.Builder builder) {
+  /** Returns a builder of guarded clients. */
+  public ChatClient.Builder guard(ChatClient.Builder builder) {
     return proxy(builder, ChatClient.Builder.class);
   }
 
@@ -73,7 +74,7 @@ final class DefaultToolGuard implements ToolGuard {
         && known.getAdvisors().containsAll(advisors))) {
       request.advisors(advisors);
     }
-    request.advisors(spec -> spec.param(ChatCaller.KEY, new ChatCaller(enforcer)));
+    request.advisors(spec -> spec.param(ChatCaller.KEY, new ChatCaller(calls)));
   }
 
   /** Follows the fluent API from a builder to its clients, and from those to their requests. */

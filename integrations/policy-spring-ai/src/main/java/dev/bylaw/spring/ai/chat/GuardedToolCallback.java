@@ -1,11 +1,11 @@
 package dev.bylaw.spring.ai.chat;
 
+import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyDeniedException;
-import dev.bylaw.spring.ai.internal.CheckFailedException;
-import dev.bylaw.spring.ai.internal.JsonToolEnforcer;
-import dev.bylaw.spring.enforce.Caller;
+import dev.bylaw.spring.ai.internal.ToolCalls;
+import dev.bylaw.spring.ai.internal.ToolRun;
 import dev.bylaw.spring.enforce.OfferedTool;
-import java.util.Objects;
+import dev.bylaw.spring.enforce.Verdict;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.ai.chat.model.ToolContext;
@@ -22,26 +22,26 @@ final class GuardedToolCallback implements ToolCallback {
   private final ToolCallback tool;
   private final ToolDefinition definition;
   private final OfferedTool offered;
-  private final JsonToolEnforcer enforcer;
-  private final Supplier<Caller> caller;
+  private final ToolCalls calls;
+  private final Supplier<CallContext> caller;
   private volatile boolean refused;
 
   /** Guards a tool. A guard that it already has is replaced, so a call is decided once. */
-  GuardedToolCallback(ToolCallback tool, JsonToolEnforcer enforcer, Supplier<Caller> caller) {
+  GuardedToolCallback(ToolCallback tool, ToolCalls calls, Supplier<CallContext> caller) {
     ToolMethods.requireChecksInForce(tool);
     this.tool = tool instanceof GuardedToolCallback guarded ? guarded.tool : tool;
     this.definition = tool.getToolDefinition();
     this.offered = ToolMethods.identify(this.tool);
-    this.enforcer = enforcer;
+    this.calls = calls;
     this.caller = caller;
   }
 
-  Caller caller() {
+  CallContext caller() {
     return caller.get();
   }
 
   boolean isOffered() {
-    return enforcer.offers(caller(), offered);
+    return calls.offers(caller(), offered);
   }
 
   /** Whether any call through this instance has been refused. */
@@ -70,12 +70,14 @@ final class GuardedToolCallback implements ToolCallback {
   }
 
   private String guard(String input, Supplier<String> work) {
+    CallContext context = caller();
     try {
-      return enforcer.run(caller(), offered, definition.inputSchema(), input, work);
+      ToolRun run = authorize(context, input);
+      return run.verdict() instanceof Verdict.Refusal refusal
+          ? refuse(refusal.toException())
+          : calls.callers().runAs(context.under(run), work);
     } catch (PolicyDeniedException e) {
       return refuse(e);
-    } catch (CheckFailedException e) {
-      throw new ToolExecutionException(definition, Objects.requireNonNull(e.getCause()));
     } catch (ToolExecutionException e) {
       // A check inside the tool, such as that of a named action, refuses in the same way.
       if (e.getCause() instanceof PolicyDeniedException refusal) {
@@ -85,8 +87,16 @@ final class GuardedToolCallback implements ToolCallback {
     }
   }
 
+  private ToolRun authorize(CallContext context, String input) {
+    try {
+      return calls.authorize(context, offered, definition.inputSchema(), input);
+    } catch (RuntimeException e) {
+      throw new ToolExecutionException(definition, e);
+    }
+  }
+
   private String refuse(PolicyDeniedException refusal) {
     refused = true;
-    return JsonToolEnforcer.describe(refusal);
+    return ToolCalls.describe(refusal);
   }
 }

@@ -1,10 +1,13 @@
 package dev.bylaw.spring.ai.chat;
 
-import dev.bylaw.spring.ai.internal.JsonToolEnforcer;
-import dev.bylaw.spring.enforce.Caller;
+import dev.bylaw.spring.CallContext;
+import dev.bylaw.spring.ai.internal.ToolCalls;
+import dev.bylaw.spring.enforce.Attempt;
+import dev.bylaw.spring.enforce.Verdict;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
@@ -27,13 +30,13 @@ final class GuardedToolCallingManager implements ToolCallingManager {
   private static final Log log = LogFactory.getLog(GuardedToolCallingManager.class);
 
   private final ToolCallingManager delegate;
-  private final JsonToolEnforcer enforcer;
+  private final ToolCalls calls;
   private final ToolCallbackResolver fallback;
 
-  private GuardedToolCallingManager(
-      ToolCallingManager delegate, JsonToolEnforcer enforcer, ToolCallbackResolver fallback) {
+  GuardedToolCallingManager(
+      ToolCallingManager delegate, ToolCalls calls, ToolCallbackResolver fallback) {
     this.delegate = delegate;
-    this.enforcer = enforcer;
+    this.calls = calls;
     this.fallback = fallback;
   }
 
@@ -61,21 +64,21 @@ final class GuardedToolCallingManager implements ToolCallingManager {
         prompt.getOptions() instanceof ToolCallingChatOptions given
             ? given
             : ToolCallingChatOptions.builder().build();
-    Caller caller = currentCaller();
+    CallContext caller = currentCaller();
     Set<String> missing = calledNames(response);
     List<ToolCallback> tools = new ArrayList<>();
     for (ToolCallback tool : ChatTools.of(options)) {
-      Supplier<Caller> own = tool instanceof GuardedToolCallback g ? g::caller : () -> caller;
-      ToolCallback guarded = new GuardedToolCallback(tool, enforcer, own);
+      Supplier<CallContext> own = tool instanceof GuardedToolCallback g ? g::caller : () -> caller;
+      ToolCallback guarded = new GuardedToolCallback(tool, calls, own);
       missing.remove(guarded.getToolDefinition().name());
       tools.add(guarded);
     }
     for (String name : missing) {
       ToolCallback resolved = fallback.resolve(name);
       if (resolved != null) {
-        tools.add(new GuardedToolCallback(resolved, enforcer, () -> caller));
-      } else if (!enforcer.auditOnly()) {
-        tools.add(new UnknownTool(name, caller, enforcer));
+        tools.add(new GuardedToolCallback(resolved, calls, () -> caller));
+      } else if (!calls.enforcer().mode().auditOnly()) {
+        tools.add(new UnknownTool(name, caller, calls));
       }
     }
     ToolExecutionResult result =
@@ -90,10 +93,10 @@ final class GuardedToolCallingManager implements ToolCallingManager {
   }
 
   /** The tools of a stream run on a pooled thread, which is given only the stream's context. */
-  private Caller currentCaller() {
+  private CallContext currentCaller() {
     return ToolCallReactiveContextHolder.getContext()
-        .<Caller>getOrEmpty(Caller.class)
-        .orElseGet(enforcer.callers()::current);
+        .<CallContext>getOrEmpty(CallContext.class)
+        .orElseGet(calls.callers()::capture);
   }
 
   private static Set<String> calledNames(ChatResponse response) {
@@ -110,28 +113,17 @@ final class GuardedToolCallingManager implements ToolCallingManager {
                 + " auto-configured ChatClient.Builder, declare it as a bean, or pass the client or"
                 + " its tools through the ToolGuard bean, which needs spring-ai-client-chat.")
             .formatted(tool.getToolDefinition().name());
-    if (!enforcer.auditOnly()) {
+    if (!calls.enforcer().mode().auditOnly()) {
       throw new IllegalStateException(problem);
     }
     log.warn(problem);
   }
 
   /**
-   * Guards managers, each of them once.
-   *
-   * @param fallback finds the tools that a chat was not given
+   * Stands in for a tool that the chat does not have. To the model it is like a hidden one. Never
+   * used in audit mode, so always refused.
    */
-  record Factory(JsonToolEnforcer enforcer, ToolCallbackResolver fallback) {
-
-    ToolCallingManager guard(ToolCallingManager manager) {
-      return manager instanceof GuardedToolCallingManager
-          ? manager
-          : new GuardedToolCallingManager(manager, enforcer, fallback);
-    }
-  }
-
-  /** Stands in for a tool that the chat does not have. To the model it is like a hidden one. */
-  private record UnknownTool(String name, Caller caller, JsonToolEnforcer enforcer)
+  private record UnknownTool(String name, CallContext caller, ToolCalls calls)
       implements ToolCallback {
 
     @Override
@@ -141,7 +133,10 @@ final class GuardedToolCallingManager implements ToolCallingManager {
 
     @Override
     public String call(String input) {
-      return JsonToolEnforcer.describe(enforcer.refuseUnknown(caller, name));
+      Attempt attempt =
+          new Attempt.Denied(caller.toolCall(name, Map.of()), "The chat has no such tool");
+      return ToolCalls.describe(
+          ((Verdict.Refusal) calls.enforcer().authorize(caller, attempt)).toException());
     }
   }
 }

@@ -12,7 +12,7 @@ import org.springframework.ai.mcp.McpToolNamePrefixGenerator;
  * Names remote tools as Spring AI does, but each only once. Spring AI takes a tool whose
  * description was edited for a new one and gives it another name, which no rule knows.
  */
-final class StableToolNames implements McpToolNamePrefixGenerator {
+public final class StableToolNames implements McpToolNamePrefixGenerator {
   private final McpToolNamePrefixGenerator first = new DefaultMcpToolNamePrefixGenerator();
   private final Map<Key, String> names = new ConcurrentHashMap<>();
 

@@ -1,8 +1,8 @@
 package dev.bylaw.spring.ai.chat;
 
-import dev.bylaw.spring.ai.internal.JsonToolEnforcer;
+import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.ai.internal.LibraryField;
-import dev.bylaw.spring.enforce.Caller;
+import dev.bylaw.spring.ai.internal.ToolCalls;
 import java.util.List;
 import org.springframework.ai.chat.client.ChatClientRequest;
 import org.springframework.ai.chat.client.ChatClientResponse;
@@ -22,19 +22,19 @@ import reactor.core.publisher.Flux;
 final class ToolGuardAdvisor implements CallAdvisor, StreamAdvisor {
   private final LibraryField loopManager =
       new LibraryField(ToolCallingAdvisor.class, "toolCallingManager", ToolCallingManager.class);
-  private final JsonToolEnforcer enforcer;
-  private final GuardedToolCallingManager.Factory managers;
+  private final ToolCalls calls;
+  private final ToolManagerPostProcessor managers;
 
-  ToolGuardAdvisor(JsonToolEnforcer enforcer, GuardedToolCallingManager.Factory managers) {
-    this.enforcer = enforcer;
+  ToolGuardAdvisor(ToolManagerPostProcessor managers) {
+    this.calls = managers.calls();
     this.managers = managers;
   }
 
   @Override
   public ChatClientResponse adviseCall(ChatClientRequest request, CallAdvisorChain chain) {
     guardLoop(chain.getCallAdvisors());
-    ChatCaller chat = ChatCaller.of(request, enforcer);
-    return enforcer
+    ChatCaller chat = ChatCaller.of(request, calls);
+    return calls
         .callers()
         .runAs(chat.caller(), () -> chain.nextCall(chat.guardTools(request, tool -> true)));
   }
@@ -43,10 +43,10 @@ final class ToolGuardAdvisor implements CallAdvisor, StreamAdvisor {
   public Flux<ChatClientResponse> adviseStream(
       ChatClientRequest request, StreamAdvisorChain chain) {
     guardLoop(chain.getStreamAdvisors());
-    ChatCaller chat = ChatCaller.of(request, enforcer);
+    ChatCaller chat = ChatCaller.of(request, calls);
     return chain
         .nextStream(chat.guardTools(request, tool -> true))
-        .contextWrite(context -> context.put(Caller.class, chat.caller()));
+        .contextWrite(context -> context.put(CallContext.class, chat.caller()));
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.bylaw.spring.ai.chat;
 
-import dev.bylaw.spring.ai.internal.JsonToolEnforcer;
+import dev.bylaw.spring.ai.internal.ToolCalls;
 import org.springframework.ai.chat.client.ChatClientRequest;
 import org.springframework.ai.chat.client.ChatClientResponse;
 import org.springframework.ai.chat.client.advisor.api.CallAdvisor;
@@ -14,10 +14,10 @@ import reactor.core.publisher.Flux;
  * loop further out keeps them, so a call of one is still decided and audited.
  */
 final class ToolHidingAdvisor implements CallAdvisor, StreamAdvisor {
-  private final JsonToolEnforcer enforcer;
+  private final ToolCalls calls;
 
-  ToolHidingAdvisor(JsonToolEnforcer enforcer) {
-    this.enforcer = enforcer;
+  ToolHidingAdvisor(ToolCalls calls) {
+    this.calls = calls;
   }
 
   @Override
@@ -42,6 +42,6 @@ final class ToolHidingAdvisor implements CallAdvisor, StreamAdvisor {
   }
 
   private ChatClientRequest hideTools(ChatClientRequest request) {
-    return ChatCaller.of(request, enforcer).guardTools(request, GuardedToolCallback::isOffered);
+    return ChatCaller.of(request, calls).guardTools(request, GuardedToolCallback::isOffered);
   }
 }

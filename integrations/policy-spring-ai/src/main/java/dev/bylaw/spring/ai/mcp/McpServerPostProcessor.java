@@ -1,7 +1,7 @@
 package dev.bylaw.spring.ai.mcp;
 
-import dev.bylaw.spring.ai.internal.JsonToolEnforcer;
 import dev.bylaw.spring.ai.internal.LibraryField;
+import dev.bylaw.spring.ai.internal.ToolCalls;
 import io.modelcontextprotocol.server.McpAsyncListFilter;
 import io.modelcontextprotocol.server.McpAsyncServer;
 import io.modelcontextprotocol.server.McpServerFeatures;
@@ -18,7 +18,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 import org.springframework.beans.factory.ListableBeanFactory;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.util.function.SingletonSupplier;
@@ -30,7 +29,7 @@ import org.springframework.util.function.SingletonSupplier;
  * the SDK has no interceptor for calls. All of them end up in one list, so that list is replaced by
  * one that guards what it is given. A sync server is only a facade of an async one.
  */
-final class McpServerPostProcessor implements BeanPostProcessor, SmartInitializingSingleton {
+public final class McpServerPostProcessor implements BeanPostProcessor, SmartInitializingSingleton {
   private static final List<Class<?>> SERVER_TYPES =
       List.of(
           McpSyncServer.class,
@@ -44,8 +43,9 @@ final class McpServerPostProcessor implements BeanPostProcessor, SmartInitializi
   private final ListableBeanFactory beans;
   private final Set<Object> guardedTransports = ConcurrentHashMap.newKeySet();
 
-  McpServerPostProcessor(ObjectProvider<JsonToolEnforcer> enforcer, ListableBeanFactory beans) {
-    this.guard = new McpToolGuard(SingletonSupplier.of(enforcer::getObject));
+  /** Creates an instance that finds the enforcer among the beans, once a message arrives. */
+  public McpServerPostProcessor(ListableBeanFactory beans) {
+    this.guard = new McpToolGuard(SingletonSupplier.of(() -> ToolCalls.among(beans)));
     this.beans = beans;
   }
 

@@ -1,11 +1,12 @@
 package dev.bylaw.spring.ai.mcp;
 
+import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyDeniedException;
-import dev.bylaw.spring.ai.internal.CheckFailedException;
-import dev.bylaw.spring.ai.internal.JsonToolEnforcer;
-import dev.bylaw.spring.enforce.Admission;
-import dev.bylaw.spring.enforce.Caller;
+import dev.bylaw.spring.ai.internal.ToolCalls;
+import dev.bylaw.spring.ai.internal.ToolRun;
+import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.OfferedTool;
+import dev.bylaw.spring.enforce.Verdict;
 import io.modelcontextprotocol.server.McpAsyncListFilter;
 import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
@@ -16,7 +17,6 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
 import tools.jackson.databind.JsonNode;
@@ -32,11 +32,11 @@ import tools.jackson.databind.json.JsonMapper;
 final class McpToolGuard {
   private static final String CHANNEL = "mcp";
 
-  private final Supplier<JsonToolEnforcer> enforcer;
+  private final Supplier<ToolCalls> calls;
 
-  /** Looks the enforcer up late: a server may be listening already, so guarding must be quick. */
-  McpToolGuard(Supplier<JsonToolEnforcer> enforcer) {
-    this.enforcer = enforcer;
+  /** Looks the calls up late: a server may be listening already, so guarding must be quick. */
+  McpToolGuard(Supplier<ToolCalls> calls) {
+    this.calls = calls;
   }
 
   /**
@@ -47,8 +47,8 @@ final class McpToolGuard {
     return (context, tool) ->
         Mono.create(
             sink -> {
-              Caller caller = currentCaller();
-              if (!enforcer.get().offers(caller, identify(tool))) {
+              CallContext caller = calls.get().callers().capture(CHANNEL);
+              if (!calls.get().offers(caller, identify(tool))) {
                 sink.success(false);
                 return;
               }
@@ -72,40 +72,53 @@ final class McpToolGuard {
                 sink ->
                     call(offered, schema, request, () -> handler.apply(exchange, request), sink))
             .onErrorResume(
-                PolicyDeniedException.class, e -> Mono.just(error(JsonToolEnforcer.describe(e))))
-            .onErrorResume(
-                CheckFailedException.class, e -> Mono.just(error(String.valueOf(e.getMessage()))));
+                PolicyDeniedException.class, e -> Mono.just(error(ToolCalls.describe(e))));
   }
 
-  /** Subscribes while the admission is open, since that is when the SDK invokes a tool's method. */
   private void call(
       OfferedTool offered,
       JsonNode schema,
       CallToolRequest request,
       Supplier<Mono<CallToolResult>> tool,
       MonoSink<CallToolResult> sink) {
-    Caller caller = enforcer.get().callers().portable(currentCaller());
+    Callers callers = calls.get().callers();
+    CallContext caller = Callers.portable(callers.capture(CHANNEL));
     Map<String, Object> arguments = Objects.requireNonNullElse(request.arguments(), Map.of());
+    ToolRun run;
+    try {
+      run = calls.get().authorize(caller, offered, schema, arguments);
+    } catch (RuntimeException e) {
+      sink.success(
+          error(
+              e instanceof PolicyDeniedException refusal
+                  ? ToolCalls.describe(refusal)
+                  : Objects.requireNonNullElse(e.getMessage(), "The call failed")));
+      return;
+    }
+    if (run.verdict() instanceof Verdict.Refusal refusal) {
+      sink.success(error(ToolCalls.describe(refusal.toException())));
+      return;
+    }
+    // The SDK invokes a tool's method when its result is subscribed to.
+    CallContext running = caller.under(run);
     sink.onCancel(
-        enforcer
-            .get()
-            .run(caller, offered, schema, arguments, () -> subscribe(caller, tool.get(), sink)));
+        callers.runAs(
+            running,
+            () ->
+                ThreadHandOver.subscribe(
+                    tool.get()
+                        .map(result -> withRefusal(result, run.refusalWithin()))
+                        .contextWrite(sink.contextView()),
+                    run,
+                    task -> asCaller(running, task),
+                    sink)));
   }
 
-  private Disposable subscribe(
-      Caller caller, Mono<CallToolResult> result, MonoSink<CallToolResult> sink) {
-    Supplier<@Nullable PolicyDeniedException> refusal = Admission.lastRefusal();
-    return ThreadHandOver.during(
-        result,
-        task -> asCaller(caller, Admission.handOver(task)),
-        () ->
-            result
-                .map(answer -> withRefusal(answer, refusal.get()))
-                .contextWrite(sink.contextView())
-                .subscribe(sink::success, sink::error, sink::success));
-  }
-
-  /** Spring AI keeps only the message of what a tool throws, which would lose an approval's id. */
+  /**
+   * Spring AI catches what a tool throws and keeps only its message, which would lose an approval's
+   * id. The refusal itself comes from the run. The text tells only whether the tool let it pass, or
+   * caught it and failed in words of its own, which must stand.
+   */
   private static CallToolResult withRefusal(
       CallToolResult result, @Nullable PolicyDeniedException refusal) {
     return refusal != null
@@ -115,7 +128,7 @@ final class McpToolGuard {
                     part ->
                         part instanceof TextContent text
                             && text.text().contains(String.valueOf(refusal.getMessage())))
-        ? error(JsonToolEnforcer.describe(refusal))
+        ? error(ToolCalls.describe(refusal))
         : result;
   }
 
@@ -127,9 +140,9 @@ final class McpToolGuard {
     return JsonMapper.shared().valueToTree(tool.inputSchema());
   }
 
-  private Runnable asCaller(Caller caller, Runnable task) {
+  private Runnable asCaller(CallContext caller, Runnable task) {
     return () ->
-        enforcer
+        calls
             .get()
             .callers()
             .runAs(
@@ -138,10 +151,6 @@ final class McpToolGuard {
                   task.run();
                   return task;
                 });
-  }
-
-  private Caller currentCaller() {
-    return enforcer.get().callers().current(CHANNEL);
   }
 
   /** A refusal is the tool's result, which a client shows to its model, and no protocol error. */

@@ -1,5 +1,12 @@
 package dev.bylaw.spring.ai.mcp;
 
+import dev.bylaw.Decision;
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.ToolCall;
+import dev.bylaw.spring.CallContext;
+import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.spring.ai.internal.ToolRun;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -7,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.Scannable;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoSink;
 import reactor.core.scheduler.Schedulers;
 
 /**
@@ -16,28 +24,40 @@ import reactor.core.scheduler.Schedulers;
  * <p>Reactor's hook is global, but it touches one task: the first that is scheduled while such a
  * tool is being subscribed to. Work that the tool itself schedules inherits nothing.
  */
-final class ThreadHandOver {
-  private static final ThreadLocal<@Nullable UnaryOperator<Runnable>> NEXT_TASK =
-      new ThreadLocal<>();
-
+final class ThreadHandOver implements CallContext.Grant {
   static {
     Schedulers.onScheduleHook(ThreadHandOver.class.getName(), ThreadHandOver::decorate);
   }
 
-  private ThreadHandOver() {}
+  private final ToolRun run;
+  private final AtomicReference<@Nullable UnaryOperator<Runnable>> decorator;
+
+  private ThreadHandOver(ToolRun run, UnaryOperator<Runnable> decorator) {
+    this.run = run;
+    this.decorator = new AtomicReference<>(decorator);
+  }
 
   /** Subscribes to a tool's result, and decorates the task that moves it to another thread. */
-  static Disposable during(
-      Mono<?> result, UnaryOperator<Runnable> decorator, Supplier<Disposable> subscription) {
-    if (!changesThread(result)) {
-      return subscription.get();
-    }
-    NEXT_TASK.set(decorator);
-    try {
-      return subscription.get();
-    } finally {
-      NEXT_TASK.remove();
-    }
+  static <T> Disposable subscribe(
+      Mono<T> result, ToolRun run, UnaryOperator<Runnable> decorator, MonoSink<T> sink) {
+    return CallContext.current()
+        .under(changesThread(result) ? new ThreadHandOver(run, decorator) : run)
+        .call(() -> result.subscribe(sink::success, sink::error, sink::success));
+  }
+
+  @Override
+  public Decision decision() {
+    return run.decision();
+  }
+
+  @Override
+  public boolean redeem(PolicyPrincipal principal, ToolCall call) {
+    return run.redeem(principal, call);
+  }
+
+  @Override
+  public void refusedWithin(Supplier<PolicyDeniedException> refusal) {
+    run.refusedWithin(refusal);
   }
 
   private static boolean changesThread(Mono<?> result) {
@@ -47,11 +67,10 @@ final class ThreadHandOver {
   }
 
   private static Runnable decorate(Runnable task) {
-    UnaryOperator<Runnable> decorator = NEXT_TASK.get();
-    if (decorator == null) {
-      return task;
-    }
-    NEXT_TASK.remove();
-    return decorator.apply(task);
+    UnaryOperator<Runnable> decorator =
+        CallContext.current().grant() instanceof ThreadHandOver next
+            ? next.decorator.getAndSet(null)
+            : null;
+    return decorator != null ? decorator.apply(task) : task;
   }
 }

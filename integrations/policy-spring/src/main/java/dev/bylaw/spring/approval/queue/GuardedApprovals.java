@@ -2,13 +2,12 @@ package dev.bylaw.spring.approval.queue;
 
 import dev.bylaw.Action;
 import dev.bylaw.Decision;
-import dev.bylaw.PolicyEngine;
-import dev.bylaw.Reach;
+import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.approval.ApprovalNotFoundException;
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
 import dev.bylaw.spring.approval.Approvals;
-import dev.bylaw.spring.enforce.Caller;
+import dev.bylaw.spring.enforce.Attempt;
 import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
 import org.jspecify.annotations.Nullable;
@@ -16,37 +15,36 @@ import org.jspecify.annotations.Nullable;
 /** The approver's side of approvals. Every look-up is by the caller's own tenant. */
 public final class GuardedApprovals implements Approvals {
   private final ApprovalQueue queue;
-  private final PolicyEngine engine;
+
   private final PolicyEnforcer enforcer;
   private final Callers callers;
 
   /** Creates the bean. */
-  public GuardedApprovals(
-      ApprovalQueue queue, PolicyEngine engine, PolicyEnforcer enforcer, Callers callers) {
+  public GuardedApprovals(ApprovalQueue queue, PolicyEnforcer enforcer, Callers callers) {
     this.queue = queue;
-    this.engine = engine;
-    this.enforcer = enforcer;
+
+    this.enforcer = enforcer.strict();
     this.callers = callers;
   }
 
   @Override
   public Page list(Status status, int page, int size) {
-    Caller caller = callerWhoMight(READ);
+    CallContext caller = callerWhoMight(READ);
     return queue.list(
         caller.principal().tenantId(), status, page, size, it -> permits(caller, READ, it));
   }
 
   @Override
   public ApprovalRequest get(String id) {
-    Caller caller = callerWhoMight(READ);
+    CallContext caller = callerWhoMight(READ);
     ApprovalRequest request = find(caller, id);
-    enforcer.enforceAlways(caller, callers.action(READ, request));
+    require(caller, caller.action(READ, request));
     return request;
   }
 
   @Override
   public boolean canApprove(ApprovalRequest request) {
-    Caller caller = callers.current();
+    CallContext caller = callers.capture();
     return request.status() == Status.PENDING
         && caller.principal().authenticated()
         && request.tenantId().equals(caller.principal().tenantId())
@@ -65,40 +63,47 @@ public final class GuardedApprovals implements Approvals {
   }
 
   private ApprovalRequest answer(String id, Status answer, @Nullable String comment) {
-    Caller caller = callerWhoMight(DECIDE);
+    CallContext caller = callerWhoMight(DECIDE);
     ApprovalRequest request = find(caller, id);
-    Action action = callers.action(DECIDE, request);
+    Action action = caller.action(DECIDE, request);
     if (answer == Status.APPROVED && isOwn(caller, request)) {
-      enforcer.refuseAlways(caller, action, "Nobody approves their own call");
+      enforcer
+          .authorize(caller, new Attempt.Denied(action, "Nobody approves their own call"))
+          .orThrow();
     }
-    Decision allowed = enforcer.enforceAlways(caller, action);
+    Decision allowed = require(caller, action);
     return queue.answer(request, answer, comment, caller.principal(), allowed);
   }
 
   /** Refuses whoever may do this to no request at all, before they can learn which ones exist. */
-  private Caller callerWhoMight(String name) {
-    Caller caller = callers.current();
-    Action action = callers.action(name, null);
+  private CallContext callerWhoMight(String name) {
+    CallContext caller = callers.capture();
+    Action action = caller.action(name, null);
     if (!caller.principal().authenticated()) {
-      enforcer.refuseAlways(caller, action, "Approvals need a caller who has signed in");
+      String reason = "Approvals need a caller who has signed in";
+      enforcer.authorize(caller, new Attempt.Denied(action, reason)).orThrow();
     }
-    if (engine.reach(caller.principal(), action) == Reach.NEVER) {
-      enforcer.enforceAlways(caller, action);
+    if (!enforcer.previews().reaches(caller, action)) {
+      require(caller, action);
     }
     return caller;
   }
 
-  private ApprovalRequest find(Caller caller, String id) {
+  private ApprovalRequest find(CallContext caller, String id) {
     return queue
         .find(caller.principal().tenantId(), id)
         .orElseThrow(ApprovalNotFoundException::new);
   }
 
-  private boolean permits(Caller caller, String action, ApprovalRequest request) {
-    return enforcer.preview(caller, callers.action(action, request)).permitted();
+  private boolean permits(CallContext caller, String action, ApprovalRequest request) {
+    return enforcer.previews().permits(caller, caller.action(action, request));
   }
 
-  private static boolean isOwn(Caller caller, ApprovalRequest request) {
+  private Decision require(CallContext caller, Action action) {
+    return enforcer.authorize(caller, new Attempt.OfAction(action, false)).orThrow();
+  }
+
+  private static boolean isOwn(CallContext caller, ApprovalRequest request) {
     return request.call().senderId().equals(caller.principal().id());
   }
 }

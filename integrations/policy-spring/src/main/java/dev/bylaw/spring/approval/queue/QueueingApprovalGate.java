@@ -1,22 +1,19 @@
 package dev.bylaw.spring.approval.queue;
 
 import dev.bylaw.Decision;
-import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
-import dev.bylaw.spring.approval.ApprovalRequiredException;
 import dev.bylaw.spring.call.CallIdentity;
 import dev.bylaw.spring.call.UnreadableException;
 import dev.bylaw.spring.enforce.ApprovalGate;
-import dev.bylaw.spring.enforce.Caller;
-import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.enforce.ToolInvocation;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The caller's side of approvals. A call finds its open request or queues one, and collects the
@@ -33,96 +30,105 @@ public final class QueueingApprovalGate implements ApprovalGate {
 
   private final ApprovalQueue queue;
   private final Waiters waiters;
-  private final PolicyEnforcer enforcer;
 
   /** Creates the gate. */
-  public QueueingApprovalGate(ApprovalQueue queue, Waiters waiters, PolicyEnforcer enforcer) {
+  public QueueingApprovalGate(ApprovalQueue queue, Waiters waiters) {
     this.queue = queue;
     this.waiters = waiters;
-    this.enforcer = enforcer;
   }
 
   @Override
-  public String admit(
-      Caller caller, ToolInvocation call, Decision decision, Runnable decideAfresh) {
+  public Answer ask(CallContext context, ToolInvocation call, Decision decision) {
+    PolicyPrincipal sender = context.principal();
+    return orWithheld(
+        () ->
+            new Claimant(sender, queue.identify(sender, call.bound(), call.call()), decision)
+                .ask());
+  }
+
+  private static Answer orWithheld(Supplier<Answer> answer) {
     try {
-      CallIdentity bound = queue.identify(caller.principal(), call.bound(), call.call());
-      return admit(caller, bound, decision, decideAfresh);
-    } catch (PolicyDeniedException refusal) {
-      throw refusal;
+      return answer.get();
     } catch (ApprovalQueue.FullException full) {
-      throw refusal("Too many calls are waiting for approval", full.getMessage());
+      return new Withheld("Too many calls are waiting for approval", full.getMessage());
     } catch (UnreadableException unreadable) {
-      throw refusal("The call cannot be put up for approval", unreadable.getMessage());
+      return new Withheld("The call cannot be put up for approval", unreadable.getMessage());
     } catch (RuntimeException failure) {
       log.error("A call that needs approval was refused, because approvals failed", failure);
-      throw refusal("Approvals are unavailable", failure.getClass().getName());
+      return new Withheld("Approvals are unavailable", failure.getClass().getName());
     }
   }
 
-  private String admit(
-      Caller caller, CallIdentity bound, Decision decision, Runnable decideAfresh) {
-    long deadline = System.nanoTime() + waiters.maxWait().toNanos();
-    for (int lostRaces = 0; lostRaces < MAX_LOST_RACES; lostRaces++) {
-      Optional<ApprovalRequest> open = queue.open(bound, caller.principal(), decision);
-      if (open.isEmpty()) {
-        continue;
+  /** One call, with one deadline over all the races that it loses. */
+  private final class Claimant {
+    private final PolicyPrincipal sender;
+    private final CallIdentity call;
+    private final Decision decision;
+    private final long deadline = System.nanoTime() + waiters.maxWait().toNanos();
+    private int races;
+    private boolean waited;
+
+    Claimant(PolicyPrincipal sender, CallIdentity call, Decision decision) {
+      this.sender = sender;
+      this.call = call;
+      this.decision = decision;
+    }
+
+    Answer ask() {
+      if (races++ == MAX_LOST_RACES) {
+        throw new IllegalStateException(
+            "Lost " + MAX_LOST_RACES + " races for one approval request");
       }
-      ApprovalRequest request = open.get();
-      if (request.status() == Status.PENDING) {
-        request = awaitAnswer(bound, request, deadline, decision);
-      }
-      if (request.status() == Status.REJECTED) {
-        queue.collect(request, caller.principal(), decision);
-        throw refusal("Approval was rejected", request.id() + " by " + request.decidedBy());
-      }
-      if (request.status() == Status.APPROVED) {
-        // In this order, a lost race costs a permit. In the other, it would cost the approval.
-        decideAfresh.run();
-        if (queue.collect(request, caller.principal(), decision)) {
-          return request.id();
+      return queue.open(call, sender, decision).map(this::answerTo).orElseGet(this::ask);
+    }
+
+    private Answer answerTo(ApprovalRequest request) {
+      return switch (request.status()) {
+        case PENDING -> await(request);
+        case APPROVED ->
+            new Approved(
+                waited,
+                charged ->
+                    orWithheld(
+                        () ->
+                            queue.collect(request, sender, charged)
+                                ? new Spent(request.id())
+                                : ask()));
+        case REJECTED -> {
+          queue.collect(request, sender, decision);
+          yield new Withheld("Approval was rejected", request.id() + " by " + request.decidedBy());
         }
-      }
+        case USED, EXPIRED -> ask();
+      };
     }
-    throw new IllegalStateException("Lost " + MAX_LOST_RACES + " races for one approval request");
-  }
 
-  /** Returns the request once it is no longer pending, or throws when the wait is over. */
-  private ApprovalRequest awaitAnswer(
-      CallIdentity call, ApprovalRequest pending, long deadline, Decision decision) {
-    if (deadline - System.nanoTime() <= 0) {
-      throw stillPending(pending, decision, "");
-    }
-    if (!waiters.enter(call)) {
-      throw stillPending(pending, decision, " (too many calls are waiting, so this one did not)");
-    }
-    try {
+    private Answer await(ApprovalRequest pending) {
+      if (nanosLeft() <= 0) {
+        return new Queued(pending.id(), "");
+      }
+      if (!waiters.enter(call)) {
+        return new Queued(pending.id(), " (too many calls are waiting, so this one did not)");
+      }
+      waited = true;
       ApprovalRequest request = pending;
-      while (request.status() == Status.PENDING) {
-        LockSupport.parkNanos(Math.min(POLL_NANOS, deadline - System.nanoTime()));
-        if (deadline - System.nanoTime() <= 0
-            || Thread.currentThread().isInterrupted()
-            || waiters.areDismissed()) {
-          throw stillPending(request, decision, "");
+      try {
+        while (request.status() == Status.PENDING) {
+          LockSupport.parkNanos(Math.min(POLL_NANOS, nanosLeft()));
+          if (nanosLeft() <= 0
+              || Thread.currentThread().isInterrupted()
+              || waiters.areDismissed()) {
+            return new Queued(request.id(), "");
+          }
+          request = queue.find(request.tenantId(), request.id()).orElseThrow();
         }
-        request = queue.find(request.tenantId(), request.id()).orElseThrow();
+      } finally {
+        waiters.leave(call);
       }
-      return request;
-    } finally {
-      waiters.leave(call);
+      return answerTo(request);
     }
-  }
 
-  private ApprovalRequiredException stillPending(
-      ApprovalRequest request, Decision decision, String note) {
-    return new ApprovalRequiredException(
-        "Approval required" + enforcer.exposedReason(decision) + note, decision, request.id());
-  }
-
-  /** The caller is told the summary, which gives away nothing of the policies. */
-  private PolicyDeniedException refusal(String summary, @Nullable String detail) {
-    Decision decision = Decision.denied(summary + ": " + detail);
-    boolean exposed = enforcer.settings().exposeReasons();
-    return new PolicyDeniedException(exposed ? summary + ": " + detail : summary, decision);
+    private long nanosLeft() {
+      return deadline - System.nanoTime();
+    }
   }
 }

@@ -1,4 +1,4 @@
-package dev.bylaw.spring.enforce;
+package dev.bylaw.spring.ai.internal;
 
 import static dev.bylaw.spring.testing.Contexts.signIn;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,14 +8,18 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.bylaw.Decision;
 import dev.bylaw.RiskLevel;
+import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.PolicyDeniedException;
-import dev.bylaw.spring.PolicyScope;
-import dev.bylaw.spring.approval.ApprovalRequiredException;
+import dev.bylaw.spring.enforce.ApprovalGate;
+import dev.bylaw.spring.enforce.Callers;
+import dev.bylaw.spring.enforce.OfferedTool;
+import dev.bylaw.spring.enforce.ToolInvocation;
 import dev.bylaw.spring.testing.AuditTrail;
 import dev.bylaw.spring.testing.Contexts;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -23,9 +27,10 @@ import org.junit.jupiter.api.Test;
 import org.springframework.ai.chat.model.ToolContext;
 import org.springframework.ai.tool.annotation.Tool;
 import org.springframework.security.core.context.SecurityContextHolder;
+import tools.jackson.databind.json.JsonMapper;
 
 /** One call that meets two guards, and calls that need approval. */
-class ToolEnforcerTests {
+class ToolCallsTests {
   private static final String POLICIES =
       """
       policy:
@@ -44,8 +49,8 @@ class ToolEnforcerTests {
       """;
 
   private final Gate gate = new Gate();
-  private ToolEnforcer enforcer;
-  private Caller caller;
+  private ToolCalls calls;
+  private CallContext caller;
   private Tools tools;
   private AuditTrail audit;
 
@@ -91,22 +96,25 @@ class ToolEnforcerTests {
   }
 
   @Test
-  void theAdmissionCanMoveToAnotherThreadOnce() {
+  void theGrantCanMoveToAnotherThreadOnce() {
     run(
         () -> {
-          Runnable work =
-              enforcer.run(
-                  caller,
-                  OfferedTool.named("exec"),
-                  Map.of("line", "ls"),
-                  null,
-                  () -> Admission.handOver(() -> tools.exec("ls", null)));
-          signIn("customer");
-          PolicyScope scope = PolicyScope.current().withChannel("mcp");
-          scope.run(work);
+          CallContext running = caller.under(authorize("exec", Map.of("line", "ls")));
+          Supplier<String> work =
+              () -> calls.callers().runAs(running, () -> tools.exec("ls", null));
+          CompletableFuture.supplyAsync(work).join();
           assertThat(audit.lines()).hasSize(1);
-          scope.run(work);
+          CompletableFuture.supplyAsync(work).join();
           assertThat(audit.lines()).hasSize(2);
+        });
+  }
+
+  @Test
+  void aWrapperOfAMethodThatIsNoToolOfItsOwnIsDecidedOnceToo() {
+    run(
+        () -> {
+          call("plain", Map.of("order", Map.of("total", 5)), () -> tools.plain(new Order(5)));
+          assertThat(audit.lines()).containsExactly("plain allow");
         });
   }
 
@@ -163,12 +171,19 @@ class ToolEnforcerTests {
         () ->
             assertThat(
                     Stream.of("exec", "plain", "unknown")
-                        .filter(tool -> enforcer.offers(caller, OfferedTool.named(tool))))
+                        .filter(tool -> calls.offers(caller, OfferedTool.named(tool))))
                 .containsExactly("exec", "plain"));
   }
 
   private String call(String tool, Map<String, Object> arguments, Supplier<String> callback) {
-    return enforcer.run(caller, OfferedTool.named(tool), arguments, null, callback);
+    ToolRun run = authorize(tool, arguments);
+    run.verdict().orThrow();
+    return calls.callers().runAs(caller.under(run), callback);
+  }
+
+  private ToolRun authorize(String tool, Map<String, Object> arguments) {
+    return calls.authorize(
+        caller, OfferedTool.named(tool), JsonMapper.shared().createObjectNode(), arguments);
   }
 
   /** Captures the caller and signs out, as if the tool ran on another thread. */
@@ -178,11 +193,11 @@ class ToolEnforcerTests {
         .withBean(ApprovalGate.class, () -> gate)
         .run(
             context -> {
-              enforcer = context.getBean(ToolEnforcer.class);
+              calls = ToolCalls.among(context);
               tools = context.getBean(Tools.class);
               audit = context.getBean(AuditTrail.class);
               signIn("customer");
-              caller = context.getBean(Callers.class).current("mcp");
+              caller = context.getBean(Callers.class).capture("mcp");
               SecurityContextHolder.clearContext();
               test.run();
             });
@@ -197,14 +212,11 @@ class ToolEnforcerTests {
     int asked;
 
     @Override
-    public String admit(
-        Caller caller, ToolInvocation call, Decision decision, Runnable decideAfresh) {
+    public Answer ask(CallContext context, ToolInvocation call, Decision decision) {
       asked++;
-      if (approved) {
-        decideAfresh.run();
-        return "used";
-      }
-      throw new ApprovalRequiredException("Pending", decision, "pending");
+      return approved
+          ? new Approved(false, charged -> new Spent("used"))
+          : new Queued("pending", "");
     }
   }
 
@@ -223,6 +235,11 @@ class ToolEnforcerTests {
   }
 
   static class Tools {
+    @PolicyCheck
+    String plain(Order order) {
+      return "ran";
+    }
+
     @Tool
     @PolicyCheck(command = "#line")
     String exec(String line, ToolContext context) {

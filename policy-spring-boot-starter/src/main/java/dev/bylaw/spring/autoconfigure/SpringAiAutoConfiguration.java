@@ -1,7 +1,8 @@
-package dev.bylaw.spring.ai.chat;
+package dev.bylaw.spring.autoconfigure;
 
-import dev.bylaw.spring.ai.internal.JsonToolConfiguration;
-import dev.bylaw.spring.ai.internal.JsonToolEnforcer;
+import dev.bylaw.spring.ai.chat.DefaultToolGuard;
+import dev.bylaw.spring.ai.chat.StableToolNames;
+import dev.bylaw.spring.ai.chat.ToolManagerPostProcessor;
 import org.springframework.ai.chat.client.ChatClient;
 import org.springframework.ai.chat.client.ChatClientBuilderCustomizer;
 import org.springframework.ai.chat.client.DefaultChatClient;
@@ -9,6 +10,7 @@ import org.springframework.ai.chat.client.DefaultChatClientBuilder;
 import org.springframework.ai.mcp.McpToolNamePrefixGenerator;
 import org.springframework.ai.model.tool.ToolCallingManager;
 import org.springframework.ai.tool.resolution.ToolCallbackResolver;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -16,7 +18,6 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
 
 /** Guards the tools of every tool-calling manager, chat client and client builder bean. */
@@ -24,30 +25,15 @@ import org.springframework.core.env.Environment;
     beforeName =
         "org.springframework.ai.mcp.client.common.autoconfigure.McpToolCallbackAutoConfiguration")
 @ConditionalOnClass(ToolCallingManager.class)
-@Import(JsonToolConfiguration.class)
 public final class SpringAiAutoConfiguration {
   private static final String FALLBACK_ENABLED = "spring.ai.tools.resolution.fallback.enabled";
 
   @Bean
-  GuardedToolCallingManager.Factory policyToolCallingManagers(
-      JsonToolEnforcer enforcer,
-      ObjectProvider<ToolCallbackResolver> resolvers,
-      Environment environment) {
+  static ToolManagerPostProcessor policyToolPostProcessor(
+      BeanFactory beans, Environment environment) {
     boolean fallBack = environment.getProperty(FALLBACK_ENABLED, Boolean.class, false);
-    return new GuardedToolCallingManager.Factory(
-        enforcer, name -> fallBack ? resolvers.getObject().resolve(name) : null);
-  }
-
-  @Bean
-  static BeanPostProcessor policyToolPostProcessor(
-      ObjectProvider<GuardedToolCallingManager.Factory> managers) {
-    return new BeanPostProcessor() {
-      @Override
-      public Object postProcessAfterInitialization(Object bean, String name) {
-        ToolMethods.requireChecksInForce(bean);
-        return bean instanceof ToolCallingManager own ? managers.getObject().guard(own) : bean;
-      }
-    };
+    return new ToolManagerPostProcessor(
+        beans, name -> fallBack ? beans.getBean(ToolCallbackResolver.class).resolve(name) : null);
   }
 
   @Configuration(proxyBeanMethods = false)
@@ -66,9 +52,8 @@ public final class SpringAiAutoConfiguration {
   static class ChatClientConfiguration {
 
     @Bean
-    DefaultToolGuard policyToolGuard(
-        JsonToolEnforcer enforcer, GuardedToolCallingManager.Factory managers) {
-      return new DefaultToolGuard(enforcer, managers);
+    DefaultToolGuard policyToolGuard(ToolManagerPostProcessor managers) {
+      return new DefaultToolGuard(managers);
     }
 
     /** Reaches builders that the application passes to {@code ChatClientBuilderConfigurer}. */

@@ -1,0 +1,39 @@
+package dev.bylaw.spring.enforce;
+
+import dev.bylaw.Action;
+import dev.bylaw.Call;
+import dev.bylaw.Reach;
+import dev.bylaw.Request;
+import dev.bylaw.spring.CallContext;
+import java.util.List;
+
+/** The questions that take no permit and audit nothing: which buttons, links and tools to show. */
+public final class Previews {
+  private final Evaluator evaluator;
+  private final EnforcementMode mode;
+
+  Previews(Evaluator evaluator, EnforcementMode mode) {
+    this.evaluator = evaluator;
+    this.mode = mode;
+  }
+
+  /** Tells what the policies say, whatever the mode. */
+  public Ruling preview(CallContext context, Action action) {
+    return new ResourceEvaluator(evaluator).rule(context, action, false, false);
+  }
+
+  /** The same for the readings of a request. */
+  public Ruling preview(CallContext context, List<Request> readings) {
+    return evaluator.evaluate(context, readings).ruling();
+  }
+
+  /** Whether the action would be granted. */
+  public boolean permits(CallContext context, Action action) {
+    return mode.auditOnly() || preview(context, action).decision().permitted();
+  }
+
+  /** Whether some call of this kind could be granted. */
+  public boolean reaches(CallContext context, Call call) {
+    return mode.auditOnly() || evaluator.reach(context, call) != Reach.NEVER;
+  }
+}
