@@ -21,27 +21,26 @@ public final class StatementPlan {
   private static final Decision AMBIGUOUS_PATH =
       Decision.denied("The path has //, a . or .. segment, or a bad escape");
 
-  private final List<CheckedPolicy> configured;
-  private final @Nullable PolicyGroup everyTenant;
-  private final Map<String, PolicyGroup> byTenant;
-  private final Map<String, PolicyGroup> stored;
-  private final @Nullable PolicyGroup storedForEveryTenant;
-  private final String version;
-  private final Decision implicitDeny;
-
-  private StatementPlan(
-      List<CheckedPolicy> configured,
+  /** What all versions with the same configured policies share. */
+  private record Configured(
+      List<CheckedPolicy> policies,
       @Nullable PolicyGroup everyTenant,
       Map<String, PolicyGroup> byTenant,
-      Map<String, PolicyGroup> stored,
-      String version) {
+      String version) {}
+
+  /** Stored policies, with the version of all that applies to their tenant. */
+  private record Stored(PolicyGroup group, String version) {}
+
+  private final Configured configured;
+  private final Map<String, Stored> stored;
+  private final @Nullable Stored storedForEveryTenant;
+  private final Decision implicitDeny;
+
+  private StatementPlan(Configured configured, Map<String, Stored> stored) {
     this.configured = configured;
-    this.everyTenant = everyTenant;
-    this.byTenant = byTenant;
     this.stored = stored;
     this.storedForEveryTenant = stored.get(PolicyPrincipal.PLATFORM_TENANT);
-    this.version = version;
-    this.implicitDeny = StatementEvaluator.IMPLICIT_DENY.withVersion(version);
+    this.implicitDeny = StatementEvaluator.IMPLICIT_DENY.withVersion(configured.version);
   }
 
   /**
@@ -60,11 +59,12 @@ public final class StatementPlan {
     List<CheckedPolicy> shared = tenants.remove(PolicyPrincipal.PLATFORM_TENANT);
     StatementPlan plan =
         new StatementPlan(
-            List.copyOf(policies),
-            shared == null ? null : new PolicyGroup(shared, candidates, ""),
-            Maps.mapValues(tenants, own -> new PolicyGroup(own, candidates, "")),
-            Map.of(),
-            version);
+            new Configured(
+                List.copyOf(policies),
+                shared == null ? null : new PolicyGroup(shared, candidates, ""),
+                Maps.mapValues(tenants, own -> new PolicyGroup(own, candidates, "")),
+                version),
+            Map.of());
     candidates.forEach(
         (policy, own) -> new ShadowedAllows(policy, own, plan, work).report(problems));
     return plan;
@@ -76,11 +76,20 @@ public final class StatementPlan {
 
   /** Returns a plan in which these groups replace their tenants' stored policies. */
   public StatementPlan withStored(Map<String, PolicyGroup> changes) {
-    Map<String, PolicyGroup> next = new HashMap<>(stored);
-    changes.forEach(
-        (tenant, group) ->
-            next.compute(tenant, (key, old) -> group.policies().isEmpty() ? null : group));
-    return new StatementPlan(configured, everyTenant, byTenant, next, version);
+    Map<String, Stored> next = new HashMap<>(stored);
+    changes.forEach((tenant, group) -> next.put(tenant, new Stored(group, "")));
+    next.values().removeIf(it -> it.group.policies().isEmpty());
+    Stored platform = next.get(PolicyPrincipal.PLATFORM_TENANT);
+    String shared = configured.version + (platform == null ? "" : "+" + platform.group.version);
+    next.replaceAll(
+        (tenant, it) ->
+            tenant.equals(PolicyPrincipal.PLATFORM_TENANT)
+                ? new Stored(it.group, shared)
+                : changes.containsKey(tenant)
+                        || changes.containsKey(PolicyPrincipal.PLATFORM_TENANT)
+                    ? new Stored(it.group, shared + "+" + it.group.version)
+                    : it);
+    return new StatementPlan(configured, next);
   }
 
   public Decision decide(DecisionState state) {
@@ -93,16 +102,14 @@ public final class StatementPlan {
   /** The usual decisions of configured policies have their version in advance. */
   @SuppressWarnings("ReferenceEquality")
   private Decision versioned(Decision decision, PolicyPrincipal principal) {
-    PolicyGroup own = stored.isEmpty() ? null : stored.get(principal.tenantId());
-    if (own == null && storedForEveryTenant == null) {
-      return decision == StatementEvaluator.IMPLICIT_DENY
-          ? implicitDeny
-          : decision.version() != null ? decision : decision.withVersion(version);
+    Stored top =
+        stored.isEmpty() ? null : stored.getOrDefault(principal.tenantId(), storedForEveryTenant);
+    if (top != null) {
+      return decision.withVersion(top.version);
     }
-    String shared =
-        storedForEveryTenant == null ? version : version + "+" + storedForEveryTenant.version;
-    return decision.withVersion(
-        own == null || own == storedForEveryTenant ? shared : shared + "+" + own.version);
+    return decision == StatementEvaluator.IMPLICIT_DENY
+        ? implicitDeny
+        : decision.version() != null ? decision : decision.withVersion(configured.version);
   }
 
   /** Tells what each statement that applies to the caller makes of the call. */
@@ -118,10 +125,10 @@ public final class StatementPlan {
 
   /** Returns what decides for a caller who holds every allow, and only the denies that all must. */
   public Function<DecisionState, Decision> forAnyone() {
-    Candidate.Factory factory = new Candidate.Factory(0, version);
+    Candidate.Factory factory = new Candidate.Factory(0, configured.version);
     ActionIndex index =
         new ActionIndex(
-            configured.stream()
+            configured.policies.stream()
                 .flatMap(policy -> factory.of(policy).stream())
                 .filter(
                     it ->
@@ -144,13 +151,20 @@ public final class StatementPlan {
   }
 
   Candidate[] candidates(PolicyPrincipal principal, String key, KeyKind kind) {
-    Candidate[] found = collect(everyTenant, principal, key, kind, Candidate.NONE);
-    if (!byTenant.isEmpty()) {
-      found = collect(byTenant.get(principal.tenantId()), principal, key, kind, found);
+    Candidate[] found = collect(configured.everyTenant, principal, key, kind, Candidate.NONE);
+    if (!configured.byTenant.isEmpty()) {
+      found = collect(configured.byTenant.get(principal.tenantId()), principal, key, kind, found);
     }
     if (!stored.isEmpty()) {
-      found = collect(storedForEveryTenant, principal, key, kind, found);
-      found = collect(stored.get(principal.tenantId()), principal, key, kind, found);
+      Stored own = stored.get(principal.tenantId());
+      found =
+          collect(
+              storedForEveryTenant == null ? null : storedForEveryTenant.group,
+              principal,
+              key,
+              kind,
+              found);
+      found = collect(own == null ? null : own.group, principal, key, kind, found);
     }
     return found;
   }
