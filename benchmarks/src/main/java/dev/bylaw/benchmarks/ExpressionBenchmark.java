@@ -4,27 +4,16 @@ import dev.bylaw.Decision;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.ToolCall;
-import dev.bylaw.internal.condition.Condition;
-import dev.bylaw.internal.condition.DecisionState;
-import dev.bylaw.internal.condition.Names;
-import dev.bylaw.internal.condition.Truth;
-import dev.bylaw.internal.language.ConditionReader;
-import dev.bylaw.internal.syntax.Node;
-import dev.bylaw.internal.syntax.Problems;
-import dev.bylaw.load.LocalRateLimitStore;
-import dev.bylaw.model.Position;
 import dev.cel.common.types.MapType;
 import dev.cel.common.types.SimpleType;
 import dev.cel.compiler.CelCompilerFactory;
 import dev.cel.runtime.CelEvaluationException;
 import dev.cel.runtime.CelRuntime;
 import dev.cel.runtime.CelRuntimeFactory;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -36,8 +25,8 @@ import org.springframework.expression.spel.support.MapAccessor;
 import org.springframework.expression.spel.support.SimpleEvaluationContext;
 
 /**
- * A violation's two-term expression. SpEL and CEL only evaluate it; Bylaw is timed both on that and
- * on the whole decision around it.
+ * A violation's two-term expression. SpEL and CEL only evaluate it. Bylaw has no way to do only
+ * that, so its time is what the expression adds to a decision.
  */
 @SuppressWarnings("NullAway.Init")
 public class ExpressionBenchmark extends Timed {
@@ -48,13 +37,13 @@ public class ExpressionBenchmark extends Timed {
           + "\"}]}";
 
   private final PolicyPrincipal caller = PolicyPrincipal.builder("user").build();
-  private final InstantSource clock = InstantSource.system();
+
   private final ToolCall[] calls = calls();
   private final List<Map<String, Object>> variables = new ArrayList<>();
   private final EvaluationContext readOnly =
       SimpleEvaluationContext.forPropertyAccessors(new MapAccessor(false)).build();
   private PolicyEngine engine;
-  private Condition condition;
+  private PolicyEngine withoutExpression;
   private Expression spel;
 
   private CelRuntime.Program cel;
@@ -75,11 +64,7 @@ public class ExpressionBenchmark extends Timed {
   @Setup
   public void prepare() throws Exception {
     engine = load(POLICY);
-    condition =
-        new ConditionReader(
-                List.of(), Set.of(), new LocalRateLimitStore(clock), clock, new Problems())
-            .read(Node.of(EXPRESSION, new Position("", 0, 0)), Names.TOOL, () -> "")
-            .condition();
+    withoutExpression = load(POLICY.replace(EXPRESSION, "false"));
     spel = new SpelExpressionParser().parseExpression(EXPRESSION);
 
     var compiler =
@@ -94,21 +79,15 @@ public class ExpressionBenchmark extends Timed {
     for (int i = 0; i < INPUTS; i++) {
       variables.add(Map.of("toolName", calls[i].toolName(), "arguments", calls[i].arguments()));
       boolean violated = !engine.decide(caller, calls[i]).permitted();
-      agree(evaluate(calls[i]) == Truth.TRUE, violated, i);
+
       agree(Boolean.TRUE.equals(spel.getValue(readOnly, variables.get(i))), violated, i);
       agree(Boolean.TRUE.equals(cel.eval(variables.get(i))), violated, i);
     }
   }
 
-  private Truth evaluate(ToolCall call) {
-    DecisionState state = new DecisionState(caller, call, clock, DecisionState.Mode.DECIDE);
-    state.setTool(new DecisionState.Tool(call.toolName(), null, null));
-    return state.evaluate(condition);
-  }
-
   @Benchmark
-  public Truth expression() {
-    return evaluate(calls[next()]);
+  public Decision bare() {
+    return withoutExpression.decide(caller, calls[next()]);
   }
 
   @Benchmark

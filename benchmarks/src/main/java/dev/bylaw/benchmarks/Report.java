@@ -69,16 +69,9 @@ final class Report {
       slower(
           "500 tool rules against 50, " + syntax, scores.time("Tool." + syntax + " 500"), fifty, 3);
     }
-    faster(
-        "A violation's expression against SpEL",
-        scores.time("Expression.expression"),
-        scores.time("Expression.spel"),
-        5);
-    faster(
-        "A violation's expression against CEL",
-        scores.time("Expression.expression"),
-        scores.time("Expression.cel"),
-        5);
+    double expression = scores.time("Expression.decision") - scores.time("Expression.bare");
+    faster("A violation's expression against SpEL", expression, scores.time("Expression.spel"), 5);
+    faster("A violation's expression against CEL", expression, scores.time("Expression.cel"), 5);
     faster(
         "`@PolicyCheck` against `@PreAuthorize`",
         scores.time("Method.policyCheck"),

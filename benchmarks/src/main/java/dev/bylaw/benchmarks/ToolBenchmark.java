@@ -8,10 +8,13 @@ import dev.bylaw.ToolCall;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.Warmup;
 import tools.jackson.databind.JsonNode;
 
 /** Tool rules over real commands: a plain regex loop, and Bylaw on text and on parsed shell. */
 @SuppressWarnings("NullAway.Init")
+// The shell parser is much code, which takes the compiler long to finish.
+@Warmup(iterations = 10, time = 1)
 public class ToolBenchmark extends Timed {
   @Param({"50", "500"})
   public int rules;
