@@ -1,5 +1,6 @@
 package dev.bylaw.spring.internal.report;
 
+import dev.bylaw.PolicyAnalysis;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.analysis.NamePatterns;
 import dev.bylaw.model.PolicySet;
@@ -11,6 +12,7 @@ import dev.bylaw.spring.inventory.Inventory.Tools;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** What is amiss between the policies and the application, as one message of bounded length. */
 public final class Report {
@@ -19,7 +21,8 @@ public final class Report {
   private final StringBuilder text = new StringBuilder();
   private final boolean hasFaults;
 
-  public Report(PolicyEngine engine, Inventory inventory) {
+  /** Takes no analysis for an engine that has none, and then cannot tell what nobody can reach. */
+  public Report(PolicyEngine engine, @Nullable PolicyAnalysis analysis, Inventory inventory) {
     PolicySet policies = engine.policies();
     EndpointChecks endpoints = new EndpointChecks(policies, inventory.endpoints());
     text.append("Policies ").append(policies.version()).append(" are in force (statements: ");
@@ -30,7 +33,9 @@ public final class Report {
     int headline = text.length();
     section("Warnings", policies.warnings());
     section("Patterns that match no endpoint", endpoints.unmatchedPatterns());
-    section("Endpoints that nobody can reach", endpoints.unreachable());
+    section(
+        "Endpoints that nobody can reach",
+        analysis == null ? List.of() : endpoints.unreachable(analysis));
     section("Rules for tools that no bean declares", unknownTools(policies, inventory.tools()));
     section(
         "Tools that are always refused, as there is no tool policy",

@@ -7,6 +7,7 @@ import static org.springframework.web.servlet.function.RequestPredicates.headers
 import static org.springframework.web.servlet.function.RequestPredicates.param;
 
 import dev.bylaw.PolicyEngine;
+import dev.bylaw.load.LoadedPolicies;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
 import dev.bylaw.spring.PolicyCheck;
@@ -109,6 +110,17 @@ class ReportTests {
             "DELETE /api/carts/{id}: no statement allows it",
             "GET /api/orders/summary: always denied by shop.yml:4:3",
             "POST /api/orders/{id}/refund: no statement allows its action 'order:refund'");
+  }
+
+  @Test
+  void anEndpointThatOnlyARegexOpensIsNotCalledUnreachable() {
+    assertThat(
+            findings(
+                """
+                - {action: [/api/**, 'order:*'], except: /api/carts/*, condition: authenticated}
+                - {action: '/api/carts/{id:c-[0-9]{7}}', condition: authenticated}
+                """))
+        .isEmpty();
   }
 
   @Test
@@ -233,7 +245,8 @@ class ReportTests {
   }
 
   private static Report report(String yaml) {
-    return new Report(new PolicyLoader().add(new PolicySource("shop.yml", yaml)).load(), inventory);
+    LoadedPolicies policies = new PolicyLoader().add(new PolicySource("shop.yml", yaml)).load();
+    return new Report(policies, policies.analysis(), inventory);
   }
 
   private static List<String> lines(Report report) {
