@@ -4,6 +4,7 @@ import dev.bylaw.internal.regex.Regex;
 import dev.bylaw.internal.support.Work;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.springframework.http.server.PathContainer;
 
 /**
@@ -17,17 +18,13 @@ final class Foresight {
 
   /** Takes a valid pattern, in which the holes are variables. */
   Foresight(String pattern, PathOptions options) {
-    int start = 0;
-    int depth = 0;
-    for (int i = 0; i <= pattern.length(); i++) {
-      char c = i < pattern.length() ? pattern.charAt(i) : options.separator();
-      if (c == '\\' && depth > 0) {
-        i++;
-      } else if (c == '{' || c == '}') {
-        depth += c == '{' ? 1 : -1;
-      } else if (c == options.separator() && depth == 0) {
-        add(pattern.substring(start, i), !options.caseSensitive());
-        start = i + 1;
+    StringBuilder segment = new StringBuilder();
+    for (String token : Segment.tokens(pattern + options.separator())) {
+      if (token.charAt(0) == options.separator()) {
+        add(segment.toString(), !options.caseSensitive());
+        segment.setLength(0);
+      } else {
+        segment.append(token);
       }
     }
   }
@@ -37,43 +34,23 @@ final class Foresight {
     if (kind != Segment.Kind.GLOB && kind != Segment.Kind.OTHER) {
       return;
     }
+    String regex =
+        Segment.tokens(segment).stream()
+            .map(Foresight::regexOf)
+            .collect(Collectors.joining("", "(?s)", ""));
     segments.add(
-        Regex.compile(
-            "(?s)" + regexOf(segment),
-            ignoreCase,
-            Regex.DEFAULT_TIMEOUT_MILLIS,
-            Regex.Trust.FORESEEN));
+        Regex.compile(regex, ignoreCase, Regex.DEFAULT_TIMEOUT_MILLIS, Regex.Trust.FORESEEN));
   }
 
-  private static String regexOf(String segment) {
-    StringBuilder regex = new StringBuilder();
-    for (int i = 0; i < segment.length(); i++) {
-      char c = segment.charAt(i);
-      if (c == '{') {
-        int end = endOfVariable(segment, i);
-        int colon = segment.indexOf(':', i);
-        regex.append(
-            colon > 0 && colon < end ? "(" + segment.substring(colon + 1, end) + ")" : "(.*)");
-        i = end;
-      } else {
-        regex.append(
-            c == '?'
-                ? "."
-                : c == '*' ? ".*" : Character.isLetterOrDigit(c) || c > 127 ? "" + c : "\\" + c);
-      }
-    }
-    return regex.toString();
-  }
-
-  private static int endOfVariable(String segment, int start) {
-    int depth = 0;
-    int i = start;
-    do {
-      char c = segment.charAt(i);
-      depth += c == '{' ? 1 : c == '}' ? -1 : 0;
-      i += c == '\\' ? 2 : 1;
-    } while (depth > 0);
-    return i - 1;
+  private static String regexOf(String token) {
+    char c = token.charAt(0);
+    int colon = token.indexOf(':');
+    return switch (c) {
+      case '{' -> colon > 0 ? "(" + token.substring(colon + 1, token.length() - 1) + ")" : "(.*)";
+      case '?' -> ".";
+      case '*' -> ".*";
+      default -> Character.isLetterOrDigit(c) || c > 127 ? token : "\\" + c;
+    };
   }
 
   /** Tries every regex on every segment, so it need not know which of them Spring would pair. */

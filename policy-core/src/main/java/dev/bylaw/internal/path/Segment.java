@@ -1,9 +1,11 @@
 package dev.bylaw.internal.path;
 
 import com.github.benmanes.caffeine.cache.Interner;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.springframework.util.StringUtils;
 
 /**
@@ -23,10 +25,6 @@ record Segment(Kind kind, String text, List<String> holes) {
   static final Segment REST = new Segment(Kind.REST, "", List.of());
 
   private static final Pattern VARIABLE = Pattern.compile("\\{(\\*?)([^:{}*]+)}");
-
-  /** A wildcard, a hole, or a variable, whose regex may hold one more level of braces. */
-  private static final Pattern OPEN =
-      Pattern.compile("[*?\\x00]|\\{(?:[^{}\\\\]++|\\\\.|\\{[^{}\\\\]*+})*+}");
 
   private static final Interner<Segment> SHARED = Interner.newWeakInterner();
 
@@ -103,18 +101,39 @@ record Segment(Kind kind, String text, List<String> holes) {
     };
   }
 
+  /** The text with a value for each wildcard, hole and variable. */
   String filledWith(String value) {
-    return isAny() ? value : OPEN.matcher(text).replaceAll(value);
+    return isAny()
+        ? value
+        : tokens(text).stream()
+            .map(it -> isOpen(it) || it.equals("?") ? value : it)
+            .collect(Collectors.joining());
   }
 
   /** False if this surely asks for a character, as any variable that stands alone does. */
   boolean mayHaveNoText() {
-    if (kind == Kind.VARIABLE || kind == Kind.LITERAL) {
-      return text.isEmpty();
+    List<String> tokens = tokens(text);
+    boolean variable = kind == Kind.VARIABLE || (tokens.size() == 1 && text.startsWith("{"));
+    return !variable && tokens.stream().allMatch(Segment::isOpen);
+  }
+
+  private static boolean isOpen(String token) {
+    return token.startsWith("{") || token.equals("*") || token.equals(HOLE);
+  }
+
+  /** Splits a pattern into its variables, each with its braces, and its other characters. */
+  static List<String> tokens(String pattern) {
+    List<String> tokens = new ArrayList<>();
+    for (int start = 0, end = 0; end < pattern.length(); start = end) {
+      int depth = 0;
+      do {
+        char c = pattern.charAt(end);
+        end = Math.min(pattern.length(), end + (c == '\\' && depth > 0 ? 2 : 1));
+        depth += c == '{' ? 1 : c == '}' ? -1 : 0;
+      } while (depth > 0 && end < pattern.length());
+      tokens.add(pattern.substring(start, end));
     }
-    String fixed = filledWith("");
-    return (fixed.isEmpty() && !(text.startsWith("{") && OPEN.matcher(text).matches()))
-        || fixed.contains("{");
+    return tokens;
   }
 
   /** Whether this can match the nothing after a trailing slash, as well as real segments. */

@@ -2,7 +2,6 @@ package dev.bylaw.internal.path;
 
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Messages;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -74,21 +73,10 @@ public final class SpringPattern {
 
   /** What stands between the braces of each variable. */
   private List<String> declarations() {
-    String pattern = template.fill(i -> "");
-    List<String> declarations = new ArrayList<>();
-    int depth = 0;
-    int start = 0;
-    for (int i = 0; i < pattern.length(); i++) {
-      char c = pattern.charAt(i);
-      if (c == '\\' && depth > 0) {
-        i++;
-      } else if (c == '{' && depth++ == 0) {
-        start = i + 1;
-      } else if (c == '}' && --depth == 0) {
-        declarations.add(pattern.substring(start, i));
-      }
-    }
-    return declarations;
+    return Segment.tokens(template.fill(i -> "")).stream()
+        .filter(token -> token.startsWith("{"))
+        .map(variable -> variable.substring(1, variable.length() - 1))
+        .toList();
   }
 
   /** Whether a value is a path that could name something other than what it spells. */

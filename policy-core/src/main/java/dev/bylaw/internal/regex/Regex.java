@@ -74,7 +74,9 @@ public final class Regex {
         !trusted || syntax.idleWays() > MOST_IDLE_WAYS
             ? -1
             : frames == 0 ? Integer.MAX_VALUE : MOST_FRAMES / frames;
-    Part known = flags == 0 && trusted ? RegexAnalysis.of(searched) : Part.UNKNOWN;
+    // A try that skips to a likely beginning would move the place that \G stands for.
+    boolean analysed = flags == 0 && trusted && !searched.contains("\\G");
+    Part known = analysed ? RegexAnalysis.of(syntax) : Part.UNKNOWN;
     this.required = known.required();
     this.beginnings = Beginnings.of(known);
   }
@@ -143,11 +145,6 @@ public final class Regex {
   /** Whether the whole text matches. Throws {@link Work.Spent}. */
   public boolean matches(String text, Work work) {
     return newSearch(work).run(text, true);
-  }
-
-  /** Starts searches that are no part of a decision. */
-  public Search newSearch() {
-    return newSearch(new Work());
   }
 
   /** Starts searches that share one budget, so that many texts cost no more than one. */

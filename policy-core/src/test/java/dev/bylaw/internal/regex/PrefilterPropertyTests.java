@@ -3,6 +3,7 @@ package dev.bylaw.internal.regex;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bylaw.internal.regex.RegexGenerator.Sample;
+import dev.bylaw.internal.support.Work;
 import dev.bylaw.reference.Dice;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -82,7 +83,7 @@ class PrefilterPropertyTests {
     Prefilter prefilter = new Prefilter(regexes);
     for (int id = 0; id < REGEXES; id++) {
       Pattern pattern = Pattern.compile(inPlainJava.apply(samples.get(id).regex()));
-      Regex.Search search = regexes.get(id).newSearch();
+      Regex.Search search = regexes.get(id).newSearch(new Work());
       for (String text : dice.list(8, 8, samples.get(id).text())) {
         boolean expected = pattern.matcher(text).find();
         assertThat(search.find(text))

@@ -82,7 +82,7 @@ class ProgramTests {
           .isEqualTo(whole);
     }
     if (!pairs) {
-      assertThat(regex.newSearch().find(text))
+      assertThat(regex.newSearch(new Work()).find(text))
           .as("/%s/ is found in '%s'", java, text)
           .isEqualTo(java.matcher(text).find());
     }
@@ -135,7 +135,7 @@ class ProgramTests {
 
   @Test
   void aSearchTellsWhetherMoreTextCouldChangeIt() {
-    Regex.Search search = compile("git (log|diff)\\b", Regex.Trust.STORED).newSearch();
+    Regex.Search search = compile("git (log|diff)\\b", Regex.Trust.STORED).newSearch(new Work());
 
     assertThat(search.find("git log") && search.hitEnd()).isTrue();
     assertThat(search.find("git log -3") && !search.hitEnd()).isTrue();
