@@ -1,9 +1,11 @@
 package dev.bylaw.internal.statement;
 
+import dev.bylaw.Action;
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
 import dev.bylaw.Request;
 import dev.bylaw.VerifyContext;
+import dev.bylaw.VerifyContext.Result;
 import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Truth;
 import dev.bylaw.internal.statement.Candidate.Stage;
@@ -31,7 +33,10 @@ final class StatementEvaluator {
     CONDITION
   }
 
-  /** Hears of each test. With one listening, the evaluator goes on after the call is decided. */
+  /**
+   * Hears of each test. With one listening, the evaluator goes on to the end, and its decision is
+   * void.
+   */
   interface Listener {
     void tested(Candidate candidate, Requirement requirement, Truth truth, @Nullable String cause);
   }
@@ -40,18 +45,36 @@ final class StatementEvaluator {
   private record Gate(
       Candidate candidate, Truth truth, @Nullable String cause, @Nullable Gate next) {}
 
-  private StatementEvaluator() {}
+  private final DecisionState state;
+  private final @Nullable Listener listener;
+  private final int method;
+  private @Nullable Gate gates;
 
-  static Decision decide(DecisionState state, Candidate[] candidates, @Nullable Listener listener) {
-    int method = methodOf(state);
-    Gate gates = gates(state, candidates);
-    Decision refusal = null;
+  StatementEvaluator(DecisionState state, @Nullable Listener listener) {
+    this.state = state;
+    this.listener = listener;
+    this.method =
+        state.call() instanceof Action
+            ? HttpMethods.ANY
+            : HttpMethods.bitOf(((Request) state.call()).method());
+  }
+
+  Decision decide(Candidate[] candidates) {
     int i = 0;
-    for (; i < candidates.length && candidates[i].stage != Stage.ALLOW; i++) {
+    Gate limited = null;
+    for (; i < candidates.length && candidates[i].stage == Stage.GATE; i++) {
+      Truth truth = gate(candidates[i]);
+      String cause = state.takeCause();
+      if (truth != Truth.TRUE) {
+        gates = new Gate(candidates[i], truth, cause, gates);
+        limited = limited == null && truth == Truth.LIMITED ? gates : limited;
+      }
+    }
+    Decision refusal = null;
+    for (; i < candidates.length && candidates[i].stage == Stage.DENY; i++) {
       Candidate deny = candidates[i];
-      if (deny.stage == Stage.DENY && (deny.methods & method) != 0) {
-        Truth covers = covers(state, deny, listener);
-        Truth truth = state.atBest(applies(state, deny, covers, gates, listener), Truth.FALSE);
+      if ((deny.methods & method) != 0) {
+        Truth truth = state.atBest(applies(deny, covers(deny)), Truth.FALSE);
         String cause = state.takeCause();
         // A deny that holds is named before one that is only undecided.
         if (truth == Truth.TRUE && listener == null) {
@@ -62,21 +85,13 @@ final class StatementEvaluator {
         }
       }
     }
-    if (refusal == null && gates != null) {
-      refusal = firstLimited(state, gates);
+    if (refusal == null && limited != null) {
+      refusal = rateLimited(limited.candidate.decision, limited.cause);
     }
-    return refusal != null && listener == null
-        ? refusal
-        : allow(state, candidates, i, method, gates, listener);
+    return refusal != null && listener == null ? refusal : allow(candidates, i);
   }
 
-  private static Decision allow(
-      DecisionState state,
-      Candidate[] candidates,
-      int from,
-      int method,
-      @Nullable Gate gates,
-      @Nullable Listener listener) {
+  private Decision allow(Candidate[] candidates, int from) {
     Decision granted = null;
     String undecided = null;
     CheckedStatement tried = null;
@@ -84,23 +99,18 @@ final class StatementEvaluator {
       Candidate allow = candidates[i];
       // Once the call is allowed, only a limiter can change that. A statement is tried once, with
       // its first target that covers the call, so that its limiter is charged once.
-      if ((allow.methods & method) == 0
-          || (granted != null && !allow.limited && listener == null)
-          || allow.isOf(tried)) {
+      boolean moot = granted != null && !allow.limited && listener == null;
+      if ((allow.methods & method) == 0 || moot || allow.isOf(tried)) {
         continue;
       }
-      Truth covers = covers(state, allow, listener);
+      Truth covers = covers(allow);
       tried = covers == Truth.TRUE ? allow.statement : tried;
-      Truth truth = state.atBest(applies(state, allow, covers, gates, listener), Truth.TRUE);
+      Truth truth = state.atBest(applies(allow, covers), Truth.TRUE);
       String cause = state.takeCause();
       if (truth == Truth.LIMITED && listener == null) {
-        return rateLimited(allow.decision, cause, state);
+        return rateLimited(allow.decision, cause);
       }
-      if (truth == Truth.UNDECIDED
-          && allow.limited
-          && state.tenantHasSpentAll()
-          && listener == null) {
-        // Or a caller could get past the limiter by spending the budget before it.
+      if (missedLimiter(allow, truth) && listener == null) {
         return withCause(IMPLICIT_DENY, allow.decision.by() + " is undecided: " + cause);
       }
       if (truth == Truth.TRUE && granted == null) {
@@ -109,162 +119,111 @@ final class StatementEvaluator {
         undecided = allow.decision.by() + " is undecided: " + cause;
       }
     }
-    return granted != null
-        ? granted
-        : undecided == null ? IMPLICIT_DENY : withCause(IMPLICIT_DENY, undecided);
-  }
-
-  private static int methodOf(DecisionState state) {
-    return state.call() instanceof Request request
-        ? HttpMethods.bitOf(request.method())
-        : HttpMethods.ANY;
-  }
-
-  private static @Nullable Gate gates(DecisionState state, Candidate[] candidates) {
-    Gate gates = null;
-    for (int i = 0; i < candidates.length && candidates[i].stage == Stage.GATE; i++) {
-      Truth truth = gate(state, candidates[i]);
-      String cause = state.takeCause();
-      if (truth != Truth.TRUE) {
-        gates = new Gate(candidates[i], truth, cause, gates);
-      }
+    if (granted != null) {
+      return granted;
     }
-    return gates;
+    return undecided == null ? IMPLICIT_DENY : withCause(IMPLICIT_DENY, undecided);
   }
 
-  private static Truth gate(DecisionState state, Candidate gate) {
-    Truth exempt = outOfBounds(state, gate);
+  private Truth gate(Candidate gate) {
+    Truth exempt = outOfBounds(gate);
     Truth truth = exempt == Truth.TRUE ? exempt : state.evaluate(gate.condition);
-    if (truth == Truth.UNDECIDED && gate.limited && state.tenantHasSpentAll()) {
-      // A limiter that no work is left to reach counts as exhausted.
+    if (missedLimiter(gate, truth)) {
       return state.limited(Duration.ofSeconds(1));
     }
     return truth == Truth.LIMITED ? truth : truth.or(exempt);
   }
 
+  /** That refuses the call, or a caller could get past a limiter by spending the budget first. */
+  private boolean missedLimiter(Candidate candidate, Truth truth) {
+    return truth == Truth.UNDECIDED && candidate.limited && state.tenantHasSpentAll();
+  }
+
   /** The bounds are the platform's, and come first, so that a tenant has no work outside them. */
-  private static Truth outOfBounds(DecisionState state, Candidate candidate) {
+  private Truth outOfBounds(Candidate it) {
     state.workForTenant(false);
-    Truth outside =
-        candidate.outOfBounds == null ? Truth.FALSE : state.evaluate(candidate.outOfBounds);
-    state.workForTenant(candidate.stored);
+    Truth outside = it.outOfBounds == null ? Truth.FALSE : state.evaluate(it.outOfBounds);
+    state.workForTenant(it.stored);
     return outside;
   }
 
-  private static Truth covers(
-      DecisionState state, Candidate candidate, @Nullable Listener listener) {
-    Truth covers =
-        tell(listener, state, candidate, Requirement.BOUNDS, outOfBounds(state, candidate).not());
-    if (covers != Truth.FALSE && (!candidate.exact || state.ignoresPathCase())) {
-      covers =
-          covers.and(
-              tell(
-                  listener,
-                  state,
-                  candidate,
-                  Requirement.ACTION,
-                  state.evaluate(candidate.target)));
+  private Truth covers(Candidate it) {
+    Truth covers = tell(it, Requirement.BOUNDS, outOfBounds(it).not());
+    if (covers != Truth.FALSE && (!it.exact || state.ignoresPathCase())) {
+      covers = covers.and(tell(it, Requirement.ACTION, state.evaluate(it.target)));
     }
-    if (covers != Truth.FALSE && candidate.except != null) {
-      covers =
-          covers.and(
-              tell(
-                  listener,
-                  state,
-                  candidate,
-                  Requirement.EXCEPT,
-                  state.evaluate(candidate.except).not()));
+    if (covers != Truth.FALSE && it.except != null) {
+      covers = covers.and(tell(it, Requirement.EXCEPT, state.evaluate(it.except).not()));
     }
-    state.setVariables(candidate.target);
+    state.setVariables(it.target);
     return covers;
   }
 
-  private static Truth applies(
-      DecisionState state,
-      Candidate candidate,
-      Truth covers,
-      @Nullable Gate gates,
-      @Nullable Listener listener) {
-    // What is undecided may yet turn out false. To an allow that makes no difference, so it spares
-    // its limiters and extensions, unless somebody wants to know.
-    boolean thorough =
-        candidate.stage == Stage.DENY || listener != null || state.unknowns() != null;
+  private Truth applies(Candidate it, Truth covers) {
     Truth truth = covers;
-    if (truth == Truth.TRUE || (thorough && truth != Truth.FALSE)) {
-      Truth policy =
-          tell(
-              listener,
-              state,
-              candidate,
-              Requirement.POLICY_CONDITION,
-              policyCondition(state, candidate, gates));
+    if (goesOn(it, truth)) {
+      Truth policy = tell(it, Requirement.POLICY_CONDITION, policyCondition(it));
       // The denies of a policy whose limiter is exhausted still apply.
       truth = policy == Truth.LIMITED ? truth : truth.and(policy);
     }
-    if (truth == Truth.TRUE || (thorough && truth != Truth.FALSE)) {
-      truth =
-          truth.and(
-              tell(
-                  listener,
-                  state,
-                  candidate,
-                  Requirement.CONDITION,
-                  state.evaluate(candidate.condition)));
-    }
-    return truth;
+    return goesOn(it, truth)
+        ? truth.and(tell(it, Requirement.CONDITION, state.evaluate(it.condition)))
+        : truth;
   }
 
-  private static Truth policyCondition(
-      DecisionState state, Candidate candidate, @Nullable Gate gates) {
-    if (candidate.policyCondition != null) {
-      return state.evaluate(candidate.policyCondition);
+  /**
+   * What is undecided may yet turn out false. To an allow that makes no difference, so it spares
+   * its limiters and extensions, unless somebody wants to know.
+   */
+  private boolean goesOn(Candidate it, Truth truth) {
+    return truth == Truth.UNDECIDED
+        ? it.stage == Stage.DENY || listener != null || state.unknowns() != null
+        : truth == Truth.TRUE;
+  }
+
+  private Truth policyCondition(Candidate it) {
+    if (it.policyCondition != null) {
+      return state.evaluate(it.policyCondition);
     }
-    for (Gate gate = gates; gate != null; gate = gate.next()) {
-      if (gate.candidate().policy == candidate.policy) {
-        if (gate.cause() != null) {
-          state.undecided(gate.cause());
+    for (Gate gate = gates; gate != null; gate = gate.next) {
+      if (gate.candidate.policy == it.policy) {
+        if (gate.cause != null) {
+          state.undecided(gate.cause);
         }
-        return gate.truth();
+        return gate.truth;
       }
     }
     return Truth.TRUE;
   }
 
-  private static Truth tell(
-      @Nullable Listener listener,
-      DecisionState state,
-      Candidate candidate,
-      Requirement requirement,
-      Truth truth) {
+  private Truth tell(Candidate candidate, Requirement requirement, Truth truth) {
     if (listener != null) {
       listener.tested(candidate, requirement, truth, state.takeCause());
     }
     return truth;
   }
 
-  private static @Nullable Decision firstLimited(DecisionState state, Gate gates) {
-    Gate first = null;
-    for (Gate gate = gates; gate != null; gate = gate.next()) {
-      first = gate.truth() == Truth.LIMITED ? gate : first;
-    }
-    return first == null ? null : rateLimited(first.candidate().decision, first.cause(), state);
-  }
-
   private static Decision withCause(Decision d, @Nullable String cause) {
+    List<String> none = List.of();
     return new Decision(
         d.outcome(),
         d.policyId(),
         d.rule(),
         d.reason(),
         cause,
-        List.of(),
-        List.of(),
+        none,
+        none,
         d.verifyContext(),
         null);
   }
 
-  private static Decision rateLimited(Decision d, @Nullable String cause, DecisionState state) {
+  private Decision rateLimited(Decision d, @Nullable String cause) {
     VerifyContext c = d.verifyContext();
+    VerifyContext context =
+        c == null
+            ? null
+            : new VerifyContext(
+                c.source(), c.policy(), c.statementIndex(), c.statement(), Result.RATE_LIMITED);
     return new Decision(
         Outcome.RATE_LIMITED,
         d.policyId(),
@@ -273,14 +232,7 @@ final class StatementEvaluator {
         cause,
         List.of(),
         List.of(),
-        c == null
-            ? null
-            : new VerifyContext(
-                c.source(),
-                c.policy(),
-                c.statementIndex(),
-                c.statement(),
-                VerifyContext.Result.RATE_LIMITED),
+        context,
         state.retryAfter());
   }
 }

@@ -95,7 +95,9 @@ public final class StatementPlan {
   public Decision decide(DecisionState state) {
     Candidate[] candidates = candidates(state);
     return versioned(
-        candidates == null ? AMBIGUOUS_PATH : StatementEvaluator.decide(state, candidates, null),
+        candidates == null
+            ? AMBIGUOUS_PATH
+            : new StatementEvaluator(state, null).decide(candidates),
         state.principal());
   }
 
@@ -119,7 +121,7 @@ public final class StatementPlan {
       return List.of();
     }
     StatementExplainer explainer = new StatementExplainer();
-    StatementEvaluator.decide(state, candidates, explainer);
+    new StatementEvaluator(state, explainer).decide(candidates);
     return explainer.steps(candidates(state.principal(), "", KeyKind.NONE));
   }
 
@@ -139,8 +141,8 @@ public final class StatementPlan {
       String key = KeyKind.textOf(state);
       return key == null
           ? AMBIGUOUS_PATH
-          : StatementEvaluator.decide(
-              state, index.collect(key, KeyKind.of(state), Candidate.NONE), null);
+          : new StatementEvaluator(state, null)
+              .decide(index.collect(key, KeyKind.of(state), Candidate.NONE));
     };
   }
 
