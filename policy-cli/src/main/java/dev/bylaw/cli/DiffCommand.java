@@ -1,7 +1,7 @@
 package dev.bylaw.cli;
 
 import dev.bylaw.Decision;
-import dev.bylaw.PolicyEngine;
+import dev.bylaw.load.LoadedPolicies;
 import dev.bylaw.model.Position;
 import dev.bylaw.model.Problem;
 import dev.bylaw.suite.Case;
@@ -14,6 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import org.springframework.core.io.Resource;
@@ -95,16 +97,21 @@ final class DiffCommand implements Callable<Integer> {
   /** Both versions, freshly loaded, with limiters that the same calls drain. */
   private final class Replay {
     private final CaseClock clock = CaseClock.stopped();
-    private final PolicyEngine old = Bylaw.load(List.of(before), clock);
-    private final PolicyEngine changed = Bylaw.load(List.of(after), clock);
+    private final LoadedPolicies old = (LoadedPolicies) Bylaw.load(List.of(before), clock);
+    private final LoadedPolicies changed = (LoadedPolicies) Bylaw.load(List.of(after), clock);
 
-    void compare(Case read, Changes changes) {
-      Gaps gaps = new Gaps();
-      Case call = read.logged() ? gaps.watch(read) : read;
+    void compare(Case call, Changes changes) {
       clock.moveTo(call);
-      Decision was = old.decide(call.principal(), call.call());
-      Decision is = changed.decide(call.principal(), call.call());
-      changes.add(call, was, is, gaps.read());
+      Set<String> lacking = new TreeSet<>();
+      changes.add(call, decide(old, call, lacking), decide(changed, call, lacking), lacking);
+    }
+
+    private Decision decide(LoadedPolicies policies, Case call, Set<String> lacking) {
+      if (call.logged()) {
+        lacking.addAll(
+            policies.analysis().unknownsRead(call.principal(), call.call(), call::lacks));
+      }
+      return policies.decide(call.principal(), call.call());
     }
   }
 }

@@ -10,58 +10,73 @@ import dev.bylaw.ToolCall;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Spells calls and decisions in the keys of a suite's case, as ordered maps for a JSON writer. */
+/** Spells calls and decisions in the keys of a suite's case, for any JSON writer. */
 public final class CaseWriter {
   /** Stands for a value, or a part of one, that is secret or too long. */
   public static final String MASK = "***";
 
   private CaseWriter() {}
 
+  /** An object of JSON that is being written. */
+  public interface Output {
+    /** Writes a text or a set of texts that the application chose, unless it is null. */
+    void put(String key, @Nullable Object value);
+
+    /** Writes a value that the caller chose, which may be secret, huge, or any object at all. */
+    void putSent(String key, Object value);
+
+    /** Begins an object within this one. */
+    Output nest(String key);
+  }
+
   /**
    * Spells a call so that {@link CaseReader} reads it back. Headers, cookies, the query, the
    * resource and the principal's attributes are left out.
-   *
-   * @param shown given a key and a value that the caller chose, returns what to write for it: for
-   *     {@code method}, {@code path}, {@code action}, {@code toolName}, {@code command}, {@code
-   *     arguments} and {@code metadata}
    */
-  public static Map<String, Object> call(
-      PolicyPrincipal principal, Call call, BiFunction<String, Object, Object> shown) {
-    Keys keys = new Keys(shown);
+  public static void call(PolicyPrincipal principal, Call call, Output out) {
     if (call instanceof Request request) {
-      keys.nest("request")
-          .show("method", request.method())
-          .show("path", request.path())
-          .put("remoteIp", request.remoteIp());
+      Output own = out.nest("request");
+      own.putSent("method", request.method());
+      own.putSent("path", request.path());
+      own.put("remoteIp", request.remoteIp());
     } else if (call instanceof Action action) {
-      keys.show("action", action.name());
+      out.putSent("action", action.name());
     } else if (call instanceof ToolCall tool) {
-      Keys own = keys.nest("tool").put("agentId", tool.agentId()).show("toolName", tool.toolName());
-      ToolCall.Sender sender = tool.sender();
-      own.nest("sender").put("channelId", sender.channelId()).put("senderId", sender.senderId());
-      own.put("riskLevel", Objects.toString(tool.riskLevel(), null))
-          .show("command", tool.command())
-          .show("arguments", tool.arguments().isEmpty() ? null : tool.arguments())
-          .show("metadata", tool.metadata().isEmpty() ? null : tool.metadata());
+      tool(tool, out.nest("tool"));
     }
     if (principal.authenticated()) {
       String tenant = principal.tenantId();
-      keys.nest("principal")
-          .put("id", principal.id())
-          .put("tenantId", tenant.equals(PolicyPrincipal.DEFAULT_TENANT) ? null : tenant)
-          .put("roles", sorted(principal.roles()))
-          .put("authorities", sorted(principal.authorities()))
-          .put("policies", sorted(principal.policies()));
+      Output own = out.nest("principal");
+      own.put("id", principal.id());
+      own.put("tenantId", tenant.equals(PolicyPrincipal.DEFAULT_TENANT) ? null : tenant);
+      own.put("roles", new TreeSet<>(principal.roles()));
+      own.put("authorities", new TreeSet<>(principal.authorities()));
+      own.put("policies", new TreeSet<>(principal.policies()));
     }
-    return keys.map();
+  }
+
+  private static void tool(ToolCall tool, Output out) {
+    out.put("agentId", tool.agentId());
+    out.putSent("toolName", tool.toolName());
+    Output sender = out.nest("sender");
+    sender.put("channelId", tool.sender().channelId());
+    sender.put("senderId", tool.sender().senderId());
+    out.put("riskLevel", Objects.toString(tool.riskLevel(), null));
+    if (tool.command() != null) {
+      out.putSent("command", tool.command());
+    }
+    if (!tool.arguments().isEmpty()) {
+      out.putSent("arguments", tool.arguments());
+    }
+    if (!tool.metadata().isEmpty()) {
+      out.putSent("metadata", tool.metadata());
+    }
   }
 
   /** Spells a decision. Its reason and cause, which may quote the call, pass through the mask. */
@@ -99,31 +114,5 @@ public final class CaseWriter {
     return decision.outcome()
         + (decision.by() == null ? "" : " by " + decision.by())
         + (why.isEmpty() ? "" : " (" + why + ")");
-  }
-
-  private static @Nullable Set<String> sorted(Set<String> names) {
-    return names.isEmpty() ? null : new TreeSet<>(names);
-  }
-
-  /** A map in the making, which takes no null. */
-  private record Keys(Map<String, Object> map, BiFunction<String, Object, Object> shown) {
-    Keys(BiFunction<String, Object, Object> shown) {
-      this(new LinkedHashMap<>(), shown);
-    }
-
-    Keys put(String key, @Nullable Object value) {
-      map.compute(key, (same, absent) -> value);
-      return this;
-    }
-
-    Keys show(String key, @Nullable Object value) {
-      return value == null ? this : put(key, shown.apply(key, value));
-    }
-
-    Keys nest(String key) {
-      Keys nested = new Keys(shown);
-      put(key, nested.map());
-      return nested;
-    }
   }
 }

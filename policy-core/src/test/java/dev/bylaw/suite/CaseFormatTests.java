@@ -17,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 class CaseFormatTests {
   private static final PolicyPrincipal ADA =
@@ -95,7 +96,27 @@ class CaseFormatTests {
   }
 
   private static String write(PolicyPrincipal principal, Call call) {
-    return JsonMapper.shared()
-        .writeValueAsString(CaseWriter.call(principal, call, (key, value) -> value));
+    Tree tree = new Tree(JsonMapper.shared().createObjectNode());
+    CaseWriter.call(principal, call, tree);
+    return tree.node().toString();
+  }
+
+  private record Tree(ObjectNode node) implements CaseWriter.Output {
+    @Override
+    public void put(String key, Object value) {
+      if (value != null) {
+        node.putPOJO(key, value);
+      }
+    }
+
+    @Override
+    public void putSent(String key, Object value) {
+      put(key, value);
+    }
+
+    @Override
+    public Tree nest(String key) {
+      return new Tree(node.putObject(key));
+    }
   }
 }

@@ -12,7 +12,6 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.context.annotation.ImportCandidates;
@@ -36,7 +35,6 @@ class UnusedFeatureTests {
           Application.class);
 
   @Test
-  @Disabled
   void addsNoEndpoint() {
     assertThat(server.status("admin", "/policy/approvals")).isEqualTo(404);
     assertThat(server.status("admin", "/policy/console/")).isEqualTo(404);
@@ -46,7 +44,6 @@ class UnusedFeatureTests {
   }
 
   @Test
-  @Disabled
   void addsNoThread() {
     assertThat(server.status(null, "/")).isEqualTo(401);
     Set<Thread> started = new HashSet<>(Thread.getAllStackTraces().keySet());

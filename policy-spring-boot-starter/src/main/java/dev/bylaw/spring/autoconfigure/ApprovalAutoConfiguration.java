@@ -1,6 +1,7 @@
 package dev.bylaw.spring.autoconfigure;
 
 import dev.bylaw.PolicyEngine;
+import dev.bylaw.load.PolicyVersions;
 import dev.bylaw.model.PolicySet;
 import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.spring.approval.ApprovalStore;
@@ -27,8 +28,10 @@ import java.time.Clock;
 import java.time.Duration;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -40,6 +43,7 @@ import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.core.env.Environment;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.CsrfConfigurer;
@@ -47,6 +51,7 @@ import org.springframework.security.web.servlet.util.matcher.PathPatternRequestM
 import org.springframework.security.web.util.matcher.RequestMatcher;
 import org.springframework.util.ClassUtils;
 import org.springframework.web.servlet.DispatcherServlet;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 
 /** Gives {@code require_approval} somewhere to lead: a store, a bean and HTTP endpoints. */
 @AutoConfiguration(after = PolicyAutoConfiguration.class)
@@ -119,10 +124,45 @@ public final class ApprovalAutoConfiguration {
     return new GuardedApprovals(queue, enforcer, callers);
   }
 
+  /**
+   * Whether requests can arise or be answered here. No condition can tell, as it takes the
+   * policies.
+   */
+  record Usage(boolean possible) {}
+
   @Bean
-  Repeater policyApprovalCleanup(ApprovalQueue queue, ApprovalProperties settings) {
-    return new Repeater(
-        "bylaw-approvals", CLEANUP_PAUSE, () -> queue.cleanUp(settings.retention()));
+  Usage policyApprovalUsage(
+      ApprovalProperties settings,
+      ApprovalStore store,
+      PolicyEngine engine,
+      Environment environment) {
+    boolean storeIsChosen =
+        settings.store() != Store.AUTO
+            || !(store instanceof MemoryApprovalStore || store instanceof JdbcApprovalStore);
+    boolean policiesMayChange =
+        !(engine instanceof PolicyVersions)
+            || environment.getProperty("policy.reload.enabled", Boolean.class, false)
+            || environment.getProperty("policy.repository.enabled", Boolean.class, false);
+    return new Usage(storeIsChosen || policiesMayChange || hasToolsOrApprovers(engine.policies()));
+  }
+
+  @Bean
+  @Nullable Repeater policyApprovalCleanup(
+      ApprovalQueue queue, ApprovalProperties settings, Usage usage) {
+    Runnable cleanUp = () -> queue.cleanUp(settings.retention());
+    return usage.possible() ? new Repeater("bylaw-approvals", CLEANUP_PAUSE, cleanUp) : null;
+  }
+
+  /**
+   * Any tool policy may meet an unreadable command. Approvers may answer another application's
+   * requests.
+   */
+  private static boolean hasToolsOrApprovers(PolicySet policies) {
+    return !policies.toolPolicies().isEmpty()
+        || policies.policies().stream()
+            .flatMap(policy -> policy.statements().stream())
+            .flatMap(statement -> statement.actions().stream())
+            .anyMatch(action -> action.pattern().startsWith("approval:"));
   }
 
   private static boolean asksForApproval(PolicySet policies) {
@@ -142,6 +182,16 @@ public final class ApprovalAutoConfiguration {
     @Bean
     ApprovalController policyApprovalController(Approvals approvals) {
       return new ApprovalController(approvals);
+    }
+
+    @Bean
+    SmartInitializingSingleton policyApprovalWithdrawal(
+        Usage usage, ObjectProvider<RequestMappingHandlerMapping> mappings) {
+      return () -> {
+        if (!usage.possible()) {
+          mappings.forEach(ApprovalController::withdrawFrom);
+        }
+      };
     }
 
     @Bean

@@ -24,6 +24,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -46,6 +47,13 @@ public class ApprovalController {
   public static RequestMatcher answersOfNoBrowser(PathPatternRequestMatcher.Builder paths) {
     RequestMatcher answers = paths.matcher(HttpMethod.POST, PATH + ANSWER);
     return request -> Origins.isNoBrowser(request) && answers.matches(request);
+  }
+
+  /** Takes the endpoints out of a mapping, for an application that has no use for them. */
+  public static void withdrawFrom(RequestMappingHandlerMapping mapping) {
+    mapping.getHandlerMethods().entrySet().stream()
+        .filter(entry -> entry.getValue().getBeanType() == ApprovalController.class)
+        .forEach(entry -> mapping.unregisterMapping(entry.getKey()));
   }
 
   @GetMapping

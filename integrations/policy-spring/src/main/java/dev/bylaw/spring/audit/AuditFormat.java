@@ -24,6 +24,7 @@ import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -50,6 +51,7 @@ public final class AuditFormat {
   private static final int LONGEST_NAME = 256;
 
   private final JsonMapper json;
+
   private final Secrets secrets;
 
   /** Creates a format that also masks the arguments whose names hold one of these words. */
@@ -72,18 +74,21 @@ public final class AuditFormat {
     ObjectNode line = json.createObjectNode().put("time", record.time().toString());
     Secrets.Masker masker = secrets.masker();
     // First, so that the masker knows the secrets that the decision may quote.
-    Map<String, Object> call = call(record.principal(), record.call(), masker);
+    ObjectNode call = call(record.principal(), record.call(), masker);
     if (record instanceof AuditRecord.Decided decided) {
       line.put("outcome", decided.decision().outcome().toString());
-      put(line, "refused", decided.decision().permitted() ? null : !decided.granted());
-      putAll(line, CaseWriter.decision(decided.decision(), masker::quotation));
+      if (!decided.decision().permitted()) {
+        line.put("refused", !decided.granted());
+      }
+      CaseWriter.decision(decided.decision(), masker::quotation)
+          .forEach((key, value) -> put(line, key, value));
       put(line, "approvalId", decided.approvalId());
     } else if (record instanceof AuditRecord.ApprovalChanged approval) {
       line.put("approval", approval.change().name().toLowerCase(Locale.ROOT));
       line.put("approvalId", approval.approvalId());
       put(line, "comment", approval.comment() != null ? masker.text(approval.comment()) : null);
     }
-    putAll(line, call);
+    line.setAll(call);
     put(line, "version", record.version());
     return line;
   }
@@ -95,18 +100,34 @@ public final class AuditFormat {
     return masker::quotation;
   }
 
-  private Map<String, Object> call(PolicyPrincipal principal, Call call, Secrets.Masker masker) {
-    Room room = new Room();
-    return CaseWriter.call(
-        principal,
-        call,
-        (key, value) ->
-            switch (key) {
-              case "command" -> masker.value(key, read(value, room));
-              case "arguments", "metadata" -> values((Map<?, ?>) value, masker, room);
-              case "path" -> PATH_PARAMETERS.matcher(cut(value, Secrets.MAX_TEXT)).replaceAll("");
-              default -> cut(value, LONGEST_NAME);
-            });
+  private ObjectNode call(PolicyPrincipal principal, Call call, Secrets.Masker masker) {
+    ObjectNode node = json.createObjectNode();
+    CaseWriter.call(principal, call, new Masked(this, node, masker, new Room()));
+    return node;
+  }
+
+  private record Masked(AuditFormat format, ObjectNode node, Secrets.Masker masker, Room room)
+      implements CaseWriter.Output {
+    @Override
+    public void put(String key, @Nullable Object value) {
+      AuditFormat.put(node, key, value);
+    }
+
+    @Override
+    public void putSent(String key, Object value) {
+      switch (key) {
+        case "command" -> node.set(key, masker.value(key, format.read(value, room)));
+        case "arguments", "metadata" ->
+            node.set(key, format.values((Map<?, ?>) value, masker, room));
+        case "path" -> node.put(key, withoutParameters(cut(value, Secrets.MAX_TEXT)));
+        default -> node.put(key, cut(value, LONGEST_NAME));
+      }
+    }
+
+    @Override
+    public Masked nest(String key) {
+      return new Masked(format, node.putObject(key), masker, room);
+    }
   }
 
   private ObjectNode values(Map<?, ?> values, Secrets.Masker masker, Room room) {
@@ -135,27 +156,22 @@ public final class AuditFormat {
     }
   }
 
+  private static String withoutParameters(String path) {
+    return path.indexOf(';') < 0 ? path : PATH_PARAMETERS.matcher(path).replaceAll("");
+  }
+
   private static String cut(Object value, int length) {
     String text = value.toString();
     return text.length() <= length ? text : text.substring(0, length) + Secrets.MASK;
-  }
-
-  private static void putAll(ObjectNode node, Map<?, ? extends @Nullable Object> values) {
-    values.forEach((key, value) -> put(node, key.toString(), value));
   }
 
   /** Leaves out what is null or an empty list. */
   private static void put(ObjectNode node, String key, @Nullable Object value) {
     if (value instanceof String text) {
       node.put(key, text);
-    } else if (value instanceof Boolean flag) {
-      node.put(key, flag);
-    } else if (value instanceof JsonNode masked) {
-      node.set(key, masked);
-    } else if (value instanceof Map<?, ?> nested) {
-      putAll(node.putObject(key), nested);
     } else if (value instanceof Collection<?> names && !names.isEmpty()) {
-      names.stream().map(String::valueOf).forEach(node.putArray(key)::add);
+      ArrayNode array = node.putArray(key);
+      names.forEach(name -> array.add(name.toString()));
     }
   }
 

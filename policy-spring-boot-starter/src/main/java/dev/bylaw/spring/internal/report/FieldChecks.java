@@ -1,6 +1,6 @@
 package dev.bylaw.spring.internal.report;
 
-import dev.bylaw.internal.support.Glob;
+import dev.bylaw.analysis.NamePatterns;
 import dev.bylaw.model.ActionPattern;
 import dev.bylaw.model.ConditionSummary;
 import dev.bylaw.model.Policy;
@@ -42,7 +42,7 @@ final class FieldChecks {
               method ->
                   action.kind() == ActionPattern.Kind.NAMED
                       && method.action() != null
-                      && Glob.matches(action.pattern(), method.action());
+                      && NamePatterns.matches(action.pattern(), method.action());
           check("resource.", policy.condition(), policy.position(), covered);
           check("resource.", statement.condition(), statement.position(), covered);
         }
