@@ -1,10 +1,12 @@
 package dev.bylaw.spring.autoconfigure;
 
+import dev.bylaw.spring.data.JpaLookupScope;
 import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.method.CheckedMethods;
 import dev.bylaw.spring.method.GuardedBeans;
-import dev.bylaw.spring.method.PolicyCheckAspect;
+import dev.bylaw.spring.method.LookupScope;
+import dev.bylaw.spring.method.PolicyCheckAdvisor;
 import dev.bylaw.spring.version.PolicyRequirement;
 import org.springframework.aop.config.AopConfigUtils;
 import org.springframework.beans.factory.BeanFactory;
@@ -19,8 +21,9 @@ import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.type.AnnotationMetadata;
+import org.springframework.util.ClassUtils;
 
-/** The {@code @PolicyCheck} aspect. A bean named {@code policyCheckAspect} replaces it. */
+/** The advisor of {@code @PolicyCheck}. A bean named {@code policyCheckAspect} replaces it. */
 @Configuration(proxyBeanMethods = false)
 @Import(MethodConfiguration.ProxyCreatorRegistrar.class)
 final class MethodConfiguration {
@@ -30,17 +33,21 @@ final class MethodConfiguration {
   @Bean
   @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
   static CheckedMethods policyCheckedMethods(BeanFactory beans) {
-    return new CheckedMethods(beans);
+    ClassLoader loader = LookupScope.class.getClassLoader();
+    boolean jpa =
+        ClassUtils.isPresent("org.springframework.orm.jpa.EntityManagerHolder", loader)
+            && ClassUtils.isPresent("jakarta.persistence.EntityManager", loader);
+    return new CheckedMethods(beans, jpa ? JpaLookupScope.opener(beans) : () -> LookupScope.NONE);
   }
 
   @Bean
   @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
   @ConditionalOnMissingBean(name = "policyCheckAspect")
-  static PolicyCheckAspect policyCheckAspect(
+  static PolicyCheckAdvisor policyCheckAspect(
       CheckedMethods methods,
       ObjectProvider<PolicyEnforcer> enforcer,
       ObjectProvider<Callers> callers) {
-    return new PolicyCheckAspect(methods, enforcer::getObject, callers::getObject);
+    return new PolicyCheckAdvisor(methods, enforcer::getObject, callers::getObject);
   }
 
   @Bean
@@ -48,8 +55,8 @@ final class MethodConfiguration {
   static GuardedBeans policyGuardedBeans(
       ConfigurableListableBeanFactory beans,
       CheckedMethods methods,
-      ObjectProvider<PolicyCheckAspect> aspect) {
-    return new GuardedBeans(beans, methods, aspect.getIfAvailable());
+      ObjectProvider<PolicyCheckAdvisor> advisor) {
+    return new GuardedBeans(beans, methods, advisor.getIfAvailable());
   }
 
   @Bean

@@ -59,11 +59,10 @@ public final class PolicyAutoConfiguration {
       ObjectProvider<GrantedAuthorityDefaults> defaults,
       ObjectProvider<RoleHierarchy> hierarchy) {
     return new AuthenticationPrincipalMapper(
-        new AuthenticationPrincipalMapper.Settings(
-            BareRoles.of(defaults).prefix(),
-            hierarchy.getIfAvailable(),
-            properties.principal().tenantClaim(),
-            properties.principal().policiesClaim()));
+        BareRoles.of(defaults).prefix(),
+        hierarchy.getIfAvailable(),
+        properties.principal().tenantClaim(),
+        properties.principal().policiesClaim());
   }
 
   @Bean

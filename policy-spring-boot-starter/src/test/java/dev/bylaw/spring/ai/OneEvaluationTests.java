@@ -53,7 +53,11 @@ class OneEvaluationTests {
           - id: tools
             default: deny
             rules:
-              - {id: counted, match: {toolName: pay, condition: counted(arguments.amount)}, action: allow}
+              - id: counted
+                action: allow
+                match:
+                  toolName: pay
+                  condition: {bool: {and: [counted(arguments.amount), {rateLimiter: {permits: 100, per: 1h}}]}}
               - {id: large, match: {toolName: pay, condition: arguments.amount > 100}, action: require_approval}
               - {id: huge, match: {toolName: pay, condition: arguments.amount > 1000}, action: deny}
       """;
@@ -70,8 +74,17 @@ class OneEvaluationTests {
   @Parameter Guard guard;
 
   private final AtomicInteger evaluations = new AtomicInteger();
-  private final ApplicationContextRunner withoutApprovals = runner(POLICIES);
-  private final ApplicationContextRunner withApprovals = withApprovals(withoutApprovals);
+  private final PolicyExtension counter =
+      registry ->
+          registry.function("counted", 1, (call, arguments) -> evaluations.incrementAndGet() > 0);
+  private final ApplicationContextRunner withoutApprovals =
+      Contexts.with(POLICIES)
+          .withConfiguration(
+              AutoConfigurations.of(SpringAiAutoConfiguration.class, McpAutoConfiguration.class))
+          .withUserConfiguration(Payments.class, DirectTransport.class, Server.class)
+          .withBean(PolicyExtension.class, () -> counter);
+  private final ApplicationContextRunner withApprovals =
+      withoutApprovals.withConfiguration(AutoConfigurations.of(ApprovalAutoConfiguration.class));
 
   @AfterEach
   void signOut() {
@@ -145,21 +158,6 @@ class OneEvaluationTests {
               .send("tools/call", Map.of("name", "pay", "arguments", arguments))
               .toString();
     };
-  }
-
-  private ApplicationContextRunner runner(String policies) {
-    PolicyExtension counter =
-        registry ->
-            registry.function("counted", 1, (call, arguments) -> evaluations.incrementAndGet() > 0);
-    return Contexts.with(policies)
-        .withConfiguration(
-            AutoConfigurations.of(SpringAiAutoConfiguration.class, McpAutoConfiguration.class))
-        .withUserConfiguration(Payments.class, DirectTransport.class, Server.class)
-        .withBean(PolicyExtension.class, () -> counter);
-  }
-
-  private static ApplicationContextRunner withApprovals(ApplicationContextRunner runner) {
-    return runner.withConfiguration(AutoConfigurations.of(ApprovalAutoConfiguration.class));
   }
 
   private static void approve(Approvals approvals, String id) {

@@ -13,7 +13,7 @@ import dev.bylaw.spring.PolicyAuthorizationManager;
 import dev.bylaw.spring.PolicyGuard;
 import dev.bylaw.spring.PolicyScope;
 import dev.bylaw.spring.audit.AuditLog;
-import dev.bylaw.spring.method.PolicyCheckAspect;
+import dev.bylaw.spring.method.PolicyCheckAdvisor;
 import dev.bylaw.spring.testing.AuditTrail;
 import dev.bylaw.spring.testing.Contexts;
 import dev.bylaw.spring.testing.TestServer;
@@ -106,7 +106,7 @@ class PolicyAutoConfigurationTests {
               assertThat(context.getBean(PolicyAuthorizationManager.class)).isSameAs(manager);
               assertThat(context.getBean(PolicyGuard.class)).isSameAs(guard);
               assertThat(context)
-                  .doesNotHaveBean(PolicyCheckAspect.class)
+                  .doesNotHaveBean(PolicyCheckAdvisor.class)
                   .doesNotHaveBean(AuditLog.class);
             });
   }

@@ -133,6 +133,22 @@ class AdviceOrderTests {
         });
   }
 
+  @Test
+  void aBeanWithAnInterfaceIsStillInjectedByItsClass() {
+    runner
+        .withBean(Job.class)
+        .run(
+            context ->
+                assertThatThrownBy(context.getBean(Job.class)::run)
+                    .isInstanceOf(PolicyDeniedException.class));
+  }
+
+  static class Job implements Runnable {
+    @Override
+    @PolicyCheck(action = "order:list")
+    public void run() {}
+  }
+
   public record Order(String owner) {}
 
   static class SelfAware {

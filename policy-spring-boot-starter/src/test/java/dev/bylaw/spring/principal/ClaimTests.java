@@ -83,8 +83,7 @@ class ClaimTests {
   private static PolicyPrincipal map(String tenantClaim, String policiesClaim, String json) {
     Map<String, Object> claims = JsonMapper.shared().readerForMapOf(Object.class).readValue(json);
     Jwt jwt = new Jwt("token", null, null, Map.of("alg", "none"), claims);
-    return new AuthenticationPrincipalMapper(
-            new AuthenticationPrincipalMapper.Settings("ROLE_", null, tenantClaim, policiesClaim))
+    return new AuthenticationPrincipalMapper("ROLE_", null, tenantClaim, policiesClaim)
         .map(new JwtAuthenticationToken(jwt, List.of(), "customer"));
   }
 }

@@ -134,10 +134,14 @@ public enum Shape {
     }
     if (Collection.class.isAssignableFrom(type)
         || Object[].class.isAssignableFrom(type)
-        || supertypes(type).map(Class::getName).anyMatch(ITEMS_NAMES::contains)) {
+        || ObjectReader.supertypesOf(type).stream()
+            .map(Class::getName)
+            .anyMatch(ITEMS_NAMES::contains)) {
       return ITEMS;
     }
-    if (supertypes(type).map(Class::getName).anyMatch(OPAQUE_NAMES::contains)
+    if (ObjectReader.supertypesOf(type).stream()
+            .map(Class::getName)
+            .anyMatch(OPAQUE_NAMES::contains)
         || OPAQUE_TYPES.stream().anyMatch(opaque -> opaque.isAssignableFrom(type))
         || type == Supplier.class
         || ClassUtils.isLambdaClass(type)) {
@@ -148,8 +152,7 @@ public enum Shape {
 
   private static List<Method> openers(Class<?> type) {
     List<Method> openers =
-        supertypes(type)
-            .distinct()
+        ObjectReader.supertypesOf(type).stream()
             .filter(holder -> HOLDERS.containsKey(holder.getName()))
             .map(
                 holder ->
@@ -162,7 +165,7 @@ public enum Shape {
 
   private static List<String> findOwnFields(Class<?> type) {
     Set<String> readable = ObjectReader.names(type);
-    return supertypes(type)
+    return ObjectReader.supertypesOf(type).stream()
         .filter(
             owner ->
                 !owner.getName().startsWith("java.")
@@ -171,11 +174,5 @@ public enum Shape {
         .map(Field::getName)
         .filter(readable::contains)
         .toList();
-  }
-
-  private static Stream<Class<?>> supertypes(Class<?> type) {
-    Stream<Class<?>> direct =
-        Stream.concat(Stream.ofNullable(type.getSuperclass()), Stream.of(type.getInterfaces()));
-    return Stream.concat(Stream.of(type), direct.flatMap(Shape::supertypes));
   }
 }

@@ -1,5 +1,6 @@
 package dev.bylaw.spring.method;
 
+import dev.bylaw.object.ObjectReader;
 import dev.bylaw.spring.PolicyCheck;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
@@ -7,7 +8,6 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,7 +41,7 @@ final class CheckFinder {
   static Map<Method, Found> find(Class<?> target) {
     Map<Method, List<Found>> onMethods = new LinkedHashMap<>();
     List<Found> onTypes = new ArrayList<>();
-    Set<Class<?>> types = hierarchy(target, new LinkedHashSet<>());
+    Set<Class<?>> types = ObjectReader.supertypesOf(target);
     for (Class<?> type : types) {
       checksOn(type).forEach(check -> onTypes.add(new Found(check, type, null)));
       for (Method method : declaredMethods(type)) {
@@ -68,7 +68,7 @@ final class CheckFinder {
   /** The one method that stands for all the declarations that a call of this one would reach. */
   static Method implementation(Method method, Class<?> target) {
     return Proxy.isProxyClass(target) || target.isInterface()
-        ? InterfaceMethods.nearest(method, hierarchy(target, new LinkedHashSet<>()))
+        ? InterfaceMethods.nearest(method, ObjectReader.supertypesOf(target))
         : AopUtils.getMostSpecificMethod(method, target);
   }
 
@@ -112,20 +112,10 @@ final class CheckFinder {
   }
 
   private static List<Method> declaredMethods(Class<?> type) {
-    return Proxy.isProxyClass(type)
+    return Proxy.isProxyClass(type) || type == Object.class
         ? List.of()
         : Stream.of(ReflectionUtils.getDeclaredMethods(type))
             .filter(method -> method.getDeclaringClass() == type && !method.isSynthetic())
             .toList();
-  }
-
-  private static Set<Class<?>> hierarchy(@Nullable Class<?> type, Set<Class<?>> types) {
-    if (type != null && type != Object.class && types.add(type)) {
-      hierarchy(type.getSuperclass(), types);
-      for (Class<?> implemented : type.getInterfaces()) {
-        hierarchy(implemented, types);
-      }
-    }
-    return types;
   }
 }

@@ -40,8 +40,8 @@ public final class CheckedMethods implements DeclaredTools {
       Map<Method, CheckedMethod> implemented, Map<Method, CheckedMethod> invoked) {}
 
   /** Creates an empty registry, whose expressions can refer to the factory's beans. */
-  public CheckedMethods(BeanFactory beans) {
-    lookups = LookupScope.opener(beans);
+  public CheckedMethods(BeanFactory beans, Supplier<LookupScope> lookups) {
+    this.lookups = lookups;
     expressions.setBeanResolver(new BeanFactoryResolver(beans));
     expressions.addPropertyAccessor(new MapAccessor(false));
   }

@@ -21,19 +21,19 @@ public final class GuardedBeans
     implements BeanFactoryPostProcessor, BeanPostProcessor, SmartInitializingSingleton {
   private final ConfigurableListableBeanFactory beans;
   private final CheckedMethods methods;
-  private final @Nullable PolicyCheckAspect aspect;
+  private final @Nullable PolicyCheckAdvisor advisor;
 
   /** The objects that were handed to the factory ready-made, such as the mocks of a test. */
   private Set<String> readyMade = Set.of();
 
-  /** Creates an instance; the aspect is null when the application has replaced it. */
+  /** Creates an instance; the advisor is null when the application has replaced it. */
   public GuardedBeans(
       ConfigurableListableBeanFactory beans,
       CheckedMethods methods,
-      @Nullable PolicyCheckAspect aspect) {
+      @Nullable PolicyCheckAdvisor advisor) {
     this.beans = beans;
     this.methods = methods;
-    this.aspect = aspect;
+    this.advisor = advisor;
   }
 
   @Override
@@ -61,7 +61,7 @@ public final class GuardedBeans
         }
       }
       if (bean != null
-          && aspect != null
+          && advisor != null
           && !arrange(bean)
           && !readyMade.contains(name)
           && !methods.in(bean.getClass()).isEmpty()) {
@@ -79,7 +79,7 @@ public final class GuardedBeans
    * interfaces. An annotation on the class behind it would be ignored.
    */
   private void requireVisible(Object bean, String name) {
-    if (aspect == null) {
+    if (advisor == null) {
       return;
     }
     Object inner = AopProxyUtils.getSingletonTarget(bean);
@@ -87,7 +87,7 @@ public final class GuardedBeans
       requireVisible(inner, name);
     } else if (inner != null
         && AopUtils.isJdkDynamicProxy(bean)
-        && ((Advised) bean).indexOf((Advisor) aspect) < 0
+        && ((Advised) bean).indexOf((Advisor) advisor) < 0
         && CheckFinder.find(inner.getClass()).values().stream()
             .anyMatch(found -> !found.type().isInterface())) {
       throw new PolicySetupException(
@@ -97,15 +97,15 @@ public final class GuardedBeans
     }
   }
 
-  /** Returns whether the bean, or a proxy inside it, has the aspect. */
+  /** Returns whether the bean, or a proxy inside it, has the advisor. */
   private boolean arrange(Object bean) {
-    if (aspect == null || !(bean instanceof Advised proxy)) {
+    if (advisor == null || !(bean instanceof Advised proxy)) {
       return false;
     }
     Retries.stopAtRefusals(proxy);
     Class<?> target = proxy.getTargetClass();
-    if (target != null && proxy.indexOf((Advisor) aspect) >= 0) {
-      aspect.arrange(proxy, methods.in(target));
+    if (target != null && proxy.indexOf((Advisor) advisor) >= 0) {
+      advisor.arrange(proxy, methods.in(target));
       return true;
     }
     Object inner = AopProxyUtils.getSingletonTarget(bean);

@@ -1,8 +1,8 @@
 package dev.bylaw.spring.method;
 
+import dev.bylaw.object.ObjectReader;
 import dev.bylaw.spring.CallContext;
 import java.lang.reflect.Method;
-import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -86,12 +86,9 @@ final class ResultAdvice {
 
   /** Not the application's own code, to which a shared persistence context could matter. */
   private static boolean isQuery(Method method) {
-    return !method.isDefault() && isRepository(method.getDeclaringClass());
-  }
-
-  private static boolean isRepository(Class<?> type) {
-    return type.getName().equals(REPOSITORY)
-        || Stream.of(type.getInterfaces()).anyMatch(ResultAdvice::isRepository);
+    return !method.isDefault()
+        && ObjectReader.supertypesOf(method.getDeclaringClass()).stream()
+            .anyMatch(type -> type.getName().equals(REPOSITORY));
   }
 
   private static @Nullable Object check(MethodInvocation invocation) throws Throwable {

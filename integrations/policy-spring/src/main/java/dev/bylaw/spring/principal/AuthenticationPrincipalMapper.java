@@ -12,8 +12,17 @@ import org.springframework.security.oauth2.core.OAuth2AuthenticatedPrincipal;
 import org.springframework.security.oauth2.server.resource.authentication.AbstractOAuth2TokenAuthenticationToken;
 import org.springframework.util.ClassUtils;
 
-/** Maps an authentication by its authorities, and by the claims of its token or user. */
-public final class AuthenticationPrincipalMapper implements PrincipalMapper {
+/**
+ * Maps an authentication by its authorities, and by the claims of its token or user.
+ *
+ * @param policiesClaim the claim that lists the caller's policies; null to read none
+ */
+public record AuthenticationPrincipalMapper(
+    String rolePrefix,
+    @Nullable RoleHierarchy hierarchy,
+    String tenantClaim,
+    @Nullable String policiesClaim)
+    implements PrincipalMapper {
   private static final boolean OAUTH2 =
       isPresent("org.springframework.security.oauth2.core.ClaimAccessor");
   private static final boolean RESOURCE_SERVER =
@@ -33,24 +42,6 @@ public final class AuthenticationPrincipalMapper implements PrincipalMapper {
         }
       };
 
-  private final Settings settings;
-
-  /**
-   * How to read an authentication.
-   *
-   * @param policiesClaim the claim that lists the caller's policies; null to read none
-   */
-  public record Settings(
-      String rolePrefix,
-      @Nullable RoleHierarchy hierarchy,
-      String tenantClaim,
-      @Nullable String policiesClaim) {}
-
-  /** Creates a mapper. */
-  public AuthenticationPrincipalMapper(Settings settings) {
-    this.settings = settings;
-  }
-
   @Override
   public PolicyPrincipal map(Authentication authentication) {
     Object user = authentication.getPrincipal();
@@ -66,7 +57,7 @@ public final class AuthenticationPrincipalMapper implements PrincipalMapper {
         claims = OAuth2Users.claims(user);
       }
     }
-    return new AuthenticationView(authentication, claims != null ? claims : Map.of(), settings);
+    return new AuthenticationView(authentication, claims != null ? claims : Map.of(), this);
   }
 
   private static boolean isPresent(String className) {

@@ -1,7 +1,6 @@
 package dev.bylaw.spring.principal;
 
 import dev.bylaw.PolicyPrincipal;
-import dev.bylaw.spring.principal.AuthenticationPrincipalMapper.Settings;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
@@ -20,24 +19,24 @@ final class AuthenticationView implements PolicyPrincipal {
   private final Set<String> policies;
   private final Collection<? extends GrantedAuthority> granted;
   private final Map<String, ? extends @Nullable Object> claims;
-  private final Settings settings;
+  private final AuthenticationPrincipalMapper mapper;
   private volatile @Nullable Collection<? extends GrantedAuthority> implied;
 
   AuthenticationView(
       Authentication authentication,
       Map<String, ? extends @Nullable Object> claims,
-      Settings settings) {
+      AuthenticationPrincipalMapper mapper) {
     String name = authentication.getName();
     if (!StringUtils.hasLength(name)) {
       throw new IllegalArgumentException("the Authentication has no name");
     }
     this.id = name;
-    this.tenantId = new Claim(settings.tenantClaim()).tenantIn(claims);
-    String policiesClaim = settings.policiesClaim();
+    this.tenantId = new Claim(mapper.tenantClaim()).tenantIn(claims);
+    String policiesClaim = mapper.policiesClaim();
     this.policies = policiesClaim != null ? new Claim(policiesClaim).idsIn(claims) : Set.of();
     this.granted = authentication.getAuthorities();
     this.claims = claims;
-    this.settings = settings;
+    this.mapper = mapper;
   }
 
   @Override
@@ -52,7 +51,7 @@ final class AuthenticationView implements PolicyPrincipal {
 
   @Override
   public Set<String> roles() {
-    String prefix = settings.rolePrefix();
+    String prefix = mapper.rolePrefix();
     return names()
         .filter(name -> name.startsWith(prefix))
         .map(name -> name.substring(prefix.length()))
@@ -62,7 +61,7 @@ final class AuthenticationView implements PolicyPrincipal {
   /** A role may also be spelt with its prefix, as it may in Spring Security's expressions. */
   @Override
   public boolean hasRole(String role) {
-    String prefix = settings.rolePrefix();
+    String prefix = mapper.rolePrefix();
     return has(prefix, role) || (role.startsWith(prefix) && has("", role));
   }
 
@@ -113,7 +112,7 @@ final class AuthenticationView implements PolicyPrincipal {
   }
 
   private Collection<? extends GrantedAuthority> reachable() {
-    RoleHierarchy hierarchy = settings.hierarchy();
+    RoleHierarchy hierarchy = mapper.hierarchy();
     if (hierarchy == null) {
       return granted;
     }

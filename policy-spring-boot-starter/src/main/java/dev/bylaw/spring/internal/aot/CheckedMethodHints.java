@@ -1,5 +1,6 @@
 package dev.bylaw.spring.internal.aot;
 
+import dev.bylaw.object.ObjectReader;
 import dev.bylaw.spring.PolicyCheck;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
@@ -88,7 +89,9 @@ final class CheckedMethodHints implements BeanFactoryInitializationAotProcessor 
       PolicyCheck onMethod = checkOn(method);
       PolicyCheck check = onMethod != null ? onMethod : onType;
       if (check != null) {
-        registerHierarchy(type, hints);
+        ObjectReader.supertypesOf(type).stream()
+            .filter(owner -> owner != Object.class)
+            .forEach(owner -> hints.registerType(owner, MemberCategory.INVOKE_DECLARED_METHODS));
         registerSignature(method, type, hints);
         registerBeanCalls(check.resource() + " " + check.command(), beans, hints);
       }
@@ -100,14 +103,6 @@ final class CheckedMethodHints implements BeanFactoryInitializationAotProcessor 
         .get(PolicyCheck.class)
         .synthesize(MergedAnnotation::isPresent)
         .orElse(null);
-  }
-
-  private static void registerHierarchy(@Nullable Class<?> type, ReflectionHints hints) {
-    if (type != null && type != Object.class) {
-      hints.registerType(type, MemberCategory.INVOKE_DECLARED_METHODS);
-      registerHierarchy(type.getSuperclass(), hints);
-      Stream.of(type.getInterfaces()).forEach(implemented -> registerHierarchy(implemented, hints));
-    }
   }
 
   private void registerSignature(Method method, Class<?> owner, ReflectionHints hints) {

@@ -10,6 +10,7 @@ import dev.bylaw.spring.enforce.ToolJson;
 import dev.bylaw.spring.enforce.Verdict;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
@@ -24,12 +25,14 @@ public final class ToolRun implements CallContext.Grant {
   private final Verdict verdict;
   private final String tenantId;
   private final AtomicReference<@Nullable ToolCall> unredeemed;
+  private final AtomicReference<@Nullable UnaryOperator<Runnable>> handOver =
+      new AtomicReference<>();
   private volatile @Nullable Supplier<PolicyDeniedException> refusalWithin;
 
   ToolRun(Verdict verdict, CallContext context, @Nullable ToolCall decided) {
     this.verdict = verdict;
     this.tenantId = context.principal().tenantId();
-    this.unredeemed = new AtomicReference<>(decided);
+    this.unredeemed = new AtomicReference<>(verdict instanceof Verdict.Granted ? decided : null);
   }
 
   /** What came of the call. */
@@ -41,6 +44,11 @@ public final class ToolRun implements CallContext.Grant {
   public @Nullable PolicyDeniedException refusalWithin() {
     Supplier<PolicyDeniedException> refusal = refusalWithin;
     return refusal != null ? refusal.get() : null;
+  }
+
+  /** Sets what takes this run along to the next task scheduled under it, and returns what did. */
+  public @Nullable UnaryOperator<Runnable> swapHandOver(@Nullable UnaryOperator<Runnable> next) {
+    return handOver.getAndSet(next);
   }
 
   @Override

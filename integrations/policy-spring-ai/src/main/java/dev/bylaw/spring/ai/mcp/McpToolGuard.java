@@ -34,7 +34,7 @@ final class McpToolGuard {
 
   private final Supplier<ToolCalls> calls;
 
-  /** Looks the calls up late: a server may be listening already, so guarding must be quick. */
+  /** Looks the enforcer up late: a server may be listening already, so guarding must be quick. */
   McpToolGuard(Supplier<ToolCalls> calls) {
     this.calls = calls;
   }
@@ -71,8 +71,7 @@ final class McpToolGuard {
         Mono.<CallToolResult>create(
                 sink ->
                     call(offered, schema, request, () -> handler.apply(exchange, request), sink))
-            .onErrorResume(
-                PolicyDeniedException.class, e -> Mono.just(error(ToolCalls.describe(e))));
+            .onErrorResume(PolicyDeniedException.class, e -> Mono.just(error(e)));
   }
 
   private void call(
@@ -89,14 +88,13 @@ final class McpToolGuard {
       run = calls.get().authorize(caller, offered, schema, arguments);
     } catch (RuntimeException e) {
       sink.success(
-          error(
-              e instanceof PolicyDeniedException refusal
-                  ? ToolCalls.describe(refusal)
-                  : Objects.requireNonNullElse(e.getMessage(), "The call failed")));
+          e instanceof PolicyDeniedException refusal
+              ? error(refusal)
+              : error(Objects.requireNonNullElse(e.getMessage(), "The call failed")));
       return;
     }
     if (run.verdict() instanceof Verdict.Refusal refusal) {
-      sink.success(error(ToolCalls.describe(refusal.toException())));
+      sink.success(error(refusal.toException()));
       return;
     }
     // The SDK invokes a tool's method when its result is subscribed to.
@@ -128,7 +126,7 @@ final class McpToolGuard {
                     part ->
                         part instanceof TextContent text
                             && text.text().contains(String.valueOf(refusal.getMessage())))
-        ? error(ToolCalls.describe(refusal))
+        ? error(refusal)
         : result;
   }
 
@@ -141,19 +139,19 @@ final class McpToolGuard {
   }
 
   private Runnable asCaller(CallContext caller, Runnable task) {
-    return () ->
-        calls
-            .get()
-            .callers()
-            .runAs(
-                caller,
-                () -> {
-                  task.run();
-                  return task;
-                });
+    Supplier<Runnable> work =
+        () -> {
+          task.run();
+          return task;
+        };
+    return () -> calls.get().callers().runAs(caller, work);
   }
 
   /** A refusal is the tool's result, which a client shows to its model, and no protocol error. */
+  private static CallToolResult error(PolicyDeniedException refusal) {
+    return error(ToolCalls.describe(refusal));
+  }
+
   private static CallToolResult error(String text) {
     return CallToolResult.builder().isError(true).addTextContent(text).build();
   }

@@ -1,16 +1,9 @@
 package dev.bylaw.spring.ai.mcp;
 
-import dev.bylaw.Decision;
-import dev.bylaw.PolicyPrincipal;
-import dev.bylaw.ToolCall;
 import dev.bylaw.spring.CallContext;
-import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.ai.internal.ToolRun;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.Scannable;
 import reactor.core.publisher.Mono;
@@ -24,40 +17,22 @@ import reactor.core.scheduler.Schedulers;
  * <p>Reactor's hook is global, but it touches one task: the first that is scheduled while such a
  * tool is being subscribed to. Work that the tool itself schedules inherits nothing.
  */
-final class ThreadHandOver implements CallContext.Grant {
+final class ThreadHandOver {
   static {
     Schedulers.onScheduleHook(ThreadHandOver.class.getName(), ThreadHandOver::decorate);
   }
 
-  private final ToolRun run;
-  private final AtomicReference<@Nullable UnaryOperator<Runnable>> decorator;
-
-  private ThreadHandOver(ToolRun run, UnaryOperator<Runnable> decorator) {
-    this.run = run;
-    this.decorator = new AtomicReference<>(decorator);
-  }
+  private ThreadHandOver() {}
 
   /** Subscribes to a tool's result, and decorates the task that moves it to another thread. */
   static <T> Disposable subscribe(
       Mono<T> result, ToolRun run, UnaryOperator<Runnable> decorator, MonoSink<T> sink) {
-    return CallContext.current()
-        .under(changesThread(result) ? new ThreadHandOver(run, decorator) : run)
-        .call(() -> result.subscribe(sink::success, sink::error, sink::success));
-  }
-
-  @Override
-  public Decision decision() {
-    return run.decision();
-  }
-
-  @Override
-  public boolean redeem(PolicyPrincipal principal, ToolCall call) {
-    return run.redeem(principal, call);
-  }
-
-  @Override
-  public void refusedWithin(Supplier<PolicyDeniedException> refusal) {
-    run.refusedWithin(refusal);
+    run.swapHandOver(changesThread(result) ? decorator : null);
+    try {
+      return result.subscribe(sink::success, sink::error, sink::success);
+    } finally {
+      run.swapHandOver(null);
+    }
   }
 
   private static boolean changesThread(Mono<?> result) {
@@ -68,9 +43,7 @@ final class ThreadHandOver implements CallContext.Grant {
 
   private static Runnable decorate(Runnable task) {
     UnaryOperator<Runnable> decorator =
-        CallContext.current().grant() instanceof ThreadHandOver next
-            ? next.decorator.getAndSet(null)
-            : null;
+        CallContext.current().grant() instanceof ToolRun run ? run.swapHandOver(null) : null;
     return decorator != null ? decorator.apply(task) : task;
   }
 }

@@ -1,5 +1,6 @@
-package dev.bylaw.spring.method;
+package dev.bylaw.spring.data;
 
+import dev.bylaw.spring.method.LookupScope;
 import jakarta.persistence.EntityManagerFactory;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,10 +16,13 @@ import org.springframework.util.function.SingletonSupplier;
  * transaction of the check's own would take in the audit sinks' writes, and the method's has not
  * begun, as the check comes before all other advice.
  */
-final class JpaLookupScope implements LookupScope {
+public final class JpaLookupScope implements LookupScope {
   private final List<EntityManagerFactory> opened = new ArrayList<>();
 
-  static Supplier<LookupScope> opener(BeanFactory beans) {
+  private JpaLookupScope() {}
+
+  /** Returns what opens a scope over the application's persistence units. */
+  public static Supplier<LookupScope> opener(BeanFactory beans) {
     SingletonSupplier<List<EntityManagerFactory>> units =
         SingletonSupplier.of(
             () -> beans.getBeanProvider(EntityManagerFactory.class).stream().toList());

@@ -24,7 +24,7 @@ import org.springframework.util.function.SingletonSupplier;
  * cache, to see its hits. So a second advisor checks the result right behind the method, and this
  * one checks it whenever the call never got that far.
  */
-public final class PolicyCheckAspect extends StaticMethodMatcherPointcutAdvisor
+public final class PolicyCheckAdvisor extends StaticMethodMatcherPointcutAdvisor
     implements AuthorizationAdvisor {
   private static final long serialVersionUID = 1L;
 
@@ -33,8 +33,8 @@ public final class PolicyCheckAspect extends StaticMethodMatcherPointcutAdvisor
   private final transient SingletonSupplier<Callers> callers;
   private final transient ResultAdvice results = new ResultAdvice(this);
 
-  /** Creates the aspect. Advisors are created early, so it looks up its collaborators late. */
-  public PolicyCheckAspect(
+  /** Creates the advisor. Advisors are created early, so it looks up its collaborators late. */
+  public PolicyCheckAdvisor(
       CheckedMethods methods, Supplier<PolicyEnforcer> enforcer, Supplier<Callers> callers) {
     this.methods = methods;
     this.enforcer = SingletonSupplier.of(enforcer);
@@ -61,7 +61,7 @@ public final class PolicyCheckAspect extends StaticMethodMatcherPointcutAdvisor
   }
 
   /**
-   * Puts this aspect first in a proxy, and the check of results last. Order alone cannot: {@code
+   * Puts this advisor first in a proxy, and the check of results last. Order alone cannot: {@code
    * Async} puts itself in front of it, and transactions already have the lowest precedence.
    */
   void arrange(Advised proxy, Collection<CheckedMethod> guarded) {
