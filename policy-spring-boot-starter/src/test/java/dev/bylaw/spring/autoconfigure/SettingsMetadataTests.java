@@ -48,7 +48,7 @@ class SettingsMetadataTests {
     assertThat(
             descriptions.keySet().stream()
                 .filter(name -> name.startsWith("policy."))
-                .map(name -> name.split("\\.")[1])
+                .map(name -> name.split("\\.", 3)[1])
                 .distinct())
         .filteredOn(key -> !key.equals("policies") && !key.equals("tools"))
         .containsExactlyInAnyOrderElementsOf(PolicySettings.KEYS);

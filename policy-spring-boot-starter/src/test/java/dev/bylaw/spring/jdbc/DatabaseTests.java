@@ -25,7 +25,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 class DatabaseTests {
   @AutoClose private final HikariDataSource pool = Pools.of(Pools.h2Url());
-  @AutoClose private final Database database = new Database(pool, "test");
+  @AutoClose private final Database database = new Database(pool, "test", null, false);
 
   @Test
   void ourWorkOutlivesTheCallersRollbackWhateverTheDataSource() {
@@ -90,7 +90,7 @@ class DatabaseTests {
   void springsTransparentProxiesKeepTheSidePool() throws Exception {
     DataSource proxies =
         new TransactionAwareDataSourceProxy(new LazyConnectionDataSourceProxy(pool));
-    try (Database beside = new Database(proxies, "beside");
+    try (Database beside = new Database(proxies, "beside", null, false);
         Connection first = pool.getConnection();
         Connection last = pool.getConnection()) {
       assertThat(List.of(first, last)).hasSize(pool.getMaximumPoolSize());
@@ -114,7 +114,7 @@ class DatabaseTests {
   private static void assertOutlivesRollback(DataSource source) {
     JdbcClient callers = JdbcClient.create(source);
     callers.sql("CREATE TABLE note (author VARCHAR)").update();
-    try (Database ours = new Database(source, "ours")) {
+    try (Database ours = new Database(source, "ours", null, false)) {
       new TransactionTemplate(new JdbcTransactionManager(source))
           .executeWithoutResult(
               status -> {

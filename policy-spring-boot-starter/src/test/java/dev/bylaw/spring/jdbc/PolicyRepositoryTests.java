@@ -52,7 +52,7 @@ class PolicyRepositoryTests {
 
   @BeforeEach
   void startTwoInstances() {
-    database = new Database(Pools.of(newDatabase()), "test");
+    database = new Database(Pools.of(newDatabase()), "test", null, false);
     here = new Node(CONFIGURED);
     there = new Node(CONFIGURED);
     repository = here.repository;

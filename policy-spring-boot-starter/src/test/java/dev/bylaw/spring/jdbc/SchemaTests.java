@@ -131,6 +131,6 @@ class SchemaTests {
   }
 
   private static Database open(String url) {
-    return new Database(Pools.of(url), "test");
+    return new Database(Pools.of(url), "test", null, false);
   }
 }

@@ -54,7 +54,7 @@ class TenantMeasurement {
   @Test
   void measure() throws Exception {
     try (Postgres postgres = new Postgres();
-        Database database = new Database(Pools.of(postgres.url()), "measure")) {
+        Database database = new Database(Pools.of(postgres.url()), "measure", null, false)) {
       open(database, newEngine());
       fill(database);
 

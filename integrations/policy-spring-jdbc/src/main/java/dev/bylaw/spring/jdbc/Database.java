@@ -51,11 +51,6 @@ public final class Database implements AutoCloseable {
   /** One less than the pool has connections, if it is shared with the callers. */
   private final Semaphore secondConnections;
 
-  /** Reaches the same database for every caller, through a pool of unknown size. */
-  public Database(DataSource applications, String name) {
-    this(applications, name, null, false);
-  }
-
   /**
    * Opens no connection yet.
    *
@@ -84,12 +79,12 @@ public final class Database implements AutoCloseable {
   }
 
   /** Whether what one transaction found, such as the tables, may be missing in the next. */
-  public boolean variesByCaller() {
+  boolean variesByCaller() {
     return sidePool == null && ownThreads == null;
   }
 
   /** Whether the {@code DataSource} has nowhere to send us, as a router without a default. */
-  public boolean hasNoTarget() {
+  boolean hasNoTarget() {
     return sidePool == null && onChosenThread(this::failsToRoute);
   }
 
@@ -98,7 +93,7 @@ public final class Database implements AutoCloseable {
    * hold every connection of a shared pool would wait for each other, so the last of them fails at
    * once, and its connection serves the rest.
    */
-  public <T> T transact(Function<JdbcClient, T> work) {
+  <T> T transact(Function<JdbcClient, T> work) {
     int second = TransactionSynchronizationManager.hasResource(dataSource) ? 1 : 0;
     if (!secondConnections.tryAcquire(second)) {
       throw new CannotGetJdbcConnectionException(
@@ -114,7 +109,7 @@ public final class Database implements AutoCloseable {
   }
 
   /** Like {@link #transact}, and once this returns no crash undoes the work. */
-  public <T> T write(Function<JdbcClient, T> work) {
+  <T> T write(Function<JdbcClient, T> work) {
     return transact(
         sql -> {
           Dialect dialect = dialect();
@@ -130,7 +125,7 @@ public final class Database implements AutoCloseable {
   }
 
   /** Within a transaction, returns the clause that ends a query after so many rows. */
-  public String firstRows(int count) {
+  String firstRows(int count) {
     return dialect().firstRows(count);
   }
 

@@ -22,7 +22,7 @@ import org.springframework.jdbc.datasource.init.ScriptUtils;
  * @param component its row in {@code bylaw_schema}, and its settings' prefix after {@code policy.}
  * @param alternative how to do without the tables, to follow "or"
  */
-public record Schema(String component, int version, String alternative) {
+record Schema(String component, int version, String alternative) {
   private static final int ABSENT = 0;
 
   /** A script may lose one race for the table of versions, and one for its own. */
@@ -37,7 +37,7 @@ public record Schema(String component, int version, String alternative) {
    * Runs the scripts that the database lacks, if the mode allows it. Throws, saying what to do,
    * unless the database then holds exactly this version.
    */
-  public void prepare(Database database, InitializeSchema mode) {
+  void prepare(Database database, InitializeSchema mode) {
     if (!database.variesByCaller() && database.hasNoTarget()) {
       throw new PolicySetupException(
           "The tables for Bylaw's %s serve every caller, but the DataSource gives no connection outside a call."
@@ -61,7 +61,7 @@ public record Schema(String component, int version, String alternative) {
   }
 
   /** Whether the database holds exactly this version. */
-  public boolean isInstalled(Database database) {
+  boolean isInstalled(Database database) {
     return installedVersion(database) == version;
   }
 

@@ -1,6 +1,5 @@
 package dev.bylaw.spring.internal.observe;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.bylaw.Action;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
@@ -10,18 +9,22 @@ import dev.bylaw.model.PolicySet;
 import dev.bylaw.model.Statement;
 import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.spring.version.PolicyReloader;
-import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeSet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.util.ObjectUtils;
+import org.springframework.util.StringUtils;
 
 /**
- * Shows the version in force and an outline of its policies. The text of conditions is left out:
+ * Shows the version in force and a summary of its policies. The text of conditions is left out:
  * placeholders are resolved in it, so it may hold secrets.
  */
 @Endpoint(id = "policies", defaultAccess = Access.READ_ONLY)
@@ -40,13 +43,15 @@ public final class PoliciesEndpoint {
    * @param tenant asks for the version on this tenant's decisions, which names its stored policies
    */
   @ReadOperation
-  public OperationResponseBody policies(@Nullable String tenant) {
+  public Map<String, Object> policies(@Nullable String tenant) {
     PolicySet set = engine.policies();
-    return new Outline(
-        tenant != null ? versionFor(tenant) : set.version(),
-        reloader != null ? reloader.status().details() : null,
-        set.policies().stream().map(PoliciesEndpoint::outline).toList(),
-        set.toolPolicies().stream().map(PoliciesEndpoint::outline).toList());
+    Map<String, Object> body =
+        fields(
+            "version", StringUtils.hasText(tenant) ? versionFor(tenant) : set.version(),
+            "reload", reloader != null ? reloader.status().details() : null);
+    body.put("policies", each(set.policies(), PoliciesEndpoint::policy));
+    body.put("toolPolicies", each(set.toolPolicies(), PoliciesEndpoint::toolPolicy));
+    return OperationResponseBody.of(body);
   }
 
   /** Read from a decision, since any engine can be asked for one. */
@@ -55,95 +60,70 @@ public final class PoliciesEndpoint {
     return engine.preview(member, new Action("policies:version", null)).version();
   }
 
-  private static PolicyOutline outline(Policy policy) {
-    return new PolicyOutline(
-        policy.id(),
-        label(policy.type()),
-        policy.tenantId(),
-        policy.condition() != null,
-        policy.position().toString(),
-        policy.statements().stream().map(PoliciesEndpoint::outline).toList());
+  private static Object policy(Policy policy) {
+    return fields(
+        "id", policy.id(),
+        "type", label(policy.type()),
+        "tenantId", policy.tenantId(),
+        "conditional", policy.condition() != null,
+        "source", policy.position().toString(),
+        "statements", each(policy.statements(), PoliciesEndpoint::statement));
   }
 
-  private static StatementOutline outline(Statement statement) {
-    return new StatementOutline(
-        statement.name(),
-        label(statement.effect()),
-        statement.actions().stream().map(ActionPattern::toString).toList(),
-        statement.except().stream().map(ActionPattern::toString).toList(),
-        statement.condition() != null,
-        statement.position().toString());
+  private static Object statement(Statement statement) {
+    return fields(
+        "name", statement.name(),
+        "effect", label(statement.effect()),
+        "actions", each(statement.actions(), ActionPattern::toString),
+        "except", each(statement.except(), ActionPattern::toString),
+        "conditional", statement.condition() != null,
+        "source", statement.position().toString());
   }
 
-  private static ToolPolicyOutline outline(ToolPolicy policy) {
-    return new ToolPolicyOutline(
-        policy.id(),
-        policy.version(),
-        sorted(policy.agents()),
-        sorted(policy.channels()),
-        label(policy.defaultAction()),
-        sorted(policy.overrides()),
-        policy.position().toString(),
-        policy.rules().stream()
-            .map(
-                it ->
-                    new RuleOutline(
-                        it.id(), label(it.action()), it.toolNames(), it.position().toString()))
-            .toList(),
-        policy.violations().stream()
-            .map(
-                it -> new ViolationOutline(it.id(), label(it.severity()), it.position().toString()))
-            .toList());
+  private static Object toolPolicy(ToolPolicy policy) {
+    return fields(
+        "id", policy.id(),
+        "version", policy.version(),
+        "agents", new TreeSet<>(policy.agents()),
+        "channels", new TreeSet<>(policy.channels()),
+        "defaultAction", label(policy.defaultAction()),
+        "overrides", new TreeSet<>(policy.overrides()),
+        "source", policy.position().toString(),
+        "rules", each(policy.rules(), PoliciesEndpoint::rule),
+        "violations", each(policy.violations(), PoliciesEndpoint::violation));
+  }
+
+  private static Object rule(ToolPolicy.Rule rule) {
+    return fields(
+        "id", rule.id(),
+        "action", label(rule.action()),
+        "tools", rule.toolNames(),
+        "source", rule.position().toString());
+  }
+
+  private static Object violation(ToolPolicy.Violation violation) {
+    return fields(
+        "id", violation.id(),
+        "severity", label(violation.severity()),
+        "source", violation.position().toString());
+  }
+
+  private static <T> List<Object> each(List<T> parts, Function<T, Object> summary) {
+    return parts.stream().map(summary).toList();
   }
 
   private static String label(Enum<?> value) {
     return value.name().toLowerCase(Locale.ROOT);
   }
 
-  private static List<String> sorted(Collection<String> names) {
-    return names.stream().sorted().toList();
+  /** Takes names and values in turn, and leaves out what is empty. */
+  private static Map<String, Object> fields(@Nullable Object... pairs) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    for (int i = 0; i < pairs.length; i += 2) {
+      if (!ObjectUtils.isEmpty(pairs[i + 1])) {
+        fields.put(String.valueOf(pairs[i]), pairs[i + 1]);
+      }
+    }
+    return fields;
   }
-
-  @JsonInclude(JsonInclude.Include.NON_NULL)
-  record Outline(
-      @Nullable String version,
-      @Nullable Map<String, Object> reload,
-      List<PolicyOutline> policies,
-      List<ToolPolicyOutline> toolPolicies)
-      implements OperationResponseBody {}
-
-  @JsonInclude(JsonInclude.Include.NON_EMPTY)
-  record PolicyOutline(
-      String id,
-      String type,
-      @Nullable String tenantId,
-      boolean conditional,
-      String source,
-      List<StatementOutline> statements) {}
-
-  @JsonInclude(JsonInclude.Include.NON_EMPTY)
-  record StatementOutline(
-      String name,
-      String effect,
-      List<String> actions,
-      List<String> except,
-      boolean conditional,
-      String source) {}
-
-  @JsonInclude(JsonInclude.Include.NON_EMPTY)
-  record ToolPolicyOutline(
-      String id,
-      String version,
-      List<String> agents,
-      List<String> channels,
-      String defaultAction,
-      List<String> overrides,
-      String source,
-      List<RuleOutline> rules,
-      List<ViolationOutline> violations) {}
-
-  @JsonInclude(JsonInclude.Include.NON_EMPTY)
-  record RuleOutline(String id, String action, List<String> tools, String source) {}
-
-  record ViolationOutline(String id, String severity, String source) {}
 }

@@ -133,7 +133,10 @@ class ApprovalFloodTests {
     CallIdentity call = new CallIdentity(bound.digest(), bound.sender(), "acme", () -> shown);
     try (JdbcApprovalStore store =
         JdbcApprovalStore.open(
-            new Database(Pools.of(url), "test"), InitializeSchema.ALWAYS, Long.MAX_VALUE, true)) {
+            new Database(Pools.of(url), "test", null, false),
+            InitializeSchema.ALWAYS,
+            Long.MAX_VALUE,
+            true)) {
       ApprovalRequest request = null;
       for (int age = 19; age >= 0; age--) {
         Instant at = Instant.now().minusSeconds(age);

@@ -36,7 +36,7 @@ abstract class JdbcApprovalStoreContract extends ApprovalStoreContract {
             4,
             i ->
                 JdbcApprovalStore.open(
-                    new Database(Pools.of(url), "test-" + i),
+                    new Database(Pools.of(url), "test-" + i, null, false),
                     InitializeSchema.ALWAYS,
                     TENANTS_SHARE,
                     true));

@@ -29,7 +29,7 @@ class PolicyObservationAutoConfigurationTests {
         .run(
             context ->
                 assertThat(context.getBean(PoliciesEndpoint.class).policies(null))
-                    .hasFieldOrPropertyWithValue("reload", null));
+                    .containsOnlyKeys("version", "policies", "toolPolicies"));
   }
 
   @Test
