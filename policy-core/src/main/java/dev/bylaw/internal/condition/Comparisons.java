@@ -85,7 +85,6 @@ final class Comparisons {
 
   /** If one side is a literal, it is the right one. */
   private record Equal(Operand left, Operand right, boolean ignoreCase) implements Test {
-
     @Override
     public Truth test(DecisionState state) {
       return test(state, left.value(state));
@@ -120,7 +119,6 @@ final class Comparisons {
   /** Text is one look-up in a list of only texts, however long; the rest goes item by item. */
   private record In(Operand operand, List<Test> items, @Nullable Set<String> texts, boolean fold)
       implements Condition {
-
     @Override
     public Truth test(DecisionState state) {
       Object value = operand.value(state);
@@ -138,7 +136,6 @@ final class Comparisons {
   }
 
   private record Ordered(Operand left, Order order, Operand right) implements Condition {
-
     @Override
     public Truth test(DecisionState state) {
       Object a = left.value(state);

@@ -10,11 +10,11 @@ import dev.bylaw.internal.syntax.PlainValues;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The types and functions that an application has added, as operators of the tree. */
 public final class Extensions implements PolicyExtension.Registry {
@@ -87,24 +87,18 @@ public final class Extensions implements PolicyExtension.Registry {
     return new Operator.CustomTest(context -> guard(type, () -> matcher.test(context)));
   }
 
-  /** A call of a registered function; throws IllegalArgumentException for the wrong arity. */
-  public Operator newCall(String name, int arity) {
-    Function function = Objects.requireNonNull(functions.get(name));
-    if (arity != function.arity()) {
-      throw new IllegalArgumentException(wrongArity(name, function.arity()));
-    }
+  /** The number of arguments that a registered function takes. */
+  public int arityOf(String name) {
+    return Objects.requireNonNull(functions.get(name)).arity();
+  }
+
+  public Operator newCall(String name) {
+    ExpressionFunction body = Objects.requireNonNull(functions.get(name)).body();
     return new Operator.CustomFunction(
-        name,
-        (context, values) ->
-            guard(name, () -> Optional.ofNullable(function.body().apply(context, values)))
-                .orElse(null));
+        name, (context, values) -> guard(name, () -> body.apply(context, values)));
   }
 
-  public static String wrongArity(String name, int arity) {
-    return name + "() takes " + arity + (arity == 1 ? " argument" : " arguments");
-  }
-
-  private static <T> T guard(String name, Supplier<T> code) {
+  private static <T extends @Nullable Object> T guard(String name, Supplier<T> code) {
     try {
       return code.get();
     } catch (RuntimeException e) {

@@ -24,7 +24,7 @@ final class Lookup implements Reader {
   private final String[] keys;
   private final Absence absence;
 
-  /** Takes the whole name, for causes, and a root that yields a plain value. */
+  /** Takes a root, with its name for causes, that yields a plain value. */
   Lookup(String name, Reader root, List<String> keys, Absence absence) {
     this.name = name;
     this.root = root;
@@ -50,13 +50,18 @@ final class Lookup implements Reader {
       DecisionState state, Lack lack, @Nullable Object owner, int step) {
     if (owner != null && lack == Lack.NO_PROPERTY) {
       String type = ObjectReader.unproxied(owner).getClass().getSimpleName();
-      state.undecided(name + " cannot be read, since " + type + " has no property " + keys[step]);
+      state.undecided(this + " cannot be read, since " + type + " has no property " + keys[step]);
       return Unknown.UNDECIDED;
     }
     if (owner == null && step == 0 && absence == Absence.OF_RESOURCE) {
-      state.undecided(name + " is read, but there is no resource");
+      state.undecided(this + " is read, but there is no resource");
       return Unknown.UNDECIDED;
     }
     return absence == Absence.USUAL ? null : Unknown.MISSING;
+  }
+
+  @Override
+  public String toString() {
+    return name + "." + String.join(".", keys);
   }
 }

@@ -133,12 +133,7 @@ public enum Names {
     names.put("principal.roles", plain(LIST, state -> state.principal().roles()));
     names.put("principal.authorities", plain(LIST, state -> state.principal().authorities()));
     names.put("principal.authenticated", plain(ANY, state -> state.principal().authenticated()));
-    names.put(
-        "principal.attributes",
-        keyed(
-            ANY,
-            lookup(
-                "principal.attributes", state -> state.principal().attributes(), Absence.USUAL)));
+    putObject(names, Expr.Name.CLAIM, state -> state.principal().attributes(), Absence.USUAL);
     return names;
   }
 
@@ -147,18 +142,9 @@ public enum Names {
     names.put(
         "action",
         plain(SCALAR, state -> state.call() instanceof Action action ? action.name() : null));
-    names.put(
-        "resource",
-        keyed(
-            ANY,
-            lookup(
-                "resource",
-                state ->
-                    state.call() instanceof Action action
-                        ? ObjectReader.plain(action.resource())
-                        : null,
-                Absence.OF_RESOURCE)));
-    names.put("request.method", plain(Shape.CASELESS, Names::method).spelt(Spelling.METHOD));
+    putObject(names, Expr.Name.RESOURCE, Names::resource, Absence.OF_RESOURCE);
+    Reader method = ofRequest(request -> request.method().toUpperCase(Locale.ROOT));
+    names.put("request.method", plain(Shape.CASELESS, method).spelt(Spelling.METHOD));
     names.put("request.path", plain(SCALAR, Names::path).spelt(Spelling.PATH));
     names.put(
         "request.remoteIp", plain(SCALAR, ofRequest(Request::remoteIp)).spelt(Spelling.ADDRESS));
@@ -185,13 +171,8 @@ public enum Names {
     names.put("sender.senderId", plain(SCALAR, state -> toolCall(state).sender().senderId()));
     names.put("command", plain(SCALAR, state -> state.tool().command()));
     names.put("riskLevel", plain(Shape.RISK_LEVEL, Names::risk));
-    names.put(
-        "arguments",
-        keyed(
-            ANY, lookup("arguments", state -> toolCall(state).arguments(), Absence.OF_ARGUMENTS)));
-    names.put(
-        "metadata",
-        keyed(ANY, lookup("metadata", state -> toolCall(state).metadata(), Absence.USUAL)));
+    putObject(names, "arguments", state -> toolCall(state).arguments(), Absence.OF_ARGUMENTS);
+    putObject(names, "metadata", state -> toolCall(state).metadata(), Absence.USUAL);
     return names;
   }
 
@@ -207,9 +188,13 @@ public enum Names {
     return keyed(SCALAR, keys -> reader.apply(String.join(".", keys))).spelt(Spelling.CONVERTED);
   }
 
-  private static Function<List<String>, Reader> lookup(
-      String root, Reader reader, Absence absence) {
-    return keys -> new Lookup(root + "." + String.join(".", keys), reader, keys, absence);
+  private static void putObject(
+      Map<String, Definition> names, String root, Reader object, Absence absence) {
+    names.put(root, keyed(ANY, keys -> new Lookup(root, object, keys, absence)));
+  }
+
+  private static @Nullable Object resource(DecisionState state) {
+    return state.call() instanceof Action action ? ObjectReader.plain(action.resource()) : null;
   }
 
   private static ToolCall toolCall(DecisionState state) {
@@ -220,12 +205,6 @@ public enum Names {
     RiskLevel risk = state.tool().risk();
 
     return risk == null ? null : risk.toString();
-  }
-
-  private static @Nullable Object method(DecisionState state) {
-
-    Request request = state.request();
-    return request == null ? null : request.method().toUpperCase(Locale.ROOT);
   }
 
   private static @Nullable Object path(DecisionState state) {
@@ -239,8 +218,11 @@ public enum Names {
 
   private static Reader attribute(List<String> keys) {
     Reader attribute = ofRequest(request -> ObjectReader.plain(request.attribute(keys.get(0))));
-    return lookup("request.attributes." + keys.get(0), attribute, Absence.USUAL)
-        .apply(keys.subList(1, keys.size()));
+    return new Lookup(
+        "request.attributes." + keys.get(0),
+        attribute,
+        keys.subList(1, keys.size()),
+        Absence.USUAL);
   }
 
   private static Reader ofRequest(Function<Request, @Nullable Object> reader) {

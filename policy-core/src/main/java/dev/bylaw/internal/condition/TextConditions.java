@@ -23,19 +23,16 @@ public final class TextConditions {
 
   static Condition search(Operand subject, Relation relation, Operand sought, boolean ignoreCase) {
     boolean fold = ignoreCase || sought.node.shape().ignoresCase();
-    Search search =
-        new Search(
-            subject,
-            sought,
-            fold,
-            switch (relation) {
-              case STARTS_WITH -> (text, part) -> Truth.of(text.startsWith(part));
-              case ENDS_WITH -> (text, part) -> Truth.of(text.endsWith(part));
-              case CONTAINS_ITEM -> TextConditions::hasWord;
-              default -> (text, part) -> Truth.of(text.contains(part));
-            });
+    BiFunction<String, String, Truth> search =
+        switch (relation) {
+          case STARTS_WITH -> (text, part) -> Truth.of(text.startsWith(part));
+          case ENDS_WITH -> (text, part) -> Truth.of(text.endsWith(part));
+          case CONTAINS_ITEM -> TextConditions::hasWord;
+          default -> (text, part) -> Truth.of(text.contains(part));
+        };
     boolean contains = relation == Relation.CONTAINS || relation == Relation.CONTAINS_ITEM;
-    return contains && subject.node.shape() != Shape.SCALAR ? new Contains(search) : search;
+    return new Search(
+        subject, sought, fold, contains && subject.node.shape() != Shape.SCALAR, search);
   }
 
   /** Issuers send a list of one as text, and scopes as words. */
@@ -109,13 +106,20 @@ public final class TextConditions {
     };
   }
 
+  /** A search in text, or for membership where the subject may be a list and is one. */
   private record Search(
-      Operand subject, Operand sought, boolean fold, BiFunction<String, String, Truth> search)
+      Operand subject,
+      Operand sought,
+      boolean fold,
+      boolean mayBeList,
+      BiFunction<String, String, Truth> search)
       implements Condition {
-
     @Override
     public Truth test(DecisionState state) {
-      return inText(state, subject.value(state));
+      Object value = subject.value(state);
+      Collection<? extends @Nullable Object> items =
+          !mayBeList || value instanceof String ? null : ObjectReader.items(value);
+      return items == null ? inText(state, value) : among(state, items);
     }
 
     Truth inText(DecisionState state, @Nullable Object read) {
@@ -161,18 +165,6 @@ public final class TextConditions {
       return found == Truth.FALSE
           ? found
           : state.undecided("an item of " + subject + " cannot be compared with " + sought);
-    }
-  }
-
-  /** Membership if the subject is a list, and otherwise a search in its text. */
-  private record Contains(Search search) implements Condition {
-
-    @Override
-    public Truth test(DecisionState state) {
-      Object value = search.subject().value(state);
-      Collection<? extends @Nullable Object> items =
-          value instanceof String ? null : ObjectReader.items(value);
-      return items == null ? search.inText(state, value) : search.among(state, items);
     }
   }
 }

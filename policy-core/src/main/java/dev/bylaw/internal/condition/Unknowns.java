@@ -56,9 +56,7 @@ public final class Unknowns {
     return lacking;
   }
 
-  /**
-   * Whether a path pattern's holes are open. They are if the path is a mere example of its kind.
-   */
+  /** Whether a pattern's holes are open, as they are if the path is a mere example of its kind. */
   public boolean mayFill(List<Operand> holes) {
     int before = meetings;
     holes.stream().map(hole -> hole.node).filter(this::include).forEach(this::meet);
@@ -105,9 +103,8 @@ public final class Unknowns {
   Condition plan(Expr tree) {
     return state -> {
       Expr residual = residual(tree, state);
-      return residual.equals(Expr.TRUE)
-          ? Truth.TRUE
-          : residual.equals(Expr.FALSE) ? Truth.FALSE : Truth.UNDECIDED;
+      boolean settled = residual.equals(Expr.TRUE) || residual.equals(Expr.FALSE);
+      return settled ? Truth.of(residual.equals(Expr.TRUE)) : Truth.UNDECIDED;
     };
   }
 
@@ -130,14 +127,13 @@ public final class Unknowns {
   /** An absent value compares with nothing but a literal, so what it is held against is moot. */
   private boolean comparesAbsent(Expr test, DecisionState state) {
     Operator operator = test instanceof Expr.Apply node ? node.operator() : null;
-    boolean inList =
-        operator instanceof Operator.Comparison comparison
-            && comparison.relation() == Operator.Relation.IN;
-    boolean pair = operator instanceof Operator.Comparison || operator instanceof Operator.Order;
-    return pair
-        && test.operands().stream()
-            .limit(inList ? 1 : 2)
-            .filter(operand -> operand instanceof Expr.Name && operand.shape() != Shape.RISK_LEVEL)
-            .anyMatch(name -> planner.operand(name).value(state) == null);
+    int sides = operator instanceof Operator.Order ? 2 : 0;
+    if (operator instanceof Operator.Comparison comparison) {
+      sides = comparison.relation() == Operator.Relation.IN ? 1 : 2;
+    }
+    return test.operands().stream()
+        .limit(sides)
+        .filter(operand -> operand instanceof Expr.Name && operand.shape() != Shape.RISK_LEVEL)
+        .anyMatch(name -> planner.operand(name).value(state) == null);
   }
 }

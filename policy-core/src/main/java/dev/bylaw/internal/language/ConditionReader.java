@@ -15,7 +15,6 @@ import dev.bylaw.internal.condition.Permits;
 import dev.bylaw.internal.condition.Planner;
 import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.expr.Operator;
-import dev.bylaw.internal.regex.Regex;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.internal.syntax.Problems;
@@ -108,10 +107,9 @@ public final class ConditionReader {
     int errors = problems.errorCount();
     TreeBuilder builder = new TreeBuilder(vocabulary, allowance, node.position());
     allowance.condition(text);
-    int longestTimeout = allowance.isTenants() ? Regex.DEFAULT_TIMEOUT_MILLIS : Integer.MAX_VALUE;
+
     Expr tree =
-        new StructuredCompiler(builder, extensions, limiters, owner, longestTimeout, problems)
-            .compile(node);
+        new StructuredCompiler(builder, extensions, limiters, owner, problems).compile(node);
     Slips.report(tree, node, problems);
     CheckedCondition checked = CheckedCondition.of(tree, written, !written.equals(text));
     if (problems.errorCount() == errors) {

@@ -36,7 +36,8 @@ final class ExpressionCalls {
 
   Expr function(String name, List<Expr> arguments) {
     if (extensions.functionNames().contains(name)) {
-      return tree.apply(extensions.newCall(name, arguments.size()), arguments);
+      return tree.apply(
+          extensions.newCall(name), exactly(extensions.arityOf(name), name, arguments));
     }
     return switch (name) {
       case "authenticated", "isAuthenticated" ->
@@ -95,7 +96,8 @@ final class ExpressionCalls {
 
   private static Expr[] exactly(int arity, String name, List<Expr> arguments) {
     if (arguments.size() != arity) {
-      throw new IllegalArgumentException(Extensions.wrongArity(name, arity));
+      throw new IllegalArgumentException(
+          name + "() takes " + arity + (arity == 1 ? " argument" : " arguments"));
     }
     return arguments.toArray(Expr[]::new);
   }

@@ -58,7 +58,7 @@ final class StructuredCompiler {
   private final Extensions extensions;
   private final LimiterReader limiters;
   private final Supplier<String> owner;
-  private final int longestTimeout;
+
   private final Problems problems;
 
   StructuredCompiler(
@@ -66,9 +66,7 @@ final class StructuredCompiler {
       Extensions extensions,
       LimiterReader limiters,
       Supplier<String> owner,
-      int longestTimeout,
       Problems problems) {
-    this.longestTimeout = longestTimeout;
     this.root = tree;
     this.extensions = extensions;
     this.limiters = limiters;
@@ -174,7 +172,6 @@ final class StructuredCompiler {
   }
 
   private Expr custom(String type, Node node) {
-
     Node.Mapping all = node.mapping("'" + type + "'");
     PlainValues.settings(all);
     Node negated = all.get("negate");
@@ -218,10 +215,10 @@ final class StructuredCompiler {
     Expr part = Objects.requireNonNullElse(part(fields), tree.literal(""));
     boolean ignoreCase = fields.optional("ignoreCase", Node::bool, true);
     int timeout = fields.optional("timeout", Node::positive, Regex.DEFAULT_TIMEOUT_MILLIS);
-    if (timeout > longestTimeout) {
+    int longest = Regex.DEFAULT_TIMEOUT_MILLIS;
+    if (timeout > longest && tree.allowance().isTenants()) {
       fields.error(
-          "timeout",
-          "'timeout' is above the limit of " + longestTimeout + " ms for a stored policy");
+          "timeout", "'timeout' is above the limit of " + longest + " ms for a stored policy");
     }
     return unlessReported(
         fields.required(

@@ -52,7 +52,7 @@ final class Candidate {
   /** The policy's own condition, unless a gate evaluates that. */
   final @Nullable CheckedCondition policyCondition;
 
-  /** Made once, and shared by all the targets of the statement. */
+  /** Made once, and shared by all the targets of the statement. A gate decides nothing. */
   final Decision decision;
 
   final CheckedPolicy policy;
@@ -61,26 +61,20 @@ final class Candidate {
   final @Nullable CheckedStatement statement;
 
   private Candidate(
-      Stage stage,
       long place,
       CheckedPolicy policy,
       Target target,
       @Nullable CheckedStatement statement,
       Decision decision) {
     long attached = policy.isGlobal() ? 0 : 1;
-    long stageBits = stage == Stage.GATE ? 0 : stage == Stage.DENY ? 1 : 2;
-    this.order = stageBits << STAGE_SHIFT | attached << ATTACHED_SHIFT | place;
-    this.stage = stage;
+    long rank = statement == null ? 0 : statement.denies() ? 1 : 2;
+    this.order = rank << STAGE_SHIFT | attached << ATTACHED_SHIFT | place;
+    this.stage = statement == null ? Stage.GATE : statement.denies() ? Stage.DENY : Stage.ALLOW;
     this.policy = policy;
     this.target = target;
     this.decision = decision;
     this.methods = target instanceof Target.Http http ? http.methods() : HttpMethods.ANY;
-    this.exact =
-        target instanceof Target.Http http
-            ? http.pattern().isExactInTree()
-            : target instanceof Target.Named named
-                ? !named.isGlob()
-                : target.equals(Target.Unindexed.ANY);
+    this.exact = target.isExactInIndex();
     this.statement = statement;
     this.condition = statement == null ? policy.condition : statement.condition();
     this.limited = condition.limited();
@@ -107,32 +101,15 @@ final class Candidate {
     List<Candidate> of(CheckedPolicy policy) {
       List<Candidate> candidates = new ArrayList<>();
       if (policy.condition.observable()) {
-        Decision limited =
-            new Decision(
-                Outcome.RATE_LIMITED,
-                policy.description().id(),
-                null,
-                null,
-                null,
-                List.of(),
-                List.of(),
-                null,
-                null);
         candidates.add(
-            new Candidate(Stage.GATE, next++, policy, Target.Unindexed.ANY, null, limited));
+            new Candidate(
+                next++, policy, Target.Unindexed.ANY, null, StatementEvaluator.IMPLICIT_DENY));
       }
       for (int i = 0; i < policy.statements.size(); i++) {
         CheckedStatement statement = policy.statements.get(i);
         Decision decision = decisionOf(policy, i);
         for (Target target : statement.targets()) {
-          candidates.add(
-              new Candidate(
-                  statement.denies() ? Stage.DENY : Stage.ALLOW,
-                  next++,
-                  policy,
-                  target,
-                  statement,
-                  decision));
+          candidates.add(new Candidate(next++, policy, target, statement, decision));
         }
       }
       return candidates;

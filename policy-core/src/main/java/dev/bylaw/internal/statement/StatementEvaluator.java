@@ -86,7 +86,7 @@ final class StatementEvaluator {
       }
     }
     if (refusal == null && limited != null) {
-      refusal = rateLimited(limited.candidate.decision, limited.cause);
+      refusal = rateLimited(limited.candidate, limited.cause);
     }
     return refusal != null && listener == null ? refusal : allow(candidates, i);
   }
@@ -108,7 +108,7 @@ final class StatementEvaluator {
       Truth truth = state.atBest(applies(allow, covers), Truth.TRUE);
       String cause = state.takeCause();
       if (truth == Truth.LIMITED && listener == null) {
-        return rateLimited(allow.decision, cause);
+        return rateLimited(allow, cause);
       }
       if (missedLimiter(allow, truth) && listener == null) {
         return withCause(IMPLICIT_DENY, allow.decision.by() + " is undecided: " + cause);
@@ -217,8 +217,8 @@ final class StatementEvaluator {
         null);
   }
 
-  private Decision rateLimited(Decision d, @Nullable String cause) {
-    VerifyContext c = d.verifyContext();
+  private Decision rateLimited(Candidate by, @Nullable String cause) {
+    VerifyContext c = by.decision.verifyContext();
     VerifyContext context =
         c == null
             ? null
@@ -226,8 +226,8 @@ final class StatementEvaluator {
                 c.source(), c.policy(), c.statementIndex(), c.statement(), Result.RATE_LIMITED);
     return new Decision(
         Outcome.RATE_LIMITED,
-        d.policyId(),
-        d.rule(),
+        by.policy.description().id(),
+        by.decision.rule(),
         "The rate limit is reached",
         cause,
         List.of(),

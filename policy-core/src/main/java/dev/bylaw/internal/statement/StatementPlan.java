@@ -1,19 +1,23 @@
 package dev.bylaw.internal.statement;
 
+import static dev.bylaw.PolicyPrincipal.PLATFORM_TENANT;
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.bylaw.Decision;
 import dev.bylaw.Explanation;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.internal.condition.DecisionState;
+import dev.bylaw.internal.statement.Candidate.Stage;
 import dev.bylaw.internal.support.Maps;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.model.Policy;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** All statements, indexed by tenant, then by whom they are attached to, then by action. */
@@ -24,7 +28,7 @@ public final class StatementPlan {
   /** What all versions with the same configured policies share. */
   private record Configured(
       List<CheckedPolicy> policies,
-      @Nullable PolicyGroup everyTenant,
+      PolicyGroup everyTenant,
       Map<String, PolicyGroup> byTenant,
       String version) {}
 
@@ -39,7 +43,7 @@ public final class StatementPlan {
   private StatementPlan(Configured configured, Map<String, Stored> stored) {
     this.configured = configured;
     this.stored = stored;
-    this.storedForEveryTenant = stored.get(PolicyPrincipal.PLATFORM_TENANT);
+    this.storedForEveryTenant = stored.get(PLATFORM_TENANT);
     this.implicitDeny = StatementEvaluator.IMPLICIT_DENY.withVersion(configured.version);
   }
 
@@ -52,16 +56,14 @@ public final class StatementPlan {
     Map<CheckedPolicy, List<Candidate>> candidates =
         PolicyGroup.candidatesOf(policies, new Candidate.Factory(0, version));
     Map<String, List<CheckedPolicy>> tenants =
-        policies.stream()
-            .collect(
-                Collectors.groupingBy(
-                    policy -> tenantOf(policy.description()), HashMap::new, Collectors.toList()));
-    List<CheckedPolicy> shared = tenants.remove(PolicyPrincipal.PLATFORM_TENANT);
+        new HashMap<>(policies.stream().collect(groupingBy(it -> tenantOf(it.description()))));
+    List<CheckedPolicy> shared =
+        Objects.requireNonNullElse(tenants.remove(PLATFORM_TENANT), List.of());
     StatementPlan plan =
         new StatementPlan(
             new Configured(
                 List.copyOf(policies),
-                shared == null ? null : new PolicyGroup(shared, candidates, ""),
+                new PolicyGroup(shared, candidates, ""),
                 Maps.mapValues(tenants, own -> new PolicyGroup(own, candidates, "")),
                 version),
             Map.of());
@@ -71,7 +73,7 @@ public final class StatementPlan {
   }
 
   public static String tenantOf(Policy policy) {
-    return Objects.requireNonNullElse(policy.tenantId(), PolicyPrincipal.PLATFORM_TENANT);
+    return Objects.requireNonNullElse(policy.tenantId(), PLATFORM_TENANT);
   }
 
   /** Returns a plan in which these groups replace their tenants' stored policies. */
@@ -79,39 +81,38 @@ public final class StatementPlan {
     Map<String, Stored> next = new HashMap<>(stored);
     changes.forEach((tenant, group) -> next.put(tenant, new Stored(group, "")));
     next.values().removeIf(it -> it.group.policies().isEmpty());
-    Stored platform = next.get(PolicyPrincipal.PLATFORM_TENANT);
+    Stored platform = next.get(PLATFORM_TENANT);
     String shared = configured.version + (platform == null ? "" : "+" + platform.group.version);
-    next.replaceAll(
-        (tenant, it) ->
-            tenant.equals(PolicyPrincipal.PLATFORM_TENANT)
-                ? new Stored(it.group, shared)
-                : changes.containsKey(tenant)
-                        || changes.containsKey(PolicyPrincipal.PLATFORM_TENANT)
-                    ? new Stored(it.group, shared + "+" + it.group.version)
-                    : it);
+    // A change of the platform's policies is a new version for every tenant.
+    for (String tenant : (changes.containsKey(PLATFORM_TENANT) ? next : changes).keySet()) {
+      boolean own = !tenant.equals(PLATFORM_TENANT);
+      next.computeIfPresent(
+          tenant,
+          (key, it) -> new Stored(it.group, own ? shared + "+" + it.group.version : shared));
+    }
     return new StatementPlan(configured, next);
   }
 
-  public Decision decide(DecisionState state) {
-    Candidate[] candidates = candidates(state);
-    return versioned(
-        candidates == null
-            ? AMBIGUOUS_PATH
-            : new StatementEvaluator(state, null).decide(candidates),
-        state.principal());
-  }
-
-  /** The usual decisions of configured policies have their version in advance. */
   @SuppressWarnings("ReferenceEquality")
-  private Decision versioned(Decision decision, PolicyPrincipal principal) {
+  public Decision decide(DecisionState state) {
+    Decision decision = decide(state, candidates(state));
     Stored top =
-        stored.isEmpty() ? null : stored.getOrDefault(principal.tenantId(), storedForEveryTenant);
+        stored.isEmpty()
+            ? null
+            : stored.getOrDefault(state.principal().tenantId(), storedForEveryTenant);
     if (top != null) {
       return decision.withVersion(top.version);
     }
+    // The usual decisions of configured policies have their version in advance.
     return decision == StatementEvaluator.IMPLICIT_DENY
         ? implicitDeny
         : decision.version() != null ? decision : decision.withVersion(configured.version);
+  }
+
+  private static Decision decide(DecisionState state, Candidate @Nullable [] candidates) {
+    return candidates == null
+        ? AMBIGUOUS_PATH
+        : new StatementEvaluator(state, null).decide(candidates);
   }
 
   /** Tells what each statement that applies to the caller makes of the call. */
@@ -128,21 +129,18 @@ public final class StatementPlan {
   /** Returns what decides for a caller who holds every allow, and only the denies that all must. */
   public Function<DecisionState, Decision> forAnyone() {
     Candidate.Factory factory = new Candidate.Factory(0, configured.version);
-    ActionIndex index =
-        new ActionIndex(
-            configured.policies.stream()
-                .flatMap(policy -> factory.of(policy).stream())
-                .filter(
-                    it ->
-                        it.stage == Candidate.Stage.ALLOW
-                            || (it.policy.isGlobal() && it.policy.description().tenantId() == null))
-                .toList());
+    List<Candidate> kept = new ArrayList<>();
+    for (CheckedPolicy policy : configured.policies) {
+      boolean forAll = policy.isGlobal() && policy.description().tenantId() == null;
+      factory.of(policy).stream()
+          .filter(it -> forAll || it.stage == Stage.ALLOW)
+          .forEach(kept::add);
+    }
+    ActionIndex index = new ActionIndex(kept);
     return state -> {
       String key = KeyKind.textOf(state);
-      return key == null
-          ? AMBIGUOUS_PATH
-          : new StatementEvaluator(state, null)
-              .decide(index.collect(key, KeyKind.of(state), Candidate.NONE));
+      return decide(
+          state, key == null ? null : index.collect(key, KeyKind.of(state), Candidate.NONE));
     };
   }
 
@@ -153,30 +151,16 @@ public final class StatementPlan {
   }
 
   Candidate[] candidates(PolicyPrincipal principal, String key, KeyKind kind) {
-    Candidate[] found = collect(configured.everyTenant, principal, key, kind, Candidate.NONE);
-    if (!configured.byTenant.isEmpty()) {
-      found = collect(configured.byTenant.get(principal.tenantId()), principal, key, kind, found);
+    Candidate[] found = configured.everyTenant.collect(principal, key, kind, Candidate.NONE);
+    PolicyGroup own =
+        configured.byTenant.isEmpty() ? null : configured.byTenant.get(principal.tenantId());
+    if (own != null) {
+      found = own.collect(principal, key, kind, found);
     }
-    if (!stored.isEmpty()) {
-      Stored own = stored.get(principal.tenantId());
-      found =
-          collect(
-              storedForEveryTenant == null ? null : storedForEveryTenant.group,
-              principal,
-              key,
-              kind,
-              found);
-      found = collect(own == null ? null : own.group, principal, key, kind, found);
+    if (storedForEveryTenant != null) {
+      found = storedForEveryTenant.group.collect(principal, key, kind, found);
     }
-    return found;
-  }
-
-  private static Candidate[] collect(
-      @Nullable PolicyGroup group,
-      PolicyPrincipal principal,
-      String key,
-      KeyKind kind,
-      Candidate[] found) {
-    return group == null ? found : group.collect(principal, key, kind, found);
+    Stored ownStored = stored.isEmpty() ? null : stored.get(principal.tenantId());
+    return ownStored == null ? found : ownStored.group.collect(principal, key, kind, found);
   }
 }

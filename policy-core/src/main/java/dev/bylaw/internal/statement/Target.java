@@ -28,6 +28,14 @@ sealed interface Target extends Condition, DecisionState.Variables {
   @Override
   Truth test(DecisionState state);
 
+  /** Whether an index offers this only for the paths or names that it covers. */
+  default boolean isExactInIndex() {
+    if (this instanceof Http http) {
+      return http.pattern.isExactInTree();
+    }
+    return this instanceof Named named ? !named.isGlob() : equals(Unindexed.ANY);
+  }
+
   /**
    * Whether this surely covers every call that the other does.
    *

@@ -5,7 +5,8 @@ import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.internal.tool.CheckedToolPolicy.Tier;
 import dev.bylaw.model.Position;
-import dev.bylaw.model.ToolPolicy;
+import dev.bylaw.model.ToolPolicy.Default;
+import dev.bylaw.model.ToolPolicy.RuleAction;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,11 +25,8 @@ final class CrossChecks {
   static void check(List<CheckedToolPolicy> policies, Problems problems) {
     CrossChecks ids = new CrossChecks(problems);
     for (CheckedToolPolicy policy : policies) {
-      policy.description().rules().forEach(rule -> ids.add(rule.id(), policy, rule.position()));
-      policy
-          .description()
-          .violations()
-          .forEach(violation -> ids.add(violation.id(), policy, violation.position()));
+      policy.rules.forEach(it -> ids.add(it.id(), policy, it.description().position()));
+      policy.violations.forEach(it -> ids.add(it.id(), policy, it.description().position()));
     }
     for (CheckedToolPolicy policy : policies) {
       policy.overrides.forEach(id -> ids.checkOverride(id, policy.tier()));
@@ -39,18 +37,15 @@ final class CrossChecks {
 
   /** An allow-list that inherits from nothing would allow everything else too. */
   private static void checkInheritance(List<CheckedToolPolicy> global, Problems problems) {
-    if (global.stream()
-        .allMatch(policy -> policy.description().defaultAction() == ToolPolicy.Default.INHERIT)) {
-      global.stream()
-          .filter(
-              policy ->
-                  policy.rules.stream()
-                      .anyMatch(rule -> rule.effect() == ToolPolicy.RuleAction.ALLOW))
-          .forEach(
-              policy ->
-                  problems.error(
-                      policy.description().position(),
-                      "no global policy states a default for this one to inherit; write 'default: deny' or 'default: allow'"));
+    if (global.stream().anyMatch(it -> it.description().defaultAction() != Default.INHERIT)) {
+      return;
+    }
+    for (CheckedToolPolicy policy : global) {
+      if (policy.rules.stream().anyMatch(rule -> rule.effect() == RuleAction.ALLOW)) {
+        problems.error(
+            policy.description().position(),
+            "no global policy states a default for this one to inherit; write 'default: deny' or 'default: allow'");
+      }
     }
   }
 

@@ -16,11 +16,7 @@ final class Findings {
 
   /** One result, and who gave it. */
   private record Result(
-      Outcome outcome,
-      @Nullable String policyId,
-      @Nullable String id,
-      @Nullable String reason,
-      @Nullable String cause) {}
+      Outcome outcome, @Nullable Clause by, @Nullable String reason, @Nullable String cause) {}
 
   private final Command command;
   private List<String> warnings = List.of();
@@ -51,13 +47,7 @@ final class Findings {
       @Nullable String cause) {
     applied = with(applied, rule.id());
     if (limited) {
-      add(
-          new Result(
-              Outcome.RATE_LIMITED,
-              rule.policyId(),
-              rule.id(),
-              "The rate limit is reached",
-              cause));
+      add(new Result(Outcome.RATE_LIMITED, rule, "The rate limit is reached", cause));
     }
     if (grants) {
       if (grant == null) {
@@ -85,7 +75,7 @@ final class Findings {
         rule.effect() == ToolPolicy.RuleAction.DENY ? Outcome.DENY : Outcome.REQUIRE_APPROVAL;
     String cause =
         undecided != null || step == null ? undecided : "it runs " + Command.describe(step);
-    add(new Result(outcome, rule.policyId(), rule.id(), reason, cause));
+    add(new Result(outcome, rule, reason, cause));
   }
 
   /** Notes that an expansion could supply what a rule's command lacks. */
@@ -102,25 +92,20 @@ final class Findings {
     if (description.severity() == ToolPolicy.Severity.WARNING) {
       warnings = with(warnings, description.message());
     } else {
-      add(
-          new Result(
-              Outcome.DENY,
-              violation.policyId(),
-              description.id(),
-              description.message(),
-              undecided));
+      add(new Result(Outcome.DENY, violation, description.message(), undecided));
     }
   }
 
-  void fail(String policyId, String id, RuntimeException failure) {
+  void fail(Clause clause, RuntimeException failure) {
     warnings = List.of();
     applied = List.of();
     String cause = DecisionState.describe(failure);
-    add(new Result(Outcome.DENY, policyId, id, "Policy evaluation error: " + cause, cause));
+    add(new Result(Outcome.DENY, clause, "Policy evaluation error: " + cause, cause));
   }
 
   Decision conclude(Levels levels, @Nullable Duration retryAfter, Decision plainAllow) {
     boolean granted = grant != null && grant.covers(command);
+    String defaultOf = null;
     if (!isFinal()) {
       if (command.unreadable() != null) {
         add(unreadable(null, command.unreadable()));
@@ -128,41 +113,30 @@ final class Findings {
         add(doubt);
       }
       if (!granted && levels.ungranted() != Outcome.ALLOW) {
-        String policyId = levels.all().get(levels.lastGranting()).statedBy;
-        add(
-            new Result(
-                levels.ungranted(), policyId, null, "No rule grants this call", whyUngranted()));
+        if (add(new Result(levels.ungranted(), null, "No rule grants this call", whyUngranted()))) {
+          defaultOf = levels.all().get(levels.lastGranting()).statedBy;
+        }
       }
     }
-    Result result = strictest;
-    if (result != null) {
-      Duration wait = result.outcome() == Outcome.RATE_LIMITED ? retryAfter : null;
-      return new Decision(
-          result.outcome(),
-          result.policyId(),
-          result.id(),
-          result.reason(),
-          result.cause(),
-          warnings,
-          applied,
-          null,
-          wait,
-          plainAllow.version());
+    if (strictest == null && applied.isEmpty() && warnings.isEmpty()) {
+      return plainAllow;
     }
-    CheckedRule by = granted ? firstGrant : null;
-    return applied.isEmpty() && warnings.isEmpty()
-        ? plainAllow
-        : new Decision(
-            Outcome.ALLOW,
-            by == null ? null : by.policyId(),
-            by == null ? null : by.id(),
-            null,
-            null,
-            warnings,
-            applied,
-            null,
-            null,
-            plainAllow.version());
+    Result result =
+        strictest != null
+            ? strictest
+            : new Result(Outcome.ALLOW, granted ? firstGrant : null, null, null);
+    Clause by = result.by;
+    return new Decision(
+        result.outcome,
+        by != null ? by.policyId() : defaultOf,
+        by != null ? by.id() : null,
+        result.reason,
+        result.cause,
+        warnings,
+        applied,
+        null,
+        result.outcome == Outcome.RATE_LIMITED ? retryAfter : null,
+        plainAllow.version());
   }
 
   private @Nullable String whyUngranted() {
@@ -175,18 +149,14 @@ final class Findings {
   }
 
   private static Result unreadable(@Nullable CheckedRule rule, String cause) {
-    return new Result(
-        Outcome.REQUIRE_APPROVAL,
-        rule == null ? null : rule.policyId(),
-        rule == null ? null : rule.id(),
-        "The command cannot be read",
-        cause);
+    return new Result(Outcome.REQUIRE_APPROVAL, rule, "The command cannot be read", cause);
   }
 
-  private void add(Result result) {
-    if (strictest == null || result.outcome().compareTo(strictest.outcome()) > 0) {
-      strictest = result;
-    }
+  /** Tells whether the result is now the one that counts. */
+  private boolean add(Result result) {
+    boolean stricter = strictest == null || result.outcome().compareTo(strictest.outcome()) > 0;
+    strictest = stricter ? result : strictest;
+    return stricter;
   }
 
   /** Most lists stay empty or get one item; a Decision takes those without a copy. */

@@ -184,7 +184,7 @@ final class ToolEvaluation {
   }
 
   private void fail(Clause clause, RuntimeException failure) {
-    findings.fail(clause.policyId(), clause.id(), failure);
+    findings.fail(clause, failure);
     if (listener != null) {
       listener.failed(clause, failure);
     }

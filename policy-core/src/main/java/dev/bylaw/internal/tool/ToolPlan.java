@@ -1,12 +1,13 @@
 package dev.bylaw.internal.tool;
 
+import static dev.bylaw.internal.expr.Expr.Name.COMMAND;
+
 import dev.bylaw.Decision;
 import dev.bylaw.Explanation;
 import dev.bylaw.Outcome;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Unknowns;
-import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.support.Maps;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.internal.tool.CheckedToolPolicy.Tier;
@@ -65,15 +66,15 @@ public final class ToolPlan {
         held -> shared.computeIfAbsent(held, key -> SingletonSupplier.of(() -> new Level(key))));
   }
 
-  public Decision decide(DecisionState state, ToolCall call) {
-    return decide(state, call, null);
-  }
-
   /** Tells what each rule and violation makes of the call, also those that no index would offer. */
   public List<Explanation.Step> explain(DecisionState state, ToolCall call) {
     ToolExplainer explainer = new ToolExplainer();
     decide(state, call, explainer);
     return explainer.steps();
+  }
+
+  public Decision decide(DecisionState state, ToolCall call) {
+    return decide(state, call, null);
   }
 
   private Decision decide(DecisionState state, ToolCall call, @Nullable ToolExplainer listener) {
@@ -94,17 +95,12 @@ public final class ToolPlan {
     state.setTool(
         new DecisionState.Tool(
             tool, given.forConditions(), Catalog.higher(call.riskLevel(), facts.risk())));
-    Command command;
-    if (unknowns != null
-        && levels.readsCommandsOf(tool, false)
-        && unknowns.lacks(Expr.Name.COMMAND)) {
+    Command command = Command.UNREAD;
+    if (unknowns != null && levels.readsCommandsOf(tool, false) && unknowns.lacks(COMMAND)) {
       command = Command.UNKNOWN;
-    } else {
-      command =
-          given.syntax() != Catalog.Syntax.NONE
-                  && levels.readsCommandsOf(tool, given.values().isEmpty())
-              ? given.read()
-              : Command.UNREAD;
+    } else if (given.syntax() != Catalog.Syntax.NONE
+        && levels.readsCommandsOf(tool, given.values().isEmpty())) {
+      command = given.read();
     }
     return command.tooDeep()
         ? denied("The command passes the limit of 32 levels of nesting")
