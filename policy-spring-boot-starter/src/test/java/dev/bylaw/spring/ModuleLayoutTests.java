@@ -24,7 +24,6 @@ import java.util.stream.Stream;
 import javax.xml.xpath.XPathConstants;
 import javax.xml.xpath.XPathExpressionException;
 import javax.xml.xpath.XPathFactory;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -69,14 +68,12 @@ class ModuleLayoutTests {
   }
 
   @Test
-  @Disabled
   void noPackageIsSplitOverJars() {
     assertThat(MODULES_BY_PACKAGE.entrySet().stream().filter(it -> it.getValue().size() > 1))
         .isEmpty();
   }
 
   @Test
-  @Disabled
   void noModuleUsesAnothersInternalPackage() throws IOException {
     Pattern internal = Pattern.compile("dev\\.bylaw(\\.[a-z]\\w*)*\\.internal(\\.[a-z]\\w*)*");
     Set<String> uses = new TreeSet<>();
@@ -119,7 +116,6 @@ class ModuleLayoutTests {
   }
 
   @Test
-  @Disabled
   void autoConfigurationsAndTheirPropertiesArePublishedInOnePackage() {
     classes()
         .that()
@@ -138,7 +134,6 @@ class ModuleLayoutTests {
   }
 
   /** The starter wires each library, behind conditions. */
-  @Disabled
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -167,7 +162,6 @@ class ModuleLayoutTests {
   }
 
   @Test
-  @Disabled
   void anApplicationGetsNoLibraryThatItMayNotWant() throws XPathExpressionException {
     String required =
         "/*/*[name()='dependencies']/*[not(*[name()='optional' or name()='scope'])]"

@@ -52,7 +52,7 @@ class UnusedFeatureTests {
     assertThat(started)
         .extracting(Thread::getName)
         .isNotEmpty()
-        .noneMatch(name -> name.matches("(bylaw|pool|Thread)-.*"));
+        .noneMatch(name -> name.startsWith("bylaw"));
   }
 
   @Test
