@@ -5,11 +5,14 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.OutputStreamAppender;
+import dev.bylaw.Request;
 import dev.bylaw.benchmarks.RouteWorkload.Input;
 import dev.bylaw.spring.PolicyAuthorizationManager;
 import dev.bylaw.spring.PolicyResult;
+import dev.bylaw.spring.enforce.Attempt;
 import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
+import dev.bylaw.spring.enforce.Verdict;
 import dev.bylaw.spring.servlet.Routing;
 import dev.bylaw.spring.servlet.ServletRequestView;
 import java.io.OutputStream;
@@ -73,26 +76,22 @@ public class FeatureBenchmark extends Timed {
       logEverything((Logger) LoggerFactory.getLogger("policy.audit"));
     }
     if (feature == Feature.AUDIT_LOG || feature == Feature.AUTHORIZATION_EVENTS) {
-      decider =
-          ServletInputs.of(workload, ServletInputs::password)
-              .decidedBy(reporting(manager, context));
+      decider = ServletInputs.of(workload, ServletInputs::password).decidedBy(reporting(context));
     }
   }
 
-  /** Does with each result what the starter's filter does. */
-  private static PolicyAuthorizationManager reporting(
-      PolicyAuthorizationManager manager, ApplicationContext context) {
+  /** Decides, audits and publishes each request, as the starter's filter does. */
+  private static PolicyAuthorizationManager reporting(ApplicationContext context) {
     PolicyEnforcer enforcer = context.getBean(PolicyEnforcer.class);
     Callers callers = context.getBean(Callers.class);
     Routing routing = context.getBean(Routing.class);
     return (sender, secured) -> {
-      PolicyResult result = manager.authorize(sender, secured);
-      enforcer.report(
-          () -> callers.ofRequest(sender.get()),
-          new ServletRequestView(secured.getRequest(), routing),
-          secured.getRequest(),
-          result);
-      return result;
+      Request sent = new ServletRequestView(secured.getRequest(), routing);
+      Verdict verdict =
+          enforcer.authorize(
+              callers.ofRequest(sender.get(), sent),
+              new Attempt.OfRequest(sent, secured.getRequest(), List.of(sent)));
+      return new PolicyResult(verdict.decision(), verdict instanceof Verdict.Granted);
     };
   }
 
