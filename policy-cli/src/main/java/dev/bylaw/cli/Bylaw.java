@@ -1,6 +1,6 @@
 package dev.bylaw.cli;
 
-import dev.bylaw.PolicyEngine;
+import dev.bylaw.load.LoadedPolicies;
 import dev.bylaw.load.PolicyLoadException;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.model.Position;
@@ -67,17 +67,17 @@ public final class Bylaw {
   }
 
   /** Loads the policies under some paths to try them, with limiters that run on the given clock. */
-  static PolicyEngine load(List<Path> paths, InstantSource clock) {
+  static LoadedPolicies load(List<Path> paths, InstantSource clock) {
     return load(loaderOf(paths).tolerateFirstMatch().sandbox(clock), paths);
   }
 
   /** Loads the policies under some paths as strictly as an application would. */
-  static PolicyEngine check(List<Path> paths) {
+  static LoadedPolicies check(List<Path> paths) {
     return load(loaderOf(paths).sandbox(InstantSource.system()), paths);
   }
 
-  private static PolicyEngine load(PolicyLoader loader, List<Path> paths) {
-    PolicyEngine engine = loader.load();
+  private static LoadedPolicies load(PolicyLoader loader, List<Path> paths) {
+    LoadedPolicies engine = loader.load();
     if (engine.policies().policies().isEmpty() && engine.policies().toolPolicies().isEmpty()) {
       Position position = new Position(paths.get(0).toString(), 0, 0);
       throw new PolicyLoadException(

@@ -97,8 +97,8 @@ final class DiffCommand implements Callable<Integer> {
   /** Both versions, freshly loaded, with limiters that the same calls drain. */
   private final class Replay {
     private final CaseClock clock = CaseClock.stopped();
-    private final LoadedPolicies old = (LoadedPolicies) Bylaw.load(List.of(before), clock);
-    private final LoadedPolicies changed = (LoadedPolicies) Bylaw.load(List.of(after), clock);
+    private final LoadedPolicies old = Bylaw.load(List.of(before), clock);
+    private final LoadedPolicies changed = Bylaw.load(List.of(after), clock);
 
     void compare(Case call, Changes changes) {
       clock.moveTo(call);

@@ -30,7 +30,7 @@ public final class TenantBounds {
     Problems problems = new Problems();
     return new TenantBounds(
         PolicyLoadException.unlessFailed(
-            StoredCompiler.bounds(mayGrant, mayNotDeny, problems), problems),
+            StoredCompiler.readBounds(mayGrant, mayNotDeny, problems), problems),
         DEFAULT_MEMORY);
   }
 

@@ -1,19 +1,25 @@
 package dev.bylaw.internal.compile;
 
+import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.internal.syntax.SourceText;
 import dev.bylaw.load.spi.LocationSetting;
 import dev.bylaw.model.Position;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.core.io.Resource;
 
 /**
  * The locations that a setting lists. Each file that one could take for being in force is loaded,
- * or is named under {@code ignore:}, or is reported by {@link LeftOutFiles}.
+ * or is named under {@code ignore:}, or is reported as left out.
  */
 public final class Locations {
   private static final String OPTIONAL = "optional:";
@@ -25,6 +31,9 @@ public final class Locations {
 
   /** The optional locations that had files when they were last there. */
   private final Set<String> filled = ConcurrentHashMap.newKeySet();
+
+  /** A file that looks as if it were loaded, since it is under this location. */
+  private record Expected(Resource file, String location) {}
 
   public Locations(LocationSetting setting) {
     this.setting = setting;
@@ -43,17 +52,18 @@ public final class Locations {
   /** The files to load now. It reports what is missing, has vanished or is left out. */
   List<Resource> checkedFiles(Problems problems) {
     List<Resource> files = new ArrayList<>();
-    LeftOutFiles leftOut = new LeftOutFiles(setting.name(), roots, problems);
+    List<Resource> ignored = new ArrayList<>();
+    List<Expected> expected = new ArrayList<>();
     for (String written : locations) {
       int errors = problems.errorCount();
       List<Resource> found = find(written, problems);
       if (written.startsWith(IGNORE)) {
-        leftOut.ignore(found);
+        ignored.addAll(found);
         continue;
       }
       List<Resource> taken = taken(written, found);
       files.addAll(taken);
-      leftOut.expect(found, bare(written));
+      found.forEach(file -> expected.add(new Expected(file, bare(written))));
       if (!taken.isEmpty()) {
         filled.add(written);
       } else if (problems.errorCount() == errors) {
@@ -62,9 +72,15 @@ public final class Locations {
     }
     if (setting.defaultLocation() != null) {
       String folder = bare(setting.defaultLocation());
-      leftOut.expect(find(folder.replace("classpath:", "classpath*:"), problems), folder);
+      find(folder.replace("classpath:", "classpath*:"), problems)
+          .forEach(file -> expected.add(new Expected(file, folder)));
     }
-    leftOut.report(files);
+    Set<Object> seen = new HashSet<>();
+    Stream.concat(files.stream(), ignored.stream()).map(PolicyFiles::identityOf).forEach(seen::add);
+    expected.removeIf(one -> !seen.add(PolicyFiles.identityOf(one.file())));
+    if (!expected.isEmpty()) {
+      reportLeftOut(expected, files, problems);
+    }
     return files;
   }
 
@@ -109,5 +125,62 @@ public final class Locations {
     String prefix =
         written.startsWith(OPTIONAL) ? OPTIONAL : written.startsWith(IGNORE) ? IGNORE : "";
     return written.substring(prefix.length());
+  }
+
+  /**
+   * A file that may restrict something fails the load. One that can only grant is a warning, since
+   * without it less is allowed. An identical copy among the loaded files stands for it.
+   */
+  private void reportLeftOut(List<Expected> leftOut, List<Resource> loaded, Problems problems) {
+    Set<String> copies =
+        loaded.stream()
+            .map(file -> problems.attempt(() -> SourceText.read(file).text()))
+            .collect(Collectors.toSet());
+    for (Expected one : leftOut) {
+      SourceText text = problems.attempt(() -> SourceText.read(one.file()));
+      if (text != null && !copies.contains(text.text())) {
+        report(one, text, problems);
+      }
+    }
+  }
+
+  private void report(Expected one, SourceText text, Problems problems) {
+    String everywhere = one.location().replace("classpath:", "classpath*:");
+    String why =
+        roots.isOwn(one.file())
+            ? "%2$s leaves out this file of %1$s, as setting it replaces its default; add %1$s to the list, or ignore:%1$s to do without it"
+                .formatted(one.location(), setting.name())
+            : "this file is in a dependency, which %s does not reach; list %2$s to load every dependency's too, or ignore:%2$s to do without them"
+                .formatted(one.location(), everywhere);
+    Position position = new Position(text.name(), 0, 0);
+    if (mayRestrict(text)) {
+      problems.error(position, why);
+    } else {
+      problems.warn(position, why);
+    }
+  }
+
+  /** It errs towards yes: what cannot be read may restrict, and so may any tool policy. */
+  private static boolean mayRestrict(SourceText text) {
+    Problems unread = new Problems();
+    Documents documents = new Documents(unread);
+    unread.run(() -> documents.addFile(text, SourceText.Limit.FILE));
+    return unread.errorCount() > 0
+        || !documents.toolPolicies.isEmpty()
+        || !documents.catalog.isEmpty()
+        || documents.policies.stream().anyMatch(Locations::mayRestrict);
+  }
+
+  private static boolean mayRestrict(Node node) {
+    if (node instanceof Node.Mapping mapping) {
+      return mapping.entries().stream()
+          .anyMatch(
+              entry ->
+                  entry.key().toLowerCase(Locale.ROOT).contains("limiter")
+                      || mayRestrict(entry.value()));
+    }
+    return node instanceof Node.Sequence sequence
+        ? sequence.values().stream().anyMatch(Locations::mayRestrict)
+        : node instanceof Node.Scalar scalar && scalar.value().equalsIgnoreCase("deny");
   }
 }

@@ -24,25 +24,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles tenants' stored policies, within the bounds that the platform sets. */
-public final class StoredCompiler {
+public record StoredCompiler(PolicyCompiler compiler, Bounds bounds, long mostBytes) {
   /** The most limiters that a tenant's policies may have between them. */
   private static final int MOST_LIMITERS = 50;
 
   /** What is already stored loads up to this size, whatever the budget has since become. */
   private static final long MOST_BYTES_LOADED = 256 << 20;
 
-  private final PolicyCompiler compiler;
-  private final Bounds bounds;
-  private final long mostBytes;
-
-  public StoredCompiler(PolicyCompiler compiler, Bounds bounds, long mostBytes) {
-    this.mostBytes = mostBytes;
-    this.compiler = compiler;
-    this.bounds = bounds;
-  }
-
   /** Reads the bounds, or returns null once every error is among the problems. */
-  public static @Nullable Bounds bounds(
+  public static @Nullable Bounds readBounds(
       List<String> mayGrant, List<String> mayNotDeny, Problems problems) {
     RateLimitStore unused =
         limit -> {

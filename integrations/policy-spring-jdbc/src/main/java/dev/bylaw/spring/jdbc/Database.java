@@ -5,6 +5,10 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.sql.SQLTransactionRollbackException;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -23,6 +27,7 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 
 /**
  * The application's database, in transactions of our own. They never join the caller's: a refusal
@@ -43,7 +48,10 @@ public final class Database implements AutoCloseable {
   private static final int ATTEMPTS = 5;
 
   private final @Nullable SidePool sidePool;
-  private final @Nullable OwnThreads ownThreads;
+
+  /** They know nothing of their callers, so that a router sends them all to one place. */
+  private final @Nullable ExecutorService ownThreads;
+
   private final DataSource dataSource;
   private final TransactionTemplate transactions;
   private final JdbcClient client;
@@ -62,7 +70,10 @@ public final class Database implements AutoCloseable {
   public Database(
       DataSource applications, String name, @Nullable Integer poolSize, boolean byCaller) {
     sidePool = HIKARI_PRESENT ? SidePool.beside(applications, name) : null;
-    ownThreads = sidePool == null && !byCaller ? new OwnThreads(name) : null;
+    ownThreads =
+        sidePool == null && !byCaller
+            ? Executors.newCachedThreadPool(task -> ownThread(task, name))
+            : null;
     JdbcTransactionManager manager =
         new JdbcTransactionManager(sidePool != null ? sidePool.dataSource() : applications);
     // The manager looks through a transaction-aware proxy, and so must we.
@@ -158,7 +169,7 @@ public final class Database implements AutoCloseable {
       sidePool.close();
     }
     if (ownThreads != null) {
-      ownThreads.close();
+      ownThreads.shutdown();
     }
   }
 
@@ -175,7 +186,22 @@ public final class Database implements AutoCloseable {
   }
 
   private <T> T onChosenThread(Supplier<T> work) {
-    return ownThreads != null ? ownThreads.call(work) : work.get();
+    try {
+      return ownThreads != null
+          ? CompletableFuture.supplyAsync(work, ownThreads).join()
+          : work.get();
+    } catch (CompletionException failure) {
+      if (failure.getCause() != null) {
+        ReflectionUtils.rethrowRuntimeException(failure.getCause());
+      }
+      throw failure;
+    }
+  }
+
+  private static Thread ownThread(Runnable task, String name) {
+    Thread thread = new Thread(null, task, name, 0, /* inheritThreadLocals= */ false);
+    thread.setDaemon(true);
+    return thread;
   }
 
   private boolean failsToRoute() {

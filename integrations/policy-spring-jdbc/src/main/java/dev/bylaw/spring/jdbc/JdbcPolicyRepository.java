@@ -1,8 +1,14 @@
 package dev.bylaw.spring.jdbc;
 
+import static dev.bylaw.spring.jdbc.StoredPolicies.sourceOf;
+import static dev.bylaw.spring.jdbc.StoredPolicies.sourcesOf;
+
 import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.load.PolicyLoadException;
 import dev.bylaw.load.PolicyVersions;
 import dev.bylaw.model.Policy;
+import dev.bylaw.model.Position;
+import dev.bylaw.model.Problem;
 import dev.bylaw.spring.repository.PolicyRepository;
 import dev.bylaw.spring.repository.PolicyRevision;
 import dev.bylaw.spring.version.BareRoles;
@@ -45,36 +51,42 @@ final class JdbcPolicyRepository implements PolicyRepository {
         !tenantId.equals(PolicyPrincipal.PLATFORM_TENANT),
         "The platform's policies apply to every tenant, so they are configured and not stored");
     if (text.length() > MAX_TEXT_LENGTH) {
-      throw StoredText.error(
-          policyId, "a stored policy has at most " + MAX_TEXT_LENGTH + " characters");
+      throw error(policyId, "a stored policy has at most " + MAX_TEXT_LENGTH + " characters");
     }
     if (versions.policies().policies().stream().map(Policy::id).anyMatch(policyId::equals)) {
-      throw StoredText.error(policyId, "the id is that of a configured policy; choose another");
+      throw error(policyId, "the id is that of a configured policy; choose another");
     }
     requireName("author", author);
     // The check compiles, so it must not hold the lock on which every tenant's writers take turns.
     Optional<PolicyRevision> saved = Optional.empty();
     while (saved.isEmpty()) {
       List<PolicyRevision> beside = table.inForce(tenantId);
-      check(tenantId, policyId, text, beside);
+      check(tenantId, policyId, text, beside, expectedRevision == NEW);
       saved = table.append(tenantId, policyId, text, beside, expectedRevision, author, now());
     }
     stored.refreshAfterSave(tenantId);
     return saved.get();
   }
 
-  private void check(String tenantId, String policyId, String text, List<PolicyRevision> inForce) {
+  private void check(
+      String tenantId, String policyId, String text, List<PolicyRevision> inForce, boolean isNew) {
     List<PolicyRevision> others =
         inForce.stream().filter(it -> !it.policyId().equals(policyId)).toList();
-    Policy policy =
-        versions
-            .inForce()
-            .check(tenantId, StoredText.source(policyId, text), StoredPolicies.sourcesOf(others));
+    Policy policy = versions.inForce().check(tenantId, sourceOf(policyId, text), sourcesOf(others));
     roles.require(List.of(policy));
     if (!policy.id().equals(policyId)) {
-      throw StoredText.error(
+      throw error(
           policyId, "the text has the id '" + policy.id() + "'; give it '" + policyId + "'");
     }
+    if (isNew && others.size() >= MAX_POLICIES) {
+      throw error(
+          policyId, "a tenant has at most " + MAX_POLICIES + " policies; delete or merge some");
+    }
+  }
+
+  private static PolicyLoadException error(String policyId, String message) {
+    Position whole = new Position(sourceOf(policyId, "").name(), 0, 0);
+    return new PolicyLoadException(List.of(new Problem(whole, message)));
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.bylaw.spring.jdbc;
 
-import static dev.bylaw.spring.repository.PolicyRepository.MAX_POLICIES;
 import static dev.bylaw.spring.repository.PolicyRepository.NEW;
 
 import dev.bylaw.spring.repository.PolicyRevision;
@@ -57,11 +56,6 @@ final class RevisionTable {
             return Optional.<PolicyRevision>empty();
           }
           long revision = retire(sql, tenantId, policyId, expectedRevision) + 1;
-          if (expectedRevision == NEW && beside != null && beside.size() >= MAX_POLICIES) {
-            throw StoredText.error(
-                policyId,
-                "a tenant has at most " + MAX_POLICIES + " policies; delete or merge some");
-          }
           long last = sql.sql(LAST_NUMBER).query(long.class).single();
           sql.sql(
                   """
@@ -111,15 +105,6 @@ final class RevisionTable {
         .param(tenantId)
         .query((row, i) -> Map.entry(row.getString(1), row.getLong(2)))
         .set();
-  }
-
-  /** The tenants that have a policy in force. */
-  List<String> tenants() {
-    return database.transact(
-        sql ->
-            sql.sql("SELECT DISTINCT tenant_id FROM bylaw_policy_revision WHERE in_force = TRUE")
-                .query((row, i) -> row.getString(1))
-                .list());
   }
 
   List<PolicyRevision> inForce() {

@@ -151,7 +151,7 @@ public final class StoredPolicies implements AutoCloseable {
       log.warn("The stored policies have been set back, as by a restore; reading them all again");
       Change last = table.lastChange().orElse(null);
       Set<String> all = new HashSet<>(tenants.keySet());
-      all.addAll(table.tenants());
+      table.inForce().forEach(revision -> all.add(revision.tenantId()));
       all.forEach(this::refresh);
       position = last;
     } else if (!changes.isEmpty()) {
@@ -176,10 +176,18 @@ public final class StoredPolicies implements AutoCloseable {
     }
   }
 
+  /**
+   * Names it for errors. The suffix keeps an id that ends in {@code .json} from choosing the
+   * parser.
+   */
+  static PolicySource sourceOf(String policyId, String text) {
+    return new PolicySource(policyId + " (stored)", text);
+  }
+
   static List<PolicySource> sourcesOf(List<PolicyRevision> revisions) {
     return revisions.stream()
         .sorted(Comparator.comparing(PolicyRevision::policyId))
-        .map(row -> StoredText.source(row.policyId(), Objects.requireNonNullElse(row.text(), "")))
+        .map(row -> sourceOf(row.policyId(), Objects.requireNonNullElse(row.text(), "")))
         .toList();
   }
 

@@ -4,17 +4,16 @@ import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.internal.config.ConfiguredPolicies;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aot.generate.ValueCodeGenerator;
 import org.springframework.beans.factory.aot.BeanFactoryInitializationAotContribution;
 import org.springframework.beans.factory.aot.BeanFactoryInitializationAotProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.io.ClassPathResource;
-import org.springframework.javapoet.CodeBlock;
 import org.springframework.javapoet.MethodSpec;
 
 /**
@@ -62,10 +61,7 @@ final class PolicyBuildProcessor implements BeanFactoryInitializationAotProcesso
   }
 
   private static void register(PolicyBuild build, MethodSpec.Builder method) {
-    List<String> switches =
-        build.switches().entrySet().stream()
-            .flatMap(entry -> Stream.of(entry.getKey(), entry.getValue()))
-            .toList();
+    ValueCodeGenerator values = ValueCodeGenerator.withDefaults();
     method
         .addJavadoc("Registers the check that a start fits what the policies were built with.")
         .addModifiers(Modifier.PRIVATE)
@@ -74,16 +70,9 @@ final class PolicyBuildProcessor implements BeanFactoryInitializationAotProcesso
             "beans.registerSingleton($S, new $T($L, $L, $L, $L))",
             "policyBuild",
             PolicyBuild.class,
-            of(Map.class, switches),
-            of(List.class, build.locations()),
-            of(List.class, build.files()),
-            of(List.class, build.configuration()));
-  }
-
-  private static CodeBlock of(Class<?> type, List<String> values) {
-    return CodeBlock.of(
-        "$T.of($L)",
-        type,
-        values.stream().map(value -> CodeBlock.of("$S", value)).collect(CodeBlock.joining(", ")));
+            values.generateCode(build.switches()),
+            values.generateCode(build.locations()),
+            values.generateCode(build.files()),
+            values.generateCode(build.configuration()));
   }
 }

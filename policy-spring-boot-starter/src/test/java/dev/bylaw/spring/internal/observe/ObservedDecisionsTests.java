@@ -143,7 +143,7 @@ class ObservedDecisionsTests {
     }
 
     assertThat(counts())
-        .hasSize(PolicyTags.MOST_NAMED + 1)
+        .hasSize(ObservedDecisions.MOST_NAMED + 1)
         .containsEntry("request allow (other)", 60L);
   }
 
