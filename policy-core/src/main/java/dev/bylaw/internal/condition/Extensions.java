@@ -49,9 +49,8 @@ public final class Extensions implements PolicyExtension.Registry {
   private <T> void add(Map<String, T> registered, String name, T value) {
     if (builtIn.contains(name) || registered.putIfAbsent(name, value) != null) {
       throw new IllegalArgumentException(
-          "A PolicyExtension registers '"
-              + name
-              + "', which is already taken; choose another name");
+          "A PolicyExtension registers '%s', which is already taken; choose another name"
+              .formatted(name));
     }
   }
 

@@ -96,11 +96,9 @@ public enum Names {
     String root = steps.get(0);
     Set<String> roots = rootsOf(definitions);
     if (!roots.contains(root) && rootsOf(this == TOOL ? OF_STATEMENTS : OF_TOOLS).contains(root)) {
-      return Messages.quote(name)
-          + " cannot be read in "
-          + (this == TOOL ? "a tool policy" : "a statement")
-          + "; the names here start with: "
-          + String.join(", ", roots);
+      String place = this == TOOL ? "a tool policy" : "a statement";
+      return "%s cannot be read in %s; the names here start with: %s"
+          .formatted(Messages.quote(name), place, String.join(", ", roots));
     }
     List<String> candidates = new ArrayList<>();
     definitions.forEach(

@@ -163,11 +163,8 @@ final class StructuredCompiler {
     try {
       return compiler.compile(node.text());
     } catch (IllegalArgumentException e) {
-      throw node.error(
-          "in "
-              + Messages.quote(node.writtenText())
-              + ": "
-              + node.shown(String.valueOf(e.getMessage())));
+      String problem = node.shown(String.valueOf(e.getMessage()));
+      throw node.error("in " + Messages.quote(node.writtenText()) + ": " + problem);
     }
   }
 

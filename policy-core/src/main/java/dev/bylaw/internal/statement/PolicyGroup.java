@@ -47,13 +47,9 @@ public final class PolicyGroup {
     }
     // All who hold the same policies share one index of them.
     Map<List<CheckedPolicy>, ActionIndex> built = new HashMap<>();
-    Function<List<CheckedPolicy>, ActionIndex> index =
-        held ->
-            built.computeIfAbsent(
-                held,
-                key ->
-                    new ActionIndex(
-                        key.stream().map(candidates::get).flatMap(List::stream).toList()));
+    Function<List<CheckedPolicy>, ActionIndex> build =
+        held -> new ActionIndex(held.stream().map(candidates::get).flatMap(List::stream).toList());
+    Function<List<CheckedPolicy>, ActionIndex> index = held -> built.computeIfAbsent(held, build);
     this.policies = List.copyOf(policies);
     this.global = index.apply(forAll);
     this.hasAttached = !ids.isEmpty();
@@ -72,9 +68,8 @@ public final class PolicyGroup {
     List<CheckedPolicy> together = new ArrayList<>();
     List<ActionIndex> indexes = new ArrayList<>();
     for (CheckedPolicy policy : held) {
-      Policy description = policy.description();
-      if (description.attachedRoles().size() + description.attachedPrincipals().size()
-          > MOST_COPIES) {
+      Policy it = policy.description();
+      if (it.attachedRoles().size() + it.attachedPrincipals().size() > MOST_COPIES) {
         indexes.add(index.apply(List.of(policy)));
       } else {
         together.add(policy);

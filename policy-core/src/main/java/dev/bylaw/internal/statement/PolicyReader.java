@@ -7,6 +7,7 @@ import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.internal.condition.Names;
 import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.language.Allowance;
 import dev.bylaw.internal.language.ConditionReader;
 import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.Messages;
@@ -15,13 +16,13 @@ import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.model.ActionPattern;
 import dev.bylaw.model.Policy;
 import dev.bylaw.model.Statement;
+import dev.bylaw.model.Statement.Effect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Reads and checks policies of statements. */
 public final class PolicyReader {
@@ -88,19 +89,16 @@ public final class PolicyReader {
           "condition",
           "a policy's own condition has no action to capture " + name + "; move it to a statement");
     }
-    checkResource(
-        fields, condition, statements.stream().flatMap(statement -> statement.targets().stream()));
+    List<Target> targets = statements.stream().flatMap(it -> it.targets().stream()).toList();
+    checkResource(fields, condition, targets);
 
-    if (conditions.allowance().isTenants()) {
+    Allowance allowance = conditions.allowance();
+    if (allowance.isTenants()) {
       int holders = attachment.roles().size() + attachment.principals().size();
-      conditions.allowance().statement(holders);
-      statements.stream()
-          .flatMap(statement -> statement.targets().stream())
-          .forEach(
-              target ->
-                  conditions
-                      .allowance()
-                      .indexed(target.description().pattern(), PolicyGroup.mostCopies(holders)));
+      allowance.statement(holders);
+      for (Target target : targets) {
+        allowance.indexed(target.description().pattern(), PolicyGroup.mostCopies(holders));
+      }
     }
     Policy description =
         new Policy(
@@ -129,12 +127,8 @@ public final class PolicyReader {
   private CheckedStatement statement(Node node, int index, String owner) {
     Fields fields = new Fields(node, "a statement", STATEMENT_KEYS, problems);
     String name = fields.optional("name", Node::text, "");
-    Statement.Effect effect =
-        fields.optional(
-            "effect",
-            value -> value.oneOf(Statement.Effect.class, "effect"),
-            Statement.Effect.ALLOW);
-    boolean denies = effect == Statement.Effect.DENY;
+    Effect effect = fields.optional("effect", it -> it.oneOf(Effect.class, "effect"), Effect.ALLOW);
+    boolean denies = effect == Effect.DENY;
     fields.require("action");
     List<Target> targets =
         fields.optional("action", value -> actions.read(value, denies), List.of());
@@ -152,7 +146,7 @@ public final class PolicyReader {
           "a deny cannot hold a rate limiter; put it in an allow, which then refuses what exceeds it");
     }
     conditions.allowance().statement(targets.size() + except.size());
-    checkResource(fields, condition, targets.stream());
+    checkResource(fields, condition, targets);
     for (Expr.Name variable : condition.namesOf(PATH_VARIABLE)) {
       checkCaptured(fields, String.join(".", variable.keys()), targets);
     }
@@ -173,23 +167,17 @@ public final class PolicyReader {
   }
 
   private static void checkResource(
-      Fields fields, CheckedCondition condition, Stream<Target> targets) {
+      Fields fields, CheckedCondition condition, List<Target> targets) {
     List<Expr.Name> names = condition.namesOf(Expr.Name.RESOURCE);
-    if (!names.isEmpty()) {
-      targets
-          .filter(
-              target ->
-                  target instanceof Target.Http
-                      || target.description().kind() == ActionPattern.Kind.ANY)
-          .findFirst()
-          .ifPresent(
-              target ->
-                  fields.error(
-                      "condition",
-                      names.get(0)
-                          + " cannot be read, because "
-                          + Messages.quote(target.description().toString())
-                          + " covers HTTP requests, which have no resource; use a named action such as order:read"));
+    for (int i = 0; i < targets.size() && !names.isEmpty(); i++) {
+      ActionPattern action = targets.get(i).description();
+      if (action.kind() == ActionPattern.Kind.HTTP || action.kind() == ActionPattern.Kind.ANY) {
+        fields.error(
+            "condition",
+            "%s cannot be read, because %s covers HTTP requests, which have no resource; use a named action such as order:read"
+                .formatted(names.get(0), Messages.quote(action.toString())));
+        return;
+      }
     }
   }
 
@@ -198,13 +186,11 @@ public final class PolicyReader {
       if (!(target instanceof Target.Http http && http.pattern().captures(variable))) {
         fields.error(
             "condition",
-            "the action "
-                + Messages.quote(target.description().toString())
-                + " does not capture the path variable "
-                + Messages.quote(variable)
-                + "; every pattern of the statement needs {"
-                + variable
-                + "}");
+            "the action %s does not capture the path variable %s; every pattern of the statement needs {%s}"
+                .formatted(
+                    Messages.quote(target.description().toString()),
+                    Messages.quote(variable),
+                    variable));
       }
     }
   }

@@ -46,24 +46,18 @@ final class ShadowedAllows {
   }
 
   void report(Problems problems) {
-    try {
-      reportEach(problems);
-    } catch (Work.Spent e) {
-      // This is advice to the policy's author, on which no bound of a tenant rests.
-    }
-  }
-
-  private void reportEach(Problems problems) {
     int first = 0;
-    for (CheckedStatement statement : policy.statements) {
-      if (!statement.denies()) {
-        int end = first + statement.targets().size();
+    try {
+      for (CheckedStatement statement : policy.statements) {
+        int end = first + (statement.denies() ? 0 : statement.targets().size());
         // An allow with a limiter has its effect whatever else matches.
         if (!statement.condition().limited() && end > first) {
           report(statement, allows.subList(first, end), problems);
         }
         first = end;
       }
+    } catch (Work.Spent e) {
+      // This is advice to the policy's author, on which no bound of a tenant rests.
     }
   }
 
@@ -84,12 +78,9 @@ final class ShadowedAllows {
     }
     Candidate rival = habit != null ? habit : Objects.requireNonNull(broader);
     String message =
-        targets.get(0).decision.by()
-            + " has no effect, because "
-            + rival.decision.by()
-            + " ("
-            + rival.target.description()
-            + ") allows all that it does; allows add up, so give the broader one an 'except', or remove this one";
+        "%s has no effect, because %s (%s) allows all that it does; allows add up, so give the broader one an 'except', or remove this one"
+            .formatted(
+                targets.get(0).decision.by(), rival.decision.by(), rival.target.description());
     if (habit != null) {
       problems.slip(Problems.Slip.FIRST_MATCH, statement.description().position(), message);
     } else {
@@ -123,11 +114,8 @@ final class ShadowedAllows {
         && Arrays.stream(rivals)
             .limit(MOST_RIVALS)
             .filter(it -> it.stage == Candidate.Stage.DENY && it.policy == policy)
-            .noneMatch(
-                deny ->
-                    deny.except == null
-                        && unmet.implies(deny.condition.tree())
-                        && includes(deny, narrow));
+            .filter(deny -> deny.except == null && unmet.implies(deny.condition.tree()))
+            .noneMatch(deny -> includes(deny, narrow));
   }
 
   private @Nullable Candidate anyBroader(Candidate narrow, Candidate[] rivals) {

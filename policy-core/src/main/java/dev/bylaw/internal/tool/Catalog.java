@@ -95,11 +95,8 @@ public final class Catalog {
           && of(entry.name()).syntax() == Syntax.NONE) {
         problems.error(
             entry.position(),
-            "the entry at "
-                + glob.position()
-                + " says first that "
-                + Messages.quote(entry.name())
-                + " has no command; move this entry before it");
+            "the entry at %s says first that %s has no command; move this entry before it"
+                .formatted(glob.position(), Messages.quote(entry.name())));
       }
     }
   }

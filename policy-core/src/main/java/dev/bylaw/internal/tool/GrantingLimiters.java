@@ -1,6 +1,7 @@
 package dev.bylaw.internal.tool;
 
-import dev.bylaw.internal.condition.PartialEvaluator;
+import static dev.bylaw.internal.condition.PartialEvaluator.withoutLimiters;
+
 import dev.bylaw.internal.condition.Premise;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Messages;
@@ -41,13 +42,11 @@ record GrantingLimiters(List<CheckedToolPolicy> policies, Problems problems) {
                 other, rule, other.tier() == policy.tier() ? limiter.tools().exact() : Set.of())) {
           problems.error(
               limiter.description().position(),
-              "rule "
-                  + Messages.quote(limiter.id())
-                  + " grants all that it limits, which makes the narrower "
-                  + Messages.quote(rule.id())
-                  + " at "
-                  + rule.description().position()
-                  + " pointless; move the limiter into that rule, or remove that rule");
+              "rule %s grants all that it limits, which makes the narrower %s at %s pointless; move the limiter into that rule, or remove that rule"
+                  .formatted(
+                      Messages.quote(limiter.id()),
+                      Messages.quote(rule.id()),
+                      rule.description().position()));
           return;
         }
       }
@@ -99,9 +98,8 @@ record GrantingLimiters(List<CheckedToolPolicy> policies, Problems problems) {
         && covers(broad.risks(), narrow.risks())
         && (broad.command() == null
             || (narrow.command() != null && broad.command().grantsAllOf(narrow.command())))
-        && new Premise(
-                PartialEvaluator.withoutLimiters(narrow.condition().tree()), Work.unlimited())
-            .implies(PartialEvaluator.withoutLimiters(broad.condition().tree()));
+        && new Premise(withoutLimiters(narrow.condition().tree()), Work.unlimited())
+            .implies(withoutLimiters(broad.condition().tree()));
   }
 
   private static <T> boolean covers(Set<T> broad, Set<T> narrow) {

@@ -11,6 +11,7 @@ import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.internal.syntax.Problems;
+import dev.bylaw.internal.tool.Catalog.Syntax;
 import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.model.ToolPolicy.RuleAction;
 import java.util.EnumSet;
@@ -119,48 +120,38 @@ public final class RuleReader {
       throw node.error("'examples' needs 'matches', 'misses' or both");
     }
     List<String> tools = rule.description().toolNames();
-    Catalog.Syntax syntax =
-        !tools.isEmpty() && catalog.of(tools.get(0)).syntax() == Catalog.Syntax.TEXT
-            ? Catalog.Syntax.TEXT
-            : Catalog.Syntax.SHELL;
+    boolean text = !tools.isEmpty() && catalog.of(tools.get(0)).syntax() == Syntax.TEXT;
+    Syntax syntax = text ? Syntax.TEXT : Syntax.SHELL;
     for (String key : EXAMPLE_KEYS) {
-      boolean wanted = key.equals("matches");
+
       for (Node example : examples.list(key, Function.identity())) {
-        problems.run(
-            () -> {
-              if (matches(
-                      rule,
-                      criteria,
-                      new GivenCommand(List.of(example.text()), null, syntax).read(),
-                      example)
-                  != wanted) {
-                throw example.error(
-                    "rule "
-                        + Messages.quote(rule.id())
-                        + (wanted
-                            ? " does not match its example "
-                            : " matches what it should miss: ")
-                        + Messages.quote(example.text())
-                        + "; correct the rule or the example");
-              }
-            });
+        problems.run(() -> checkExample(rule, criteria, example, syntax, key.equals("matches")));
       }
     }
     return node;
   }
 
-  private static boolean matches(
-      CheckedRule rule, CommandCriteria criteria, Command command, Node example) {
+  private static void checkExample(
+      CheckedRule rule, CommandCriteria criteria, Node example, Syntax syntax, boolean wanted) {
+    Command command = new GivenCommand(List.of(example.text()), null, syntax).read();
+    boolean matches;
     try {
       if (rule.effect() == RuleAction.ALLOW) {
         Grant grant = new Grant();
         grant.add(criteria.grants(command, new Work()));
-        return grant.covers(command);
+        matches = grant.covers(command);
+      } else {
+        CommandCriteria.Hit hit = criteria.restricts(command, new Work());
+        matches = hit != null && hit.sure();
       }
-      CommandCriteria.Hit hit = criteria.restricts(command, new Work());
-      return hit != null && hit.sure();
     } catch (Work.Spent e) {
       throw example.error("on this example, " + e.getMessage() + "; simplify it");
+    }
+    if (matches != wanted) {
+      String fault = wanted ? "does not match its example" : "matches what it should miss:";
+      throw example.error(
+          "rule %s %s %s; correct the rule or the example"
+              .formatted(Messages.quote(rule.id()), fault, Messages.quote(example.text())));
     }
   }
 }
