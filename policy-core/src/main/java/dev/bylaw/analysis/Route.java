@@ -5,10 +5,12 @@ import dev.bylaw.internal.path.PathOptions;
 import dev.bylaw.internal.path.PathShape;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.model.ActionPattern;
+import dev.bylaw.model.PolicySet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * A set of requests, by method and path pattern: those that an endpoint serves, or that a statement
@@ -35,6 +37,17 @@ public final class Route {
     return action.kind() == ActionPattern.Kind.HTTP
         ? of(action.pattern()).withMethods(action.methods()).ignoringCase(action.ignoresCase())
         : of("/**");
+  }
+
+  /** Returns the route of each path that a statement names, as an action or an exception. */
+  public static List<Route> allOf(PolicySet policies) {
+    return policies.policies().stream()
+        .flatMap(policy -> policy.statements().stream())
+        .flatMap(each -> Stream.concat(each.actions().stream(), each.except().stream()))
+        .filter(action -> action.kind() == ActionPattern.Kind.HTTP)
+        .distinct()
+        .map(Route::of)
+        .toList();
   }
 
   /** Returns the requests to the one path of these decoded segments. */

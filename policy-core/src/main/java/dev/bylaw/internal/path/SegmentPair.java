@@ -44,7 +44,7 @@ record SegmentPair(
     }
     // A regex and a literal do not agree on which letters differ only in case.
     if (second.kind() == Kind.LITERAL && (!secondIgnoresCase || first.kind() == Kind.LITERAL)) {
-      return first.holes().isEmpty() && matches(first, firstIgnoresCase, second.text(), false);
+      return first.holes().isEmpty() && firstMatches(second.text(), false);
     }
     return !secondIgnoresCase && first.kind() != Kind.OTHER && globCovers();
   }
@@ -63,14 +63,14 @@ record SegmentPair(
 
   boolean overlap() {
     if (first.kind() == Kind.LITERAL && second.kind() != Kind.LITERAL) {
-      return new SegmentPair(second, secondIgnoresCase, first, firstIgnoresCase, work).overlap();
+      return swapped().overlap();
     }
     if (first.kind() == Kind.OTHER && second.kind() == Kind.LITERAL) {
-      return secondIgnoresCase || matches(first, firstIgnoresCase, second.text(), true);
+      return secondIgnoresCase || firstMatches(second.text(), true);
     }
     boolean fold = firstIgnoresCase || secondIgnoresCase;
     if (first.kind() == Kind.LITERAL) {
-      return matches(first, fold, second.text(), true);
+      return fold ? first.text().equalsIgnoreCase(second.text()) : first.equals(second);
     }
     if (first.isAny() || second.isAny()) {
       return true;
@@ -88,8 +88,8 @@ record SegmentPair(
         .filter(segment -> !segment.isAny())
         .flatMap(SegmentPair::guesses)
         .filter(guess -> !guess.isEmpty())
-        .filter(guess -> matches(first, firstIgnoresCase, guess, true))
-        .filter(guess -> matches(second, secondIgnoresCase, guess, true))
+        .filter(guess -> firstMatches(guess, true))
+        .filter(guess -> swapped().firstMatches(guess, true))
         .findFirst()
         .orElseGet(() -> first.filledWith(UNLIKELY));
   }
@@ -100,19 +100,24 @@ record SegmentPair(
         .map(segment::filledWith);
   }
 
-  /** Whether a segment matches a value, for some values of its holes. */
-  private boolean matches(Segment segment, boolean ignoreCase, String value, boolean inDoubt) {
-    if (segment.kind() == Kind.LITERAL) {
-      return ignoreCase ? segment.text().equalsIgnoreCase(value) : segment.text().equals(value);
+  @SuppressWarnings("ArgumentSelectionDefectChecker")
+  private SegmentPair swapped() {
+    return new SegmentPair(second, secondIgnoresCase, first, firstIgnoresCase, work);
+  }
+
+  /** Whether the first matches a value, for some values of its holes. */
+  private boolean firstMatches(String value, boolean inDoubt) {
+    if (first.kind() == Kind.LITERAL) {
+      return firstIgnoresCase ? first.text().equalsIgnoreCase(value) : first.text().equals(value);
     }
-    if (segment.isAny() || (segment.kind() != Kind.OTHER && !ignoreCase)) {
-      return globMatches(segment.glob(), value, inDoubt);
+    if (first.isAny() || (first.kind() != Kind.OTHER && !firstIgnoresCase)) {
+      return globMatches(first.glob(), value, inDoubt);
     }
     try {
-      work.spend((long) SpringPattern.PARSING * segment.text().length());
-      SpringPattern pattern = PARSED.get(Map.entry(segment, ignoreCase));
+      work.spend((long) SpringPattern.PARSING * first.text().length());
+      SpringPattern pattern = PARSED.get(Map.entry(first, firstIgnoresCase));
       String path = CanonicalPath.encoded("/" + value);
-      String[] anyText = new String[segment.holes().size()];
+      String[] anyText = new String[first.holes().size()];
       pattern.foresee(path, true, anyText, work);
       return pattern.matches(path, true, anyText, true);
     } catch (Work.Spent | IllegalArgumentException | IllegalStateException cannotTell) {
@@ -120,12 +125,12 @@ record SegmentPair(
     }
   }
 
-  private boolean globMatches(String glob, String text, boolean inDoubt) {
-    long steps = glob.indexOf('*') < 0 ? 0 : (long) glob.length() * text.length();
+  private boolean globMatches(String wide, String narrow, boolean inDoubt) {
+    long steps = wide.indexOf('*') < 0 ? 0 : (long) wide.length() * narrow.length();
     if (steps > work.left()) {
       return inDoubt;
     }
     work.spend(steps);
-    return Glob.matches(glob, text);
+    return Glob.matches(wide, narrow);
   }
 }

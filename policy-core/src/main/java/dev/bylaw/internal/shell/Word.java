@@ -4,8 +4,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** A word with its quotes removed. Expansions stay in the text as they were written. */
-public final class Word {
+/**
+ * A word with its quotes removed. Expansions stay in the text as they were written.
+ *
+ * @param prefixLength the length of the text before the word turns {@linkplain #open open}; else of
+ *     all of it
+ */
+public record Word(String text, int traits, int prefixLength) {
 
   static final int QUOTED = 1;
   static final int VARIABLE = 1 << 1;
@@ -46,22 +51,8 @@ public final class Word {
   private static final Set<String> SYSTEM_FOLDERS = Set.of("/bin/", "/usr/bin/", "/usr/local/bin/");
   private static final Pattern LITERAL_SUFFIX = Pattern.compile("\\$(?:\\w++|\\{\\w++})[\\w./]");
 
-  private final String text;
-  private final int traits;
-  private final int prefixLength;
-
   Word(String text) {
     this(text, 0, text.length());
-  }
-
-  Word(String text, int traits, int prefixLength) {
-    this.text = text;
-    this.traits = traits;
-    this.prefixLength = prefixLength;
-  }
-
-  public String text() {
-    return text;
   }
 
   /** Whether the program receives exactly this text. */
@@ -77,11 +68,6 @@ public final class Word {
   /** Whether a wrapper puts something else in the place of part of the text. */
   public boolean replaced() {
     return has(INPUT | FOUND);
-  }
-
-  /** The length of the text before the word turns {@linkplain #open open}; else of all of it. */
-  public int prefixLength() {
-    return prefixLength;
   }
 
   /** The length of the text that the program receives as it is, before any glob or expansion. */

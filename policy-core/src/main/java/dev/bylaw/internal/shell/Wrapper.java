@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Describes a program that launches the command in its arguments: a row of {@link Wrappers}. */
-final class Wrapper {
+record Wrapper(Options options, Map<String, Set<Role>> roles, Set<Trait> traits) {
 
   /** What an option does to the launch. */
   enum Role {
@@ -48,6 +48,8 @@ final class Wrapper {
     JOINS_AFTER_DASHES,
     /** The command is one operand. */
     ONE_STRING,
+    /** One operand, such as a duration, precedes the command. */
+    OWN_OPERAND,
     /** The wrapper's own operand is a number. */
     NUMBER_FIRST,
     /** The operands are no command. */
@@ -58,13 +60,8 @@ final class Wrapper {
     READS_ARGUMENTS
   }
 
-  private final Options options;
-  private final Map<String, Set<Role>> roles = new HashMap<>();
-  private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
-  private int ownOperands;
-
   Wrapper(String letters, String names) {
-    this.options = Options.of(letters, names);
+    this(Options.of(letters, names), new HashMap<>(), EnumSet.noneOf(Trait.class));
     with(Role.IDLE, "help", "version");
   }
 
@@ -80,16 +77,6 @@ final class Wrapper {
     return this;
   }
 
-  /** States that one operand, such as a duration, precedes the command. */
-  Wrapper afterOperand() {
-    ownOperands = 1;
-    return this;
-  }
-
-  Options options() {
-    return options;
-  }
-
   Set<Role> roles(String option) {
     return roles.getOrDefault(option, Set.of());
   }
@@ -99,6 +86,6 @@ final class Wrapper {
   }
 
   int ownOperands() {
-    return ownOperands;
+    return is(Trait.OWN_OPERAND) ? 1 : 0;
   }
 }

@@ -18,6 +18,7 @@ import static dev.bylaw.internal.shell.Wrapper.Trait.JOINS_AFTER_DASHES;
 import static dev.bylaw.internal.shell.Wrapper.Trait.NO_COMMAND;
 import static dev.bylaw.internal.shell.Wrapper.Trait.NUMBER_FIRST;
 import static dev.bylaw.internal.shell.Wrapper.Trait.ONE_STRING;
+import static dev.bylaw.internal.shell.Wrapper.Trait.OWN_OPERAND;
 import static dev.bylaw.internal.shell.Wrapper.Trait.PERMUTES;
 import static dev.bylaw.internal.shell.Wrapper.Trait.READS_ARGUMENTS;
 import static dev.bylaw.internal.shell.Wrapper.Trait.SHELL_BY_DEFAULT;
@@ -69,8 +70,8 @@ final class Wrappers {
   /** What precedes a command in zsh, csh and fish, where bash would take it for the program. */
   private static void otherShells() {
     row("noglob nocorrect - ! not and or begin hup", "", "").with(ASSIGNS);
-    row("repeat", "", "").afterOperand().with(ASSIGNS);
-    row("sched", "o", "").afterOperand().with(JOINS);
+    row("repeat", "", "").with(OWN_OPERAND).with(ASSIGNS);
+    row("sched", "o", "").with(OWN_OPERAND).with(JOINS);
     row("emulate", "c:lLo:R", "").with(PERMUTES).with(NO_COMMAND).with(SCRIPT, "c");
   }
 
@@ -87,7 +88,7 @@ final class Wrappers {
         .with(SHELL, "i", "login", "s", "shell");
     row("doas", "a:C:Lnsu:", "").with(IDLE, "C", "L").with(SHELL, "s");
     row("pkexec", "u:", "user= keep-cwd disable-internal-agent").with(SHELL_BY_DEFAULT);
-    row("gosu su-exec", "", "").afterOperand();
+    row("gosu su-exec", "", "").with(OWN_OPERAND);
     row(
             "su runuser",
             "c:fg:G:lmpPs:u:w:hV",
@@ -100,7 +101,7 @@ final class Wrappers {
         .with(INTERPRETER, "s", "shell")
         .with(DIRECT, "u", "user")
         .with(IDLE, "h", "V");
-    row("sg", "", "").afterOperand().with(JOINS).with(ONE_STRING).with(SHELL_BY_DEFAULT);
+    row("sg", "", "").with(OWN_OPERAND).with(JOINS).with(ONE_STRING).with(SHELL_BY_DEFAULT);
     row(
             "setpriv",
             "dhV",
@@ -119,23 +120,23 @@ final class Wrappers {
     row("ionice", "c:n:p:P:tu:hV", "class= classdata= pid= pgid= ignore uid=")
         .with(IDLE, "pid", "P", "pgid", "u", "uid");
     row("timeout gtimeout", "fk:ps:v", "foreground kill-after= preserve-status signal= verbose")
-        .afterOperand()
+        .with(OWN_OPERAND)
         .with(NUMBER_FIRST);
     row(
             "flock",
             "sexunw:E:oFhV",
             "shared exclusive unlock nonblock nonblocking nb timeout= wait= conflict-exit-code="
                 + " close no-fork verbose")
-        .afterOperand();
+        .with(OWN_OPERAND);
     row(
             "chrt",
             "abdD:fimoP:pRrT:vhV",
             "all-tasks batch deadline fifo idle max other pid rr reset-on-fork sched-runtime="
                 + " sched-period= sched-deadline= verbose")
-        .afterOperand()
+        .with(OWN_OPERAND)
         .with(NUMBER_FIRST)
         .with(IDLE, "p", "pid", "m", "max");
-    row("taskset", "apchV", "all-tasks pid cpu-list").afterOperand().with(IDLE, "p", "pid");
+    row("taskset", "apchV", "all-tasks pid cpu-list").with(OWN_OPERAND).with(IDLE, "p", "pid");
     row(
         "prlimit",
         "c::d::e::f::i::l::m::n::q::r::s::t::u::v::x::y::p:o:hV",
@@ -155,7 +156,9 @@ final class Wrappers {
     row("busybox", "", "list list-full install").with(IDLE, "list", "list-full", "install");
     row("toybox", "", "long");
     row("stdbuf gstdbuf", "i:o:e:", "input= output= error=");
-    row("chroot", "g:G:u:", "groups= userspec= skip-chdir").afterOperand().with(SHELL_BY_DEFAULT);
+    row("chroot", "g:G:u:", "groups= userspec= skip-chdir")
+        .with(OWN_OPERAND)
+        .with(SHELL_BY_DEFAULT);
     row(
             "unshare",
             "muinpUCTfrcR:w:S:G:hV",
@@ -212,7 +215,7 @@ final class Wrappers {
             "aB:c:eE:fI:O:o:qm:T:hV",
             "append command= echo= return flush force log-in= log-out= log-io= log-timing="
                 + " logging-format= output-limit= quiet timing")
-        .afterOperand()
+        .with(OWN_OPERAND)
         .with(PERMUTES)
         .with(NO_COMMAND)
         .with(SHELL_BY_DEFAULT)

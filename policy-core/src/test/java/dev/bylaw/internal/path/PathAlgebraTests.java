@@ -89,7 +89,7 @@ class PathAlgebraTests {
     int claims = 0;
     for (Sample one : SAMPLES) {
       for (Sample other : SAMPLES) {
-        if (one != other && claim.test(List.of(one, other))) {
+        if (!one.name.equals(other.name) && claim.test(List.of(one, other))) {
           claims++;
           try {
             law.accept(one, other);

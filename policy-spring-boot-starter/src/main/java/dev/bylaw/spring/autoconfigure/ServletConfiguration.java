@@ -18,7 +18,6 @@ import java.util.EnumSet;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
-import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
@@ -29,16 +28,13 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
-import org.springframework.core.env.Environment;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.core.context.SecurityContextHolderStrategy;
 import org.springframework.security.web.AuthenticationEntryPoint;
-import org.springframework.security.web.access.WebInvocationPrivilegeEvaluator;
 import org.springframework.security.web.authentication.HttpStatusEntryPoint;
 import org.springframework.util.function.SingletonSupplier;
-import org.springframework.web.context.WebApplicationContext;
 
 /** The guard of HTTP requests. */
 @Configuration(proxyBeanMethods = false)
@@ -68,7 +64,8 @@ final class ServletConfiguration {
       Readings readings,
       PolicyProperties properties,
       ObjectProvider<SecurityContextHolderStrategy> strategy,
-      ObjectProvider<AuthenticationEntryPoint> entryPoint) {
+      ObjectProvider<AuthenticationEntryPoint> entryPoint,
+      ObjectProvider<PolicyAuthorizationManager> manager) {
     AuthenticationEntryPoint lateEntryPoint =
         (request, response, failure) ->
             entryPoint
@@ -76,72 +73,40 @@ final class ServletConfiguration {
                 .commence(request, response, failure);
     SecurityContextHolderStrategy contexts = PolicyAutoConfiguration.contexts(strategy);
     return new ServletGuard(
-        enforcer, callers, readings, properties.http().decided(), contexts, lateEntryPoint);
+        enforcer,
+        callers,
+        readings,
+        properties.http().decided(),
+        contexts,
+        lateEntryPoint,
+        manager::getObject);
   }
 
   /** First, so that a filter which another customizer puts behind the rules is behind ours too. */
   @Bean
   @Order(Ordered.HIGHEST_PRECEDENCE)
-  Customizer<HttpSecurity> policyHttpSecurityCustomizer(
-      ServletGuard guard, PolicyAuthorizationManager manager) {
-    return http -> guard.addFilters(http, manager);
+  Customizer<HttpSecurity> policyHttpSecurityCustomizer(ServletGuard guard) {
+    return guard::addFilters;
   }
 
-  /** Lets the policies answer for anonymous callers, where Boot would ask them to sign in. */
   @Bean
-  static BootsChains policyBootsChains(
-      ConfigurableListableBeanFactory beans,
-      ObjectProvider<PolicyProperties> properties,
-      ObjectProvider<ServletGuard> guard) {
-    return new BootsChains(
-        beans,
-        http -> {
-          if (refusesRequests(properties.getObject())) {
-            http.authorizeHttpRequests(
-                rules -> rules.requestMatchers(guard.getObject()::replacesSignIn).permitAll());
-          }
-        });
-  }
-
-  /** Spring Security declares its evaluator unconditionally, so it can only be wrapped. */
-  @Bean
-  static BeanPostProcessor policyPrivilegeEvaluatorPostProcessor(ApplicationContext context) {
-    return new BeanPostProcessor() {
-      @Override
-      public Object postProcessAfterInitialization(Object bean, String name) {
-        return name.equals("privilegeEvaluator")
-                && bean instanceof WebInvocationPrivilegeEvaluator rules
-                && context instanceof WebApplicationContext web
-            ? web.getBean(ServletGuard.class)
-                .privilegeEvaluator(
-                    rules,
-                    web.getBean(PolicyAuthorizationManager.class),
-                    web,
-                    PathPrefixes.servletPath(web.getEnvironment()))
-            : bean;
-      }
-    };
+  static SecurityPostProcessor policySecurityPostProcessor(
+      ApplicationContext context, ConfigurableListableBeanFactory beans) {
+    return new SecurityPostProcessor(context, beans);
   }
 
   /** A server collects its filters before the application's beans exist, so ours comes late. */
   @Bean
   static FilterRegistrationBean<Filter> policyFilterRegistration(BeanFactory beans) {
+    ObjectProvider<SecurityFilterProperties> security =
+        beans.getBeanProvider(SecurityFilterProperties.class);
     SingletonSupplier<Filter> filter =
-        SingletonSupplier.of(
-            () ->
-                beans
-                    .getBean(ServletGuard.class)
-                    .unsecuredRequestFilter(beans.getBean(PolicyAuthorizationManager.class)));
+        SingletonSupplier.of(() -> beans.getBean(ServletGuard.class).unsecuredRequestFilter());
     FilterRegistrationBean<Filter> registration =
         new FilterRegistrationBean<>(
             (request, response, chain) -> filter.obtain().doFilter(request, response, chain));
     registration.setName("policyFilter");
-    registration.setOrder(
-        beans
-                .getBeanProvider(SecurityFilterProperties.class)
-                .getIfAvailable(SecurityFilterProperties::new)
-                .getOrder()
-            + 1);
+    registration.setOrder(security.getIfAvailable(SecurityFilterProperties::new).getOrder() + 1);
     registration.setDispatcherTypes(EnumSet.allOf(DispatcherType.class));
     return registration;
   }
@@ -159,12 +124,12 @@ final class ServletConfiguration {
   @Bean
   EndpointFinder policyEndpointFinder(
       ApplicationContext context, PolicyProperties properties, Routing routing) {
-    return new EndpointFinder(context, properties.http().decided(), routing::ignoresCase);
+    return new EndpointFinder(context, properties.http().decided(), routing);
   }
 
   @Bean
-  PolicyRequirement policyPathPrefixes(EndpointFinder finder, Environment environment) {
-    return new PathPrefixes(finder, environment);
+  PolicyRequirement policyPathPrefixes(EndpointFinder finder) {
+    return new PathPrefixes(finder);
   }
 
   @Bean
@@ -182,7 +147,7 @@ final class ServletConfiguration {
     };
   }
 
-  private static boolean refusesRequests(PolicyProperties properties) {
+  static boolean refusesRequests(PolicyProperties properties) {
     return properties.http().enabled() && properties.mode() == PolicyProperties.Mode.ENFORCE;
   }
 }

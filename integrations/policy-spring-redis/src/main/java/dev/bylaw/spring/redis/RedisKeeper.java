@@ -8,7 +8,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.data.redis.connection.RedisNode;
 
@@ -17,7 +16,7 @@ import org.springframework.data.redis.connection.RedisNode;
  * it opens new links, since those find the master of the moment, and it changes to the first that
  * serves more keys. The other shards go on serving meanwhile.
  */
-final class RedisKeeper implements SmartLifecycle {
+final class RedisKeeper {
   static final Duration RETRY_PAUSE = Duration.ofMillis(500);
 
   private static final Log log = LogFactory.getLog(RedisKeeper.class);
@@ -25,8 +24,19 @@ final class RedisKeeper implements SmartLifecycle {
   private final Link.Opener opener;
   private final String probePrefix;
   private final Duration timeout;
-  private final Repeater repeater = new Repeater("bylaw-redis", RETRY_PAUSE, this::keep);
   private final AtomicReference<@Nullable Shards> current = new AtomicReference<>();
+
+  final Repeater repeater =
+      new Repeater("bylaw-redis", RETRY_PAUSE, this::keep) {
+        /**
+         * Lets go of Redis before the application's client does, which would look like an outage.
+         */
+        @Override
+        public synchronized void stop() {
+          super.stop();
+          use(null);
+        }
+      };
 
   private volatile List<RedisNode> lastAnswering = List.of();
 
@@ -55,29 +65,6 @@ final class RedisKeeper implements SmartLifecycle {
   @Nullable String failure() {
     Shards shards = current.get();
     return shards != null ? shards.failure() : Objects.requireNonNullElse(outage, "Connecting");
-  }
-
-  /** Starts to connect, and returns at once. */
-  @Override
-  public void start() {
-    repeater.start();
-  }
-
-  /** Lets go of Redis before the application's client does, which would look like an outage. */
-  @Override
-  public void stop() {
-    repeater.stop();
-    use(null);
-  }
-
-  @Override
-  public boolean isRunning() {
-    return repeater.isRunning();
-  }
-
-  @Override
-  public int getPhase() {
-    return repeater.getPhase();
   }
 
   private void keep() {
@@ -112,7 +99,7 @@ final class RedisKeeper implements SmartLifecycle {
     }
     lastAnswering = fresh.answering();
     use(fresh);
-    if (!isRunning()) {
+    if (!repeater.isRunning()) {
       // A stop does not wait for this thread.
       use(null);
     } else if (failure == null) {
@@ -145,7 +132,7 @@ final class RedisKeeper implements SmartLifecycle {
   }
 
   private void report(String failure) {
-    if (outage == null && isRunning()) {
+    if (outage == null && repeater.isRunning()) {
       log.warn("Redis is unavailable; this instance counts rate limits on its own: " + failure);
     }
     outage = failure;

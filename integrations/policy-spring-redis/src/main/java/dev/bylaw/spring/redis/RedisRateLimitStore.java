@@ -47,12 +47,12 @@ public final class RedisRateLimitStore implements RateLimitStore, AutoCloseable 
   public RedisRateLimitStore(BeanFactory beans, String keyPrefix, Duration timeout) {
     this.keyPrefix = keyPrefix;
     this.redis = new RedisKeeper(Link.Opener.of(beans), keyPrefix, timeout);
-    redis.start();
+    redis.repeater.start();
   }
 
   /** Returns what the application must stop before its Redis client, and may start again. */
   public SmartLifecycle connection() {
-    return redis;
+    return redis.repeater;
   }
 
   /** Returns why some keys are not counted in Redis, or null if all are. */
@@ -62,7 +62,7 @@ public final class RedisRateLimitStore implements RateLimitStore, AutoCloseable 
 
   @Override
   public void close() {
-    redis.stop();
+    redis.repeater.stop();
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.bylaw.spring.servlet;
 
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.Request;
-import dev.bylaw.model.ActionPattern;
+import dev.bylaw.analysis.Route;
 import dev.bylaw.model.PolicySet;
 import dev.bylaw.spring.enforce.RoutedRequest;
 import dev.bylaw.spring.enforce.VersionAliases;
@@ -63,18 +63,10 @@ public final class Readings {
     PolicySet policies = engine.policies();
     Known current = known;
     if (current == null || !current.policies().equals(policies.version())) {
-      current = new Known(policies.version(), new VersionSpellings(patterns(policies)));
+      List<String> patterns = Route.allOf(policies).stream().map(Route::path).toList();
+      current = new Known(policies.version(), new VersionSpellings(patterns));
       known = current;
     }
     return current.spellings();
-  }
-
-  private static List<String> patterns(PolicySet policies) {
-    return policies.policies().stream()
-        .flatMap(policy -> policy.statements().stream())
-        .flatMap(each -> Stream.concat(each.actions().stream(), each.except().stream()))
-        .filter(action -> action.kind() == ActionPattern.Kind.HTTP)
-        .map(ActionPattern::pattern)
-        .toList();
   }
 }

@@ -8,7 +8,6 @@ import dev.bylaw.Reach;
 import dev.bylaw.Request;
 import dev.bylaw.ToolCall;
 import dev.bylaw.analysis.Route;
-import dev.bylaw.model.ActionPattern;
 import dev.bylaw.model.PolicySet;
 import dev.bylaw.spring.enforce.DeclaredTools;
 import dev.bylaw.spring.enforce.OfferedTool;
@@ -20,7 +19,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,14 +35,7 @@ public record Probe(List<? extends Call> calls, @Nullable String action) {
    * tried with an arbitrary id, and with each that a statement singles out.
    */
   public static Map<Endpoint, Probe> of(List<Endpoint> endpoints, PolicySet policies) {
-    List<Route> patterns =
-        policies.policies().stream()
-            .flatMap(policy -> policy.statements().stream())
-            .flatMap(each -> Stream.concat(each.actions().stream(), each.except().stream()))
-            .filter(action -> action.kind() == ActionPattern.Kind.HTTP)
-            .distinct()
-            .map(Route::of)
-            .toList();
+    List<Route> patterns = Route.allOf(policies);
     Map<Endpoint, Probe> probes = new LinkedHashMap<>();
     for (Endpoint endpoint : endpoints) {
       probes.put(endpoint, new Probe(requests(endpoint, endpoints, patterns), endpoint.action()));

@@ -13,7 +13,7 @@ import org.springframework.scheduling.support.TaskUtils;
  * Repeats a task on a thread of its own while the application runs. The application's scheduler
  * will not do: there may be none, and its one default thread may be busy for hours.
  */
-public final class Repeater implements SmartLifecycle, AutoCloseable {
+public class Repeater implements SmartLifecycle, AutoCloseable {
   /** Within the life of connection factories, whose phase is 0, and around the web server's. */
   private static final int PHASE = 1;
 

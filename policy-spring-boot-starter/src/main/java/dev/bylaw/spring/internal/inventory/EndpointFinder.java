@@ -4,13 +4,17 @@ import dev.bylaw.analysis.Route;
 import dev.bylaw.spring.inventory.Endpoint;
 import dev.bylaw.spring.inventory.Endpoints;
 import dev.bylaw.spring.method.GuardedMethod;
+import dev.bylaw.spring.servlet.Routing;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import org.springframework.context.ApplicationContext;
 import org.springframework.util.ClassUtils;
 
-/** Finds the endpoints of a servlet application, once all its beans exist. */
-public final class EndpointFinder {
+/**
+ * Finds the endpoints of a servlet application, once all its beans exist.
+ *
+ * @param include the patterns of the paths that are decided; empty if none is
+ */
+public record EndpointFinder(ApplicationContext context, List<String> include, Routing routing) {
   /** For an application whose requests are not decided, or not routed by Spring MVC. */
   static final Endpoints UNKNOWN =
       new Endpoints(
@@ -18,31 +22,11 @@ public final class EndpointFinder {
           route -> false,
           List.of());
 
-  private final ApplicationContext context;
-  private final List<String> include;
-  private final BooleanSupplier ignoresCase;
-
-  /**
-   * Creates a finder.
-   *
-   * @param include the patterns of the paths that are decided; empty if none is
-   * @param ignoresCase whether routing ignores letter case
-   */
-  public EndpointFinder(
-      ApplicationContext context, List<String> include, BooleanSupplier ignoresCase) {
-    this.context = context;
-    this.include = include;
-    this.ignoresCase = ignoresCase;
-  }
-
   /** Lists the endpoints, with the named action that each handler method checks. */
   Endpoints find(List<GuardedMethod> methods) {
-    if (include.isEmpty()
-        || !ClassUtils.isPresent(
-            "org.springframework.web.servlet.HandlerMapping", context.getClassLoader())) {
-      return UNKNOWN;
-    }
-    return MvcEndpoints.of(
-        context, methods, include.stream().map(Route::of).toList(), ignoresCase.getAsBoolean());
+    String mvc = "org.springframework.web.servlet.HandlerMapping";
+    return include.isEmpty() || !ClassUtils.isPresent(mvc, context.getClassLoader())
+        ? UNKNOWN
+        : MvcEndpoints.of(this, methods);
   }
 }

@@ -55,24 +55,21 @@ final class MvcEndpoints {
   private final String servletPath;
   private final boolean ignoresCase;
 
-  private MvcEndpoints(Environment environment, List<GuardedMethod> methods, boolean ignoresCase) {
+  private MvcEndpoints(EndpointFinder finder, List<GuardedMethod> methods) {
     methods.stream()
         .filter(it -> it.action() != null)
         .forEach(it -> actions.put(it.method(), it.action()));
-    this.ignoresCase = ignoresCase;
-    this.servletPath = PathPrefixes.servletPath(environment);
+    this.ignoresCase = finder.routing().ignoresCase();
+    this.servletPath = PathPrefixes.servletPath(finder.context().getEnvironment());
   }
 
-  static Endpoints of(
-      ApplicationContext context,
-      List<GuardedMethod> methods,
-      List<Route> included,
-      boolean ignoresCase) {
+  static Endpoints of(EndpointFinder finder, List<GuardedMethod> methods) {
+    ApplicationContext context = finder.context();
     List<HandlerMapping> mappings = context.getBeanProvider(HandlerMapping.class).stream().toList();
     if (mappings.isEmpty() || !(context instanceof WebApplicationContext web)) {
       return EndpointFinder.UNKNOWN;
     }
-    MvcEndpoints endpoints = new MvcEndpoints(context.getEnvironment(), methods, ignoresCase);
+    MvcEndpoints endpoints = new MvcEndpoints(finder, methods);
     CUSTOMARY.forEach(path -> endpoints.addUnlisted(path, Owner.OTHER));
     mappings.forEach(endpoints::addMapping);
     endpoints.addServlets(web.getServletContext());
@@ -81,6 +78,7 @@ final class MvcEndpoints {
         Comparator.comparing(Endpoint::owner)
             .thenComparing(endpoint -> endpoint.route().path())
             .thenComparing(endpoint -> endpoint.route().methodsLabel()));
+    List<Route> included = finder.include().stream().map(Route::of).toList();
     return new Endpoints(endpoints.found, endpoints::hasFileFor, included);
   }
 

@@ -35,8 +35,8 @@ public final class PathPrefixes implements PolicyRequirement {
     }
   }
 
-  /** Creates the requirement. */
-  public PathPrefixes(EndpointFinder finder, Environment environment) {
+  public PathPrefixes(EndpointFinder finder) {
+    Environment environment = finder.context().getEnvironment();
     this.finder = finder;
     this.contextPath = folder(environment.getProperty("server.servlet.context-path", ""));
     this.servletPath = servletPath(environment);

@@ -1,17 +1,30 @@
 package dev.bylaw.spring.internal.report;
 
+import static dev.bylaw.model.Wording.quote;
+
 import dev.bylaw.PolicyAnalysis;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.analysis.NamePatterns;
+import dev.bylaw.model.ActionPattern;
+import dev.bylaw.model.Policy;
 import dev.bylaw.model.PolicySet;
 import dev.bylaw.model.Problem;
+import dev.bylaw.model.Statement;
 import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.model.Wording;
 import dev.bylaw.spring.inventory.Inventory;
 import dev.bylaw.spring.inventory.Inventory.Tools;
+import dev.bylaw.spring.method.GuardedMethod;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What is amiss between the policies and the application, as one message of bounded length. */
@@ -40,7 +53,7 @@ public final class Report {
     section(
         "Tools that are always refused, as there is no tool policy",
         policies.toolPolicies().isEmpty() ? List.copyOf(inventory.tools().names()) : List.of());
-    section("Actions that no method checks", ActionChecks.misspelt(policies, inventory.methods()));
+    section("Actions that no method checks", misspeltActions(policies, inventory.methods()));
     section("Fields that do not exist", new FieldChecks(inventory.methods()).missing(policies));
     this.hasFaults = text.length() > headline;
     section("Endpoints open to anonymous callers", endpoints.openToAnonymous(engine));
@@ -81,12 +94,46 @@ public final class Report {
             // Finding the closest name is costly, and only the first lines are shown.
             String hint =
                 problems.size() < MAX_LINES ? Wording.didYouMean(glob, tools.names()) : "";
-            String message = "rule " + Wording.quote(rule.id()) + " names " + Wording.quote(glob);
+            String message = "rule " + quote(rule.id()) + " names " + quote(glob);
             problems.add(new Problem(rule.position(), message + hint));
           }
         }
       }
     }
     return problems;
+  }
+
+  /** Code may check any name, so only one that is within a typo of an annotation's is listed. */
+  private static List<Problem> misspeltActions(PolicySet policies, List<GuardedMethod> methods) {
+    Set<String> checked = new TreeSet<>();
+    methods.stream().flatMap(method -> Stream.ofNullable(method.action())).forEach(checked::add);
+    Map<String, Optional<String>> meant = new HashMap<>();
+    List<Problem> problems = new ArrayList<>();
+    for (Policy policy : policies.policies()) {
+      for (Statement statement : policy.statements()) {
+        for (ActionPattern action : statement.actions()) {
+          String name = action.pattern();
+          if (action.kind() == ActionPattern.Kind.NAMED
+              && !name.contains("*")
+              && !checked.contains(name)) {
+            meant
+                .computeIfAbsent(
+                    name, key -> checked.stream().filter(known -> isTypo(name, known)).findFirst())
+                .map(known -> quote(action.toString()) + "; did you mean " + quote(known) + "?")
+                .ifPresent(message -> problems.add(new Problem(statement.position(), message)));
+          }
+        }
+      }
+    }
+    return problems;
+  }
+
+  /** Compares word by word, since a shared noun makes any two short verbs look alike. */
+  private static boolean isTypo(String name, String known) {
+    String[] words = name.split(":", -1);
+    String[] knownWords = known.split(":", -1);
+    return words.length == knownWords.length
+        && IntStream.range(0, words.length)
+            .allMatch(i -> Wording.closest(words[i], List.of(knownWords[i])) != null);
   }
 }
