@@ -1,9 +1,10 @@
 package dev.bylaw.cli;
 
+import static dev.bylaw.suite.CaseWriter.summary;
+
 import dev.bylaw.Decision;
 import dev.bylaw.model.Position;
 import dev.bylaw.suite.Case;
-import dev.bylaw.suite.CaseWriter;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -11,14 +12,7 @@ import java.util.Set;
 
 /** Collects what {@code diff} finds. Calls that change in the same way are listed once. */
 final class Changes {
-  private static final class Repeats {
-    final Position first;
-    int count;
-
-    Repeats(Position first) {
-      this.first = first;
-    }
-  }
+  private record Repeats(Position first, int count) {}
 
   private final Map<String, Repeats> widened = new LinkedHashMap<>();
   private final Map<String, Repeats> narrowed = new LinkedHashMap<>();
@@ -29,25 +23,20 @@ final class Changes {
   void add(Case call, Decision was, Decision is, Set<String> lacking) {
     calls++;
     int direction = is.outcome().compareTo(was.outcome());
+    String lacks = "the record lacks " + String.join(", ", lacking);
     if (direction != 0) {
-      String change =
-          call.name() + ": " + CaseWriter.summary(was) + " -> " + CaseWriter.summary(is);
-      count(
-          direction < 0 ? widened : narrowed,
-          change
-              + (lacking.isEmpty() ? "" : ", but the record lacks " + String.join(", ", lacking)),
-          call);
+      String change = call.name() + ": " + summary(was) + " -> " + summary(is);
+      String caveat = lacking.isEmpty() ? "" : ", but " + lacks;
+      count(direction < 0 ? widened : narrowed, change + caveat, call);
     }
     if (!lacking.isEmpty()) {
-      count(
-          unsure,
-          "the record lacks " + String.join(", ", lacking) + ", which a policy reads",
-          call);
+      count(unsure, lacks + ", which a policy reads", call);
     }
   }
 
   private static void count(Map<String, Repeats> group, String text, Case call) {
-    group.computeIfAbsent(text, key -> new Repeats(call.position())).count++;
+    Repeats once = new Repeats(call.position(), 1);
+    group.merge(text, once, (earlier, same) -> new Repeats(earlier.first, earlier.count + 1));
   }
 
   /** Prints the report, and returns whether it shows that nothing changes. */
@@ -70,13 +59,10 @@ final class Changes {
       out.println(heading + ":");
     }
     group.forEach(
-        (text, repeats) ->
-            out.println(
-                "  "
-                    + repeats.first
-                    + ": "
-                    + text
-                    + (repeats.count > 1 ? " (" + repeats.count + " calls)" : "")));
-    return group.values().stream().mapToInt(repeats -> repeats.count).sum();
+        (text, repeats) -> {
+          String calls = repeats.count > 1 ? " (" + repeats.count + " calls)" : "";
+          out.println("  " + repeats.first + ": " + text + calls);
+        });
+    return group.values().stream().mapToInt(Repeats::count).sum();
   }
 }

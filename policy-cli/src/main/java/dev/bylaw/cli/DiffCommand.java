@@ -31,6 +31,7 @@ final class DiffCommand implements Callable<Integer> {
 
   private final InputStream in;
   private final PrintWriter out;
+  private final Changes changes = new Changes();
   private final CaseReader reader = new CaseReader();
   private final List<Problem> unread = new ArrayList<>();
 
@@ -54,22 +55,21 @@ final class DiffCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Changes changes = new Changes();
+
     if (inputs.isEmpty()) {
-      replayLines(in, "stdin", changes);
+      replayLines(in, "stdin");
     }
-    inputs.forEach(input -> replay(input, changes));
+    inputs.forEach(this::replay);
     unread.addAll(reader.errors());
     unread.forEach(out::println);
-    return changes.print(out, reader.skippedLines()) && unread.isEmpty()
-        ? Bylaw.OK
-        : Bylaw.FINDINGS;
+    boolean same = changes.print(out, reader.skippedLines());
+    return same && unread.isEmpty() ? Bylaw.OK : Bylaw.FINDINGS;
   }
 
-  private void replay(Path input, Changes changes) {
+  private void replay(Path input) {
     if (Files.isRegularFile(input) && !SUITE.matcher(input.toString()).matches()) {
       try (InputStream lines = Files.newInputStream(input)) {
-        replayLines(lines, input.toString(), changes);
+        replayLines(lines, input.toString());
       } catch (IOException e) {
         unread.add(
             new Problem(new Position(input.toString(), 0, 0), "the file cannot be read: " + e));
@@ -78,20 +78,18 @@ final class DiffCommand implements Callable<Integer> {
     }
     for (Resource suite : reader.suitesUnder(input)) {
       for (List<Case> scenario : reader.scenarios(suite)) {
-        Replay replay = new Replay();
-        scenario.forEach(call -> replay.compare(call, changes));
+        scenario.forEach(new Replay()::compare);
       }
     }
   }
 
-  private void replayLines(InputStream lines, String name, Changes changes) {
+  private void replayLines(InputStream lines, String name) {
     Replay replay = new Replay();
     Lines.each(
         lines,
         name,
         out,
-        (line, number) ->
-            reader.logLine(name, number, line).ifPresent(call -> replay.compare(call, changes)));
+        (line, number) -> reader.logLine(name, number, line).ifPresent(replay::compare));
   }
 
   /** Both versions, freshly loaded, with limiters that the same calls drain. */
@@ -100,7 +98,7 @@ final class DiffCommand implements Callable<Integer> {
     private final LoadedPolicies old = Bylaw.load(List.of(before), clock);
     private final LoadedPolicies changed = Bylaw.load(List.of(after), clock);
 
-    void compare(Case call, Changes changes) {
+    void compare(Case call) {
       clock.moveTo(call);
       Set<String> lacking = new TreeSet<>();
       changes.add(call, decide(old, call, lacking), decide(changed, call, lacking), lacking);

@@ -9,21 +9,18 @@ import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads input line by line, so that a log of any size takes no more memory than one line. */
 final class Lines {
-  /** Takes a line that is not blank, with its number from 1. */
-  interface Handler {
-    void accept(String line, int number);
-  }
-
   private Lines() {}
 
   /**
-   * Reads to the end, and flushes the output whenever it would wait, so a pipe gets its answers.
+   * Hands on each line that is not blank, with its number from 1. It flushes the output whenever it
+   * would wait, so a pipe gets its answers.
    */
-  static void each(InputStream in, String name, PrintWriter out, Handler handler) {
+  static void each(InputStream in, String name, PrintWriter out, ObjIntConsumer<String> handler) {
     int number = 0;
     try {
       BufferedReader reader = new BufferedReader(new UnicodeReader(in));

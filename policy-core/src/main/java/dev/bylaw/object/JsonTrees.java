@@ -3,7 +3,6 @@ package dev.bylaw.object;
 import java.lang.reflect.Method;
 import java.util.AbstractList;
 import java.util.AbstractMap;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +13,6 @@ import org.springframework.util.ClassUtils;
  * Jackson 2 and 3 share these methods but no type, and an application may have either or both.
  */
 final class JsonTrees {
-  private static final List<String> NODES =
-      List.of("tools.jackson.databind.JsonNode", "com.fasterxml.jackson.databind.JsonNode");
-
   private final Method kind;
   private final Method size;
   private final Method member;
@@ -43,10 +39,8 @@ final class JsonTrees {
   }
 
   private static @Nullable Class<?> nodeType(Class<?> type) {
-    return Proxies.supertypesOf(type).stream()
-        .filter(it -> NODES.contains(it.getName()))
-        .findFirst()
-        .orElse(null);
+    Class<?> node = Proxies.supertype(type, "tools.jackson.databind.JsonNode");
+    return node != null ? node : Proxies.supertype(type, "com.fasterxml.jackson.databind.JsonNode");
   }
 
   @Nullable Object plain(@Nullable Object node) {

@@ -1,5 +1,6 @@
 package dev.bylaw.object;
 
+import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -7,15 +8,28 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.ReflectionUtils;
 
-/** A property of a class, and the way to read it. */
-sealed interface Member {
-  /** The property's usual name. Kotlin's {@code isLocked} is a second name of {@code locked}. */
-  String name();
+/**
+ * A property of a class.
+ *
+ * @param name its usual name. Kotlin's {@code isLocked} is a second name of {@code locked}
+ * @param source the getter or field that it is read from
+ */
+record Member(String name, AccessibleObject source) {
+  private static final Object[] NO_ARGUMENTS = {};
 
-  @Nullable Object read(Object target);
+  @Nullable Object read(Object target) {
+    return source instanceof Method getter
+        ? call(getter, target, NO_ARGUMENTS)
+        : ReflectionUtils.getField((Field) source, target);
+  }
 
   /** The declared type, with the owner's generics filled in. */
-  ResolvableType typeIn(ResolvableType owner);
+  ResolvableType typeIn(ResolvableType owner) {
+    return source instanceof Method getter
+        ? ResolvableType.forType(
+            getter.getGenericReturnType(), owner.as(getter.getDeclaringClass()))
+        : ResolvableType.forField((Field) source, owner);
+  }
 
   /** Calls a method of the application or a library. What it throws names the method. */
   static @Nullable Object call(Method method, @Nullable Object target, Object... arguments) {
@@ -25,38 +39,6 @@ sealed interface Member {
       throw new IllegalStateException(method.getName() + "() threw " + e.getCause(), e);
     } catch (IllegalAccessException e) {
       throw new IllegalStateException(method + " is not open to reflection", e);
-    }
-  }
-
-  record Getter(String name, Method method) implements Member {
-    private static final Object[] NO_ARGUMENTS = {};
-
-    @Override
-    public @Nullable Object read(Object target) {
-      return call(method, target, NO_ARGUMENTS);
-    }
-
-    @Override
-    public ResolvableType typeIn(ResolvableType owner) {
-      return ResolvableType.forType(
-          method.getGenericReturnType(), owner.as(method.getDeclaringClass()));
-    }
-  }
-
-  record PublicField(Field field) implements Member {
-    @Override
-    public String name() {
-      return field.getName();
-    }
-
-    @Override
-    public @Nullable Object read(Object target) {
-      return ReflectionUtils.getField(field, target);
-    }
-
-    @Override
-    public ResolvableType typeIn(ResolvableType owner) {
-      return ResolvableType.forField(field, owner);
     }
   }
 }

@@ -104,17 +104,17 @@ final class Members {
             ClassUtils.getMethodIfAvailable(type, "$$_hibernate_read_" + field.getName());
         members.merge(
             field.getName(),
-            loader != null ? getter(field.getName(), loader, type) : new Member.PublicField(field),
+            loader != null
+                ? getter(field.getName(), loader, type)
+                : new Member(field.getName(), field),
             (ofSubclass, hidden) -> ofSubclass);
       }
     }
     List<Method> methods = getters(type);
     for (String prefix : List.of("get", "is")) {
-      for (Method method : methods) {
-        if (method.getName().startsWith(prefix)) {
-          add(prefix, method, type, members);
-        }
-      }
+      methods.stream()
+          .filter(method -> method.getName().startsWith(prefix))
+          .forEach(method -> add(prefix, method, type, members));
     }
     if (type.isRecord() && isData(type)) {
       for (RecordComponent component : type.getRecordComponents()) {
@@ -123,10 +123,7 @@ final class Members {
       }
     }
     if (proxy) {
-      members
-          .values()
-          .removeIf(
-              member -> member instanceof Member.Getter getter && isFinalIn(type, getter.method()));
+      members.values().removeIf(it -> it.source() instanceof Method own && isFinalIn(type, own));
     }
     return members;
   }
@@ -152,7 +149,7 @@ final class Members {
   /** The methods that could be getters, each by its most specific declaration among data types. */
   private static List<Method> getters(Class<?> type) {
     Map<String, Method> getters = new HashMap<>();
-    for (Class<?> owner : Proxies.supertypesOf(type)) {
+    for (Class<?> owner : ObjectReader.supertypesOf(type)) {
       if (isData(owner)) {
         for (Method method : owner.getDeclaredMethods()) {
           if (mayBeGetter(method)) {
@@ -187,7 +184,7 @@ final class Members {
   }
 
   private static Member getter(String name, Method method, Class<?> type) {
-    return new Member.Getter(
+    return new Member(
         name,
         method.trySetAccessible()
             ? method

@@ -2,9 +2,11 @@ package dev.bylaw.object;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -125,7 +127,14 @@ public final class ObjectReader {
 
   /** The type, its superclasses, and then their interfaces: for knowing optional types by name. */
   public static Set<Class<?>> supertypesOf(Class<?> type) {
-    return Proxies.supertypesOf(type);
+    List<Class<?>> types = new ArrayList<>();
+    for (Class<?> next = type; next != null; next = next.getSuperclass()) {
+      types.add(next);
+    }
+    for (int i = 0; i < types.size(); i++) {
+      types.addAll(List.of(types.get(i).getInterfaces()));
+    }
+    return new LinkedHashSet<>(types);
   }
 
   /** Whether instances may have any property, so that no name can be called misspelt. */

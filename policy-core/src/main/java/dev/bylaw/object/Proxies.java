@@ -3,9 +3,7 @@ package dev.bylaw.object;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
@@ -18,7 +16,7 @@ final class Proxies {
       "org.springframework.security.authorization.method.AuthorizationProxy";
 
   /** An interface that marks a proxy, and the getters that lead from it to its target. */
-  private record Kind(String marker, List<String> steps) {}
+  private record Kind(String marker, List<String> getters) {}
 
   private static final List<Kind> KINDS =
       List.of(
@@ -32,11 +30,11 @@ final class Proxies {
               "org.springframework.aop.framework.Advised",
               List.of("getTargetSource", "getTarget")));
 
-  private static final ClassValue<List<Method>> STEPS =
+  private static final ClassValue<List<Method>> PATHS =
       new ClassValue<>() {
         @Override
         protected List<Method> computeValue(Class<?> type) {
-          return isSubclassProxy(type) ? stepsOf(type) : List.of();
+          return isSubclassProxy(type) ? pathToTarget(type) : List.of();
         }
       };
 
@@ -53,8 +51,8 @@ final class Proxies {
   /** The value itself, unless it is a generated subclass whose target can be reached. */
   static Object targetOf(Object value) {
     Object target = value;
-    for (Method step : STEPS.get(value.getClass())) {
-      target = Member.call(step, target);
+    for (Method getter : PATHS.get(value.getClass())) {
+      target = Member.call(getter, target);
       if (target == null) {
         return value;
       }
@@ -73,37 +71,25 @@ final class Proxies {
 
   /** The class or interface of this name that the type is or extends, without loading any. */
   static @Nullable Class<?> supertype(Class<?> type, String name) {
-    return supertypesOf(type).stream()
+    return ObjectReader.supertypesOf(type).stream()
         .filter(it -> it.getName().equals(name))
         .findFirst()
         .orElse(null);
   }
 
-  /** The type, its superclasses, and then their interfaces. */
-  static Set<Class<?>> supertypesOf(Class<?> type) {
-    List<Class<?>> types = new ArrayList<>();
-    for (Class<?> next = type; next != null; next = next.getSuperclass()) {
-      types.add(next);
-    }
-    for (int i = 0; i < types.size(); i++) {
-      types.addAll(List.of(types.get(i).getInterfaces()));
-    }
-    return new LinkedHashSet<>(types);
-  }
-
-  private static List<Method> stepsOf(Class<?> type) {
-    List<Method> steps = new ArrayList<>();
+  private static List<Method> pathToTarget(Class<?> type) {
+    List<Method> path = new ArrayList<>();
     for (Kind kind : KINDS) {
       Class<?> owner = supertype(type, kind.marker());
       if (owner != null) {
-        for (String name : kind.steps()) {
-          Method step = ClassUtils.getMethod(owner, name);
-          steps.add(step);
-          owner = step.getReturnType();
+        for (String name : kind.getters()) {
+          Method getter = ClassUtils.getMethod(owner, name);
+          path.add(getter);
+          owner = getter.getReturnType();
         }
         break;
       }
     }
-    return steps;
+    return path;
   }
 }

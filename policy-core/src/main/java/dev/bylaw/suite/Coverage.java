@@ -17,7 +17,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
 
 /** Remembers which statements, rules and violations some case has matched. */
 final class Coverage {
@@ -31,33 +30,33 @@ final class Coverage {
   /** Scenarios that load the same file share its positions, and so add up. */
   private record Item(Problem unreached, int namesake) {}
 
+  private final Map<Label, List<Item>> watched = new HashMap<>();
   private final Set<Item> all = new LinkedHashSet<>();
   private final Set<Item> reached = new HashSet<>();
 
-  /** Adds some policies, and returns where to report the steps of each call's explanation. */
-  BiConsumer<Call, List<Explanation.Step>> watch(PolicySet policies) {
-    Map<Label, List<Item>> items = new HashMap<>();
+  /** Adds the policies that the next cases run against. */
+  void watch(PolicySet policies) {
+    watched.clear();
     for (Policy policy : policies.policies()) {
       for (Statement it : policy.statements()) {
-        add(items, Label.of(false, policy.id(), it.name(), it.effect()), it.position());
+        add(Label.of(false, policy.id(), it.name(), it.effect()), it.position());
       }
     }
     for (ToolPolicy policy : policies.toolPolicies()) {
       for (ToolPolicy.Rule it : policy.rules()) {
         // A rule that carries examples is tested by them whenever it loads.
         if (!it.hasExamples()) {
-          add(items, Label.of(true, policy.id(), it.id(), it.action()), it.position());
+          add(Label.of(true, policy.id(), it.id(), it.action()), it.position());
         }
       }
       for (ToolPolicy.Violation it : policy.violations()) {
-        add(items, Label.of(true, policy.id(), it.id(), it.severity()), it.position());
+        add(Label.of(true, policy.id(), it.id(), it.severity()), it.position());
       }
     }
-    return (call, steps) -> note(items, call instanceof ToolCall, steps);
   }
 
-  private void add(Map<Label, List<Item>> items, Label label, Position position) {
-    List<Item> namesakes = items.computeIfAbsent(label, key -> new ArrayList<>());
+  private void add(Label label, Position position) {
+    List<Item> namesakes = watched.computeIfAbsent(label, key -> new ArrayList<>());
     Item item =
         new Item(
             new Problem(position, "no case reaches " + label.policy() + "/" + label.rule()),
@@ -69,11 +68,12 @@ final class Coverage {
   /**
    * An explanation lists all of a policy's statements in their order, which tells namesakes apart.
    */
-  private void note(Map<Label, List<Item>> items, boolean tool, List<Explanation.Step> steps) {
+  void note(Call call, List<Explanation.Step> steps) {
     Map<Label, Integer> seen = new HashMap<>();
     for (Explanation.Step step : steps) {
-      Label label = new Label(tool, step.policyId(), step.rule(), step.effect());
-      List<Item> namesakes = items.getOrDefault(label, List.of());
+      Label label =
+          new Label(call instanceof ToolCall, step.policyId(), step.rule(), step.effect());
+      List<Item> namesakes = watched.getOrDefault(label, List.of());
       int index = seen.merge(label, 1, Integer::sum) - 1;
       if (step.matched() && index < namesakes.size()) {
         reached.add(namesakes.get(index));

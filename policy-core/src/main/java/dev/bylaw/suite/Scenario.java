@@ -9,6 +9,7 @@ import dev.bylaw.internal.syntax.SourceText;
 import dev.bylaw.model.Position;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -31,9 +32,19 @@ record Scenario(
     return problems.each(documents, document -> read(document, file, problems));
   }
 
+  /** Runs the cases in order, through a check that returns why one fails, or else null. */
+  List<CaseResult> results(Function<Expectation, @Nullable String> check) {
+    List<CaseResult> results = new ArrayList<>();
+    for (Expectation test : cases) {
+      Case subject = test.subject();
+      results.add(new CaseResult(name, subject.name(), subject.position(), check.apply(test)));
+    }
+    return results;
+  }
+
   private static List<Node> documents(Resource file) {
     SourceText text = SourceText.read(file);
-    List<Node> documents = text.documents();
+    List<Node> documents = text.documents(SourceText.Limit.FILE);
     if (documents.isEmpty()) {
       throw new InvalidInput(
           new Position(text.name(), 1, 1), "the suite is empty; add a scenario with 'cases'");

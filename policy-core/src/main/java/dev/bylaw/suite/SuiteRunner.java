@@ -1,6 +1,5 @@
 package dev.bylaw.suite;
 
-import dev.bylaw.Call;
 import dev.bylaw.Explanation;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyExtension;
@@ -13,10 +12,7 @@ import dev.bylaw.load.PolicyLoadException;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.model.Problem;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
 
@@ -65,29 +61,21 @@ public final class SuiteRunner {
 
   private List<CaseResult> run(Scenario scenario) {
     CaseClock clock = CaseClock.stopped();
-    Function<Expectation, @Nullable String> check;
     try {
       PolicyEngine engine = load(scenario, clock);
-      BiConsumer<Call, List<Explanation.Step>> reached = coverage.watch(engine.policies());
-      check =
-          test -> {
-            Case subject = test.subject();
-            List<Explanation.Step> steps =
-                engine.explain(subject.principal(), subject.call()).steps();
-            reached.accept(subject.call(), steps);
-            return test.check(engine.decide(subject.principal(), subject.call()), steps);
-          };
+      coverage.watch(engine.policies());
+      return scenario.results(test -> check(test, engine, clock));
     } catch (PolicyLoadException e) {
-      check = test -> "the policies do not load:\n" + e.getMessage();
+      return scenario.results(test -> "the policies do not load:\n" + e.getMessage());
     }
-    List<CaseResult> results = new ArrayList<>();
-    for (Expectation test : scenario.cases()) {
-      Case subject = test.subject();
-      clock.moveTo(subject);
-      results.add(
-          new CaseResult(scenario.name(), subject.name(), subject.position(), check.apply(test)));
-    }
-    return results;
+  }
+
+  private @Nullable String check(Expectation test, PolicyEngine engine, CaseClock clock) {
+    Case subject = test.subject();
+    clock.moveTo(subject);
+    List<Explanation.Step> steps = engine.explain(subject.principal(), subject.call()).steps();
+    coverage.note(subject.call(), steps);
+    return test.check(engine.decide(subject.principal(), subject.call()), steps);
   }
 
   private PolicyEngine load(Scenario scenario, CaseClock clock) {

@@ -77,7 +77,7 @@ public final class Fields {
     return first;
   }
 
-  public static String noValue(String key) {
+  private static String noValue(String key) {
     return Messages.quote(key)
         + " has no value; give one, or omit the key (a value that starts with # needs quotes)";
   }

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +19,7 @@ public final class PlainValues {
 
   /** Settings: every scalar stays a string. */
   public static Map<String, Object> settings(Node.Mapping mapping) {
-    Map<String, Object> settings = new LinkedHashMap<>();
-    map(mapping, PlainValues::setting)
-        .forEach((key, value) -> settings.put(key, Objects.requireNonNull(value)));
-    return settings;
+    return map(mapping, PlainValues::setting);
   }
 
   private static Object setting(Node node) {
@@ -57,12 +53,12 @@ public final class PlainValues {
   }
 
   public static Map<String, @Nullable Object> data(Node.Mapping mapping) {
-    return map(mapping, PlainValues::data);
+    return PlainValues.<@Nullable Object>map(mapping, PlainValues::data);
   }
 
-  private static Map<String, @Nullable Object> map(
-      Node.Mapping mapping, Function<Node, @Nullable Object> values) {
-    Map<String, @Nullable Object> map = new LinkedHashMap<>();
+  private static <T extends @Nullable Object> Map<String, T> map(
+      Node.Mapping mapping, Function<Node, T> values) {
+    Map<String, T> map = new LinkedHashMap<>();
     for (Node.Entry entry : mapping.entries()) {
       if (map.containsKey(entry.key())) {
         throw new InvalidInput(entry.position(), Fields.repeated(entry.key()));

@@ -70,10 +70,6 @@ public record SourceText(String name, String text) {
   }
 
   /** Parses the text as JSON if its name says so, else as YAML. Empty documents are left out. */
-  public List<Node> documents() {
-    return documents(Limit.FILE);
-  }
-
   public List<Node> documents(Limit limit) {
     return documents(limit, key -> true);
   }

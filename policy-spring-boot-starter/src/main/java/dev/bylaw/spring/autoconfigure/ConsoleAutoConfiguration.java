@@ -54,7 +54,6 @@ public final class ConsoleAutoConfiguration {
         PolicyEngine engine,
         PolicyEnforcer enforcer,
         Callers callers,
-        AuditFormat format,
         RecentDecisions recent,
         CheckedMethods methods,
         Routing routing,
@@ -68,7 +67,6 @@ public final class ConsoleAutoConfiguration {
       return new ConsoleRoutes(
               new ConsoleGuard(engine, enforcer, callers),
               engine,
-              format,
               recent,
               approvals::getObject,
               () -> Inventories.of(context),

@@ -30,25 +30,10 @@ import tools.jackson.databind.node.ObjectNode;
  * Endpoints, actions and tools against roles. The columns are an anonymous caller, a user of the
  * viewer's tenant without roles, and such a user with each role in turn.
  */
-final class AccessTable {
+record AccessTable(
+    PolicyEngine engine, Supplier<Inventory> inventory, DeclaredTools declared, Personas personas) {
   private static final int MAX_ROLES = 24;
   private static final String SOMEBODY = "(somebody)";
-
-  private final PolicyEngine engine;
-  private final Supplier<Inventory> inventory;
-  private final DeclaredTools declared;
-  private final Personas personas;
-
-  AccessTable(
-      PolicyEngine engine,
-      Supplier<Inventory> inventory,
-      DeclaredTools declared,
-      Personas personas) {
-    this.engine = engine;
-    this.inventory = inventory;
-    this.declared = declared;
-    this.personas = personas;
-  }
 
   /** Builds the table. Empty arguments stand for the known roles, and the usual origin of tools. */
   ObjectNode of(PolicyPrincipal viewer, String chosenRoles, String agent, String channel) {
@@ -87,12 +72,18 @@ final class AccessTable {
         .sorted()
         .forEach(name -> row(actions, name, columns, column -> probeOf(name)));
     ArrayNode tools = table.putArray("tools");
+    String agentId = agent.isEmpty() ? "default" : agent;
+    String channelId = channel.isEmpty() ? "http" : channel;
     for (String tool : offered.tools().names()) {
       row(
           tools,
           tool,
           columns,
-          column -> Probe.of(call(tool, column, agent, channel), declared, offered.methods()));
+          column -> {
+            var sender =
+                new ToolCall.Sender(channelId, Objects.requireNonNullElse(column.id(), ""));
+            return Probe.of(ToolCall.of(agentId, tool, sender), declared, offered.methods());
+          });
     }
     return table;
   }
@@ -112,14 +103,6 @@ final class AccessTable {
 
   private static Probe probeOf(String action) {
     return new Probe(List.of(new Action(action, null)), null);
-  }
-
-  private static ToolCall call(String tool, PolicyPrincipal sender, String agent, String channel) {
-    return ToolCall.of(
-        agent.isEmpty() ? "default" : agent,
-        tool,
-        new ToolCall.Sender(
-            channel.isEmpty() ? "http" : channel, Objects.requireNonNullElse(sender.id(), "")));
   }
 
   private PolicyPrincipal somebody(List<String> roles, PolicyPrincipal viewer) {

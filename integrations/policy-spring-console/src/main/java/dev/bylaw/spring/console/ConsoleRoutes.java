@@ -1,5 +1,9 @@
 package dev.bylaw.spring.console;
 
+import static dev.bylaw.spring.console.ConsoleGuard.ACCESS;
+import static dev.bylaw.spring.console.ConsoleGuard.DECISIONS;
+import static dev.bylaw.spring.console.ConsoleGuard.READ;
+import static dev.bylaw.spring.console.ConsoleGuard.TRY;
 import static org.springframework.http.HttpMethod.GET;
 import static org.springframework.http.HttpMethod.POST;
 import static org.springframework.web.servlet.function.RequestPredicates.method;
@@ -10,7 +14,6 @@ import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.spring.approval.ApprovalNotFoundException;
 import dev.bylaw.spring.approval.ApprovalNotPendingException;
 import dev.bylaw.spring.approval.Approvals;
-import dev.bylaw.spring.audit.AuditFormat;
 import dev.bylaw.spring.inventory.Inventory;
 import dev.bylaw.spring.method.CheckedMethods;
 import dev.bylaw.spring.servlet.Routing;
@@ -66,7 +69,6 @@ public final class ConsoleRoutes {
   public ConsoleRoutes(
       ConsoleGuard guard,
       PolicyEngine engine,
-      AuditFormat format,
       RecentDecisions recent,
       Supplier<Approvals> approvals,
       Supplier<Inventory> inventory,
@@ -80,28 +82,17 @@ public final class ConsoleRoutes {
     ASSETS.forEach(name -> routes.GET(PATH + "/" + name, request -> file(name)));
 
     Inbox inbox = new Inbox(approvals);
-    Trials trials =
-        new Trials(engine, new DecisionViews(engine, format), methods, personas, routing);
+    Trials trials = new Trials(engine, recent.views, methods, personas, routing);
     AccessTable access = new AccessTable(engine, inventory, methods, personas);
-    api(GET, "session", ConsoleGuard.READ, (viewer, it) -> guard.session(it.servletRequest()));
-    api(
-        GET,
-        "approvals",
-        ConsoleGuard.READ,
-        (viewer, it) ->
-            inbox.list(it.param("status").orElse("pending"), it.param("page").orElse("0")));
-    api(
-        POST,
-        "approvals/{id}/{answer:approve|reject}",
-        ConsoleGuard.READ,
-        (viewer, it) ->
-            inbox.answer(it.pathVariable("id"), it.pathVariable("answer"), text(it, "comment")));
-    api(GET, "decisions", ConsoleGuard.DECISIONS, (viewer, it) -> recent.of(viewer.tenantId()));
-    api(POST, "try", ConsoleGuard.TRY, (viewer, it) -> trials.run(viewer, text(it, "call")));
+    api(GET, "session", READ, (viewer, it) -> guard.session(it.servletRequest()));
+    api(GET, "approvals", READ, (viewer, it) -> inbox.list(it));
+    api(POST, "approvals/{id}/{answer:approve|reject}", READ, (viewer, it) -> inbox.answer(it));
+    api(GET, "decisions", DECISIONS, (viewer, it) -> recent.of(viewer.tenantId()));
+    api(POST, "try", TRY, (viewer, it) -> trials.run(viewer, text(it, "call")));
     api(
         GET,
         "access",
-        ConsoleGuard.ACCESS,
+        ACCESS,
         (viewer, it) ->
             access.of(viewer, text(it, "roles"), text(it, "agent"), text(it, "channel")));
   }
@@ -112,7 +103,7 @@ public final class ConsoleRoutes {
   }
 
   private ServerResponse file(String name) throws IOException {
-    guard.require(ConsoleGuard.READ);
+    guard.require(READ);
     return respond(
         HttpStatus.OK,
         MediaTypeFactory.getMediaType(name).orElseThrow(),
@@ -129,8 +120,8 @@ public final class ConsoleRoutes {
         method(method).and(path(PATH + "/api/" + name)),
         request -> {
           ConsoleGuard.requireOwnPage(request.servletRequest());
-          PolicyPrincipal viewer = guard.require(ConsoleGuard.READ);
-          if (!action.equals(ConsoleGuard.READ)) {
+          PolicyPrincipal viewer = guard.require(READ);
+          if (!action.equals(READ)) {
             guard.require(action);
           }
           try {
@@ -164,8 +155,7 @@ public final class ConsoleRoutes {
         .contentLength(body.length)
         .build(
             (request, response) -> {
-              // A browser enforces every policy that it is sent, so the application's cannot loosen
-              // it.
+              // A browser enforces every policy that it is sent, so no other can loosen this one.
               response.addHeader("Content-Security-Policy", CONTENT_SECURITY_POLICY);
               response.setHeader("X-Content-Type-Options", "nosniff");
               response.setHeader("Cross-Origin-Resource-Policy", "same-origin");

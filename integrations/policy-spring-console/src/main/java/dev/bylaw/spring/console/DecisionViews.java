@@ -28,17 +28,9 @@ import tools.jackson.databind.node.ObjectNode;
  * Turns a decision into what the page shows: its audit record, masked as in the log, with the rule
  * that decided and the steps behind it. Every text and list is cut, so a view is always small.
  */
-final class DecisionViews {
+record DecisionViews(PolicyEngine engine, AuditFormat format) {
   private static final int MAX_TEXT = 400;
   private static final int MAX_ITEMS = 20;
-
-  private final PolicyEngine engine;
-  private final AuditFormat format;
-
-  DecisionViews(PolicyEngine engine, AuditFormat format) {
-    this.engine = engine;
-    this.format = format;
-  }
 
   /** Builds a view, with steps unless they are null. */
   ObjectNode of(AuditRecord.Decided record, @Nullable List<Step> steps) {

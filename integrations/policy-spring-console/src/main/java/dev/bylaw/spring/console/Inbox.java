@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.servlet.function.ServerRequest;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -17,33 +18,28 @@ import tools.jackson.databind.node.ObjectNode;
  * {@link Approvals} for the page; the bean does the guarding. Values are neither masked nor cut,
  * since an approver must see all that will run.
  */
-final class Inbox {
+record Inbox(Supplier<Approvals> approvals) {
   private static final int PAGE_SIZE = 20;
 
-  private final Supplier<Approvals> approvals;
-
-  Inbox(Supplier<Approvals> approvals) {
-    this.approvals = approvals;
-  }
-
-  ObjectNode list(String status, String page) {
-    Approvals.Page found =
-        approvals
-            .get()
-            .list(
-                Status.valueOf(status.toUpperCase(Locale.ROOT)), Integer.parseInt(page), PAGE_SIZE);
+  ObjectNode list(ServerRequest request) {
+    Status status =
+        Status.valueOf(request.param("status").orElse("pending").toUpperCase(Locale.ROOT));
+    int page = Integer.parseInt(request.param("page").orElse("0"));
+    Approvals.Page found = approvals.get().list(status, page, PAGE_SIZE);
     ObjectNode view = JsonNodeFactory.instance.objectNode().put("hasNext", found.hasNext());
     view.putArray("requests").addAll(found.content().stream().map(this::view).toList());
     return view;
   }
 
   /** Returns only the status, since who may answer a request need not be allowed to read it. */
-  ObjectNode answer(String id, String answer, String comment) {
-    String written = comment.isEmpty() ? null : comment;
+  ObjectNode answer(ServerRequest request) {
+    String id = request.pathVariable("id");
+    String comment =
+        request.param("comment").map(String::strip).filter(it -> !it.isEmpty()).orElse(null);
     ApprovalRequest answered =
-        answer.equals("approve")
-            ? approvals.get().approve(id, written)
-            : approvals.get().reject(id, written);
+        request.pathVariable("answer").equals("approve")
+            ? approvals.get().approve(id, comment)
+            : approvals.get().reject(id, comment);
     return JsonNodeFactory.instance.objectNode().put("status", label(answered));
   }
 

@@ -10,15 +10,7 @@ import org.springframework.security.access.hierarchicalroles.RoleHierarchy;
 import org.springframework.security.core.authority.AuthorityUtils;
 
 /** Gives an imagined caller what a real one would get from the role prefix and hierarchy. */
-public final class Personas {
-  private final String prefix;
-  private final RoleHierarchy hierarchy;
-
-  /** Takes the application's role prefix and hierarchy. */
-  public Personas(String prefix, RoleHierarchy hierarchy) {
-    this.prefix = prefix;
-    this.hierarchy = hierarchy;
-  }
+public record Personas(String prefix, RoleHierarchy hierarchy) {
 
   /**
    * The tenant is always the viewer's, which is what keeps other tenants' policies out of sight.

@@ -21,13 +21,13 @@ import tools.jackson.databind.util.RawValue;
 /** Keeps this instance's latest decisions for the console. */
 public final class RecentDecisions implements AuditSink {
   private final History history = new History();
-  private final PolicyEngine engine;
-  private final DecisionViews views;
+
+  final DecisionViews views;
   private final String consoleFolder;
 
   /** Takes the path of the servlet that serves the console. */
   public RecentDecisions(PolicyEngine engine, AuditFormat format, String servletPath) {
-    this.engine = engine;
+
     this.views = new DecisionViews(engine, format);
     this.consoleFolder = servletPath + ConsoleRoutes.PATH + "/";
   }
@@ -61,7 +61,7 @@ public final class RecentDecisions implements AuditSink {
    * another decision, as after a reload or when a guard refused by itself, would mislead.
    */
   private @Nullable List<Explanation.Step> steps(AuditRecord.Decided decided) {
-    Explanation explanation = engine.explain(decided.principal(), decided.call());
+    Explanation explanation = views.engine().explain(decided.principal(), decided.call());
     Decision again = explanation.decision();
     Decision made = decided.decision();
     boolean same =

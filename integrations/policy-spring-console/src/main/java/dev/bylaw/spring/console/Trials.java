@@ -1,6 +1,7 @@
 package dev.bylaw.spring.console;
 
 import dev.bylaw.Call;
+import dev.bylaw.Decision;
 import dev.bylaw.Explanation;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
@@ -19,27 +20,13 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** "Try a call": explains a call without running it, auditing it or taking a permit. */
-final class Trials {
+record Trials(
+    PolicyEngine engine,
+    DecisionViews views,
+    CheckedMethods methods,
+    Personas personas,
+    Routing routing) {
   private static final int MAX_LENGTH = 65_536;
-
-  private final PolicyEngine engine;
-  private final DecisionViews views;
-  private final CheckedMethods methods;
-  private final Personas personas;
-  private final Routing routing;
-
-  Trials(
-      PolicyEngine engine,
-      DecisionViews views,
-      CheckedMethods methods,
-      Personas personas,
-      Routing routing) {
-    this.routing = routing;
-    this.engine = engine;
-    this.views = views;
-    this.methods = methods;
-    this.personas = personas;
-  }
 
   /** Takes a suite's case as JSON, and throws IllegalArgumentException if it cannot be tried. */
   ObjectNode run(PolicyPrincipal viewer, String json) {
@@ -54,22 +41,18 @@ final class Trials {
             : PolicyPrincipal.anonymous();
     Call call = asGuarded(trial.call());
     Explanation explanation = engine.explain(principal, call);
+    Decision decision = explanation.decision();
     if (!principal.tenantId().equals(viewer.tenantId())) {
       // Anonymous callers belong to the default tenant. Anyone can learn the outcome by calling.
       return JsonNodeFactory.instance
           .objectNode()
-          .put("outcome", explanation.decision().outcome().toString())
+          .put("outcome", decision.outcome().toString())
           .put("reason", "Anonymous callers are outside your tenant, so only the outcome is shown");
     }
-    return views.of(
+    var tried =
         new AuditRecord.Decided(
-            Instant.now(),
-            principal,
-            call,
-            explanation.decision(),
-            explanation.decision().permitted(),
-            null),
-        explanation.steps());
+            Instant.now(), principal, call, decision, decision.permitted(), null);
+    return views.of(tried, explanation.steps());
   }
 
   /** Adds what the application's guards would know of the call. */

@@ -19,11 +19,6 @@ public final class HibernateEntities implements Entities {
   }
 
   @Override
-  public boolean isProxy(Object value) {
-    return value instanceof HibernateProxy;
-  }
-
-  @Override
   public boolean isBookkeeping(Field field) {
     return field.getName().startsWith("$$_hibernate_");
   }

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.springframework.jdbc.core.RowMapper;
 
 /**
  * A tenant's rows of one status, newest first. Drivers hold all the rows of a query in memory, so
@@ -82,16 +83,11 @@ final class ApprovalRows {
 
   /** By id alone and unordered, so that the database neither searches nor sorts large rows. */
   private List<ApprovalRequest> fetch(List<String> ids) {
-    return database.transact(
-        sql ->
-            sql
-                .sql("SELECT * FROM bylaw_approval WHERE id IN (:ids)")
-                .param("ids", ids)
-                .query((row, index) -> read(row).at(now))
-                .list()
-                .stream()
-                .sorted(Comparator.comparingInt(request -> ids.indexOf(request.id())))
-                .toList());
+    String query = "SELECT * FROM bylaw_approval WHERE id IN (:ids)";
+    RowMapper<ApprovalRequest> mapper = (row, index) -> read(row).at(now);
+    return database.transact(sql -> sql.sql(query).param("ids", ids).query(mapper).list()).stream()
+        .sorted(Comparator.comparingInt(request -> ids.indexOf(request.id())))
+        .toList();
   }
 
   static ApprovalRequest read(ResultSet row) throws SQLException {

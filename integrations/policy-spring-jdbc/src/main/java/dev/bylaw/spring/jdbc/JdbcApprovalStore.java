@@ -141,17 +141,11 @@ public final class JdbcApprovalStore implements ApprovalStore, AutoCloseable {
   /** By id, since InnoDB would lock every row that a search passes, in an order of its own. */
   private static void closeLapsed(JdbcClient sql, String sender, long now) {
     String lapsed = " AND open_call IS NOT NULL AND expires_at <= ?";
-    sql.sql("SELECT id FROM bylaw_approval WHERE sender = ?" + lapsed + " ORDER BY id")
-        .params(sender, now)
-        .query(String.class)
-        .list()
-        .forEach(
-            id ->
-                sql.sql(
-                        "UPDATE bylaw_approval SET open_call = NULL, slot = NULL WHERE id = ?"
-                            + lapsed)
-                    .params(id, now)
-                    .update());
+    String find = "SELECT id FROM bylaw_approval WHERE sender = ?" + lapsed + " ORDER BY id";
+    String close = "UPDATE bylaw_approval SET open_call = NULL, slot = NULL WHERE id = ?" + lapsed;
+    for (String id : sql.sql(find).params(sender, now).query(String.class).list()) {
+      sql.sql(close).params(id, now).update();
+    }
   }
 
   /** A sender that has more than its share, from before it was set, costs the others no more. */
@@ -219,11 +213,8 @@ public final class JdbcApprovalStore implements ApprovalStore, AutoCloseable {
   }
 
   private void delete(Instant expiredBefore) {
-    database.transact(
-        sql ->
-            sql.sql("DELETE FROM bylaw_approval WHERE expires_at < ?")
-                .param(expiredBefore.toEpochMilli())
-                .update());
+    String delete = "DELETE FROM bylaw_approval WHERE expires_at < ?";
+    database.transact(sql -> sql.sql(delete).param(expiredBefore.toEpochMilli()).update());
   }
 
   private Optional<ApprovalRequest> selectOne(String condition, Instant now, Object... values) {

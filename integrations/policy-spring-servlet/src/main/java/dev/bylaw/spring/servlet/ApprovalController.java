@@ -7,7 +7,6 @@ import dev.bylaw.spring.approval.ApprovalRequest.Status;
 import dev.bylaw.spring.approval.Approvals;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpMethod;
@@ -103,12 +102,12 @@ public class ApprovalController {
   }
 
   private static Status status(String name) {
-    return Arrays.stream(Status.values())
-        .filter(status -> status.name().equalsIgnoreCase(name))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException("status must be one of " + List.of(Status.values())));
+    for (Status status : Status.values()) {
+      if (status.name().equalsIgnoreCase(name)) {
+        return status;
+      }
+    }
+    throw new IllegalArgumentException("status must be one of " + List.of(Status.values()));
   }
 
   private static boolean isJson(HttpServletRequest request) {

@@ -1,23 +1,31 @@
 package dev.bylaw.spring.audit;
 
+import static dev.bylaw.suite.CaseWriter.MASK;
+
 import dev.bylaw.object.ObjectReader;
 import java.io.File;
+import java.io.InputStream;
+import java.io.Reader;
 import java.nio.file.Path;
 import java.time.temporal.TemporalAccessor;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.stream.BaseStream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.InputStreamSource;
 import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.SerializationConfig;
 import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.introspect.BeanPropertyDefinition;
+import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.ser.BeanPropertyWriter;
 import tools.jackson.databind.ser.ValueSerializerModifier;
@@ -32,18 +40,41 @@ import tools.jackson.databind.util.NameTransformer;
 final class AsPoliciesRead extends ValueSerializerModifier {
   private static final long serialVersionUID = 1L;
 
-  private final transient Predicate<String> isSecret;
+  /** Reading these would use them up before the tool gets them, or copy a whole upload. */
+  private static final List<Class<?>> UNREAD =
+      List.of(
+          Iterator.class,
+          BaseStream.class,
+          InputStream.class,
+          Reader.class,
+          InputStreamSource.class,
+          byte[].class,
+          char[].class);
 
-  private AsPoliciesRead(Predicate<String> isSecret) {
-    this.isSecret = isSecret;
+  private final transient Secrets secrets;
+
+  private AsPoliciesRead(Secrets secrets) {
+    this.secrets = secrets;
   }
 
-  static SimpleModule module(Predicate<String> isSecret) {
-    return new SimpleModule()
-        .addSerializer(TemporalAccessor.class, ToStringSerializer.instance)
-        .addSerializer(Path.class, ToStringSerializer.instance)
-        .addSerializer(File.class, ToStringSerializer.instance)
-        .setSerializerModifier(new AsPoliciesRead(isSecret));
+  static JsonMapper mapper(Secrets secrets) {
+    SimpleModule module =
+        new SimpleModule()
+            .addSerializer(TemporalAccessor.class, ToStringSerializer.instance)
+            .addSerializer(Path.class, ToStringSerializer.instance)
+            .addSerializer(File.class, ToStringSerializer.instance)
+            .addSerializer(
+                String.class,
+                new ValueSerializer<>() {
+                  @Override
+                  public void serialize(
+                      String text, JsonGenerator out, SerializationContext context) {
+                    out.writeString(Secrets.cut(text, Secrets.MAX_TEXT));
+                  }
+                })
+            .setSerializerModifier(new AsPoliciesRead(secrets));
+    UNREAD.forEach(type -> module.addSerializer(type, writing(value -> MASK)));
+    return JsonMapper.builder().addModule(module).enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
   }
 
   /** A name that marks a secret stays, so that its value is masked. */
@@ -53,7 +84,7 @@ final class AsPoliciesRead extends ValueSerializerModifier {
     Set<String> read = ObjectReader.names(bean.getBeanClass());
     Map<String, String> names = new HashMap<>();
     for (BeanPropertyDefinition property : bean.get().findProperties()) {
-      if (read.contains(property.getInternalName()) && !isSecret.test(property.getName())) {
+      if (read.contains(property.getInternalName()) && !secrets.isSecretName(property.getName())) {
         names.put(property.getName(), property.getInternalName());
       }
     }
@@ -93,12 +124,12 @@ final class AsPoliciesRead extends ValueSerializerModifier {
         standIn -> {
           Object plain = ObjectReader.plain(standIn);
           Object real = plain == null ? null : ObjectReader.unproxied(plain);
-          return real != null && real.getClass() == standIn.getClass() ? Secrets.MASK : real;
+          return real != null && real.getClass() == standIn.getClass() ? MASK : real;
         });
   }
 
   /** Returns a serializer that writes something else in a value's place. */
-  static ValueSerializer<Object> writing(Function<Object, @Nullable Object> replacement) {
+  private static ValueSerializer<Object> writing(Function<Object, @Nullable Object> replacement) {
     return new ValueSerializer<>() {
       @Override
       public void serialize(Object value, JsonGenerator out, SerializationContext context) {

@@ -1,29 +1,20 @@
 package dev.bylaw.spring.audit;
 
+import static dev.bylaw.spring.audit.Secrets.cut;
+import static dev.bylaw.suite.CaseWriter.MASK;
+
 import dev.bylaw.Call;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.spring.AuditRecord;
 import dev.bylaw.suite.CaseWriter;
-import java.io.InputStream;
-import java.io.Reader;
 import java.util.Collection;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.BaseStream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.io.InputStreamSource;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.json.JsonWriteFeature;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.SerializationContext;
-import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -37,17 +28,6 @@ import tools.jackson.databind.node.ObjectNode;
 public final class AuditFormat {
   private static final Pattern PATH_PARAMETERS = Pattern.compile(";[^/]*");
 
-  /** Reading these would use them up before the tool gets them, or copy a whole upload. */
-  private static final List<Class<?>> UNREAD =
-      List.of(
-          Iterator.class,
-          BaseStream.class,
-          InputStream.class,
-          Reader.class,
-          InputStreamSource.class,
-          byte[].class,
-          char[].class);
-
   private static final int LONGEST_NAME = 256;
 
   private final JsonMapper json;
@@ -57,7 +37,7 @@ public final class AuditFormat {
   /** Creates a format that also masks the arguments whose names hold one of these words. */
   public AuditFormat(List<String> maskedKeys) {
     this.secrets = new Secrets(maskedKeys);
-    this.json = mapper(secrets);
+    this.json = AsPoliciesRead.mapper(secrets);
   }
 
   /** Returns the record as one line, in ASCII, so that no text in it can start another. */
@@ -102,11 +82,11 @@ public final class AuditFormat {
 
   private ObjectNode call(PolicyPrincipal principal, Call call, Secrets.Masker masker) {
     ObjectNode node = json.createObjectNode();
-    CaseWriter.call(principal, call, new Masked(this, node, masker, new Room()));
+    CaseWriter.call(principal, call, new Masked(node, masker, new Room(json)));
     return node;
   }
 
-  private record Masked(AuditFormat format, ObjectNode node, Secrets.Masker masker, Room room)
+  private record Masked(ObjectNode node, Secrets.Masker masker, Room room)
       implements CaseWriter.Output {
     @Override
     public void put(String key, @Nullable Object value) {
@@ -116,9 +96,8 @@ public final class AuditFormat {
     @Override
     public void putSent(String key, Object value) {
       switch (key) {
-        case "command" -> node.set(key, masker.value(key, format.read(value, room)));
-        case "arguments", "metadata" ->
-            node.set(key, format.values((Map<?, ?>) value, masker, room));
+        case "command" -> node.set(key, masker.value(key, room.read(value)));
+        case "arguments", "metadata" -> putValues(node.putObject(key), (Map<?, ?>) value);
         case "path" -> node.put(key, withoutParameters(cut(value, Secrets.MAX_TEXT)));
         default -> node.put(key, cut(value, LONGEST_NAME));
       }
@@ -126,43 +105,23 @@ public final class AuditFormat {
 
     @Override
     public Masked nest(String key) {
-      return new Masked(format, node.putObject(key), masker, room);
+      return new Masked(node.putObject(key), masker, room);
     }
-  }
 
-  private ObjectNode values(Map<?, ?> values, Secrets.Masker masker, Room room) {
-    ObjectNode node = json.createObjectNode();
-    for (Map.Entry<?, ?> entry : values.entrySet()) {
-      String name = cut(entry.getKey(), LONGEST_NAME);
-      if (!room.take(name.length() + "\"\":\"***\",".length())) {
-        return node.put(Secrets.MASK, Secrets.MASK);
+    private void putValues(ObjectNode into, Map<?, ?> values) {
+      for (Map.Entry<?, ?> entry : values.entrySet()) {
+        String name = cut(entry.getKey(), LONGEST_NAME);
+        if (!room.take(name.length() + "\"\":\"***\",".length())) {
+          into.put(MASK, MASK);
+          return;
+        }
+        into.set(name, masker.value(name, room.read(entry.getValue())));
       }
-      node.set(name, masker.value(name, read(entry.getValue(), room)));
-    }
-    return node;
-  }
-
-  private JsonNode read(@Nullable Object value, Room room) {
-    if (value instanceof String text) {
-      return json.stringNode(
-          room.take(Math.min(text.length(), Secrets.MAX_TEXT)) ? text : Secrets.MASK);
-    }
-    // Through text, since only a generator limits the depth of an object that refers to itself.
-    String written = room.json(json, value);
-    try {
-      return written == null ? json.stringNode(Secrets.MASK) : json.readTree(written);
-    } catch (JacksonException tooLongANumber) {
-      return json.stringNode(Secrets.MASK);
     }
   }
 
   private static String withoutParameters(String path) {
     return path.indexOf(';') < 0 ? path : PATH_PARAMETERS.matcher(path).replaceAll("");
-  }
-
-  private static String cut(Object value, int length) {
-    String text = value.toString();
-    return text.length() <= length ? text : text.substring(0, length) + Secrets.MASK;
   }
 
   /** Leaves out what is null or an empty list. */
@@ -173,24 +132,5 @@ public final class AuditFormat {
       ArrayNode array = node.putArray(key);
       names.forEach(name -> array.add(name.toString()));
     }
-  }
-
-  private static JsonMapper mapper(Secrets secrets) {
-    ValueSerializer<Object> masked = AsPoliciesRead.writing(value -> Secrets.MASK);
-    SimpleModule unread = new SimpleModule();
-    UNREAD.forEach(type -> unread.addSerializer(type, masked));
-    unread.addSerializer(
-        String.class,
-        new ValueSerializer<>() {
-          @Override
-          public void serialize(String text, JsonGenerator out, SerializationContext context) {
-            out.writeString(cut(text, Secrets.MAX_TEXT));
-          }
-        });
-    return JsonMapper.builder()
-        .addModule(AsPoliciesRead.module(secrets::isSecretName))
-        .addModule(unread)
-        .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-        .build();
   }
 }

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -24,12 +23,8 @@ final class Floods {
 
   private final Consumer<ObjectNode> summaries;
   private final Executor afterWindow;
-  private Map<String, Flood> floods = new HashMap<>();
-
-  private static final class Flood {
-    int count;
-    @Nullable ObjectNode summary;
-  }
+  private final Map<String, Integer> counts = new HashMap<>();
+  private final Map<String, ObjectNode> folded = new HashMap<>();
 
   /** Takes what writes a count, and what runs a task once a window is over. */
   Floods(Consumer<ObjectNode> summaries, Executor afterWindow) {
@@ -43,33 +38,27 @@ final class Floods {
     kind.remove("time");
     String key = Digests.sha256(kind.toString());
     synchronized (this) {
-      if (floods.isEmpty()) {
+      if (counts.isEmpty()) {
         afterWindow.execute(this::flush);
       }
-      Flood flood =
-          floods.size() < MOST_KINDS
-              ? floods.computeIfAbsent(key, it -> new Flood())
-              : floods.get(key);
-      if (flood == null || ++flood.count <= WRITTEN) {
-        return false;
+      boolean counted = counts.size() < MOST_KINDS || counts.containsKey(key);
+      int repeated = counted ? counts.merge(key, 1, Integer::sum) - WRITTEN : 0;
+      if (repeated > 0) {
+        folded.computeIfAbsent(key, first -> summaryOf(line)).put("repeated", repeated);
       }
-      flood.summary = flood.summary != null ? flood.summary : summaryOf(line);
-      return true;
+      return repeated > 0;
     }
   }
 
   /** Writes the counts, and begins a new window. */
   void flush() {
-    Map<String, Flood> ended;
+    List<ObjectNode> ended;
     synchronized (this) {
-      ended = floods;
-      floods = new HashMap<>();
+      ended = List.copyOf(folded.values());
+      folded.clear();
+      counts.clear();
     }
-    for (Flood flood : ended.values()) {
-      if (flood.summary != null) {
-        summaries.accept(flood.summary.put("repeated", flood.count - WRITTEN));
-      }
-    }
+    ended.forEach(summaries);
   }
 
   /** Who was refused, by what and since when. The lines that were written tell the rest. */

@@ -1,9 +1,12 @@
 package dev.bylaw.spring.audit;
 
+import static dev.bylaw.suite.CaseWriter.MASK;
+
 import java.io.IOException;
 import java.io.Writer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -15,7 +18,12 @@ final class Room extends Writer {
   static final int CHARACTERS = 32 * 1024;
 
   private final StringBuilder value = new StringBuilder();
+  private final JsonMapper json;
   private int left = CHARACTERS;
+
+  Room(JsonMapper json) {
+    this.json = json;
+  }
 
   /** Takes room for so many characters, if there is that much. */
   boolean take(int characters) {
@@ -24,19 +32,25 @@ final class Room extends Writer {
     return fits;
   }
 
-  /**
-   * Returns the JSON of a value and takes its room; null if it does not fit or cannot be written.
-   */
-  @Nullable String json(JsonMapper mapper, @Nullable Object of) {
+  /** Returns a value as JSON and takes its room; a mask if it does not fit or cannot be written. */
+  JsonNode read(@Nullable Object of) {
+    if (of instanceof String text) {
+      return json.stringNode(take(Math.min(text.length(), Secrets.MAX_TEXT)) ? text : MASK);
+    }
     value.setLength(0);
     try {
-      mapper.writeValue(this, of);
+      // Through text, since only a generator limits the depth of an object that refers to itself.
+      json.writeValue(this, of);
     } catch (JacksonException e) {
       // The attempt has a price too, or many such values would each be written up to the limit.
       left -= Math.min(left, value.length() / 8);
-      return null;
+      return json.stringNode(MASK);
     }
-    return take(value.length()) ? value.toString() : null;
+    try {
+      return take(value.length()) ? json.readTree(value.toString()) : json.stringNode(MASK);
+    } catch (JacksonException tooLongANumber) {
+      return json.stringNode(MASK);
+    }
   }
 
   @Override

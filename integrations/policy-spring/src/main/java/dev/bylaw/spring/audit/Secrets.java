@@ -1,6 +1,7 @@
 package dev.bylaw.spring.audit;
 
-import dev.bylaw.suite.CaseWriter;
+import static dev.bylaw.suite.CaseWriter.MASK;
+
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,7 +20,6 @@ import tools.jackson.databind.node.StringNode;
  * Text is cut to a fixed length first, which bounds the work that a caller can cause.
  */
 final class Secrets {
-  static final String MASK = CaseWriter.MASK;
 
   static final int MAX_TEXT = 8_192;
   private static final int MAX_REMEMBERED = 100;
@@ -79,6 +79,11 @@ final class Secrets {
 
   Masker masker() {
     return new Masker();
+  }
+
+  static String cut(Object value, int length) {
+    String text = value.toString();
+    return text.length() <= length ? text : text.substring(0, length) + MASK;
   }
 
   boolean isSecretName(String name) {

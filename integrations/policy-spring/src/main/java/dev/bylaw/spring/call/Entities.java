@@ -13,11 +13,6 @@ public interface Entities {
     return false;
   }
 
-  /** Whether the value stands in for an entity, so that its own fields say nothing. */
-  default boolean isProxy(Object value) {
-    return false;
-  }
-
   /** Whether the provider added the field. Such fields lead to its session. */
   default boolean isBookkeeping(Field field) {
     return false;

@@ -2,11 +2,21 @@ package dev.bylaw.spring.call;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.beans.PropertyDescriptor;
+import java.io.File;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.net.URI;
+import java.net.URL;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalAmount;
 import java.util.Arrays;
+import java.util.Currency;
 import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
 import org.springframework.security.core.userdetails.UserDetails;
@@ -23,6 +33,23 @@ final class Fields {
   private static final List<String> CONTAINER_PACKAGES =
       List.of("org.springframework.", "org.hibernate.", "com.google.common.", "kotlin.");
 
+  /** The JDK's types whose text says everything about them. */
+  private static final List<Class<?>> TEXTUAL =
+      List.of(
+          CharSequence.class,
+          Character.class,
+          Number.class,
+          UUID.class,
+          URI.class,
+          URL.class,
+          Path.class,
+          File.class,
+          Locale.class,
+          Currency.class,
+          ZoneId.class,
+          TemporalAccessor.class,
+          TemporalAmount.class);
+
   private Fields() {}
 
   /** A synthetic field is what an inner class has captured, such as a whole service. */
@@ -37,6 +64,10 @@ final class Fields {
         || (Arrays.stream(type.getDeclaredFields())
                 .allMatch(field -> Modifier.isStatic(field.getModifiers()))
             && areOnlyContents(type.getSuperclass()));
+  }
+
+  static boolean areToldByText(Object ofJdk) {
+    return TEXTUAL.stream().anyMatch(textual -> textual.isInstance(ofJdk));
   }
 
   static boolean isJdk(Class<?> type) {

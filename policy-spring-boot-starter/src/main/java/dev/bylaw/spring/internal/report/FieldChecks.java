@@ -101,9 +101,7 @@ final class FieldChecks {
   }
 
   private static String hasNo(String owner, String field, Set<String> known) {
-    return owner
-        + " has no "
-        + Wording.quote(field)
-        + Wording.didYouMean(field, new TreeSet<>(known));
+    String hint = Wording.didYouMean(field, new TreeSet<>(known));
+    return owner + " has no " + Wording.quote(field) + hint;
   }
 }

@@ -1,6 +1,8 @@
 package dev.bylaw.spring.approval.queue;
 
 import static dev.bylaw.spring.approval.Approvals.MAX_COMMENT_LENGTH;
+import static dev.bylaw.spring.approval.Approvals.MAX_PAGE_LENGTH;
+import static dev.bylaw.spring.approval.Approvals.MAX_PAGE_SIZE;
 
 import dev.bylaw.Decision;
 import dev.bylaw.PolicyPrincipal;
@@ -22,6 +24,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -130,7 +134,7 @@ public final class ApprovalQueue {
       boolean hasNext =
           all.filter(request -> request.tenantId().equals(tenantId) && readable.test(request))
               .anyMatch(request -> !pager.offer(request));
-      return pager.toPage(hasNext);
+      return new Page(List.copyOf(pager.content), page, size, hasNext);
     }
   }
 
@@ -182,7 +186,12 @@ public final class ApprovalQueue {
 
   private void announce(
       Change change, ApprovalRequest request, PolicyPrincipal by, Decision under) {
-    ToolCall call = toolCall(request.call());
+    RequestedCall shown = request.call();
+    var sender = new ToolCall.Sender(shown.channelId(), shown.senderId());
+    ToolCall call =
+        ToolCall.of(shown.agentId(), shown.toolName(), sender)
+            .withCommand(shown.command())
+            .withArguments(shown.arguments());
     String comment = change == Change.USED ? null : request.comment();
     auditor.record(
         new ApprovalChanged(now(), by, call, request.id(), change, comment, under.version()));
@@ -200,19 +209,52 @@ public final class ApprovalQueue {
     }
   }
 
-  private static ToolCall toolCall(RequestedCall call) {
-    ToolCall.Sender sender = new ToolCall.Sender(call.channelId(), call.senderId());
-    return ToolCall.of(call.agentId(), call.toolName(), sender)
-        .withCommand(call.command())
-        .withArguments(call.arguments());
-  }
-
   /** The sender or its tenant has no room for another request. */
   static final class FullException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     FullException(String detail) {
       super(detail, null, false, false);
+    }
+  }
+
+  /**
+   * Cuts a run of requests into pages, and keeps one. A page ends when it has its number of
+   * requests or its amount of text. No call is ever cut short, since an approver must see all that
+   * will run.
+   */
+  private static final class Pager {
+    private final int wanted;
+    private final int size;
+    private final List<ApprovalRequest> content = new ArrayList<>();
+    private int page;
+    private int count;
+    private long length;
+
+    Pager(int wanted, int size) {
+      Assert.isTrue(wanted >= 0, "page must not be negative");
+      Assert.isTrue(size > 0 && size <= MAX_PAGE_SIZE, "size must be from 1 to " + MAX_PAGE_SIZE);
+      this.wanted = wanted;
+      this.size = size;
+    }
+
+    /** Takes the next request, or returns false if it comes after the wanted page. */
+    boolean offer(ApprovalRequest request) {
+      long added = CallSize.of(request.call()).length();
+      if (count == size || (count > 0 && length + added > MAX_PAGE_LENGTH)) {
+        if (page == wanted) {
+          return false;
+        }
+        page++;
+        count = 0;
+        length = 0;
+      }
+      count++;
+      length += added;
+      if (page == wanted) {
+        content.add(request);
+      }
+      return true;
     }
   }
 }
