@@ -136,6 +136,7 @@ class TenantBudgetTests {
     int fitting = Integer.parseInt(refusal.getMessage().replaceFirst(".* for p(\\d+)\\)", "$1"));
 
     // Measured by what letting go of it frees, since compiling also fills and drops caches.
+    @SuppressWarnings("UnnecessaryAsync") // Unlike a local variable, it surely holds on until then.
     AtomicReference<PolicyEngine> engine = new AtomicReference<>(stored(all.subList(0, fitting)));
     for (boolean anyCase : List.of(false, true)) {
       Request request = Request.builder("GET", "/0/a%0A/").ignoresPathCase(anyCase).build();
