@@ -26,7 +26,7 @@ public final class Documents {
   final List<Node> toolPolicies = new ArrayList<>();
   final List<Node> catalog = new ArrayList<>();
 
-  /** Policies that are checked but not used: those replaced, and those of other profiles. */
+  /** Policies that are checked but not used: those replaced, and those of inactive documents. */
   final List<Node> unusedPolicies = new ArrayList<>();
 
   final List<Node> unusedToolPolicies = new ArrayList<>();
@@ -116,7 +116,7 @@ public final class Documents {
     }
   }
 
-  /** Another profile's placeholders need not resolve here. */
+  /** An inactive document's placeholders need not resolve here. */
   private static UnaryOperator<String> lenient(UnaryOperator<String> placeholders) {
     return text -> {
       try {
