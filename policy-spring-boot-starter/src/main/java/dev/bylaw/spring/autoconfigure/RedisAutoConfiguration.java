@@ -1,16 +1,11 @@
 package dev.bylaw.spring.autoconfigure;
 
-import static org.springframework.aot.hint.MemberCategory.ACCESS_DECLARED_FIELDS;
 
 import dev.bylaw.spring.enforce.PolicySetupException;
 import dev.bylaw.spring.redis.RedisRateLimitStore;
-import dev.bylaw.spring.support.Degraded;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.MeterBinder;
-import org.jspecify.annotations.Nullable;
-import org.springframework.aot.hint.RuntimeHints;
-import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
@@ -21,13 +16,11 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.util.ClassUtils;
 
 /** Makes every limiter cluster-wide when {@code policy.rate-limit.store} is {@code redis}. */
 @AutoConfiguration
 @EnableConfigurationProperties(RateLimitProperties.class)
-@ImportRuntimeHints(RedisAutoConfiguration.Hints.class)
 public final class RedisAutoConfiguration {
   static final String STORE = "policy.rate-limit.store";
 
@@ -50,15 +43,6 @@ public final class RedisAutoConfiguration {
   @ConditionalOnProperty(name = STORE, havingValue = "redis")
   SmartLifecycle policyRedisConnection(RedisRateLimitStore store) {
     return store.connection();
-  }
-
-  /** The store copies the factory, and no getter gives the servers of master/replica. */
-  static final class Hints implements RuntimeHintsRegistrar {
-    @Override
-    public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
-      String factory = "org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory";
-      hints.reflection().registerTypeIfPresent(classLoader, factory, ACCESS_DECLARED_FIELDS);
-    }
   }
 
   @Configuration(proxyBeanMethods = false)

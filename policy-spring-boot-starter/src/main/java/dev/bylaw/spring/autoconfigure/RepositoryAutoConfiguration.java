@@ -7,7 +7,6 @@ import dev.bylaw.spring.internal.config.Databases;
 import dev.bylaw.spring.jdbc.Database;
 import dev.bylaw.spring.jdbc.StoredPolicies;
 import dev.bylaw.spring.repository.PolicyRepository;
-import dev.bylaw.spring.support.Degraded;
 import dev.bylaw.spring.support.Repeater;
 import dev.bylaw.spring.version.BareRoles;
 import java.time.Clock;

@@ -22,7 +22,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.aot.hint.RuntimeHints;
-import org.springframework.beans.BeanUtils;
+import org.springframework.aot.hint.RuntimeHintsRegistrar;
+import org.springframework.beans.factory.aot.AotServices;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
 import org.springframework.boot.health.contributor.HealthIndicator;
@@ -31,7 +32,6 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
-import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 class RedisRateLimitTests {
@@ -144,9 +144,9 @@ class RedisRateLimitTests {
   @Test
   void aNativeImageCanReadTheFactorysServers() {
     RuntimeHints hints = new RuntimeHints();
-    for (var type : RedisAutoConfiguration.class.getAnnotation(ImportRuntimeHints.class).value()) {
-      BeanUtils.instantiateClass(type).registerHints(hints, getClass().getClassLoader());
-    }
+    AotServices.factories()
+        .load(RuntimeHintsRegistrar.class)
+        .forEach(registrar -> registrar.registerHints(hints, getClass().getClassLoader()));
 
     assertThat(hints)
         .matches(reflection().onFieldAccess(LettuceConnectionFactory.class, "configuration"));
