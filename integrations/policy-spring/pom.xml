@@ -39,10 +39,5 @@
       <artifactId>reactor-core</artifactId>
       <optional>true</optional>
     </dependency>
-    <dependency>
-      <groupId>org.springframework.data</groupId>
-      <artifactId>spring-data-commons</artifactId>
-      <optional>true</optional>
-    </dependency>
   </dependencies>
 </project>

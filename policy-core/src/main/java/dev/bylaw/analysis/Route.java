@@ -60,9 +60,9 @@ public final class Route {
     return new Route(methods, path);
   }
 
-  /** Returns the route in any letter case if told so, and otherwise as it is. */
+  /** Returns the same route in any letter case, or only as it is written. */
   public Route ignoringCase(boolean ignore) {
-    return ignore ? new Route(methods, path.ignoringCase()) : this;
+    return ignore == ignoresCase() ? this : new Route(methods, path.ignoringCase(ignore));
   }
 
   /** Returns the methods; empty for any. */

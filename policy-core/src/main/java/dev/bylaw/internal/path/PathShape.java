@@ -55,10 +55,9 @@ public final class PathShape {
     return !options.caseSensitive();
   }
 
-  public PathShape ignoringCase() {
-    return ignoresCase()
-        ? this
-        : new PathShape(text, options.ignoringCase(), exact ? segments : new Segment[0]);
+  public PathShape ignoringCase(boolean ignore) {
+    PathOptions changed = new PathOptions(!ignore, options.separator(), options.decode());
+    return new PathShape(text, changed, exact ? segments : new Segment[0]);
   }
 
   /** Fills the holes whose values are known, and read the same as literals. */

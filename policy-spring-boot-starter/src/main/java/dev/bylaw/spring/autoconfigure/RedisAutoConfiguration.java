@@ -1,6 +1,5 @@
 package dev.bylaw.spring.autoconfigure;
 
-
 import dev.bylaw.spring.enforce.PolicySetupException;
 import dev.bylaw.spring.redis.RedisRateLimitStore;
 import io.micrometer.core.instrument.FunctionCounter;

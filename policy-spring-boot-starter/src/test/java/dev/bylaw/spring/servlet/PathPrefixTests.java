@@ -29,6 +29,9 @@ import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.web.servlet.ServletRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
+import org.springframework.web.servlet.config.annotation.PathMatchConfigurer;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+import org.springframework.web.util.pattern.PathPatternParser;
 
 /** A pattern that restricts must begin where the policies' paths begin. */
 class PathPrefixTests {
@@ -103,6 +106,13 @@ class PathPrefixTests {
   }
 
   @Test
+  void aRegexMissesOnAServerThatIgnoresCaseToo() {
+    String yaml = PATHS + policy("{action: /**}, {effect: deny, action: '/{area:Admin|root}/**'}");
+    assertThatThrownBy(() -> TestServer.start(yaml, Endpoints.class, AnyCase.class).close())
+        .hasMessageContaining("misses the endpoints at '/api/{area:Admin|root}/**'");
+  }
+
+  @Test
   void aReloadThatMissesIsRefused() throws IOException {
     String file = Contexts.file("site.yml", "{id: site, statements: [{action: /api/orders}]}");
     String yaml = PATHS + "policy: {locations: '%s', reload: {enabled: true}}".formatted(file);
@@ -130,6 +140,15 @@ class PathPrefixTests {
 
   private static String policy(String statement) {
     return "policy.policies: [{id: site, statements: [" + statement + "]}]\n";
+  }
+
+  static class AnyCase implements WebMvcConfigurer {
+    @Override
+    public void configurePathMatch(PathMatchConfigurer paths) {
+      PathPatternParser parser = new PathPatternParser();
+      parser.setCaseSensitive(false);
+      paths.setPatternParser(parser);
+    }
   }
 
   static class Legacy {

@@ -30,9 +30,19 @@ public record Endpoint(Route route, Owner owner, @Nullable String action) {
     return owner == Owner.APPLICATION || owner == Owner.ACTUATOR;
   }
 
-  /** Whether a statement's route surely covers this endpoint, as the server routes to it. */
+  /** Whether a statement's route surely covers this endpoint. */
   public boolean isCoveredBy(Route pattern) {
-    return pattern.ignoringCase(route.ignoresCase()).covers(route.withMethods(Set.copyOf(tried())));
+    return applied(pattern).covers(route.ignoringCase(false).withMethods(Set.copyOf(tried())));
+  }
+
+  /** Whether a statement's route may cover some request of this endpoint. */
+  public boolean overlaps(Route pattern) {
+    return applied(pattern).overlaps(route.ignoringCase(false));
+  }
+
+  /** Where routing ignores case, so does every pattern, and one spelling stands for all. */
+  private Route applied(Route pattern) {
+    return route.ignoresCase() ? pattern.ignoringCase(true) : pattern;
   }
 
   /** The methods that stand for this endpoint's. */

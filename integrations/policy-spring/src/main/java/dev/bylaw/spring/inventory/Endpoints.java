@@ -20,7 +20,7 @@ public record Endpoints(List<Endpoint> all, Predicate<Route> staticFiles, List<R
   public List<Endpoint> decided() {
     return all.stream()
         .filter(Endpoint::isListed)
-        .filter(endpoint -> included.stream().anyMatch(endpoint.route()::overlaps))
+        .filter(endpoint -> included.stream().anyMatch(endpoint::overlaps))
         .toList();
   }
 
@@ -29,7 +29,6 @@ public record Endpoints(List<Endpoint> all, Predicate<Route> staticFiles, List<R
     boolean anyMethod =
         !route.methods().contains("GET") && !Collections.disjoint(route.methods(), IMPLIED_METHODS);
     Route sought = anyMethod ? route.withMethods(Set.of()) : route;
-    return all.stream().anyMatch(endpoint -> endpoint.route().overlaps(sought))
-        || staticFiles.test(sought);
+    return all.stream().anyMatch(endpoint -> endpoint.overlaps(sought)) || staticFiles.test(sought);
   }
 }

@@ -77,11 +77,11 @@ public record Probe(List<? extends Call> calls, @Nullable String action) {
       // A request for /orders/summary never gets to /orders/{id} if it has an endpoint of its own.
       List<Route> narrower =
           all.stream()
+              .filter(other -> coversPaths(route, other) && !coversPaths(other.route(), endpoint))
               .map(Endpoint::route)
-              .filter(other -> coversPaths(route, other) && !coversPaths(other, route))
               .toList();
       patterns.stream()
-          .filter(pattern -> pattern.overlaps(route) && !coversPaths(pattern, route))
+          .filter(pattern -> endpoint.overlaps(pattern) && !coversPaths(pattern, endpoint))
           .limit(MAX_PATHS)
           .map(route::example)
           .filter(
@@ -100,7 +100,7 @@ public record Probe(List<? extends Call> calls, @Nullable String action) {
     return requests;
   }
 
-  private static boolean coversPaths(Route wide, Route narrow) {
-    return wide.withMethods(Set.of()).ignoringCase(narrow.ignoresCase()).covers(narrow);
+  private static boolean coversPaths(Route wide, Endpoint narrow) {
+    return narrow.isCoveredBy(wide.withMethods(Set.of()));
   }
 }

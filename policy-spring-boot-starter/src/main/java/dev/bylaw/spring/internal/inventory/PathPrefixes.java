@@ -124,7 +124,7 @@ public final class PathPrefixes implements PolicyRequirement {
     // A leading wildcard also fits the servlet path, and so meets endpoints by accident.
     return written.literalStart().isEmpty()
         && handlers.all().stream()
-            .filter(it -> it.isListed() && repaired.overlaps(it.route()))
+            .filter(it -> it.isListed() && it.overlaps(repaired))
             .anyMatch(
                 it ->
                     it.isCoveredBy(repaired.withMethods(Set.of()))
