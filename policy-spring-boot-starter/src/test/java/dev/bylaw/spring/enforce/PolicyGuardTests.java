@@ -12,6 +12,7 @@ import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.PolicyGuard;
 import dev.bylaw.spring.ai.internal.ToolCalls;
+import dev.bylaw.spring.method.OfferedTool;
 import dev.bylaw.spring.testing.AuditTrail;
 import dev.bylaw.spring.testing.Contexts;
 import java.util.ArrayList;

@@ -83,7 +83,7 @@ public final class ConsoleRoutes {
 
     Inbox inbox = new Inbox(approvals);
     Trials trials = new Trials(engine, recent.views, methods, personas, routing);
-    AccessTable access = new AccessTable(engine, inventory, methods, personas);
+    AccessTable access = new AccessTable(engine, inventory, methods.tools(), personas);
     api(GET, "session", READ, (viewer, it) -> guard.session(it.servletRequest()));
     api(GET, "approvals", READ, (viewer, it) -> inbox.list(it));
     api(POST, "approvals/{id}/{answer:approve|reject}", READ, (viewer, it) -> inbox.answer(it));

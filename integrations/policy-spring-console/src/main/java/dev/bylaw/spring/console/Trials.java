@@ -58,7 +58,7 @@ record Trials(
   /** Adds what the application's guards would know of the call. */
   private Call asGuarded(Call call) {
     if (call instanceof ToolCall tool) {
-      return Probe.of(tool, methods, methods.all()).calls().get(0);
+      return Probe.of(tool, methods.tools(), methods.all()).calls().get(0);
     }
     return call instanceof Request request
         ? new RoutedRequest(request, request.path(), routing.ignoresCase(), null)

@@ -12,7 +12,9 @@ import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.enforce.Verdict;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.security.authentication.AuthenticationCredentialsNotFoundException;
 import org.springframework.security.authentication.AuthenticationTrustResolver;
 import org.springframework.security.authentication.AuthenticationTrustResolverImpl;
 import org.springframework.security.authentication.InsufficientAuthenticationException;
@@ -33,7 +35,7 @@ final class RequestEnforcer {
   private final PolicyEnforcer enforcer;
   private final Callers callers;
   private final Dispatches dispatches;
-  private final Routing routing;
+  private final Readings readings;
   private final SecurityContextHolderStrategy contexts;
   private final AuthenticationTrustResolver trust = new AuthenticationTrustResolverImpl();
 
@@ -41,13 +43,17 @@ final class RequestEnforcer {
       PolicyEnforcer enforcer,
       Callers callers,
       Dispatches dispatches,
-      Routing routing,
+      Readings readings,
       SecurityContextHolderStrategy contexts) {
     this.enforcer = enforcer;
     this.callers = callers;
     this.dispatches = dispatches;
-    this.routing = routing;
+    this.readings = readings;
     this.contexts = contexts;
+  }
+
+  PolicyAuthorizationManager newManager() {
+    return new DefaultManager();
   }
 
   /**
@@ -69,7 +75,7 @@ final class RequestEnforcer {
   }
 
   /** Answers a chain's rule that hands the dispatch to the policies, with {@code access}. */
-  PolicyResult answerRule(
+  private PolicyResult answerRule(
       HttpServletRequest request, DispatchHistory history, PolicyAuthorizationManager manager) {
     if (dispatches.needDecision(request, history)) {
       // No other rule can lift this refusal, and a returned one would be published a second time.
@@ -96,17 +102,17 @@ final class RequestEnforcer {
     return enforcer.mode().refusal(result.getDecision()).toException();
   }
 
-  @Nullable Authentication sender() {
+  private @Nullable Authentication sender() {
     return contexts.getContext().getAuthentication();
   }
 
   private Verdict authorize(
       HttpServletRequest request, DispatchHistory history, PolicyAuthorizationManager manager) {
     Authentication sender = sender();
-    Request sent = new ServletRequestView(request, routing);
+    Request sent = new ServletRequestView(request, readings.routing());
     Attempt attempt =
-        manager instanceof DefaultPolicyAuthorizationManager own
-            ? new Attempt.OfRequest(sent, request, own.readings().of(request))
+        manager instanceof DefaultManager
+            ? new Attempt.OfRequest(sent, request, readings.of(request))
             : new Attempt.Managed(
                 sent,
                 request,
@@ -117,5 +123,56 @@ final class RequestEnforcer {
       history.admit(request);
     }
     return verdict;
+  }
+
+  /**
+   * Decides HTTP requests for whoever asks a manager: a chain's own rule, a page, or other code.
+   */
+  private final class DefaultManager implements PolicyAuthorizationManager {
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // Only the request's own caller is decided once for all.
+    public PolicyResult authorize(
+        Supplier<? extends @Nullable Authentication> authentication,
+        RequestAuthorizationContext context) {
+      Authentication sender = orNull(authentication);
+      Link link = Link.askedAbout();
+      if (link != null) {
+        return preview(sender, link);
+      }
+      DispatchHistory history = DispatchHistory.atRules(context.getRequest());
+      if (history != null && sender == sender()) {
+        return answerRule(context.getRequest(), history, this);
+      }
+      List<Request> all = readings.of(context.getRequest());
+      return result(enforcer.decide(callers.ofRequest(sender, all.get(0)), all));
+    }
+
+    @Override
+    public boolean permits(
+        Supplier<? extends @Nullable Authentication> authentication,
+        RequestAuthorizationContext context) {
+      return preview(orNull(authentication), context.getRequest()).isGranted();
+    }
+
+    private PolicyResult preview(@Nullable Authentication sender, HttpServletRequest request) {
+      List<Request> all = readings.of(request);
+      return result(
+          enforcer.previews().preview(callers.ofRequest(sender, all.get(0)), all).decision());
+    }
+
+    private PolicyResult result(Decision decision) {
+      return new PolicyResult(decision, enforcer.mode().lets(decision));
+    }
+
+    /** Spring Security's supplier throws in a chain that has {@code anonymous} disabled. */
+    private static @Nullable Authentication orNull(
+        Supplier<? extends @Nullable Authentication> authentication) {
+      try {
+        return authentication.get();
+      } catch (AuthenticationCredentialsNotFoundException e) {
+        return null;
+      }
+    }
   }
 }

@@ -60,9 +60,9 @@ public final class ServletGuard {
     this.included = new IncludedPaths(include, routing);
     this.requests =
         new RequestEnforcer(
-            enforcer, callers, new Dispatches(included, routing), routing, contexts);
+            enforcer, callers, new Dispatches(included, routing), readings, contexts);
     this.refusals = new Refusals(contexts, enforcer.mode().exposeReasons(), entryPoint);
-    this.manager = new DefaultPolicyAuthorizationManager(enforcer, callers, readings, requests);
+    this.manager = requests.newManager();
   }
 
   /** Returns the manager that decides by the policies. */

@@ -23,6 +23,7 @@ public final class Callers {
   private static final Log log = LogFactory.getLog(Callers.class);
   private static final String DEFAULT_AGENT = "default";
   private static final String HTTP = "http";
+  private static final PolicyPrincipal NOBODY = PolicyPrincipal.anonymous();
   private static final PolicyScope NO_SCOPE = new PolicyScope(null, null, null);
 
   private final SecurityContextHolderStrategy contexts;
@@ -56,41 +57,34 @@ public final class Callers {
     Authentication authentication = contexts.getContext().getAuthentication();
     String channel = defaultChannel != null ? defaultChannel : request != null ? HTTP : "internal";
     PolicyPrincipal sender = scope.sender();
-    if (sender == null && authentication == null) {
-      return unknown(
-          null,
-          "No Authentication on the thread, and no PolicyScope names a sender",
-          channel,
-          outer,
-          request);
+    String unknown = "No Authentication on the thread, and no PolicyScope names a sender";
+    if (sender != null || authentication != null) {
+      try {
+        PolicyPrincipal principal = sender != null ? sender : principal(authentication);
+        CallOrigin origin = resolver != null ? resolver.resolve(principal) : null;
+        String agent = first(scope.agent(), origin != null ? origin.agent() : null, DEFAULT_AGENT);
+        channel = first(scope.channel(), origin != null ? origin.channel() : null, channel);
+        return new CallContext(
+            principal, authentication, null, agent, channel, scope, request, outer.grant());
+      } catch (RuntimeException e) {
+        unknown = unidentified(e);
+      }
     }
-    try {
-      PolicyPrincipal principal = sender != null ? sender : principal(authentication);
-      CallOrigin origin = resolver != null ? resolver.resolve(principal) : null;
-      String agent = first(scope.agent(), origin != null ? origin.agent() : null, DEFAULT_AGENT);
-      channel = first(scope.channel(), origin != null ? origin.channel() : null, channel);
-      return new CallContext(
-          principal, authentication, null, agent, channel, scope, request, outer.grant());
-    } catch (RuntimeException e) {
-      return unknown(authentication, unidentified(e), channel, outer, request);
-    }
+    return new CallContext(
+        NOBODY, authentication, unknown, DEFAULT_AGENT, channel, scope, request, outer.grant());
   }
 
   /** The sender of an HTTP request, who is anonymous when there is no authentication. */
   public CallContext ofRequest(@Nullable Authentication authentication, Request request) {
+    PolicyPrincipal principal = NOBODY;
+    String unknown = null;
     try {
-      return new CallContext(
-          principal(authentication),
-          authentication,
-          null,
-          DEFAULT_AGENT,
-          HTTP,
-          NO_SCOPE,
-          request,
-          null);
+      principal = principal(authentication);
     } catch (RuntimeException e) {
-      return unknown(authentication, unidentified(e), HTTP, CallContext.current(), request);
+      unknown = unidentified(e);
     }
+    return new CallContext(
+        principal, authentication, unknown, DEFAULT_AGENT, HTTP, NO_SCOPE, request, null);
   }
 
   /** Returns the context with a copy of its request, so that it can go to any thread. */
@@ -126,29 +120,12 @@ public final class Callers {
   private PolicyPrincipal principal(@Nullable Authentication authentication) {
     return authentication != null && trust.isAuthenticated(authentication)
         ? Objects.requireNonNull(mapper.map(authentication), "The PrincipalMapper returned null")
-        : PolicyPrincipal.anonymous();
+        : NOBODY;
   }
 
   private static String unidentified(RuntimeException failure) {
     log.debug("Could not identify the caller", failure);
     return "Could not identify the caller: " + failure;
-  }
-
-  private static CallContext unknown(
-      @Nullable Authentication authentication,
-      String why,
-      String channel,
-      CallContext outer,
-      @Nullable Request request) {
-    return new CallContext(
-        PolicyPrincipal.anonymous(),
-        authentication,
-        why,
-        DEFAULT_AGENT,
-        channel,
-        outer.scope(),
-        request,
-        outer.grant());
   }
 
   private static String first(@Nullable String scoped, @Nullable String resolved, String fallback) {

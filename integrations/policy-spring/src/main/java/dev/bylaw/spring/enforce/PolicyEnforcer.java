@@ -8,9 +8,7 @@ import dev.bylaw.PolicyEngine;
 import dev.bylaw.Request;
 import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyResult;
-import dev.bylaw.spring.enforce.Evaluator.Evaluated;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
@@ -84,16 +82,12 @@ public final class PolicyEnforcer {
 
   private Verdict authorizeAction(CallContext context, Attempt.OfAction attempt) {
     Action action = attempt.call();
-    if (ResourceEvaluator.isPlain(attempt)) {
+    if (Evaluator.isPlain(attempt)) {
       return conclude(context, action, () -> evaluator.decide(context, action));
     }
-    ResourceEvaluator resources = new ResourceEvaluator(evaluator);
-    Ruling ruling =
-        observe(
-            action,
-            () -> resources.rule(context, action, attempt.onResult(), true),
-            Ruling::decision);
-    return audit(context, ruling.call(), ruling.call(), verdict(ruling.decision()));
+
+    return conclude(
+        context, observe(action, () -> evaluator.rule(context, action, attempt.onResult(), true)));
   }
 
   private Verdict authorizeTool(CallContext context, ToolInvocation tool) {
@@ -102,21 +96,16 @@ public final class PolicyEnforcer {
     if (action != null) {
       return conclude(context, action.call(), action::decision);
     }
-    Evaluated evaluated =
-        observe(
-            tool.call(),
-            () -> chargeIfItRuns(evaluator.evaluate(context, tool.readings())),
-            Evaluated::decision);
-    ApprovalGate approvals = needsApproval(evaluated.decision()) ? gate.get() : null;
-    if (approvals != null) {
-      return audit(context, tool.call(), tool.call(), approve(context, tool, evaluated, approvals));
-    }
-    Call decisive = evaluated.ruling().call();
-    return audit(context, decisive, decisive, verdict(evaluated.decision()));
+    Ruling ruling =
+        observe(tool.call(), () -> chargeIfItRuns(evaluator.evaluate(context, tool.readings())));
+    ApprovalGate approvals = needsApproval(ruling.decision()) ? gate.get() : null;
+    return approvals != null
+        ? audit(context, tool.call(), tool.call(), approve(context, tool, ruling, approvals))
+        : conclude(context, ruling);
   }
 
-  private Evaluated chargeIfItRuns(Evaluated evaluated) {
-    return mode.lets(evaluated.decision()) ? evaluated.charge() : evaluated;
+  private Ruling chargeIfItRuns(Ruling ruling) {
+    return mode.lets(ruling.decision()) ? ruling.charge() : ruling;
   }
 
   private boolean needsApproval(Decision decision) {
@@ -125,29 +114,27 @@ public final class PolicyEnforcer {
 
   /** Goes round again only if another thread has spent the approval first. */
   private Verdict approve(
-      CallContext context, ToolInvocation tool, Evaluated first, ApprovalGate approvals) {
-    Evaluated evaluated = first;
-    Decision decision = stamp(first.decision());
-    ApprovalGate.Answer answer = approvals.ask(context, tool, decision);
+      CallContext context, ToolInvocation tool, Ruling first, ApprovalGate approvals) {
+    Ruling ruling = first;
+    Decision asked = stamp(first.decision());
+    ApprovalGate.Answer answer = approvals.ask(context, tool, asked);
     while (answer instanceof ApprovalGate.Approved approved) {
       // In this order, a lost race costs a permit. In the other, a refusal would cost the approval.
       Ruling action = tool.refusedAction();
       if (action != null) {
         return verdict(action.decision());
       }
-      evaluated =
-          (approved.waited() ? evaluator.evaluate(context, tool.readings()) : evaluated).charge();
-      decision = stamp(evaluated.decision());
+      ruling = (approved.waited() ? evaluator.evaluate(context, tool.readings()) : ruling).charge();
+      Decision decision = stamp(ruling.decision());
       if (!decision.permitted() && !needsApproval(decision)) {
         return mode.refusal(decision);
       }
       answer = approved.spend().apply(decision);
     }
     if (answer instanceof ApprovalGate.Spent spent) {
-      return new Verdict.Granted(decision, spent.id());
+      return new Verdict.Granted(stamp(ruling.decision()), spent.id());
     }
     if (answer instanceof ApprovalGate.Queued queued) {
-      Decision asked = stamp(first.decision());
       return new Verdict.Pending(asked, mode.message(asked) + queued.note(), queued.id());
     }
     ApprovalGate.Withheld withheld = (ApprovalGate.Withheld) answer;
@@ -160,10 +147,13 @@ public final class PolicyEnforcer {
     return audit(context, call, call, verdict(observer.observe(call, decide)));
   }
 
-  /** Observes work that yields more than its decision. */
-  private <T> T observe(Call call, Supplier<T> work, Function<T, Decision> decision) {
-    SingletonSupplier<T> once = SingletonSupplier.of(work);
-    observer.observe(call, () -> decision.apply(once.obtain()));
+  private Verdict conclude(CallContext context, Ruling ruling) {
+    return audit(context, ruling.call(), ruling.call(), verdict(ruling.decision()));
+  }
+
+  private Ruling observe(Call call, Supplier<Ruling> rule) {
+    SingletonSupplier<Ruling> once = SingletonSupplier.of(rule);
+    observer.observe(call, () -> once.obtain().decision());
     return once.obtain();
   }
 
@@ -176,7 +166,9 @@ public final class PolicyEnforcer {
   }
 
   private Decision stamp(Decision decision) {
-    return decision.withVersion(evaluator.versionOf(decision));
+    return decision.version() != null
+        ? decision
+        : decision.withVersion(evaluator.versionOf(decision));
   }
 
   private Verdict audit(CallContext context, Call call, Object secured, Verdict verdict) {

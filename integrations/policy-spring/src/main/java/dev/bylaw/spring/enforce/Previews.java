@@ -19,12 +19,12 @@ public final class Previews {
 
   /** Tells what the policies say, whatever the mode. */
   public Ruling preview(CallContext context, Action action) {
-    return new ResourceEvaluator(evaluator).rule(context, action, false, false);
+    return evaluator.rule(context, action, false, false);
   }
 
   /** The same for the readings of a request. */
   public Ruling preview(CallContext context, List<Request> readings) {
-    return evaluator.evaluate(context, readings).ruling();
+    return evaluator.evaluate(context, readings);
   }
 
   /** Whether the action would be granted. */

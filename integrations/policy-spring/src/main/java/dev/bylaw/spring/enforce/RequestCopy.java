@@ -34,10 +34,10 @@ record RequestCopy(
       return request;
     }
     ListedRequest live = (ListedRequest) request;
-    var headers = new TreeMap<String, List<String>>(String.CASE_INSENSITIVE_ORDER);
-    var query = new HashMap<String, List<String>>();
-    var cookies = new HashMap<String, List<String>>();
-    var attributes = new HashMap<String, @Nullable Object>();
+    Map<String, List<String>> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    Map<String, List<String>> query = new HashMap<>();
+    Map<String, List<String>> cookies = new HashMap<>();
+    Map<String, @Nullable Object> attributes = new HashMap<>();
     live.headerNames().forEach(name -> headers.put(name, List.copyOf(live.headers(name))));
     live.queryNames().forEach(name -> query.put(name, List.copyOf(live.query(name))));
     live.cookieNames().forEach(name -> cookies.put(name, List.copyOf(live.cookies(name))));

@@ -1,7 +1,4 @@
-/**
- * The one path from a guard to the engine: who is calling, the decision, its audit record, and the
- * refusal.
- */
+/** The one path from a guard to its verdict: identify, evaluate, approve, charge and audit. */
 @NullMarked
 package dev.bylaw.spring.enforce;
 

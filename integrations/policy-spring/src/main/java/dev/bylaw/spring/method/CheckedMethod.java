@@ -9,7 +9,6 @@ import dev.bylaw.spring.enforce.PolicySetupException;
 import dev.bylaw.spring.enforce.Ruling;
 import dev.bylaw.spring.enforce.Shape;
 import dev.bylaw.spring.enforce.ToolInvocation;
-import dev.bylaw.spring.enforce.ToolJson;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Collections;
@@ -41,10 +40,16 @@ final class CheckedMethod {
   private final @Nullable RiskLevel risk;
   private final String agent;
   private final String channel;
+  private final Supplier<LookupScope> lookups;
 
-  CheckedMethod(Method method, CheckFinder.Found found, StandardEvaluationContext expressions) {
+  CheckedMethod(
+      Method method,
+      CheckFinder.Found found,
+      StandardEvaluationContext expressions,
+      Supplier<LookupScope> lookups) {
     PolicyCheck check = found.check();
     this.method = method;
+    this.lookups = lookups;
     this.parameters =
         new MethodParameters(method, Objects.requireNonNullElse(found.method(), method));
     this.publishedNames =
@@ -96,9 +101,11 @@ final class CheckedMethod {
     return resource != null && resource.readsTarget();
   }
 
-  /** Whether finding the resource calls a bean. */
-  boolean looksUp() {
-    return resource != null && resource.callsBeans();
+  /** Opens the scope in which a resource is read, if a query returns it or a bean looks it up. */
+  LookupScope openLookups(boolean isQuery) {
+    return isQuery || (resource != null && resource.callsBeans())
+        ? lookups.get()
+        : LookupScope.NONE;
   }
 
   @Nullable Object resource(

@@ -2,8 +2,6 @@ package dev.bylaw.spring.method;
 
 import dev.bylaw.model.ConditionSummary;
 import dev.bylaw.model.ToolPolicy;
-import dev.bylaw.spring.enforce.ToolInput;
-import dev.bylaw.spring.enforce.ToolJson;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.util.List;

@@ -24,7 +24,7 @@ final class MethodCheck implements CallContext.Grant {
   private static final String UNEVALUATED = "Could not evaluate the resource: ";
 
   private final PolicyEnforcer enforcer;
-  private final CheckedMethods methods;
+
   private final CheckedMethod method;
   private final @Nullable Object target;
   private final @Nullable Object[] arguments;
@@ -38,12 +38,11 @@ final class MethodCheck implements CallContext.Grant {
 
   MethodCheck(
       PolicyEnforcer enforcer,
-      CheckedMethods methods,
       CheckedMethod method,
       CallContext context,
       MethodInvocation invocation) {
     this.enforcer = enforcer;
-    this.methods = methods;
+
     this.method = method;
     this.context = context;
     this.target = invocation.getThis();
@@ -155,7 +154,7 @@ final class MethodCheck implements CallContext.Grant {
   }
 
   LookupScope openLookups() {
-    return methods.openLookups();
+    return method.openLookups(true);
   }
 
   private @Nullable Object checkNow(@Nullable Object result) {
@@ -173,7 +172,7 @@ final class MethodCheck implements CallContext.Grant {
     if (method.checksWholeResult()) {
       return require(new Attempt.OfAction(action(result), true));
     }
-    try (LookupScope ignored = methods.openLookups(method)) {
+    try (LookupScope ignored = method.openLookups(false)) {
       Object resource;
       try {
         resource = method.resource(target, arguments, result);
@@ -185,7 +184,7 @@ final class MethodCheck implements CallContext.Grant {
   }
 
   private Ruling previewAction() {
-    try (LookupScope ignored = methods.openLookups(method)) {
+    try (LookupScope ignored = method.openLookups(false)) {
       return enforcer.previews().preview(context, action(method.resource(target, arguments, null)));
     } catch (EvaluationException e) {
       return new Ruling(action(null), Decision.denied(UNEVALUATED + e.getMessage()));

@@ -1,7 +1,5 @@
 package dev.bylaw.spring.method;
 
-import dev.bylaw.spring.enforce.ToolInput;
-import dev.bylaw.spring.enforce.ToolJson;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.lang.reflect.Type;

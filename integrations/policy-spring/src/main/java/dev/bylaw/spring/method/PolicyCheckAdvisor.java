@@ -56,8 +56,7 @@ public final class PolicyCheckAdvisor extends StaticMethodMatcherPointcutAdvisor
     CheckedMethod method = methods.find(invocation.getMethod(), type);
     Assert.state(method != null, "The proxy's target is not of the class that was advised");
     CallContext context = callers.obtain().capture();
-    return new MethodCheck(enforcer.obtain(), methods, method, context, invocation)
-        .guard(invocation);
+    return new MethodCheck(enforcer.obtain(), method, context, invocation).guard(invocation);
   }
 
   /**

@@ -3,14 +3,20 @@ package dev.bylaw.spring.principal;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.spring.PolicyAttributes;
 import dev.bylaw.spring.PrincipalMapper;
+import java.util.Collection;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.access.hierarchicalroles.RoleHierarchy;
 import org.springframework.security.core.Authentication;
+import org.springframework.security.core.GrantedAuthority;
 import org.springframework.security.oauth2.core.ClaimAccessor;
 import org.springframework.security.oauth2.core.OAuth2AuthenticatedPrincipal;
 import org.springframework.security.oauth2.server.resource.authentication.AbstractOAuth2TokenAuthenticationToken;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
 
 /**
  * Maps an authentication by its authorities, and by the claims of its token or user.
@@ -57,7 +63,7 @@ public record AuthenticationPrincipalMapper(
         claims = OAuth2Users.claims(user);
       }
     }
-    return new AuthenticationView(authentication, claims != null ? claims : Map.of(), this);
+    return new View(authentication, claims != null ? claims : Map.of());
   }
 
   private static boolean isPresent(String className) {
@@ -84,6 +90,113 @@ public record AuthenticationPrincipalMapper(
       return user instanceof OAuth2AuthenticatedPrincipal principal
           ? principal.getAttributes()
           : ((ClaimAccessor) user).getClaims();
+    }
+  }
+
+  /** An authentication as a principal. Testing a role or an authority copies nothing. */
+  private final class View implements PolicyPrincipal {
+    private final String id;
+    private final String tenantId;
+    private final Set<String> policies;
+    private final Collection<? extends GrantedAuthority> granted;
+    private final Map<String, ? extends @Nullable Object> claims;
+
+    private volatile @Nullable Collection<? extends GrantedAuthority> implied;
+
+    View(Authentication authentication, Map<String, ? extends @Nullable Object> claims) {
+      String name = authentication.getName();
+      if (!StringUtils.hasLength(name)) {
+        throw new IllegalArgumentException("the Authentication has no name");
+      }
+      this.id = name;
+      this.tenantId = new Claim(tenantClaim).tenantIn(claims);
+
+      this.policies = policiesClaim != null ? new Claim(policiesClaim).idsIn(claims) : Set.of();
+      this.granted = authentication.getAuthorities();
+      this.claims = claims;
+    }
+
+    @Override
+    public String id() {
+      return id;
+    }
+
+    @Override
+    public String tenantId() {
+      return tenantId;
+    }
+
+    @Override
+    public Set<String> roles() {
+      return names()
+          .filter(name -> name.startsWith(rolePrefix))
+          .map(name -> name.substring(rolePrefix.length()))
+          .collect(Collectors.toUnmodifiableSet());
+    }
+
+    /** A role may also be spelt with its prefix, as it may in Spring Security's expressions. */
+    @Override
+    public boolean hasRole(String role) {
+      return has(rolePrefix, role) || (role.startsWith(rolePrefix) && has("", role));
+    }
+
+    @Override
+    public Set<String> authorities() {
+      return names().collect(Collectors.toUnmodifiableSet());
+    }
+
+    @Override
+    public boolean hasAuthority(String authority) {
+      return has("", authority);
+    }
+
+    @Override
+    public Set<String> policies() {
+      return policies;
+    }
+
+    @Override
+    public Map<String, ? extends @Nullable Object> attributes() {
+      return claims;
+    }
+
+    /** Leaves out the claims, which may hold personal data. */
+    @Override
+    public String toString() {
+      return id + " of " + tenantId + " with roles " + roles();
+    }
+
+    private boolean has(String prefix, String rest) {
+      // Given this length, finding the rest means ending with it, and indexOf is the faster of the
+      // two.
+      int length = prefix.length() + rest.length();
+      for (GrantedAuthority authority : reachable()) {
+        String name = authority.getAuthority();
+        if (name != null
+            && name.length() == length
+            && name.indexOf(rest, prefix.length()) >= 0
+            && name.startsWith(prefix)) {
+          return true;
+        }
+      }
+      return false;
+    }
+
+    private Stream<String> names() {
+      return reachable().stream().flatMap(authority -> Stream.ofNullable(authority.getAuthority()));
+    }
+
+    private Collection<? extends GrantedAuthority> reachable() {
+
+      if (hierarchy == null) {
+        return granted;
+      }
+      Collection<? extends GrantedAuthority> reachable = implied;
+      if (reachable == null) {
+        reachable = hierarchy.getReachableGrantedAuthorities(granted);
+        implied = reachable;
+      }
+      return reachable;
     }
   }
 }

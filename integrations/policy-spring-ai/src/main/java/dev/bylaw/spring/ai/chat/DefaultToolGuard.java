@@ -33,7 +33,8 @@ public final class DefaultToolGuard implements ToolGuard {
   /** Creates a guard that treats the manager of a client's tool loop as it would a bean. */
   public DefaultToolGuard(ToolManagerPostProcessor managers) {
     this.calls = managers.calls();
-    this.advisors = List.of(new ToolGuardAdvisor(managers), new ToolHidingAdvisor(calls));
+    ToolGuardAdvisor outermost = new ToolGuardAdvisor(managers);
+    this.advisors = List.of(outermost, outermost.new Hiding());
   }
 
   /** The advisors alone, for a builder that cannot be replaced. */

@@ -69,4 +69,36 @@ final class ToolGuardAdvisor implements CallAdvisor, StreamAdvisor {
       }
     }
   }
+
+  /**
+   * The last advisor before the model. It takes out the tools that the caller can never use. The
+   * tool loop further out keeps them, so a call of one is still decided and audited.
+   */
+  final class Hiding implements CallAdvisor, StreamAdvisor {
+
+    @Override
+    public ChatClientResponse adviseCall(ChatClientRequest request, CallAdvisorChain chain) {
+      return chain.nextCall(hideTools(request));
+    }
+
+    @Override
+    public Flux<ChatClientResponse> adviseStream(
+        ChatClientRequest request, StreamAdvisorChain chain) {
+      return chain.nextStream(hideTools(request));
+    }
+
+    @Override
+    public String getName() {
+      return "Policy Tool Filter";
+    }
+
+    @Override
+    public int getOrder() {
+      return LOWEST_PRECEDENCE - 1;
+    }
+
+    private ChatClientRequest hideTools(ChatClientRequest request) {
+      return ChatCaller.of(request, calls).guardTools(request, GuardedToolCallback::isOffered);
+    }
+  }
 }

@@ -2,8 +2,8 @@ package dev.bylaw.spring.ai.chat;
 
 import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.ai.internal.LibraryField;
-import dev.bylaw.spring.enforce.OfferedTool;
-import dev.bylaw.spring.enforce.ToolInput;
+import dev.bylaw.spring.method.OfferedTool;
+import dev.bylaw.spring.method.ToolInput;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;

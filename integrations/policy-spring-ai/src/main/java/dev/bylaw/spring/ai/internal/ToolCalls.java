@@ -7,12 +7,13 @@ import dev.bylaw.spring.approval.ApprovalRequiredException;
 import dev.bylaw.spring.call.CallIdentity;
 import dev.bylaw.spring.enforce.Attempt;
 import dev.bylaw.spring.enforce.Callers;
-import dev.bylaw.spring.enforce.DeclaredTools;
-import dev.bylaw.spring.enforce.OfferedTool;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
-import dev.bylaw.spring.enforce.ToolInput;
 import dev.bylaw.spring.enforce.ToolInvocation;
 import dev.bylaw.spring.enforce.Verdict;
+import dev.bylaw.spring.method.CheckedMethods;
+import dev.bylaw.spring.method.DeclaredTools;
+import dev.bylaw.spring.method.OfferedTool;
+import dev.bylaw.spring.method.ToolInput;
 import dev.bylaw.spring.support.RetryAfter;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -60,7 +61,7 @@ public record ToolCalls(PolicyEnforcer enforcer, Callers callers, DeclaredTools 
     return new ToolCalls(
         beans.getBean(PolicyEnforcer.class),
         beans.getBean(Callers.class),
-        beans.getBean(DeclaredTools.class));
+        beans.getBean(CheckedMethods.class).tools());
   }
 
   /** Whether to show the tool: false if each call of it by this caller would be denied. */
@@ -128,7 +129,10 @@ public record ToolCalls(PolicyEnforcer enforcer, Callers callers, DeclaredTools 
       OfferedTool tool, ArgumentSchema schema, Map<String, ? extends @Nullable Object> arguments) {
     ToolInput input = tool.input() != null ? tool.input() : declared.input(tool);
     try {
-      Map<String, @Nullable Object> read = input != null ? input.read(arguments) : null;
+      Map<String, @Nullable Object> read = null;
+      if (input != null) {
+        read = input.read(arguments);
+      }
       schema.check(arguments, read);
       return read;
     } catch (JacksonException e) {
@@ -173,12 +177,7 @@ public record ToolCalls(PolicyEnforcer enforcer, Callers callers, DeclaredTools 
       Map<String, ? extends @Nullable Object> sent,
       @Nullable Map<String, ? extends @Nullable Object> read) {
     ToolCall asSent = context.toolCall(tool.name(), sent);
-    ToolInvocation foreseen =
-        declared.foresee(
-            tool,
-            asSent,
-            (name, resource) ->
-                enforcer.previews().preview(context, context.action(name, resource)));
+    ToolInvocation foreseen = declared.foresee(context, tool, asSent, enforcer.previews());
     ToolCall call =
         foreseen != null ? foreseen.call() : read != null ? asSent.withArguments(read) : asSent;
     ToolCall raw = call.withArguments(sent);

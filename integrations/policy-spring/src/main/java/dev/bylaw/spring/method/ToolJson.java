@@ -1,4 +1,4 @@
-package dev.bylaw.spring.enforce;
+package dev.bylaw.spring.method;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
@@ -53,7 +53,7 @@ public final class ToolJson {
   private ToolJson() {}
 
   /** Returns what a parameter of this type gets for a JSON value, or throws a JacksonException. */
-  public static @Nullable Object bind(@Nullable Object sent, Type type) {
+  static @Nullable Object bind(@Nullable Object sent, Type type) {
     if (sent == null) {
       return null;
     }
@@ -70,7 +70,7 @@ public final class ToolJson {
   }
 
   /** Returns a value as maps, lists, text, numbers and booleans, or throws a JacksonException. */
-  public static @Nullable Object write(@Nullable Object value) {
+  static @Nullable Object write(@Nullable Object value) {
     if (value == null
         || value instanceof String
         || value instanceof Boolean
@@ -90,7 +90,7 @@ public final class ToolJson {
   }
 
   /** The properties that {@link #write} gives a type. */
-  public static List<BeanPropertyDefinition> properties(JavaType type) {
+  static List<BeanPropertyDefinition> properties(JavaType type) {
     SerializationConfig config = WRITER.serializationConfig();
     ClassIntrospector classes = config.classIntrospectorInstance().forOperation(config);
     return classes

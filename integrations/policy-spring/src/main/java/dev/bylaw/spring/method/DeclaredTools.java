@@ -1,8 +1,11 @@
 package dev.bylaw.spring.method;
 
-import dev.bylaw.spring.enforce.OfferedTool;
-import dev.bylaw.spring.enforce.OfferedTool.ToolMethod;
-import dev.bylaw.spring.enforce.ToolInput;
+import dev.bylaw.ToolCall;
+import dev.bylaw.spring.CallContext;
+import dev.bylaw.spring.enforce.Previews;
+import dev.bylaw.spring.enforce.Ruling;
+import dev.bylaw.spring.enforce.ToolInvocation;
+import dev.bylaw.spring.method.OfferedTool.ToolMethod;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
@@ -10,16 +13,52 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.expression.EvaluationException;
 import org.springframework.util.ReflectionUtils;
+import tools.jackson.core.JacksonException;
 
 /**
  * The beans' {@code @Tool} and {@code @McpTool} methods by name. Those without a check are kept
  * too, so that it shows when a tool could be either of two.
  */
-final class PublishedMethods {
+public final class DeclaredTools {
+  private static final Log log = LogFactory.getLog(DeclaredTools.class);
+
   private final Map<String, Map<ToolMethod, Optional<CheckedMethod>>> byName =
       new ConcurrentHashMap<>();
+
+  /**
+   * Returns what the tool's method will be asked about, given what the model sent; null for a tool
+   * without an annotated method.
+   */
+  public @Nullable ToolInvocation foresee(
+      CallContext context, OfferedTool tool, ToolCall sent, Previews previews) {
+    CheckedMethod method = behind(tool);
+    // An argument that the method does not take is still put to the policies.
+    if (method == null
+        || !method.parameters().argumentNames().containsAll(sent.arguments().keySet())) {
+      return null;
+    }
+    ToolCall outline = method.outline(sent);
+    try {
+      @Nullable Object[] arguments = method.parameters().bind(sent.arguments());
+      return method.invocation(
+          outline, null, arguments, () -> foreseeAction(context, method, arguments, previews));
+    } catch (JacksonException | EvaluationException e) {
+      log.debug(
+          "Could not foresee the call of " + sent.toolName() + ", so its method decides again", e);
+      return ToolInvocation.of(outline);
+    }
+  }
+
+  /** Returns the call with its method's tool name, risk, agent and channel; arguments aside. */
+  public ToolCall outline(OfferedTool tool, ToolCall sent) {
+    CheckedMethod method = behind(tool);
+    return method != null ? method.outline(sent) : sent;
+  }
 
   /** Adds the methods of a class, of which the given ones have a check. */
   void add(Class<?> type, Map<Method, CheckedMethod> checked) {
@@ -40,7 +79,7 @@ final class PublishedMethods {
    * Returns the check of the method that a tool runs. In doubt there is none: the call is then
    * decided as it was sent, and again by whichever check it goes on to meet.
    */
-  @Nullable CheckedMethod behind(OfferedTool tool) {
+  private @Nullable CheckedMethod behind(OfferedTool tool) {
     List<Optional<CheckedMethod>> candidates =
         byName.getOrDefault(tool.name(), Map.of()).entrySet().stream()
             .filter(entry -> tool.runs().test(entry.getKey()))
@@ -51,7 +90,7 @@ final class PublishedMethods {
   }
 
   /** Returns how a tool binds its arguments, if all the methods that it could run agree. */
-  @Nullable ToolInput input(OfferedTool tool) {
+  public @Nullable ToolInput input(OfferedTool tool) {
     List<ToolInput.Parameters> inputs =
         byName.getOrDefault(tool.name(), Map.of()).keySet().stream()
             .filter(tool.runs())
@@ -59,6 +98,21 @@ final class PublishedMethods {
             .distinct()
             .toList();
     return inputs.size() == 1 ? inputs.get(0) : null;
+  }
+
+  private static @Nullable Ruling foreseeAction(
+      CallContext context, CheckedMethod method, @Nullable Object[] arguments, Previews previews) {
+    String action = method.action();
+    if (action == null || method.checksResult() || method.readsTarget()) {
+      return null;
+    }
+    try (LookupScope ignored = method.openLookups(false)) {
+      return previews.preview(
+          context, context.action(action, method.resource(null, arguments, null)));
+    } catch (EvaluationException e) {
+      log.debug("Could not foresee the resource of " + action + ", which its method checks", e);
+      return null;
+    }
   }
 
   private void publish(Method method, @Nullable CheckedMethod check) {

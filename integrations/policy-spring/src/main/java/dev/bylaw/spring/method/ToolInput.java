@@ -1,4 +1,4 @@
-package dev.bylaw.spring.enforce;
+package dev.bylaw.spring.method;
 
 import java.lang.reflect.Type;
 import java.util.LinkedHashMap;
