@@ -94,7 +94,7 @@ public record ToolCalls(PolicyEnforcer enforcer, Callers callers, DeclaredTools 
       OfferedTool tool,
       JsonNode schema,
       Map<String, ? extends @Nullable Object> sent) {
-    Map<String, @Nullable Object> read;
+    Map<String, ?> read;
     try {
       read = read(tool, new ArgumentSchema(schema), sent);
     } catch (InvalidArgumentsException e) {
@@ -125,14 +125,11 @@ public record ToolCalls(PolicyEnforcer enforcer, Callers callers, DeclaredTools 
   }
 
   /** Returns the arguments as the tool gets them, in JSON values; null if its types are unknown. */
-  private @Nullable Map<String, @Nullable Object> read(
+  private @Nullable Map<String, ?> read(
       OfferedTool tool, ArgumentSchema schema, Map<String, ? extends @Nullable Object> arguments) {
     ToolInput input = tool.input() != null ? tool.input() : declared.input(tool);
     try {
-      Map<String, @Nullable Object> read = null;
-      if (input != null) {
-        read = input.read(arguments);
-      }
+      Map<String, ?> read = input != null ? input.read(arguments) : null;
       schema.check(arguments, read);
       return read;
     } catch (JacksonException e) {
