@@ -106,7 +106,7 @@ public final class CaseReader {
   }
 
   private <T> Optional<T> attempt(Supplier<@Nullable T> reader) {
-    return Optional.ofNullable(problems.attempt(reader));
+    return Optional.ofNullable(problems.<T>attempt(reader));
   }
 
   private static Node parse(String source, int line, String json, String ifNotOne) {

@@ -48,7 +48,8 @@ final class CallJson {
     return JSON.writeValueAsString(call);
   }
 
-  @SuppressWarnings("unchecked") // The arguments were written from such a map.
+  // The arguments were written from such a map, whose nullness NullAway cannot see in another jar.
+  @SuppressWarnings({"unchecked", "NullAway"})
   static RequestedCall read(String json) {
     Map<String, @Nullable Object> members = new HashMap<>();
     try (JsonParser parser = JSON.createParser(json)) {

@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Date;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -238,10 +239,10 @@ final class CanonicalReader {
     Members members = new Members();
     spend(type.getName().length());
     members.add("@type", type.getSimpleName(), "class" + quote(type.getName()));
-    Map<String, @Nullable Object> properties =
-        purpose == Purpose.SHOW_PROPERTIES
-            ? ObjectReader.properties(value)
-            : Collections.emptyMap();
+    Map<String, @Nullable Object> properties = new HashMap<>();
+    if (purpose == Purpose.SHOW_PROPERTIES) {
+      properties.putAll(ObjectReader.properties(value));
+    }
     properties.forEach(
         (property, held) ->
             members.add(
