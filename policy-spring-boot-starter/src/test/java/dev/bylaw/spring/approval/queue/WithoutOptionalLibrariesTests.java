@@ -34,7 +34,8 @@ class WithoutOptionalLibrariesTests {
     List<URL> required = new ArrayList<>();
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
       Path path = Path.of(entry);
-      if (!entry.endsWith(".jar") || !OPTIONAL.matcher(path.getFileName().toString()).find()) {
+      String name = path.getFileName().toString();
+      if (!name.endsWith(".jar") || name.startsWith("policy-") || !OPTIONAL.matcher(name).find()) {
         required.add(path.toUri().toURL());
       }
     }
