@@ -1,6 +1,7 @@
 package dev.bylaw.internal.command;
 
 import dev.bylaw.internal.shell.ProgramName;
+import dev.bylaw.internal.shell.SimpleCommand;
 import dev.bylaw.internal.shell.Word;
 import java.util.ArrayList;
 import java.util.List;
@@ -111,7 +112,7 @@ public final class CommandMatcher {
   }
 
   /**
-   * The {@linkplain CommandPart#name names} of the programs. A step with any other program never
+   * The {@linkplain SimpleCommand#name names} of the programs. A step with any other program never
    * matches.
    */
   public Set<String> programs() {
@@ -119,7 +120,7 @@ public final class CommandMatcher {
   }
 
   /** Matches for a rule that denies, asks or warns. */
-  public Match restricts(CommandPart step) {
+  public Match restricts(SimpleCommand step) {
     String program = step.name();
     if (program == null || !programs.contains(program)) {
       return Match.NO;
@@ -176,7 +177,7 @@ public final class CommandMatcher {
   }
 
   /** Matches for an allow rule. Variables and redirects are the caller's to check. */
-  public boolean grants(CommandPart step) {
+  public boolean grants(SimpleCommand step) {
     String program = step.program();
     List<Word> given = step.words();
     if (program == null

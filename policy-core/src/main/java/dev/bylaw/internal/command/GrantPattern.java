@@ -3,6 +3,7 @@ package dev.bylaw.internal.command;
 import static dev.bylaw.internal.command.KnownText.UNKNOWN;
 
 import dev.bylaw.internal.regex.Regex;
+import dev.bylaw.internal.shell.SimpleCommand;
 import dev.bylaw.internal.support.Work;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -92,7 +93,7 @@ public final class GrantPattern {
     }
 
     /** Throws {@link Work.Spent}. */
-    public boolean grants(CommandPart step) {
+    public boolean grants(SimpleCommand step) {
       if (!search.find(step.text())) {
         return false;
       }

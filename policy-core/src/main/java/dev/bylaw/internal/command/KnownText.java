@@ -1,5 +1,6 @@
 package dev.bylaw.internal.command;
 
+import dev.bylaw.internal.shell.SimpleCommand;
 import dev.bylaw.internal.shell.Word;
 import java.util.List;
 
@@ -28,7 +29,7 @@ record KnownText(String text, Rest rest) {
    *
    * @param keepsTilde whether a tilde stands for itself, and not for a home folder
    */
-  static KnownText of(CommandPart step, boolean keepsTilde) {
+  static KnownText of(SimpleCommand step, boolean keepsTilde) {
     List<Word> words = step.words();
     StringBuilder text = new StringBuilder(step.text().length() + 1);
     for (int index = 0; index < words.size(); index++) {
@@ -37,7 +38,7 @@ record KnownText(String text, Rest rest) {
       text.append(index == 0 ? "" : " ");
       for (int i = 0; i < known; i++) {
         char c = word.text().charAt(i);
-        text.append(CommandPart.isBlank(c) || c == UNKNOWN ? FILLER : c);
+        text.append(SimpleCommand.isBlank(c) || c == UNKNOWN ? FILLER : c);
       }
       if (!word.literal() || known < word.text().length()) {
         boolean vanishes =

@@ -3,6 +3,7 @@ package dev.bylaw.internal.command;
 import dev.bylaw.internal.regex.Regex;
 import dev.bylaw.internal.shell.ProgramName;
 import dev.bylaw.internal.shell.Redirection;
+import dev.bylaw.internal.shell.SimpleCommand;
 import dev.bylaw.internal.support.Work;
 import java.util.HashMap;
 import java.util.List;
@@ -37,7 +38,7 @@ public final class RestrictionPattern {
   }
 
   /** Adds how a step reads with its program's bare name, and on one line, where those differ. */
-  public static void addOtherTexts(CommandPart step, List<String> texts) {
+  public static void addOtherTexts(SimpleCommand step, List<String> texts) {
     String text = step.text();
     String name = step.name();
     String named = name == null ? text : step.textWith(name);
@@ -52,8 +53,7 @@ public final class RestrictionPattern {
 
   /** Adds a command with its redirects, and each of them alone, with and without a blank. */
   public static void addTexts(Redirection redirection, List<String> texts) {
-    CommandPart step =
-        redirection.command() == null ? null : new CommandPart(redirection.command());
+    SimpleCommand step = redirection.command();
     String name = step == null ? null : step.name();
     StringBuilder all =
         new StringBuilder(step == null ? "" : name == null ? step.text() : step.textWith(name));
@@ -92,11 +92,11 @@ public final class RestrictionPattern {
   }
 
   /** The first step in which it is found once the program is spelt as the pattern spells it. */
-  public @Nullable CommandPart findRespelt(List<CommandPart> steps, Work work) {
+  public @Nullable SimpleCommand findRespelt(List<SimpleCommand> steps, Work work) {
     if (spellings.isEmpty()) {
       return null;
     }
-    List<CommandPart> named =
+    List<SimpleCommand> named =
         steps.stream().filter(step -> spellings.containsKey(step.name())).toList();
     int found =
         find(

@@ -94,7 +94,9 @@ public final class Extensions implements PolicyExtension.Registry {
   public Operator newCall(String name) {
     ExpressionFunction body = Objects.requireNonNull(functions.get(name)).body();
     return new Operator.CustomFunction(
-        name, (context, values) -> guard(name, () -> body.apply(context, values)));
+        name,
+        (PolicyExtension.Context context, List<@Nullable Object> values) ->
+            guard(name, () -> body.apply(context, values)));
   }
 
   private static <T extends @Nullable Object> T guard(String name, Supplier<T> code) {

@@ -66,7 +66,7 @@ public final class Operand {
 
   /** Whether empty text can only be what the policy itself spells, and never a name's value. */
   private static boolean spellsEmptyText(Expr node) {
-    return node.is(Value.ELVIS) || node.is(Value.LOWER_CASE)
+    return (node.is(Value.ELVIS) || node.is(Value.LOWER_CASE))
         ? spellsEmptyText(node.operands().get(node.operands().size() - 1))
         : node instanceof Expr.Literal;
   }

@@ -2,6 +2,7 @@ package dev.bylaw.internal.shell;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,9 +17,21 @@ public final class SimpleCommand {
    *
    * @param exported whether the command also puts it in programs' environment
    */
-  public record Variable(String name, boolean exported) {}
+  record Variable(String name, boolean exported) {
+    private boolean isHarmless() {
+      if (HARMLESS_VARIABLES.contains(name) || name.startsWith("LC_")) {
+        return true;
+      }
+      // Assigning a variable that is already exported changes the environment, and these often are.
+      boolean inherited = name.endsWith("_proxy") || name.startsWith("npm_config_");
+      return !exported && !inherited && name.chars().noneMatch(Character::isUpperCase);
+    }
+  }
 
   private static final int DISPLAY_LENGTH = 200;
+
+  private static final Set<String> HARMLESS_VARIABLES =
+      Set.of("LANG", "TZ", "TERM", "NO_COLOR", "CI");
 
   private final List<Word> words;
   private final String source;
@@ -28,6 +41,7 @@ public final class SimpleCommand {
   private Output output = Output.NONE;
   private boolean opaque;
   private boolean inert;
+  private @Nullable String text;
 
   SimpleCommand(List<Word> words) {
     this(words, "");
@@ -67,7 +81,7 @@ public final class SimpleCommand {
     return name;
   }
 
-  public List<Variable> variables() {
+  List<Variable> variables() {
     return variables;
   }
 
@@ -76,22 +90,56 @@ public final class SimpleCommand {
     return output == Output.FILE;
   }
 
-  /** Whether it may run any program or set any variable. */
-  public boolean opaque() {
-    return opaque;
+  /** Whether it does anything that an allow-list must cover. */
+  public boolean needsGrant() {
+    boolean idle = words.isEmpty() || (inert && isSystemProgram());
+    return !idle || writesFile() || !grantable();
+  }
+
+  /** False if its words do not tell what it does, so that no grant of them may cover it. */
+  public boolean grantable() {
+    for (Variable variable : variables) {
+      if (!variable.isHarmless()) {
+        return false;
+      }
+    }
+    // In the text, the program 'ls /../tool' would pass for ls with an argument.
+    String path = words.isEmpty() ? "" : words.get(0).text();
+    for (int i = 0; i < path.length(); i++) {
+      if (isBlank(path.charAt(i))) {
+        return false;
+      }
+    }
+    return !opaque;
+  }
+
+  public static boolean isBlank(char c) {
+    return Character.isSpaceChar(c) || Character.isISOControl(c);
+  }
+
+  /** Whether the program is named without a path, or in a folder of the system. */
+  public boolean isSystemProgram() {
+    return words.get(0).inSystemFolder();
   }
 
   /**
    * Whether the standard program of this name would do nothing of its own: {@code true}, a plain
    * test, or a shell that only runs commands which are listed too.
    */
-  public boolean inert() {
+  boolean inert() {
     return inert;
   }
 
-  /** The unquoted words, joined by spaces. */
+  /** The unquoted words joined by spaces, without assignments and redirects. */
   public String text() {
-    return Word.join(words);
+    text = text == null ? Word.join(words) : text;
+    return text;
+  }
+
+  /** The text, with another spelling of the program. */
+  public String textWith(String program) {
+    String written = words.get(0).text();
+    return program.equals(written) ? text() : program + text().substring(written.length());
   }
 
   /** One short line for messages, never empty. */
@@ -122,6 +170,7 @@ public final class SimpleCommand {
     output = output == Output.STREAM ? Output.FILE : output;
   }
 
+  /** Notes that it may run any program or set any variable. */
   void markOpaque() {
     opaque = true;
   }

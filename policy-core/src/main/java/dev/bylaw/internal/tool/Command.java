@@ -1,9 +1,9 @@
 package dev.bylaw.internal.tool;
 
-import dev.bylaw.internal.command.CommandLine;
-import dev.bylaw.internal.command.CommandPart;
 import dev.bylaw.internal.command.RestrictionPattern;
 import dev.bylaw.internal.shell.Redirection;
+import dev.bylaw.internal.shell.Script;
+import dev.bylaw.internal.shell.SimpleCommand;
 import dev.bylaw.internal.syntax.Messages;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Command(
     List<String> texts,
-    List<CommandPart> steps,
+    List<SimpleCommand> steps,
     boolean shell,
     @Nullable String unreadable,
     boolean tooDeep) {
@@ -40,19 +40,19 @@ record Command(
 
   /** Reads lines of which any or all may be run. */
   static Command ofShell(List<String> lines, @Nullable String problem) {
-    List<CommandPart> steps = List.of();
+    List<SimpleCommand> steps = List.of();
     List<String> others = new ArrayList<>(0);
     String unreadable = problem;
     boolean tooDeep = false;
     for (String text : lines) {
-      CommandLine line = CommandLine.read(text);
+      Script line = Script.parse(text);
       steps =
           steps.isEmpty()
-              ? line.steps()
-              : Stream.concat(steps.stream(), line.steps().stream()).toList();
+              ? line.commands()
+              : Stream.concat(steps.stream(), line.commands().stream()).toList();
       unreadable = unreadable == null ? line.unreadable() : unreadable;
       tooDeep |= line.tooDeep();
-      if (line.steps().size() != 1 || !line.steps().get(0).text().equals(text)) {
+      if (line.commands().size() != 1 || !line.commands().get(0).text().equals(text)) {
         others.add(text);
       }
       for (Redirection redirection : line.redirections()) {
@@ -60,10 +60,10 @@ record Command(
       }
     }
     List<String> texts = new ArrayList<>(steps.size() + others.size());
-    for (CommandPart step : steps) {
+    for (SimpleCommand step : steps) {
       texts.add(step.text());
     }
-    for (CommandPart step : steps) {
+    for (SimpleCommand step : steps) {
       RestrictionPattern.addOtherTexts(step, texts);
     }
     texts.addAll(others);
@@ -71,12 +71,12 @@ record Command(
   }
 
   /** The simple command that one of the texts spells, if it spells just one. */
-  @Nullable CommandPart stepOf(int text) {
+  @Nullable SimpleCommand stepOf(int text) {
     if (text < steps.size()) {
       return steps.get(text);
     }
     List<String> others = new ArrayList<>();
-    for (CommandPart step : steps) {
+    for (SimpleCommand step : steps) {
       RestrictionPattern.addOtherTexts(step, others);
       if (text < steps.size() + others.size()) {
         return step;
@@ -112,7 +112,7 @@ record Command(
     return parts() > 0;
   }
 
-  static String describe(CommandPart step) {
+  static String describe(SimpleCommand step) {
     return Messages.quote(step.display());
   }
 }

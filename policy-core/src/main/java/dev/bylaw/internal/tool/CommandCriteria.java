@@ -1,10 +1,10 @@
 package dev.bylaw.internal.tool;
 
 import dev.bylaw.internal.command.CommandMatcher;
-import dev.bylaw.internal.command.CommandPart;
 import dev.bylaw.internal.command.GrantPattern;
 import dev.bylaw.internal.command.RestrictionPattern;
 import dev.bylaw.internal.regex.Regex;
+import dev.bylaw.internal.shell.SimpleCommand;
 import dev.bylaw.internal.support.Work;
 import java.util.BitSet;
 import java.util.List;
@@ -29,7 +29,7 @@ record CommandCriteria(
    * @param step the simple command, or null if it is the text as a whole
    * @param sure false if only an expansion could make it match
    */
-  record Hit(@Nullable CommandPart step, boolean sure) {}
+  record Hit(@Nullable SimpleCommand step, boolean sure) {}
 
   /** A regex whose literals are in the texts of every command that this covers, if one is known. */
   @Nullable Regex regex() {
@@ -62,7 +62,7 @@ record CommandCriteria(
 
   private @Nullable Hit byMatchers(Command command) {
     Hit doubt = null;
-    for (CommandPart step : command.steps()) {
+    for (SimpleCommand step : command.steps()) {
       for (CommandMatcher matcher : matchers) {
         CommandMatcher.Match match = matcher.restricts(step);
         if (match == CommandMatcher.Match.YES) {
@@ -81,7 +81,7 @@ record CommandCriteria(
     if (text >= 0) {
       return new Hit(command.stepOf(text), true);
     }
-    CommandPart step = pattern.findRespelt(command.steps(), work);
+    SimpleCommand step = pattern.findRespelt(command.steps(), work);
     return step == null ? null : new Hit(step, true);
   }
 
@@ -105,14 +105,14 @@ record CommandCriteria(
     return granted;
   }
 
-  private boolean grants(CommandPart step, GrantPattern.@Nullable Trial trial) {
+  private boolean grants(SimpleCommand step, GrantPattern.@Nullable Trial trial) {
     return step.grantable()
         && (redirects || !step.writesFile())
         && names(step)
         && (trial == null || trial.grants(step));
   }
 
-  private boolean names(CommandPart step) {
+  private boolean names(SimpleCommand step) {
     for (CommandMatcher matcher : matchers) {
       if (matcher.grants(step)) {
         return true;

@@ -2,8 +2,8 @@ package dev.bylaw.internal.tool;
 
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
-import dev.bylaw.internal.command.CommandPart;
 import dev.bylaw.internal.condition.DecisionState;
+import dev.bylaw.internal.shell.SimpleCommand;
 import dev.bylaw.model.ToolPolicy;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -64,7 +64,7 @@ final class Findings {
     }
   }
 
-  void restrict(CheckedRule rule, @Nullable CommandPart step, @Nullable String undecided) {
+  void restrict(CheckedRule rule, @Nullable SimpleCommand step, @Nullable String undecided) {
     applied = with(applied, rule.id());
     String reason = rule.description().reason();
     if (rule.effect() == ToolPolicy.RuleAction.WARN) {
@@ -79,7 +79,7 @@ final class Findings {
   }
 
   /** Notes that an expansion could supply what a rule's command lacks. */
-  void doubt(CheckedRule rule, CommandPart step) {
+  void doubt(CheckedRule rule, SimpleCommand step) {
     if (doubt == null) {
       doubt =
           unreadable(

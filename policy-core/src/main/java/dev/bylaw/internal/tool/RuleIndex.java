@@ -1,8 +1,8 @@
 package dev.bylaw.internal.tool;
 
-import dev.bylaw.internal.command.CommandPart;
 import dev.bylaw.internal.regex.Prefilter;
 import dev.bylaw.internal.regex.Regex;
+import dev.bylaw.internal.shell.SimpleCommand;
 import dev.bylaw.internal.support.Maps;
 import dev.bylaw.model.ToolPolicy;
 import java.util.ArrayList;
@@ -79,7 +79,7 @@ final class RuleIndex {
       byLiterals.addCandidates(command.texts(), candidates);
     }
     if (!byProgram.isEmpty()) {
-      for (CommandPart step : command.steps()) {
+      for (SimpleCommand step : command.steps()) {
         addAll(step.name() == null ? null : byProgram.get(step.name()), candidates);
       }
     }

@@ -2,10 +2,10 @@ package dev.bylaw.internal.tool;
 
 import dev.bylaw.Decision;
 import dev.bylaw.ToolCall;
-import dev.bylaw.internal.command.CommandPart;
 import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Truth;
+import dev.bylaw.internal.shell.SimpleCommand;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.tool.ToolExplainer.Miss;
 import dev.bylaw.model.ToolPolicy.RuleAction;
@@ -139,7 +139,7 @@ final class ToolEvaluation {
     if (truth == Truth.FALSE) {
       return;
     }
-    CommandPart part = hit == null ? null : hit.step();
+    SimpleCommand part = hit == null ? null : hit.step();
     if (doubtful) {
       findings.doubt(rule, Objects.requireNonNull(part));
     } else {

@@ -1,9 +1,9 @@
 package dev.bylaw.internal.tool;
 
 import dev.bylaw.Explanation;
-import dev.bylaw.internal.command.CommandPart;
 import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Truth;
+import dev.bylaw.internal.shell.SimpleCommand;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.model.ToolPolicy.RuleAction;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ final class ToolExplainer {
 
   void tested(
       Clause clause, Truth truth, @Nullable String cause, CommandCriteria.@Nullable Hit hit) {
-    CommandPart part = hit == null ? null : hit.step();
+    SimpleCommand part = hit == null ? null : hit.step();
     if (hit != null && part != null && truth != Truth.FALSE) {
       add(
           clause,

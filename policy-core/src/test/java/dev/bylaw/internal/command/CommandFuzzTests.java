@@ -3,6 +3,8 @@ package dev.bylaw.internal.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
+import dev.bylaw.internal.shell.Script;
+import dev.bylaw.internal.shell.SimpleCommand;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.stream.Stream;
@@ -51,8 +53,8 @@ class CommandFuzzTests {
   }
 
   private static void check(String text) {
-    CommandLine line = CommandLine.read(text);
-    for (CommandPart step : line.steps()) {
+    Script line = Script.parse(text);
+    for (SimpleCommand step : line.commands()) {
       assertThat(step.display()).as(text).isNotEmpty().doesNotContain("\n");
       assertThat(step.grantable() || step.needsGrant()).as(text).isTrue();
       if (MATCHER.grants(step)) {
@@ -60,19 +62,19 @@ class CommandFuzzTests {
       }
     }
     // No text hides a command before it, and only unreadable text hides one after it.
-    assertThat(texts(CommandLine.read("touch x\n" + text))).as(text).contains("touch x");
-    CommandLine followed = CommandLine.read(text + "\n\ntouch x");
+    assertThat(texts(Script.parse("touch x\n" + text))).as(text).contains("touch x");
+    Script followed = Script.parse(text + "\n\ntouch x");
     if (followed.unreadable() == null) {
       assertThat(texts(followed)).as(text).contains("touch x");
     }
-    CommandLine wrapped = CommandLine.read("bash -c -- " + ShellGuard.quote(text));
+    Script wrapped = Script.parse("bash -c -- " + ShellGuard.quote(text));
     if (!wrapped.tooDeep() && !line.tooDeep()) {
       assertThat(texts(wrapped).containsAll(texts(line))).as(text).isTrue();
       assertThat(wrapped.unreadable() == null).as(text).isEqualTo(line.unreadable() == null);
     }
   }
 
-  private static List<String> texts(CommandLine line) {
-    return line.steps().stream().map(CommandPart::text).toList();
+  private static List<String> texts(Script line) {
+    return line.commands().stream().map(SimpleCommand::text).toList();
   }
 }

@@ -2,6 +2,8 @@ package dev.bylaw.internal.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bylaw.internal.shell.Script;
+import dev.bylaw.internal.shell.SimpleCommand;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -16,7 +18,7 @@ class CommandLineTests {
   }
 
   private static List<String> texts(String line) {
-    return CommandLine.read(line).steps().stream().map(CommandPart::text).toList();
+    return Script.parse(line).commands().stream().map(SimpleCommand::text).toList();
   }
 
   static Stream<String> syntax() {
@@ -156,7 +158,7 @@ class CommandLineTests {
   @MethodSource({"syntax", "wrapped"})
   void aCommandIsFoundWhereverItStands(String line) {
     assertThat(texts(line)).contains("touch x");
-    assertThat(CommandLine.read(line).unreadable()).isNull();
+    assertThat(Script.parse(line).unreadable()).isNull();
   }
 
   static Stream<String> mentions() {
@@ -196,8 +198,8 @@ class CommandLineTests {
   @ParameterizedTest
   @MethodSource("mentions")
   void textThatIsNotRunIsNoCommand(String line) {
-    CommandLine read = CommandLine.read(line);
-    assertThat(read.steps()).extracting(CommandPart::program).doesNotContain("touch");
+    Script read = Script.parse(line);
+    assertThat(read.commands()).extracting(SimpleCommand::program).doesNotContain("touch");
     assertThat(read.unreadable()).isNull();
   }
 
@@ -339,7 +341,7 @@ class CommandLineTests {
   @ParameterizedTest
   @MethodSource({"broken", "computed"})
   void whatCannotBeKnownIsUnreadable(String line) {
-    CommandLine read = CommandLine.read(line);
+    Script read = Script.parse(line);
     assertThat(read.unreadable()).isNotNull();
     assertThat(read.tooDeep()).isFalse();
   }
@@ -374,7 +376,7 @@ class CommandLineTests {
   @MethodSource("partlyReadable")
   void anUnreadableLineKeepsTheCommandsThatWereFound(String line) {
     assertThat(texts(line)).contains("touch x");
-    assertThat(CommandLine.read(line).unreadable()).isNotNull();
+    assertThat(Script.parse(line).unreadable()).isNotNull();
   }
 
   @Test
@@ -391,18 +393,18 @@ class CommandLineTests {
 
   @Test
   void theFirstUnreadableCommandIsNamed() {
-    assertThat(CommandLine.read("ls; $TOOL build; a | sh").unreadable())
+    assertThat(Script.parse("ls; $TOOL build; a | sh").unreadable())
         .isEqualTo("'$TOOL build' has a computed program name");
-    assertThat(CommandLine.read("ls; echo \"a\nb").unreadable())
+    assertThat(Script.parse("ls; echo \"a\nb").unreadable())
         .isEqualTo("'echo \"a b' does not parse: \" is missing");
   }
 
   @Test
   void aStepIsDisplayedOnOneShortLine() {
     assertThat(
-            CommandLine.read("A=1; >out; A=1 ls; ls >out; ''; echo 'a\nb'; " + "c".repeat(300))
-                .steps())
-        .extracting(CommandPart::display)
+            Script.parse("A=1; >out; A=1 ls; ls >out; ''; echo 'a\nb'; " + "c".repeat(300))
+                .commands())
+        .extracting(SimpleCommand::display)
         .containsExactly(
             "A=1", ">out", "A=1 ls", "ls >out", "''", "echo a b", "c".repeat(200) + "...");
   }
@@ -419,8 +421,8 @@ class CommandLineTests {
       line = level.replace("§", line);
     }
     assertThat(texts(line)).contains("touch x");
-    assertThat(CommandLine.read(line).tooDeep()).isFalse();
-    assertThat(CommandLine.read(level.replace("§", line)).tooDeep()).isTrue();
+    assertThat(Script.parse(line).tooDeep()).isFalse();
+    assertThat(Script.parse(level.replace("§", line)).tooDeep()).isTrue();
   }
 
   static Stream<String> openers() {
@@ -431,13 +433,13 @@ class CommandLineTests {
   @ParameterizedTest
   @MethodSource("openers")
   void aMegabyteOfNestingIsRefused(String opener) {
-    assertThat(CommandLine.read(opener.repeat(1_000_000 / opener.length())).tooDeep()).isTrue();
+    assertThat(Script.parse(opener.repeat(1_000_000 / opener.length())).tooDeep()).isTrue();
   }
 
   @Test
   void aLongFlatLineIsReadWhole() {
-    CommandLine read = CommandLine.read("ls -l | wc && ".repeat(70_000) + "touch x");
-    assertThat(read.steps()).hasSize(140_001);
+    Script read = Script.parse("ls -l | wc && ".repeat(70_000) + "touch x");
+    assertThat(read.commands()).hasSize(140_001);
     assertThat(read.unreadable()).isNull();
   }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.bylaw.internal.command.CommandMatcher.Match;
+import dev.bylaw.internal.shell.Script;
+import dev.bylaw.internal.shell.SimpleCommand;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -11,8 +13,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class CommandMatcherTests {
 
-  private static CommandPart last(String line) {
-    List<CommandPart> steps = CommandLine.read(line).steps();
+  private static SimpleCommand last(String line) {
+    List<SimpleCommand> steps = Script.parse(line).commands();
     return steps.get(steps.size() - 1);
   }
 

@@ -3,6 +3,8 @@ package dev.bylaw.internal.command;
 import static dev.bylaw.internal.command.CommandLineTests.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bylaw.internal.shell.Script;
+import dev.bylaw.internal.shell.SimpleCommand;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -12,8 +14,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** What an allow-list must cover, and what it cannot. */
 class CommandStepTests {
 
-  private static List<CommandPart> steps(String line) {
-    return CommandLine.read(line).steps();
+  private static List<SimpleCommand> steps(String line) {
+    return Script.parse(line).commands();
   }
 
   static Stream<String> idle() {
@@ -35,7 +37,7 @@ class CommandStepTests {
   @ParameterizedTest
   @MethodSource("idle")
   void whatDoesNothingNeedsNoGrant(String line) {
-    assertThat(steps(line)).isNotEmpty().noneMatch(CommandPart::needsGrant);
+    assertThat(steps(line)).isNotEmpty().noneMatch(SimpleCommand::needsGrant);
   }
 
   static Stream<String> active() {
@@ -70,7 +72,7 @@ class CommandStepTests {
   @ParameterizedTest
   @MethodSource("active")
   void whatOnlyLooksIdleNeedsAGrant(String line) {
-    assertThat(steps(line)).anyMatch(CommandPart::needsGrant);
+    assertThat(steps(line)).anyMatch(SimpleCommand::needsGrant);
   }
 
   static Stream<String> ungrantable() {
@@ -154,7 +156,7 @@ class CommandStepTests {
   @ParameterizedTest
   @MethodSource("grantable")
   void harmlessVariablesCanBeGranted(String line) {
-    assertThat(steps(line)).isNotEmpty().allMatch(CommandPart::grantable);
+    assertThat(steps(line)).isNotEmpty().allMatch(SimpleCommand::grantable);
   }
 
   static Stream<String> writing() {
@@ -194,8 +196,8 @@ class CommandStepTests {
   @Test
   void aRedirectCoversOnlyWhatItEncloses() {
     assertThat(steps("a; { b; c; } >f; d $(e) >g | h"))
-        .filteredOn(CommandPart::writesFile)
-        .extracting(CommandPart::program)
+        .filteredOn(SimpleCommand::writesFile)
+        .extracting(SimpleCommand::program)
         .containsExactly("b", "c", "d");
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.bylaw.Outcome;
+import dev.bylaw.internal.shell.Script;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +35,7 @@ class RealCommandsTests {
     }
 
     String unreadable() {
-      return Objects.toString(CommandLine.read(command).unreadable(), "");
+      return Objects.toString(Script.parse(command).unreadable(), "");
     }
   }
 
@@ -68,9 +69,9 @@ class RealCommandsTests {
   @Test
   void noProgramThatShfmtFindsIsMissed() {
     for (Row row : rows) {
-      CommandLine line = CommandLine.read(row.command());
+      Script line = Script.parse(row.command());
       List<String> found =
-          line.steps().stream()
+          line.commands().stream()
               .filter(step -> !step.words().isEmpty())
               .map(step -> step.words().get(0).text())
               .map(path -> path.substring(path.lastIndexOf('/') + 1))
