@@ -1,6 +1,7 @@
 package dev.bylaw.internal.condition;
 
 import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Expr.Literal;
 import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.model.ConditionSummary;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record CheckedCondition(
     Expr tree, Condition code, @Nullable ConditionSummary summary, boolean observable) {
   public static final CheckedCondition NONE =
-      new CheckedCondition(Expr.TRUE, Condition.ALWAYS, null, false);
+      new CheckedCondition(Literal.TRUE, Condition.ALWAYS, null, false);
 
   /**
    * Plans and describes a tree.
@@ -35,7 +36,7 @@ public record CheckedCondition(
       if (node instanceof Expr.Name name) {
         names.add(name.text());
       } else if (node.is(Operator.Caller.HAS_ROLE)
-          && node.operands().get(0) instanceof Expr.Literal role) {
+          && node.operands().get(0) instanceof Literal role) {
         roles.add(String.valueOf(role.value()));
       }
       limited |= node.isLimiter();

@@ -1,6 +1,7 @@
 package dev.bylaw.internal.condition;
 
 import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Expr.Literal;
 import dev.bylaw.internal.expr.Operator.Connective;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PartialEvaluator {
   /** The residual of what is undecided whatever the unknowns are. */
-  static final Expr UNDECIDED = new Expr.Literal(null, Expr.NOWHERE);
+  static final Expr UNDECIDED = new Literal(null, Expr.NOWHERE);
 
   /** What is known. It is asked about a test before that test's parts, in evaluation order. */
   @FunctionalInterface
@@ -27,21 +28,21 @@ public final class PartialEvaluator {
   public static Expr residual(Expr test, Knowledge knowledge) {
     Truth known = knowledge.of(test);
     if (known != null) {
-      return known == Truth.TRUE ? Expr.TRUE : known == Truth.FALSE ? Expr.FALSE : UNDECIDED;
+      return known == Truth.TRUE ? Literal.TRUE : known == Truth.FALSE ? Literal.FALSE : UNDECIDED;
     }
     if (test.is(Connective.NOT)) {
       Expr inner = residual(test.operands().get(0), knowledge);
-      return inner.equals(Expr.TRUE)
-          ? Expr.FALSE
-          : inner.equals(Expr.FALSE)
-              ? Expr.TRUE
+      return inner.equals(Literal.TRUE)
+          ? Literal.FALSE
+          : inner.equals(Literal.FALSE)
+              ? Literal.TRUE
               : inner.equals(UNDECIDED) ? inner : Expr.not(inner);
     }
     if (test.is(Connective.AND)) {
-      return junction(test, Connective.AND, Expr.FALSE, Expr.TRUE, knowledge);
+      return junction(test, Connective.AND, Literal.FALSE, Literal.TRUE, knowledge);
     }
     return test.is(Connective.OR)
-        ? junction(test, Connective.OR, Expr.TRUE, Expr.FALSE, knowledge)
+        ? junction(test, Connective.OR, Literal.TRUE, Literal.FALSE, knowledge)
         : test;
   }
 
@@ -72,6 +73,6 @@ public final class PartialEvaluator {
     }
     return residual.is(Connective.OR)
         ? residual.operands().stream().anyMatch(PartialEvaluator::mayHold)
-        : !residual.equals(Expr.FALSE) && !residual.equals(UNDECIDED);
+        : !residual.equals(Literal.FALSE) && !residual.equals(UNDECIDED);
   }
 }

@@ -2,6 +2,7 @@ package dev.bylaw.internal.condition;
 
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Expr.Literal;
 import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.expr.Operator.Connective;
 import dev.bylaw.internal.expr.Operator.Relation;
@@ -32,7 +33,7 @@ public final class Planner {
           ? state -> unknowns.meet(node)
           : test(test, node.operands());
     }
-    if (node.equals(Expr.TRUE)) {
+    if (node.equals(Literal.TRUE)) {
       return Condition.ALWAYS;
     }
     Operand operand = operand(node);

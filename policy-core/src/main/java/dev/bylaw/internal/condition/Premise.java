@@ -3,6 +3,7 @@ package dev.bylaw.internal.condition;
 import dev.bylaw.Action;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Expr.Literal;
 import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.expr.Operator.Connective;
 import dev.bylaw.internal.support.Work;
@@ -41,7 +42,7 @@ public final class Premise {
    */
   public boolean implies(Expr conclusion) {
     Expr residual = PartialEvaluator.residual(conclusion, this::truthOf);
-    if (residual.equals(Expr.TRUE)) {
+    if (residual.equals(Literal.TRUE)) {
       return true;
     }
     for (Expr fact : facts) {

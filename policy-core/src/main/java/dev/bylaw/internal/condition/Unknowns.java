@@ -1,6 +1,7 @@
 package dev.bylaw.internal.condition;
 
 import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Expr.Literal;
 import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.expr.Shape;
 import java.util.List;
@@ -103,8 +104,8 @@ public final class Unknowns {
   Condition plan(Expr tree) {
     return state -> {
       Expr residual = residual(tree, state);
-      boolean settled = residual.equals(Expr.TRUE) || residual.equals(Expr.FALSE);
-      return settled ? Truth.of(residual.equals(Expr.TRUE)) : Truth.UNDECIDED;
+      boolean settled = residual.equals(Literal.TRUE) || residual.equals(Literal.FALSE);
+      return settled ? Truth.of(residual.equals(Literal.TRUE)) : Truth.UNDECIDED;
     };
   }
 

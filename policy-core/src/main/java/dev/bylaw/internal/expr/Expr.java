@@ -18,9 +18,6 @@ public sealed interface Expr {
   /** The position of what nobody wrote. */
   Position NOWHERE = new Position("", 0, 0);
 
-  Expr TRUE = new Literal(true, NOWHERE);
-  Expr FALSE = new Literal(false, NOWHERE);
-
   /** Where the expression or the structured setting that it is part of starts. */
   Position position();
 
@@ -89,6 +86,9 @@ public sealed interface Expr {
 
   /** A value written in the policy; null for {@code null}. */
   record Literal(@Nullable Object value, Position position) implements Expr {
+    public static final Expr TRUE = new Literal(true, NOWHERE);
+    public static final Expr FALSE = new Literal(false, NOWHERE);
+
     @Override
     public Shape shape() {
       return Shape.SCALAR;

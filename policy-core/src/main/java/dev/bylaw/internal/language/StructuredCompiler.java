@@ -5,6 +5,7 @@ import static dev.bylaw.internal.syntax.InvalidInput.unlessReported;
 import dev.bylaw.RateLimitStore;
 import dev.bylaw.internal.condition.Extensions;
 import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Expr.Literal;
 import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.expr.Operator.Caller;
 import dev.bylaw.internal.expr.Operator.Relation;
@@ -100,7 +101,8 @@ final class StructuredCompiler {
     }
     if (entry.value() instanceof Node.Scalar flag && keys.size() == 1) {
       return negate(
-          type.equals("all") ? Expr.TRUE : root.at(node).apply(Caller.AUTHENTICATED), !flag.bool());
+          type.equals("all") ? Literal.TRUE : root.at(node).apply(Caller.AUTHENTICATED),
+          !flag.bool());
     }
     Fields fields = new Fields(entry.value(), "'" + type + "'", keys, problems);
     boolean negated = keys.contains("negate") && fields.optional("negate", Node::bool, false);
@@ -128,7 +130,7 @@ final class StructuredCompiler {
 
   private Expr builtIn(String type, Fields fields, TreeBuilder tree, int depth) {
     return switch (type) {
-      case "all" -> Expr.TRUE;
+      case "all" -> Literal.TRUE;
       case "authenticated" -> tree.apply(Caller.AUTHENTICATED);
       case "inRole" ->
           tree.apply(Caller.HAS_ROLE, unlessReported(fields.required("value", this::role)));

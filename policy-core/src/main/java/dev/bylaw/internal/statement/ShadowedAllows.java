@@ -4,6 +4,7 @@ import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.internal.condition.PartialEvaluator;
 import dev.bylaw.internal.condition.Premise;
 import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Expr.Literal;
 import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Problems;
@@ -158,7 +159,7 @@ final class ShadowedAllows {
             ? unlimited.computeIfAbsent(allow.condition.tree(), PartialEvaluator::withoutLimiters)
             : allow.condition.tree();
     Expr shared = allow.policy.condition.tree();
-    return shared.equals(Expr.TRUE)
+    return shared.equals(Literal.TRUE)
         ? own
         : Expr.join(Operator.Connective.AND, List.of(shared, own), own.position());
   }
