@@ -15,7 +15,8 @@ public interface PolicyEngine {
   /**
    * Evaluates calls that stand or fall together, such as one action on each row of a page, and
    * leaves it to the caller to charge them. The default previews each call, and decides each to
-   * charge it.
+   * charge it. Guards ask this about lists and tool calls, so an engine that adds rules to {@link
+   * #decide} must keep the default or add them here too.
    */
   default Evaluation evaluate(PolicyPrincipal principal, List<? extends Call> calls) {
     List<Decision> previews = calls.stream().map(call -> preview(principal, call)).toList();

@@ -142,7 +142,7 @@ public final class ApprovalAutoConfiguration {
     boolean policiesMayChange =
         !(engine instanceof PolicyVersions)
             || environment.getProperty("policy.reload.enabled", Boolean.class, false)
-            || environment.getProperty("policy.repository.enabled", Boolean.class, false);
+            || environment.getProperty(RepositoryAutoConfiguration.ENABLED, Boolean.class, false);
     return new Usage(storeIsChosen || policiesMayChange || hasToolsOrApprovers(engine.policies()));
   }
 

@@ -27,16 +27,15 @@ final class EngineVersions implements BeanPostProcessor {
   /** Returns the holder whose changes the engine sees, or throws for the feature that needs one. */
   PolicyVersions behind(PolicyEngine engine, String feature) {
     engine.policies(); // An engine may look its holder up only when it is asked.
-    return holders.stream()
-        .filter(holder -> holder.feeds(engine))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new PolicySetupException(
-                    feature
-                        + " is enabled, but the application has its own PolicyEngine, which would never see a change.",
-                    "Have that bean delegate to the PolicyVersions bean, policies() included, or disable "
-                        + feature
-                        + "."));
+    for (PolicyVersions holder : holders) {
+      if (holder.feeds(engine)) {
+        return holder;
+      }
+    }
+    throw new PolicySetupException(
+        feature
+            + " is enabled, but the application has its own PolicyEngine, which would never see a change.",
+        "Have that bean delegate to the PolicyVersions bean, policies() included, or disable %s."
+            .formatted(feature));
   }
 }

@@ -2,11 +2,11 @@ package dev.bylaw.spring.autoconfigure;
 
 import dev.bylaw.load.PolicyLoadException;
 import dev.bylaw.spring.enforce.PolicySetupException;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
 import org.springframework.boot.diagnostics.FailureAnalysis;
 import org.springframework.core.Ordered;
+import org.springframework.util.StringUtils;
 
 /** Turns a start that failed over the policies into a description and an instruction. */
 final class PolicyFailureAnalyzer extends AbstractFailureAnalyzer<Throwable> implements Ordered {
@@ -15,10 +15,7 @@ final class PolicyFailureAnalyzer extends AbstractFailureAnalyzer<Throwable> imp
   protected @Nullable FailureAnalysis analyze(Throwable failure, Throwable cause) {
     PolicyLoadException load = findCause(failure, PolicyLoadException.class);
     if (load != null) {
-      String problems =
-          load.problems().stream()
-              .map(problem -> "    " + problem)
-              .collect(Collectors.joining("\n"));
+      String problems = StringUtils.collectionToDelimitedString(load.problems(), "\n", "    ", "");
       return new FailureAnalysis(
           "The policies could not be loaded:\n\n" + problems,
           "Correct the policies at the places listed. None of them is used until all are right.",

@@ -26,6 +26,13 @@ import org.springframework.context.annotation.Configuration;
 @AutoConfiguration(after = ReloadAutoConfiguration.class)
 public final class PolicyObservationAutoConfiguration {
 
+  /**
+   * The health of a part that still decides safely without its server. Boot leaves a status that it
+   * does not know out of the overall one. {@code DOWN} would take every instance out of its load
+   * balancer at once.
+   */
+  static final String DEGRADED = "DEGRADED";
+
   /** Needs no condition: Spring itself depends on the observation API. */
   @Bean
   DecisionObserver policyDecisionObserver(

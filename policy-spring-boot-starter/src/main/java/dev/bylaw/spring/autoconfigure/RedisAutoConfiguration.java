@@ -1,5 +1,7 @@
 package dev.bylaw.spring.autoconfigure;
 
+import static dev.bylaw.spring.autoconfigure.PolicyObservationAutoConfiguration.DEGRADED;
+
 import dev.bylaw.spring.enforce.PolicySetupException;
 import dev.bylaw.spring.redis.RedisRateLimitStore;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -55,7 +57,7 @@ public final class RedisAutoConfiguration {
         String failure = store.failure();
         return failure == null
             ? Health.up().build()
-            : Health.status(Degraded.STATUS).withDetail("error", failure).build();
+            : Health.status(DEGRADED).withDetail("error", failure).build();
       };
     }
   }

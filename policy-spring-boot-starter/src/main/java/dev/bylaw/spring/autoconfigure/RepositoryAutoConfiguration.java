@@ -1,5 +1,7 @@
 package dev.bylaw.spring.autoconfigure;
 
+import static dev.bylaw.spring.autoconfigure.PolicyObservationAutoConfiguration.DEGRADED;
+
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.load.PolicyVersions;
 import dev.bylaw.spring.enforce.PolicySetupException;
@@ -35,6 +37,7 @@ import org.springframework.security.config.core.GrantedAuthorityDefaults;
 @AutoConfiguration(after = PolicyAutoConfiguration.class)
 @EnableConfigurationProperties(RepositoryProperties.class)
 public final class RepositoryAutoConfiguration {
+  static final String ENABLED = "policy.repository.enabled";
   private static final int TENANTS_SHOWN = 20;
 
   /** Never lazy: until the stored policies are loaded, their denies are missing. */
@@ -86,11 +89,11 @@ public final class RepositoryAutoConfiguration {
         Health.Builder health = Health.up();
         String failure = stored.failure();
         if (failure != null) {
-          health.status(Degraded.STATUS).withDetail("error", failure);
+          health.status(DEGRADED).withDetail("error", failure);
         }
         List<String> lockedOut = stored.lockedOut().stream().limit(TENANTS_SHOWN).toList();
         if (!lockedOut.isEmpty()) {
-          health.status(Degraded.STATUS).withDetail("deniedTenants", lockedOut);
+          health.status(DEGRADED).withDetail("deniedTenants", lockedOut);
         }
         return health.build();
       };
@@ -101,9 +104,7 @@ public final class RepositoryAutoConfiguration {
   static final class OnEnabled implements Condition {
     @Override
     public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-      return context
-          .getEnvironment()
-          .getProperty("policy.repository.enabled", Boolean.class, false);
+      return context.getEnvironment().getProperty(ENABLED, Boolean.class, false);
     }
   }
 }

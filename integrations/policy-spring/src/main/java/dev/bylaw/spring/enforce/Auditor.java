@@ -53,16 +53,7 @@ public final class Auditor {
     for (AuditSink sink : sinks.obtain()) {
       try {
         if (sink.wants(call, decision)) {
-          if (record == null) {
-            record =
-                new AuditRecord.Decided(
-                    clock.instant(),
-                    context.principal(),
-                    call,
-                    decision,
-                    granted,
-                    verdict.approvalId());
-          }
+          record = record != null ? record : recordOf(context, call, verdict);
           sink.record(record);
         }
       } catch (RuntimeException e) {
@@ -71,6 +62,12 @@ public final class Auditor {
     }
     events.publishAuthorizationEvent(
         () -> authentication(context), secured, new PolicyResult(decision, granted));
+  }
+
+  private AuditRecord recordOf(CallContext by, Call call, Verdict verdict) {
+    boolean granted = verdict instanceof Verdict.Granted;
+    return new AuditRecord.Decided(
+        clock.instant(), by.principal(), call, verdict.decision(), granted, verdict.approvalId());
   }
 
   /** Throws when there is none, as the suppliers in Spring Security's own events do. */

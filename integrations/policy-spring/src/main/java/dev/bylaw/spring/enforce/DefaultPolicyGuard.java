@@ -1,9 +1,10 @@
 package dev.bylaw.spring.enforce;
 
+import static dev.bylaw.spring.PolicyAuthorizationManager.DECISION_ATTRIBUTE;
+
 import dev.bylaw.Decision;
 import dev.bylaw.Request;
 import dev.bylaw.spring.CallContext;
-import dev.bylaw.spring.PolicyAuthorizationManager;
 import dev.bylaw.spring.PolicyGuard;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -34,9 +35,8 @@ public final class DefaultPolicyGuard implements PolicyGuard {
   @Override
   public Decision checkTool(String tool, Map<String, ? extends @Nullable Object> arguments) {
     CallContext context = callers.capture();
-    return enforcer
-        .authorize(context, ToolInvocation.of(context.toolCall(tool, arguments)))
-        .orThrow();
+    Attempt attempt = ToolInvocation.of(context.toolCall(tool, arguments));
+    return enforcer.authorize(context, attempt).orThrow();
   }
 
   @Override
@@ -51,16 +51,9 @@ public final class DefaultPolicyGuard implements PolicyGuard {
   @Override
   public Optional<Decision> currentDecision() {
     CallContext context = CallContext.current();
-    return Optional.ofNullable(context.grant())
-        .map(CallContext.Grant::decision)
-        .or(() -> decisionOn(callers.requestWithin(context)));
-  }
-
-  private static Optional<Decision> decisionOn(@Nullable Request request) {
-    return request != null
-            && request.attribute(PolicyAuthorizationManager.DECISION_ATTRIBUTE)
-                instanceof Decision decision
-        ? Optional.of(decision)
-        : Optional.empty();
+    Decision granted = context.grant() != null ? context.grant().decision() : null;
+    Request request = granted == null ? callers.requestWithin(context) : null;
+    Object ofRequest = request != null ? request.attribute(DECISION_ATTRIBUTE) : null;
+    return Optional.ofNullable(ofRequest instanceof Decision decision ? decision : granted);
   }
 }

@@ -5,11 +5,11 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Enumeration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.Spliterator;
@@ -132,16 +132,13 @@ public enum Shape {
     if (ObjectReader.hasKeys(type)) {
       return TREE;
     }
+    List<String> names = ObjectReader.supertypesOf(type).stream().map(Class::getName).toList();
     if (Collection.class.isAssignableFrom(type)
         || Object[].class.isAssignableFrom(type)
-        || ObjectReader.supertypesOf(type).stream()
-            .map(Class::getName)
-            .anyMatch(ITEMS_NAMES::contains)) {
+        || !Collections.disjoint(names, ITEMS_NAMES)) {
       return ITEMS;
     }
-    if (ObjectReader.supertypesOf(type).stream()
-            .map(Class::getName)
-            .anyMatch(OPAQUE_NAMES::contains)
+    if (!Collections.disjoint(names, OPAQUE_NAMES)
         || OPAQUE_TYPES.stream().anyMatch(opaque -> opaque.isAssignableFrom(type))
         || type == Supplier.class
         || ClassUtils.isLambdaClass(type)) {
@@ -151,14 +148,13 @@ public enum Shape {
   }
 
   private static List<Method> openers(Class<?> type) {
-    List<Method> openers =
-        ObjectReader.supertypesOf(type).stream()
-            .filter(holder -> HOLDERS.containsKey(holder.getName()))
-            .map(
-                holder ->
-                    ClassUtils.getMethod(
-                        holder, Objects.requireNonNull(HOLDERS.get(holder.getName()))))
-            .toList();
+    List<Method> openers = new ArrayList<>();
+    for (Class<?> holder : ObjectReader.supertypesOf(type)) {
+      String opener = HOLDERS.get(holder.getName());
+      if (opener != null) {
+        openers.add(ClassUtils.getMethod(holder, opener));
+      }
+    }
     openers.forEach(ReflectionUtils::makeAccessible);
     return openers;
   }
@@ -166,10 +162,8 @@ public enum Shape {
   private static List<String> findOwnFields(Class<?> type) {
     Set<String> readable = ObjectReader.names(type);
     return ObjectReader.supertypesOf(type).stream()
-        .filter(
-            owner ->
-                !owner.getName().startsWith("java.")
-                    && !owner.getName().startsWith("org.springframework."))
+        .filter(owner -> !owner.getName().startsWith("java."))
+        .filter(owner -> !owner.getName().startsWith("org.springframework."))
         .flatMap(owner -> Stream.of(owner.getDeclaredFields()))
         .map(Field::getName)
         .filter(readable::contains)

@@ -20,6 +20,8 @@ import org.springframework.core.DecoratingProxy;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.util.LinkedMultiValueMap;
+import org.springframework.util.MultiValueMap;
 import org.springframework.util.ReflectionUtils;
 
 /**
@@ -36,24 +38,25 @@ final class CheckFinder {
    *
    * @param method the annotated declaration; null for an annotation on the type
    */
-  record Found(PolicyCheck check, Class<?> type, @Nullable Method method) {}
+  record Found(PolicyCheck check, Class<?> type, @Nullable Method method) {
+    private boolean isAbove(Found other) {
+      return other.type != type && type.isAssignableFrom(other.type);
+    }
+  }
 
   private CheckFinder() {}
 
   /** Returns the checks by implementing method. */
   static Map<Method, Found> find(Class<?> target) {
-    Map<Method, List<Found>> onMethods = new LinkedHashMap<>();
+    MultiValueMap<Method, Found> onMethods = new LinkedMultiValueMap<>();
     List<Found> onTypes = new ArrayList<>();
     Set<Class<?>> types = ObjectReader.supertypesOf(target);
     for (Class<?> type : types) {
       checksOn(type).forEach(check -> onTypes.add(new Found(check, type, null)));
       for (Method method : declaredMethods(type)) {
-        checksOn(method)
-            .forEach(
-                check ->
-                    onMethods
-                        .computeIfAbsent(implementation(method, target), key -> new ArrayList<>())
-                        .add(new Found(check, type, method)));
+        for (PolicyCheck check : checksOn(method)) {
+          onMethods.add(implementation(method, target), new Found(check, type, method));
+        }
       }
     }
     if (!onTypes.isEmpty()) {
@@ -83,16 +86,7 @@ final class CheckFinder {
 
   /** An annotation replaces those of supertypes. Of two unrelated ones, neither may be dropped. */
   private static Found nearest(Method method, List<Found> all) {
-    List<Found> nearest =
-        all.stream()
-            .filter(
-                found ->
-                    all.stream()
-                        .noneMatch(
-                            other ->
-                                other.type() != found.type()
-                                    && found.type().isAssignableFrom(other.type())))
-            .toList();
+    List<Found> nearest = all.stream().filter(it -> all.stream().noneMatch(it::isAbove)).toList();
     if (nearest.stream().map(Found::check).distinct().count() > 1) {
       throw CheckedMethod.invalid(
           method,
@@ -109,9 +103,10 @@ final class CheckFinder {
         && !ReflectionUtils.isObjectMethod(method);
   }
 
-  private static Stream<PolicyCheck> checksOn(AnnotatedElement element) {
+  private static List<PolicyCheck> checksOn(AnnotatedElement element) {
     return MergedAnnotations.from(element).stream(PolicyCheck.class)
-        .map(MergedAnnotation::synthesize);
+        .map(MergedAnnotation::synthesize)
+        .toList();
   }
 
   private static List<Method> declaredMethods(Class<?> type) {
@@ -147,11 +142,7 @@ final class CheckFinder {
     List<Class<?>> signature = signature(declared, interfaces);
     return namesakes.stream()
         .filter(other -> signature(other, interfaces).equals(signature))
-        .reduce(
-            (first, second) ->
-                first.getDeclaringClass().isAssignableFrom(second.getDeclaringClass())
-                    ? second
-                    : first)
+        .reduce((a, b) -> a.getDeclaringClass().isAssignableFrom(b.getDeclaringClass()) ? b : a)
         .orElse(method);
   }
 
@@ -163,9 +154,8 @@ final class CheckFinder {
     }
     List<Class<?>> signature = new ArrayList<>();
     for (int i = 0; i < method.getParameterCount(); i++) {
-      signature.add(
-          ResolvableType.forMethodParameter(method, i, lowest)
-              .resolve(method.getParameterTypes()[i]));
+      Class<?> erased = method.getParameterTypes()[i];
+      signature.add(ResolvableType.forMethodParameter(method, i, lowest).resolve(erased));
     }
     return signature;
   }

@@ -121,11 +121,8 @@ final class CheckedMethod {
     Map<String, ResolvableType> arguments = parameters.argumentTypes();
     if (isPublished()) {
       // Rules read the JSON of such a value, whose names need not be those of its class.
-      arguments.replaceAll(
-          (name, type) ->
-              Shape.of(type.toClass()) == Shape.VALUE
-                  ? type
-                  : ResolvableType.forClass(Object.class));
+      ResolvableType any = ResolvableType.forClass(Object.class);
+      arguments.replaceAll((name, type) -> Shape.of(type.toClass()) == Shape.VALUE ? type : any);
     }
     return new GuardedMethod(method, action, resourceType, tool, arguments, this::outline);
   }

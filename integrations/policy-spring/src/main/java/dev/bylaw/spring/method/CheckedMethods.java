@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.context.expression.BeanFactoryResolver;
@@ -42,17 +43,16 @@ public final class CheckedMethods {
 
   /** Throws if a rule is meant for an annotated tool, but could never see what it is about. */
   public void validate(PolicyEngine engine) {
-    classes
-        .values()
-        .forEach(type -> type.implemented().values().forEach(method -> method.validate(engine)));
+    implemented().forEach(method -> method.validate(engine));
   }
 
   /** Describes the guarded methods of every class seen so far. */
   public List<GuardedMethod> all() {
-    return classes.values().stream()
-        .flatMap(type -> type.implemented().values().stream())
-        .map(CheckedMethod::describe)
-        .toList();
+    return implemented().map(CheckedMethod::describe).toList();
+  }
+
+  private Stream<CheckedMethod> implemented() {
+    return classes.values().stream().flatMap(type -> type.implemented().values().stream());
   }
 
   /** Returns the class's guarded methods, and throws if one of them cannot be guarded. */
@@ -64,9 +64,8 @@ public final class CheckedMethods {
     OfClass type = of(target);
     CheckedMethod found = type.invoked().get(invoked);
     if (found == null) {
-      found =
-          type.implemented()
-              .get(CheckFinder.implementation(invoked, ClassUtils.getUserClass(target)));
+      Method implementation = CheckFinder.implementation(invoked, ClassUtils.getUserClass(target));
+      found = type.implemented().get(implementation);
       if (found != null) {
         type.invoked().put(invoked, found);
       }
@@ -84,8 +83,7 @@ public final class CheckedMethods {
     Class<?> type = ClassUtils.getUserClass(target);
     CheckFinder.find(type)
         .forEach(
-            (method, found) ->
-                methods.put(method, new CheckedMethod(method, found, expressions, lookups)));
+            (it, found) -> methods.put(it, new CheckedMethod(it, found, expressions, lookups)));
     tools.add(type, methods);
     return new OfClass(Map.copyOf(methods), new ConcurrentHashMap<>());
   }

@@ -119,12 +119,9 @@ public final class DeclaredTools {
     for (Publication publication : Publication.of(method)) {
       MethodParameters parameters =
           check != null ? check.parameters() : new MethodParameters(method, method);
-      byName
-          .computeIfAbsent(publication.name(), name -> new ConcurrentHashMap<>())
-          .merge(
-              new ToolMethod(method, publication.description(), parameters.input()),
-              Optional.ofNullable(check),
-              (known, added) -> known.or(() -> added));
+      var namesakes = byName.computeIfAbsent(publication.name(), name -> new ConcurrentHashMap<>());
+      ToolMethod tool = new ToolMethod(method, publication.description(), parameters.input());
+      namesakes.merge(tool, Optional.ofNullable(check), (known, added) -> known.or(() -> added));
     }
   }
 }

@@ -66,9 +66,8 @@ public final class GuardedBeans
           && !readyMade.contains(name)
           && !methods.in(bean.getClass()).isEmpty()) {
         throw new PolicySetupException(
-            "Bean '"
-                + name
-                + "' has @PolicyCheck methods, but was created too early to be proxied.",
+            "Bean '%s' has @PolicyCheck methods, but was created too early to be proxied."
+                .formatted(name),
             "Inject it lazily into the post-processors and advisors that need it.");
       }
     }

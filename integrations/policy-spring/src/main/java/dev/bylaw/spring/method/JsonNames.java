@@ -20,15 +20,10 @@ final class JsonNames {
     ConditionSummary condition = rule.condition();
     for (String name : condition != null ? condition.names() : Set.<String>of()) {
       List<String> steps = List.of(name.split("\\.", -1));
-      Type declared =
-          steps.size() > 2 && steps.get(0).equals("arguments")
-              ? input.types().get(steps.get(1))
-              : null;
-      String renamed =
-          declared == null
-              ? null
-              : renamed(
-                  JsonMapper.shared().constructType(declared), steps.subList(2, steps.size()));
+      boolean nested = steps.size() > 2 && steps.get(0).equals("arguments");
+      Type declared = nested ? input.types().get(steps.get(1)) : null;
+      JavaType type = declared == null ? null : JsonMapper.shared().constructType(declared);
+      String renamed = type == null ? null : renamed(type, steps.subList(2, steps.size()));
       if (renamed != null) {
         throw CheckedMethod.invalid(
             method,

@@ -197,8 +197,8 @@ final class MethodCheck implements CallContext.Grant {
     try {
       invocation = method.invocation(outline, target, arguments, nextAction);
     } catch (EvaluationException e) {
-      return require(
-          new Attempt.Denied(outline, "Could not evaluate the command: " + e.getMessage()));
+      String reason = "Could not evaluate the command: " + e.getMessage();
+      return require(new Attempt.Denied(outline, reason));
     } catch (JacksonException e) {
       String reason = "Could not read the arguments as JSON: " + e.getOriginalMessage();
       return require(new Attempt.Denied(outline, reason));

@@ -101,21 +101,15 @@ final class MethodExpression {
             method, "reads #result, which is also a parameter", "Rename the parameter.");
       }
       if (!name.equals("result") && index < 0) {
-        throw CheckedMethod.invalid(
-            method,
-            "reads #" + name + ", which is no parameter",
-            parameters.areNamed()
-                ? "Use one of " + parameters.variableNames() + "."
-                : CheckedMethod.KEEP_NAMES);
+        String known = "Use one of " + parameters.variableNames() + ".";
+        String remedy = parameters.areNamed() ? known : CheckedMethod.KEEP_NAMES;
+        throw CheckedMethod.invalid(method, "reads #" + name + ", which is no parameter", remedy);
       }
       variables.put(name, index < 0 ? RESULT : index);
     }
+    boolean within = perItem || node instanceof Selection || node instanceof Projection;
     for (int i = 0; i < node.getChildCount(); i++) {
-      resolve(
-          node.getChild(i),
-          method,
-          parameters,
-          perItem || node instanceof Selection || node instanceof Projection);
+      resolve(node.getChild(i), method, parameters, within);
     }
   }
 

@@ -27,15 +27,11 @@ public record OfferedTool(String name, Predicate<ToolMethod> runs, @Nullable Too
 
   /** Returns a tool of which only the definition can be seen, as behind a wrapper or a handler. */
   public static OfferedTool defined(String name, @Nullable String description, JsonNode schema) {
+    String text = Objects.requireNonNullElse(description, "");
+    Set<String> arguments = Set.copyOf(schema.path("properties").propertyNames());
     return new OfferedTool(
         name,
-        method ->
-            method.description().equals(Objects.requireNonNullElse(description, ""))
-                && method
-                    .input()
-                    .types()
-                    .keySet()
-                    .equals(Set.copyOf(schema.path("properties").propertyNames())),
+        it -> it.description().equals(text) && it.input().types().keySet().equals(arguments),
         null);
   }
 }

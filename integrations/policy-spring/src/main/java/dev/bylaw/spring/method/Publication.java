@@ -1,8 +1,9 @@
 package dev.bylaw.spring.method;
 
 import java.lang.reflect.Method;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.springframework.core.annotation.MergedAnnotations;
 
 /** A name and description under which Spring AI or an MCP server offers a method. */
@@ -14,17 +15,15 @@ record Publication(String name, String description) {
   static List<Publication> of(Method method) {
     MergedAnnotations annotations =
         MergedAnnotations.from(method, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY);
-    return Stream.of(TOOL, MCP_TOOL)
-        .filter(annotations::isPresent)
-        .map(
-            type -> {
-              String name = annotations.get(type).getString("name");
-              String description = annotations.get(type).getString("description");
-              return new Publication(
-                  name.isBlank() ? method.getName() : name,
-                  description.isBlank() && type.equals(TOOL) ? method.getName() : description);
-            })
-        .distinct()
-        .toList();
+    Set<Publication> found = new LinkedHashSet<>();
+    for (String type : List.of(TOOL, MCP_TOOL)) {
+      if (annotations.isPresent(type)) {
+        String name = annotations.get(type).getString("name");
+        String text = annotations.get(type).getString("description");
+        text = text.isBlank() && type.equals(TOOL) ? method.getName() : text;
+        found.add(new Publication(name.isBlank() ? method.getName() : name, text));
+      }
+    }
+    return List.copyOf(found);
   }
 }

@@ -10,8 +10,6 @@ import org.springframework.core.ResolvableType;
 
 /** Tells from a method's signature what its resource will be, and whether that can be judged. */
 final class ResourceTypes {
-  private static final String USE_THE_GUARD =
-      "Check a parameter, or call PolicyGuard in the method.";
 
   private ResourceTypes() {}
 
@@ -23,21 +21,20 @@ final class ResourceTypes {
 
   /** Throws if the expression names something whose content could not be judged. */
   static void requireJudgeable(Method method, MethodExpression resource) {
+    Class<?> returned = method.getReturnType();
     if (resource.readsResult()
-        && (method.getReturnType() == void.class
+        && (returned == void.class
             || content(ResolvableType.forMethodReturnType(method)).toClass() == Void.class
             || KotlinDetector.isSuspendingFunction(method))) {
       throw CheckedMethod.invalid(
-          method, "reads #result, but the method has none when it returns", USE_THE_GUARD);
+          method,
+          "reads #result, but the method has none when it returns",
+          "Check a parameter, or call PolicyGuard in the method.");
     }
-    if (resource.readsResult()
-        && !resource.isResult()
-        && LaterResults.follows(method.getReturnType())) {
+    if (resource.readsResult() && !resource.isResult() && LaterResults.follows(returned)) {
       throw CheckedMethod.invalid(
           method,
-          "computes its resource from a "
-              + method.getReturnType().getSimpleName()
-              + ", which has no content yet",
+          "computes its resource from a " + returned.getSimpleName() + ", which has no content yet",
           "Write resource = \"#result\", or call PolicyGuard in the method.");
     }
     // A result's wrapper can be replaced by one that checks, unless it is part of another object.

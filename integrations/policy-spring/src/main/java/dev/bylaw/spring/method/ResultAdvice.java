@@ -75,11 +75,10 @@ final class ResultAdvice {
       return invocation.proceed();
     }
     check.handedOn = false;
-    if (!isQuery(invocation.getMethod())) {
-      return check.around(invocation);
-    }
+
     // A query method has no transaction by default, so its entities would be detached at once.
-    try (LookupScope ignored = check.openLookups()) {
+    try (LookupScope ignored =
+        isQuery(invocation.getMethod()) ? check.openLookups() : LookupScope.NONE) {
       return check.around(invocation);
     }
   }

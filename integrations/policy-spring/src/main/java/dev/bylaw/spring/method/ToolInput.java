@@ -17,13 +17,12 @@ public sealed interface ToolInput {
     @Override
     public Map<String, @Nullable Object> read(Map<String, ? extends @Nullable Object> sent) {
       Map<String, @Nullable Object> read = new LinkedHashMap<>();
-      sent.forEach(
-          (name, value) -> {
-            Type type = types.get(name);
-            if (type != null) {
-              read.put(name, ToolJson.write(ToolJson.bind(value, type)));
-            }
-          });
+      for (String name : sent.keySet()) {
+        Type type = types.get(name);
+        if (type != null) {
+          read.put(name, ToolJson.write(ToolJson.bind(sent.get(name), type)));
+        }
+      }
       return read;
     }
   }

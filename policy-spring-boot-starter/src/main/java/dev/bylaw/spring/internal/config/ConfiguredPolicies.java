@@ -1,5 +1,7 @@
 package dev.bylaw.spring.internal.config;
 
+import static org.springframework.boot.support.SpringApplicationJsonEnvironmentPostProcessor.SPRING_APPLICATION_JSON_PROPERTY;
+
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
 import dev.bylaw.load.spi.LocationSetting;
@@ -19,7 +21,6 @@ import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.env.OriginTrackedMapPropertySource;
 import org.springframework.boot.origin.TextResourceOrigin;
-import org.springframework.boot.support.SpringApplicationJsonEnvironmentPostProcessor;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.env.CompositePropertySource;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -171,21 +172,14 @@ public final class ConfiguredPolicies {
    */
   private static String text(PropertySource<?> source, String name) {
     Object value = source.getProperty(name);
-    boolean fromJson =
-        source
-            .getName()
-            .equals(SpringApplicationJsonEnvironmentPostProcessor.SPRING_APPLICATION_JSON_PROPERTY);
+    boolean fromJson = source.getName().equals(SPRING_APPLICATION_JSON_PROPERTY);
     boolean parsed = value instanceof Number || value instanceof Boolean;
     if (value instanceof CharSequence
         || (parsed && (fromJson || !TEXT_KEY.matcher(name).matches()))) {
       return String.valueOf(value);
     }
-    throw unfaithful(
-        source,
-        name,
-        "its value is text, but arrives as "
-            + value
-            + ", which may not be what was written; put it in quotes");
+    String why = "its value is text, but arrives as %s, which may not be what was written";
+    throw unfaithful(source, name, why.formatted(value) + "; put it in quotes");
   }
 
   private static void requireNoPolicies(PropertySource<?> source) {

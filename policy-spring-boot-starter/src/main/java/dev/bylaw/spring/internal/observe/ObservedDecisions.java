@@ -16,6 +16,7 @@ import io.micrometer.observation.ObservationRegistry;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.springframework.util.function.SingletonSupplier;
 
 /** Makes each decision an observation, which handlers turn into a timer and a span. */
@@ -103,13 +104,8 @@ public final class ObservedDecisions implements DecisionObserver {
     PolicySet policies = engine.policies();
     Shared known = shared;
     if (!known.version().equals(policies.version())) {
-      known =
-          new Shared(
-              policies.version(),
-              policies.policies().stream()
-                  .filter(policy -> policy.tenantId() == null)
-                  .map(Policy::id)
-                  .collect(toUnmodifiableSet()));
+      Stream<Policy> ofAll = policies.policies().stream().filter(it -> it.tenantId() == null);
+      known = new Shared(policies.version(), ofAll.map(Policy::id).collect(toUnmodifiableSet()));
       shared = known;
     }
     return known.ids();

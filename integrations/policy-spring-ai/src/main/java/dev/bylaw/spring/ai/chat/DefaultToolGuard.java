@@ -60,14 +60,12 @@ public final class DefaultToolGuard implements ToolGuard {
   }
 
   private <T> T proxy(Object target, Class<T> type) {
-    boolean guarded =
-        Proxy.isProxyClass(target.getClass())
-            && Proxy.getInvocationHandler(target) instanceof FluentGuard;
-    return type.cast(
-        guarded
-            ? target
-            : Proxy.newProxyInstance(
-                type.getClassLoader(), new Class<?>[] {type}, new FluentGuard(target)));
+    if (Proxy.isProxyClass(target.getClass())
+        && Proxy.getInvocationHandler(target) instanceof FluentGuard) {
+      return type.cast(target);
+    }
+    Class<?>[] types = {type};
+    return type.cast(Proxy.newProxyInstance(type.getClassLoader(), types, new FluentGuard(target)));
   }
 
   private void beforeSending(ChatClientRequestSpec request) {
@@ -96,9 +94,8 @@ public final class DefaultToolGuard implements ToolGuard {
           && SENDING_METHODS.contains(method.getName())) {
         beforeSending(request);
       }
-      Object result =
-          AopUtils.invokeJoinpointUsingReflection(
-              target, method, arguments != null ? arguments : new Object[0]);
+      Object[] given = arguments != null ? arguments : new Object[0];
+      Object result = AopUtils.invokeJoinpointUsingReflection(target, method, given);
       if (result == null || !FLUENT_TYPES.contains(method.getReturnType())) {
         return result;
       }

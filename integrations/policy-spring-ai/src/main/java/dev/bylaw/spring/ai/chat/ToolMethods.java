@@ -21,6 +21,7 @@ import org.springframework.ai.tool.method.MethodToolCallbackProvider;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.core.annotation.AnnotatedElementUtils;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Tells which method a tool runs. */
@@ -42,17 +43,11 @@ final class ToolMethods {
     if (tool instanceof MethodToolCallback) {
       Method method = (Method) METHOD.get(tool);
       Object target = targetOf(tool, method);
-      return new OfferedTool(
-          definition.name(),
-          published ->
-              target != null
-                  && AopUtils.isAopProxy(target)
-                  && published
-                      .method()
-                      .equals(
-                          AopUtils.getMostSpecificMethod(
-                              method, AopProxyUtils.ultimateTargetClass(target))),
-          inputOf(method));
+      Method advised =
+          target != null && AopUtils.isAopProxy(target)
+              ? AopUtils.getMostSpecificMethod(method, AopProxyUtils.ultimateTargetClass(target))
+              : null;
+      return new OfferedTool(definition.name(), it -> it.method().equals(advised), inputOf(method));
     }
     if (tool instanceof FunctionToolCallback) {
       ToolInput input = new ToolInput.Whole((Type) INPUT_TYPE.get(tool));
@@ -61,10 +56,8 @@ final class ToolMethods {
     if (tool.getClass().getName().startsWith(MCP_CLIENT)) {
       return new OfferedTool(definition.name(), published -> false, null);
     }
-    return OfferedTool.defined(
-        definition.name(),
-        definition.description(),
-        JsonMapper.shared().readTree(definition.inputSchema()));
+    JsonNode schema = JsonMapper.shared().readTree(definition.inputSchema());
+    return OfferedTool.defined(definition.name(), definition.description(), schema);
   }
 
   /**

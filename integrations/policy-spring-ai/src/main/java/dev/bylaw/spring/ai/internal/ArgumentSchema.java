@@ -59,9 +59,8 @@ final class ArgumentSchema {
     }
     List<JsonNode> declared = alternatives(schemas, place);
     List<JsonNode> fitting = declared.stream().filter(schema -> fits(value, schema)).toList();
-    if (fitting.isEmpty()
-        && !declared.isEmpty()
-        && !(value instanceof String && value.equals(read))) {
+    boolean unchanged = value instanceof String && value.equals(read);
+    if (fitting.isEmpty() && !declared.isEmpty() && !unchanged) {
       throw place.invalid("must be " + describe(declared.get(0)));
     }
     if (value instanceof Map<?, ?> members) {
@@ -76,11 +75,8 @@ final class ArgumentSchema {
       for (int i = 0; i < items.size(); i++) {
         Object item = items.get(i);
         Object twin = i < known.size() ? known.get(i) : null;
-        check(
-            item,
-            item instanceof String && texts.contains(item) ? item : twin,
-            itemSchemas,
-            new Place(place, i));
+        twin = item instanceof String && texts.contains(item) ? item : twin;
+        check(item, twin, itemSchemas, new Place(place, i));
       }
     }
   }

@@ -160,9 +160,8 @@ public record ToolCalls(PolicyEnforcer enforcer, Callers callers, DeclaredTools 
       Map<String, ? extends @Nullable Object> sent,
       InvalidArgumentsException problem) {
     String reason = String.valueOf(problem.getMessage());
-    Verdict verdict =
-        enforcer.authorize(
-            context, new Attempt.Denied(context.toolCall(tool.name(), sent), reason));
+    ToolCall call = context.toolCall(tool.name(), sent);
+    Verdict verdict = enforcer.authorize(context, new Attempt.Denied(call, reason));
     boolean tells = verdict instanceof Verdict.Refused && offers(context, tool);
     return new ToolRun(
         tells ? new Verdict.Refused(verdict.decision(), reason) : verdict, context, null);

@@ -15,8 +15,10 @@ import io.modelcontextprotocol.spec.McpSchema.Tool;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
 import tools.jackson.databind.JsonNode;
@@ -45,21 +47,18 @@ final class McpToolGuard {
    */
   McpAsyncListFilter<Tool> guard(McpAsyncListFilter<Tool> own) {
     return (context, tool) ->
-        Mono.create(
-            sink -> {
-              CallContext caller = calls.get().callers().capture(CHANNEL);
-              if (!calls.get().offers(caller, identify(tool))) {
-                sink.success(false);
-                return;
-              }
-              sink.onCancel(
-                  own.isVisible(context, tool)
-                      .defaultIfEmpty(false)
-                      .contextWrite(sink.contextView())
-                      .subscribe(
-                          visible -> asCaller(caller, () -> sink.success(visible)).run(),
-                          sink::error));
-            });
+        Mono.create(sink -> filter(tool, () -> own.isVisible(context, tool), sink));
+  }
+
+  private void filter(Tool tool, Supplier<Mono<Boolean>> own, MonoSink<Boolean> sink) {
+    CallContext caller = calls.get().callers().capture(CHANNEL);
+    if (!calls.get().offers(caller, identify(tool))) {
+      sink.success(false);
+      return;
+    }
+    Mono<Boolean> visible = own.get().defaultIfEmpty(false).contextWrite(sink.contextView());
+    sink.onCancel(
+        visible.subscribe(it -> asCaller(caller, () -> sink.success(it)).run(), sink::error));
   }
 
   /** Guards a tool's handler, whose first parameter depends on the kind of server. */
@@ -99,17 +98,12 @@ final class McpToolGuard {
     }
     // The SDK invokes a tool's method when its result is subscribed to.
     CallContext running = caller.under(run);
-    sink.onCancel(
-        callers.runAs(
-            running,
-            () ->
-                ThreadHandOver.subscribe(
-                    tool.get()
-                        .map(result -> withRefusal(result, run.refusalWithin()))
-                        .contextWrite(sink.contextView()),
-                    run,
-                    task -> asCaller(running, task),
-                    sink)));
+    Supplier<Disposable> subscribe =
+        () -> {
+          Mono<CallToolResult> result = tool.get().map(it -> withRefusal(it, run.refusalWithin()));
+          return ThreadHandOver.subscribe(result, run, task -> asCaller(running, task), sink);
+        };
+    sink.onCancel(callers.runAs(running, subscribe));
   }
 
   /**
@@ -119,15 +113,13 @@ final class McpToolGuard {
    */
   private static CallToolResult withRefusal(
       CallToolResult result, @Nullable PolicyDeniedException refusal) {
-    return refusal != null
-            && Boolean.TRUE.equals(result.isError())
-            && result.content().stream()
-                .anyMatch(
-                    part ->
-                        part instanceof TextContent text
-                            && text.text().contains(String.valueOf(refusal.getMessage())))
-        ? error(refusal)
-        : result;
+    if (refusal == null || !Boolean.TRUE.equals(result.isError())) {
+      return result;
+    }
+    String message = String.valueOf(refusal.getMessage());
+    Predicate<Object> quotes =
+        it -> it instanceof TextContent part && part.text().contains(message);
+    return result.content().stream().anyMatch(quotes) ? error(refusal) : result;
   }
 
   private static OfferedTool identify(Tool tool) {

@@ -29,7 +29,8 @@ final class ThreadHandOver {
       Mono<T> result, ToolRun run, UnaryOperator<Runnable> decorator, MonoSink<T> sink) {
     run.swapHandOver(changesThread(result) ? decorator : null);
     try {
-      return result.subscribe(sink::success, sink::error, sink::success);
+      Mono<T> inContext = result.contextWrite(sink.contextView());
+      return inContext.subscribe(sink::success, sink::error, sink::success);
     } finally {
       run.swapHandOver(null);
     }
