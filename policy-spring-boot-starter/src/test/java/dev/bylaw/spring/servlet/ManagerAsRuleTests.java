@@ -14,12 +14,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.event.EventListener;
+import org.springframework.http.HttpStatus;
 import org.springframework.security.authorization.AuthorityAuthorizationManager;
 import org.springframework.security.authorization.AuthorizationManagers;
 import org.springframework.security.authorization.event.AuthorizationDeniedEvent;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ResponseStatusException;
 
 /** A chain whose own rule is {@code access(policyAuthorizationManager)}. */
 class ManagerAsRuleTests {
@@ -78,6 +82,13 @@ class ManagerAsRuleTests {
   }
 
   @Test
+  void aHandlersOwn403ToAnAnonymousCallerIsNoChallenge() {
+    try (TestServer server = TestServer.start(POLICIES, Chain.class, Closed.class)) {
+      assertThat(server.status(null, "/public/closed")).isEqualTo(403);
+    }
+  }
+
+  @Test
   void theRefusalOfAnApplicationsOwnManagerIsAudited() {
     try (TestServer server = TestServer.start(POLICIES, Chain.class, OwnManager.class)) {
       assertThat(server.status("customer", "/orders")).isEqualTo(403);
@@ -106,6 +117,14 @@ class ManagerAsRuleTests {
                       .access(policies))
           .httpBasic(Customizer.withDefaults())
           .build();
+    }
+  }
+
+  @RestController
+  static class Closed {
+    @GetMapping("/public/closed")
+    void closed() {
+      throw new ResponseStatusException(HttpStatus.FORBIDDEN);
     }
   }
 

@@ -12,6 +12,7 @@ import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.enforce.Verdict;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.authentication.AuthenticationCredentialsNotFoundException;
@@ -87,10 +88,8 @@ final class RequestEnforcer {
     if (dispatches.areSettled(request, history)) {
       return NOTHING_TO_DECIDE;
     }
-    Verdict verdict = authorize(request, history, manager);
-    PolicyResult result = new PolicyResult(verdict.decision(), verdict instanceof Verdict.Granted);
-    history.reported = result;
-    return result;
+    authorize(request, history, manager);
+    return Objects.requireNonNull(history.reported);
   }
 
   /** Returns the refusal for a result that a chain's rule returned, and sees that it is audited. */
@@ -119,6 +118,7 @@ final class RequestEnforcer {
                 manager.authorize(() -> sender, new RequestAuthorizationContext(request)));
     Verdict verdict = enforcer.authorize(callers.ofRequest(sender, sent), attempt);
     request.setAttribute(PolicyAuthorizationManager.DECISION_ATTRIBUTE, verdict.decision());
+    history.reported = new PolicyResult(verdict.decision(), verdict instanceof Verdict.Granted);
     if (verdict instanceof Verdict.Granted) {
       history.admit(request);
     }
