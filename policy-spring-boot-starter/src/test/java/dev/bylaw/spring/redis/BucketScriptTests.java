@@ -97,10 +97,10 @@ class BucketScriptTests {
   @Test
   void aPeekLeavesNoKeyAndAKeyLastsUntilItsBucketIsFull() {
     Limit century = new Limit("id", 1, 1, Duration.ofDays(36_500), false);
-    assertThat(run(BucketScript.SOURCE, BucketScript.peek(century))).isZero();
+    assertThat(run(new String(BucketScript.SOURCE, UTF_8), BucketScript.peek(century))).isZero();
     assertThat(commands.dbsize()).isZero();
 
-    run(BucketScript.SOURCE, BucketScript.take(century));
+    run(new String(BucketScript.SOURCE, UTF_8), BucketScript.take(century));
 
     long written = Long.parseLong(commands.get("key").split(" ", -1)[0]) / 1_000;
     assertThat(commands.pexpiretime("key") - written - century.period().toMillis())
@@ -133,7 +133,7 @@ class BucketScriptTests {
 
   private Duration atNow(BucketScript script) {
     return run(
-        WITH_CLOCK + BucketScript.SOURCE,
+        WITH_CLOCK + new String(BucketScript.SOURCE, UTF_8),
         script,
         "" + now.getEpochSecond(),
         "" + now.getNano() / 1_000);

@@ -1,6 +1,6 @@
 package dev.bylaw.spring.redis;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.bylaw.spring.redis.BucketScript.SOURCE;
 
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -18,7 +18,6 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
  * threads of their own, because they block for as long as the application's timeouts allow.
  */
 final class BorrowedLink implements Link {
-  private static final byte[] SOURCE = BucketScript.SOURCE.getBytes(UTF_8);
 
   private final RedisConnectionFactory factory;
   private final ExecutorService threads;
@@ -37,9 +36,8 @@ final class BorrowedLink implements Link {
     return threads.submit(
         () -> {
           try (RedisConnection connection = factory.getConnection()) {
-            return connection
-                .scriptingCommands()
-                .eval(SOURCE, ReturnType.MULTI, 1, keyAndArguments);
+            var scripts = connection.scriptingCommands();
+            return scripts.eval(SOURCE, ReturnType.MULTI, 1, keyAndArguments);
           }
         });
   }

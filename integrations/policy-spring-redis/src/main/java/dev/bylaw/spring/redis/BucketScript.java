@@ -26,7 +26,7 @@ import java.util.stream.LongStream;
  * </ul>
  */
 final class BucketScript {
-  static final String SOURCE =
+  static final byte[] SOURCE =
       """
       local function add(s, ns, s2, ns2)
         local carry = math.floor((ns + ns2) / 1e9)
@@ -49,7 +49,8 @@ final class BucketScript {
         redis.call('SET', KEYS[1], bucket, 'EX', string.format('%.0f', s + 2))
       end
       return {wait_s, wait_ns}
-      """;
+      """
+          .getBytes(UTF_8);
 
   private final byte[][] arguments;
 

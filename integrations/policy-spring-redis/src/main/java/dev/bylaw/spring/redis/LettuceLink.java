@@ -1,6 +1,6 @@
 package dev.bylaw.spring.redis;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.bylaw.spring.redis.BucketScript.SOURCE;
 import static java.util.Objects.requireNonNull;
 
 import io.lettuce.core.AbstractRedisClient;
@@ -31,8 +31,6 @@ import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactor
 final class LettuceLink implements Link {
   /** The factory's field for its servers. No getter gives those of master/replica. */
   private static final String SERVERS_FIELD = "configuration";
-
-  private static final byte[] SOURCE = BucketScript.SOURCE.getBytes(UTF_8);
 
   private final LettuceConnectionFactory factory;
   private final LettuceConnection connection;
@@ -110,16 +108,11 @@ final class LettuceLink implements Link {
   }
 
   private static ClientOptions options(ClientOptions original, Duration patience) {
+    // Asking every node for the topology would wait for the dead ones, and log each.
+    var refresh = ClusterTopologyRefreshOptions.builder().dynamicRefreshSources(false);
     ClientOptions.Builder copy =
         original instanceof ClusterClientOptions cluster
-            // Asking every node for the topology would wait for the dead ones, and log each.
-            ? cluster
-                .mutate()
-                .topologyRefreshOptions(
-                    ClusterTopologyRefreshOptions.builder()
-                        .dynamicRefreshSources(false)
-                        .enablePeriodicRefresh()
-                        .build())
+            ? cluster.mutate().topologyRefreshOptions(refresh.enablePeriodicRefresh().build())
             : original.mutate();
     return copy.socketOptions(original.getSocketOptions().mutate().connectTimeout(patience).build())
         .build();

@@ -64,12 +64,8 @@ final class DispatchHistory {
   }
 
   void admit(HttpServletRequest request) {
-    admitted =
-        new Admitted(
-            request.getMethod(),
-            ServletRequestView.uri(request),
-            request.getQueryString(),
-            admitted);
+    String uri = ServletRequestView.uri(request);
+    admitted = new Admitted(request.getMethod(), uri, request.getQueryString(), admitted);
   }
 
   /** Forgets what was decided before the caller was authenticated. */

@@ -13,15 +13,7 @@ import org.springframework.web.cors.CorsUtils;
  * is decided once; what only finishes the response (an error page, a view, the end of an async
  * request) is not decided at all.
  */
-final class Dispatches {
-
-  private final IncludedPaths included;
-  private final Routing routing;
-
-  Dispatches(IncludedPaths included, Routing routing) {
-    this.included = included;
-    this.routing = routing;
-  }
+record Dispatches(IncludedPaths included, Routing routing) {
 
   /** Whether the policies answer for this dispatch, so that Boot's default rule need not. */
   boolean areGoverned(HttpServletRequest request) {

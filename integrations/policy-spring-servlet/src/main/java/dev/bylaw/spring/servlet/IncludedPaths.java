@@ -2,6 +2,7 @@ package dev.bylaw.spring.servlet;
 
 import dev.bylaw.spring.enforce.PolicySetupException;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.Collections;
 import java.util.List;
 import org.springframework.http.server.PathContainer;
 import org.springframework.web.util.pattern.PathPattern;
@@ -61,11 +62,7 @@ final class IncludedPaths {
   /** A container may resolve such a path to an included one, so the engine must get to deny it. */
   private static boolean isAmbiguous(PathContainer path) {
     return path.value().contains("//")
-        || path.elements().stream()
-            .anyMatch(
-                element ->
-                    element instanceof PathContainer.PathSegment segment
-                        && List.of("", ".", "..").contains(segment.valueToMatch()));
+        || !Collections.disjoint(VersionedPath.decoded(path), List.of("", ".", ".."));
   }
 
   private static List<PathPattern> parse(List<String> patterns, boolean caseSensitive) {

@@ -8,7 +8,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.util.ClassUtils;
@@ -44,8 +43,7 @@ final class MvcRouting implements Routing {
 
   private boolean findIgnoresCase() {
     return mappings.obtain().stream()
-        .anyMatch(
-            mapping -> mapping instanceof RequestMappingHandlerMapping mvc && ignoresCase(mvc));
+        .anyMatch(it -> it instanceof RequestMappingHandlerMapping mvc && ignoresCase(mvc));
   }
 
   @SuppressWarnings("removal") // Applications can still route with a PathMatcher.
@@ -63,11 +61,8 @@ final class MvcRouting implements Routing {
 
   private Optional<ApiVersionStrategy> findVersions() {
     return mappings.obtain().stream()
-        .flatMap(
-            mapping ->
-                mapping instanceof AbstractHandlerMapping mvc
-                    ? Stream.ofNullable(mvc.getApiVersionStrategy())
-                    : Stream.empty())
+        .map(it -> it instanceof AbstractHandlerMapping mvc ? mvc.getApiVersionStrategy() : null)
+        .filter(Objects::nonNull)
         .findFirst();
   }
 
@@ -113,11 +108,9 @@ final class MvcRouting implements Routing {
 
   /** Empty under MockMvc, where the dispatcher is the only servlet. */
   private static String servletName(HttpServletRequest request) {
+    Object included = request.getAttribute(RequestDispatcher.INCLUDE_MAPPING);
     HttpServletMapping mapping =
-        request.getAttribute(RequestDispatcher.INCLUDE_MAPPING)
-                instanceof HttpServletMapping included
-            ? included
-            : request.getHttpServletMapping();
+        included instanceof HttpServletMapping it ? it : request.getHttpServletMapping();
     return Objects.requireNonNullElse(mapping.getServletName(), "");
   }
 }

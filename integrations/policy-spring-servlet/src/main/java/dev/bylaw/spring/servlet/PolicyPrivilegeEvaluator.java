@@ -1,6 +1,7 @@
 package dev.bylaw.spring.servlet;
 
 import dev.bylaw.spring.PolicyAuthorizationManager;
+import jakarta.servlet.ServletContext;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.config.BeanIds;
@@ -14,25 +15,13 @@ import org.springframework.web.context.WebApplicationContext;
  * Tells a page whether a link would be let through: by the policies, and by the chain's own rules.
  * Nothing is charged or audited.
  */
-final class PolicyPrivilegeEvaluator implements WebInvocationPrivilegeEvaluator {
-  private final WebInvocationPrivilegeEvaluator rules;
-  private final PolicyAuthorizationManager manager;
-  private final IncludedPaths included;
-  private final WebApplicationContext context;
-  private final String servletPath;
-
-  PolicyPrivilegeEvaluator(
-      WebInvocationPrivilegeEvaluator rules,
-      PolicyAuthorizationManager manager,
-      IncludedPaths included,
-      WebApplicationContext context,
-      String servletPath) {
-    this.rules = rules;
-    this.manager = manager;
-    this.included = included;
-    this.context = context;
-    this.servletPath = servletPath;
-  }
+record PolicyPrivilegeEvaluator(
+    WebInvocationPrivilegeEvaluator rules,
+    PolicyAuthorizationManager manager,
+    IncludedPaths included,
+    WebApplicationContext context,
+    String servletPath)
+    implements WebInvocationPrivilegeEvaluator {
 
   @Override
   public boolean isAllowed(String uri, @Nullable Authentication authentication) {
@@ -46,14 +35,10 @@ final class PolicyPrivilegeEvaluator implements WebInvocationPrivilegeEvaluator 
       @Nullable String method,
       @Nullable Authentication authentication) {
     Link.Target target = target(Objects.requireNonNullElse(method, "GET"), uri);
+    ServletContext server = Objects.requireNonNull(context.getServletContext());
     Link link;
     try {
-      link =
-          new Link(
-              target,
-              authentication,
-              ServletRequestView.currentRequest(),
-              Objects.requireNonNull(context.getServletContext()));
+      link = new Link(target, authentication, ServletRequestView.currentRequest(), server);
     } catch (IllegalArgumentException badEscape) {
       return false;
     }
@@ -66,11 +51,8 @@ final class PolicyPrivilegeEvaluator implements WebInvocationPrivilegeEvaluator 
   private Link.Target target(String method, String uri) {
     String[] parts = uri.split("#", 2)[0].split("\\?", 2);
     String path = parts[0];
-    return new Link.Target(
-        method,
-        (path + "/").startsWith(servletPath + "/") ? servletPath : "",
-        path,
-        parts.length > 1 ? parts[1] : null);
+    String mvc = (path + "/").startsWith(servletPath + "/") ? servletPath : "";
+    return new Link.Target(method, mvc, path, parts.length > 1 ? parts[1] : null);
   }
 
   private boolean policiesAllow(Link link) {

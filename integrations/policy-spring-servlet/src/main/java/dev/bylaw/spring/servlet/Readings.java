@@ -8,8 +8,9 @@ import dev.bylaw.spring.enforce.RoutedRequest;
 import dev.bylaw.spring.enforce.VersionAliases;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The ways to read a request, all of which the policies must allow. Most requests have one. */
@@ -47,10 +48,8 @@ public final class Readings {
       return List.of(sent);
     }
     VersionSpellings spellings = spellings();
-    List<String> paths =
-        Stream.concat(spellings.writtenOrPlain(versioned).stream(), Stream.of(sent.path()))
-            .distinct()
-            .toList();
+    Set<String> paths = new LinkedHashSet<>(spellings.writtenOrPlain(versioned));
+    paths.add(sent.path());
     List<Request> readings = new ArrayList<>();
     for (String path : paths) {
       VersionAliases aliases = readings.isEmpty() ? spellings.aliases(versioned) : null;

@@ -114,11 +114,8 @@ final class Refusals {
     problem.put("detail", refusal.getMessage());
     problem.putAll(refusal.getProperties());
     // In ASCII, it is the same in whatever encoding a handler has fixed by taking the writer.
-    String body =
-        JsonMapper.shared()
-            .writer()
-            .with(JsonWriteFeature.ESCAPE_NON_ASCII)
-            .writeValueAsString(problem);
+    var json = JsonMapper.shared().writer().with(JsonWriteFeature.ESCAPE_NON_ASCII);
+    String body = json.writeValueAsString(problem);
     response.resetBuffer();
     response.setStatus(status.value());
     response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);

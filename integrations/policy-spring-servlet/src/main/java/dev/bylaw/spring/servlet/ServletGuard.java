@@ -58,9 +58,8 @@ public final class ServletGuard {
     this.decider = SingletonSupplier.of(decider);
     Routing routing = readings.routing();
     this.included = new IncludedPaths(include, routing);
-    this.requests =
-        new RequestEnforcer(
-            enforcer, callers, new Dispatches(included, routing), readings, contexts);
+    Dispatches dispatches = new Dispatches(included, routing);
+    this.requests = new RequestEnforcer(enforcer, callers, dispatches, readings, contexts);
     this.refusals = new Refusals(contexts, enforcer.mode().exposeReasons(), entryPoint);
     this.manager = requests.newManager();
   }

@@ -88,11 +88,7 @@ public record ServletRequestView(HttpServletRequest request, Routing routing)
 
   @Override
   public Collection<String> cookieNames() {
-    return Stream.ofNullable(request.getCookies())
-        .flatMap(Stream::of)
-        .map(Cookie::getName)
-        .distinct()
-        .toList();
+    return allCookies().map(Cookie::getName).distinct().toList();
   }
 
   @Override
@@ -107,13 +103,11 @@ public record ServletRequestView(HttpServletRequest request, Routing routing)
 
   @Override
   public List<String> cookies(String name) {
-    Cookie[] cookies = request.getCookies();
-    return cookies == null
-        ? List.of()
-        : Stream.of(cookies)
-            .filter(cookie -> cookie.getName().equals(name))
-            .map(Cookie::getValue)
-            .toList();
+    return allCookies().filter(it -> it.getName().equals(name)).map(Cookie::getValue).toList();
+  }
+
+  private Stream<Cookie> allCookies() {
+    return Stream.ofNullable(request.getCookies()).flatMap(Stream::of);
   }
 
   @Override

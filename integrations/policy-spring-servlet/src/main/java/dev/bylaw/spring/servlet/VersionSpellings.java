@@ -34,15 +34,12 @@ final class VersionSpellings {
   /** Returns the path in each spelling under which a pattern that names its version matches it. */
   List<String> written(VersionedPath path) {
     List<String> paths = new ArrayList<>(1);
-    spellings
-        .get(path.version())
-        .written()
-        .forEach(
-            (spelling, routes) -> {
-              if (routes.stream().anyMatch(Route.literal(path.decodedWith(spelling))::overlaps)) {
-                paths.add(path.with(spelling));
-              }
-            });
+    for (var spelt : spellings.get(path.version()).written().entrySet()) {
+      Route respelt = Route.literal(path.decodedWith(spelt.getKey()));
+      if (spelt.getValue().stream().anyMatch(respelt::overlaps)) {
+        paths.add(path.with(spelt.getKey()));
+      }
+    }
     return paths;
   }
 

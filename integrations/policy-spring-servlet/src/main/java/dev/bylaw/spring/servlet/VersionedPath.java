@@ -100,7 +100,11 @@ public record VersionedPath(List<String> segments, Version version) {
 
   /** Returns the decoded segments, as patterns see them, with the version spelt in this way. */
   List<String> decodedWith(String spelling) {
-    return PathContainer.parsePath(with(spelling)).elements().stream()
+    return decoded(PathContainer.parsePath(with(spelling)));
+  }
+
+  static List<String> decoded(PathContainer path) {
+    return path.elements().stream()
         .filter(PathContainer.PathSegment.class::isInstance)
         .map(element -> ((PathContainer.PathSegment) element).valueToMatch())
         .toList();

@@ -14,6 +14,7 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -103,10 +104,8 @@ final class MvcEndpoints {
   }
 
   private void addMethod(RequestMappingInfo info, HandlerMethod handler) {
-    Set<String> methods =
-        info.getMethodsCondition().getMethods().stream()
-            .map(Enum::name)
-            .collect(Collectors.toSet());
+    Set<String> methods = new HashSet<>();
+    info.getMethodsCondition().getMethods().forEach(method -> methods.add(method.name()));
     String type = handler.getBeanType().getName();
     Owner owner = Owner.APPLICATION;
     if (type.startsWith("org.springframework.")) {
@@ -122,8 +121,7 @@ final class MvcEndpoints {
     if (path.equals("/**")
         && handler instanceof ResourceHttpRequestHandler files
         && files.getResourceResolvers().stream()
-            .allMatch(
-                resolver -> resolver.getClass().getName().startsWith("org.springframework."))) {
+            .allMatch(it -> it.getClass().getName().startsWith("org.springframework."))) {
       staticFolders.addAll(files.getLocations());
     } else {
       addOther(path);

@@ -88,9 +88,7 @@ public final class PathPrefixes implements PolicyRequirement {
   private static List<Written> paths(List<ActionPattern> actions) {
     return actions.stream()
         .filter(action -> action.kind() == ActionPattern.Kind.HTTP)
-        .map(
-            action ->
-                new Written(Route.of(action), action.toString().replaceFirst("^[A-Z,]+ ", "")))
+        .map(it -> new Written(Route.of(it), it.toString().replaceFirst("^[A-Z,]+ ", "")))
         .toList();
   }
 
@@ -125,10 +123,8 @@ public final class PathPrefixes implements PolicyRequirement {
     return written.literalStart().isEmpty()
         && handlers.all().stream()
             .filter(it -> it.isListed() && it.overlaps(repaired))
-            .anyMatch(
-                it ->
-                    it.isCoveredBy(repaired.withMethods(Set.of()))
-                        && !it.isCoveredBy(written.withMethods(Set.of())));
+            .filter(it -> it.isCoveredBy(repaired.withMethods(Set.of())))
+            .anyMatch(it -> !it.isCoveredBy(written.withMethods(Set.of())));
   }
 
   private List<Repair> repairs(String path) {

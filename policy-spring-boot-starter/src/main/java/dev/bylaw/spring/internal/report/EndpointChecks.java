@@ -101,19 +101,9 @@ final class EndpointChecks {
   private boolean triesEveryPattern(Probe probe, Endpoint endpoint) {
     List<Route> tried =
         probe.calls().stream().map(call -> Route.of(((Request) call).path())).toList();
-    return policies.policies().stream()
-        .flatMap(policy -> policy.statements().stream())
-        .flatMap(
-            each ->
-                each.effect() == Statement.Effect.ALLOW
-                    ? each.actions().stream()
-                    : each.except().stream())
-        .filter(action -> action.kind() == Kind.HTTP)
-        .map(Route::of)
-        .filter(endpoint.route()::overlaps)
-        .map(pattern -> pattern.withMethods(Set.of()))
-        .allMatch(
-            pattern -> pattern.path().indexOf(':') < 0 || tried.stream().anyMatch(pattern::covers));
+    return Route.allOf(policies).stream()
+        .filter(pattern -> pattern.path().contains(":") && pattern.overlaps(endpoint.route()))
+        .allMatch(pattern -> tried.stream().anyMatch(pattern.withMethods(Set.of())::covers));
   }
 
   private static boolean isCustomarilyPublic(Endpoint endpoint) {

@@ -50,11 +50,8 @@ final class FieldChecks {
     }
     for (ToolPolicy policy : policies.toolPolicies()) {
       for (ToolPolicy.Rule rule : policy.rules()) {
-        check(
-            "arguments.",
-            rule.condition(),
-            rule.position(),
-            method -> method.tool() != null && rule.names(method.tool()));
+        Predicate<GuardedMethod> named = it -> it.tool() != null && rule.names(it.tool());
+        check("arguments.", rule.condition(), rule.position(), named);
       }
     }
     return List.copyOf(problems);
