@@ -31,7 +31,7 @@ record Doubt(Condition asSent, List<Operand> names, @Nullable Condition inAnyCas
     }
     for (Operand name : names) {
       if (name.value(state) instanceof String sent) {
-        for (String reading : Names.spellingOf(name.node).otherReadings(sent)) {
+        for (String reading : name.spelling.otherReadings(sent)) {
           state.work().spend(READING);
           state.spendOnNodes(16);
           if (!reading.equals(sent) && holdsFor(state, name, reading, lenient)) {
@@ -46,7 +46,7 @@ record Doubt(Condition asSent, List<Operand> names, @Nullable Condition inAnyCas
   private static boolean holdsFor(
       DecisionState state, Operand name, String reading, Condition test) {
     Truth truth = state.supposing(name.node, reading, test);
-    if (Names.spellingOf(name.node) != Spelling.CONVERTED) {
+    if (name.spelling != Spelling.CONVERTED) {
       // Two doubts may meet, such as a trailing slash and a line break.
       return truth != Truth.FALSE;
     }

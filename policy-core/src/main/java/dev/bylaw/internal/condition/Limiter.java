@@ -13,14 +13,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param part the value that picks the bucket; null for one bucket in all
  */
-record Limiter(Operator.RateLimit limit, @Nullable Operand part, Spelling spelling)
-    implements Condition {
+record Limiter(Operator.RateLimit limit, @Nullable Operand part) implements Condition {
   /** Longer keys are replaced by a digest, so that a caller cannot choose a bucket's size. */
   private static final int LONGEST_KEY = 64;
-
-  Limiter(Operator.RateLimit limit, @Nullable Operand part) {
-    this(limit, part, part == null ? Spelling.ONE : Names.spellingOf(part.node));
-  }
 
   @Override
   public Truth test(DecisionState state) {
@@ -48,14 +43,14 @@ record Limiter(Operator.RateLimit limit, @Nullable Operand part, Spelling spelli
       part.undecided(state, value, "a single value");
       return null;
     }
-    key = usual(key, state);
+    key = usual(part.spelling, key, state);
     return key.length() <= LONGEST_KEY ? key : new Digest().add(key).hex(20);
   }
 
   /**
    * Another spelling of a value, or another address of one subscriber, gets no bucket of its own.
    */
-  private String usual(String key, DecisionState state) {
+  private static String usual(Spelling spelling, String key, DecisionState state) {
     if (spelling == Spelling.ONE) {
       return key;
     }

@@ -23,6 +23,7 @@ public final class Operand {
   final Expr node;
 
   // What reading needs of the node is copied here, so that a decision never visits the tree.
+  final Spelling spelling;
   private final boolean isName;
   private final @Nullable Object constant;
   private final @Nullable Reader reader;
@@ -30,6 +31,7 @@ public final class Operand {
   /** Takes no reader for a literal. */
   Operand(Expr node, @Nullable Reader reader) {
     this.node = node;
+    this.spelling = Names.spellingOf(node);
     this.isName = node instanceof Expr.Name;
     this.constant = node instanceof Expr.Literal literal ? literal.value() : null;
     this.reader = reader;

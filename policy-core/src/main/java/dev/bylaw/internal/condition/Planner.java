@@ -7,9 +7,11 @@ import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.expr.Operator.Connective;
 import dev.bylaw.internal.expr.Operator.Relation;
 import dev.bylaw.internal.expr.Shape;
+import dev.bylaw.internal.regex.Regex;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,16 +68,11 @@ public final class Planner {
       return Comparisons.order(operands.get(0), order, operands.get(1));
     }
     if (test instanceof Operator.Matches matches) {
-      return doubted(
-          nodes.subList(0, 1),
-          true,
-          anyCase ->
-              TextConditions.matches(
-                  operands.get(0), anyCase ? matches.inAnyCase() : matches.regex()));
+      Function<Boolean, Regex> regex = anyCase -> anyCase ? matches.inAnyCase() : matches.regex();
+      return doubted(nodes, true, regex.andThen(it -> TextConditions.matches(operands.get(0), it)));
     }
     if (test instanceof Operator.MatchesPath path) {
-      return doubted(
-          nodes.subList(0, 1), true, anyCase -> TextConditions.path(path, anyCase, operands));
+      return doubted(nodes.subList(0, 1), true, fold -> TextConditions.path(path, fold, operands));
     }
     if (test instanceof Operator.IsUnder) {
       return Locators.isUnder(operands.get(0), operands.get(1));
@@ -130,12 +127,8 @@ public final class Planner {
    * @param test builds the test: as written, or given true, without regard to letter case
    */
   private Condition doubted(List<Expr> nodes, boolean whole, Function<Boolean, Condition> test) {
-    List<Expr.Name> names =
-        nodes.stream()
-            .flatMap(Expr::sources)
-            .filter(name -> Names.spellingOf(name).isInDoubt(whole))
-            .distinct()
-            .toList();
+    Stream<Expr.Name> sources = nodes.stream().flatMap(Expr::sources).distinct();
+    List<Expr.Name> names = sources.filter(it -> Names.spellingOf(it).isInDoubt(whole)).toList();
     boolean readsPath = names.stream().anyMatch(name -> name.reads(Expr.Name.PATH));
     return names.isEmpty()
         ? test.apply(false)

@@ -13,8 +13,6 @@ import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Permits;
 import dev.bylaw.internal.condition.Unknowns;
 import dev.bylaw.internal.expr.Expr;
-import dev.bylaw.internal.statement.StatementPlan;
-import dev.bylaw.internal.tool.ToolPlan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -22,6 +20,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.springframework.util.Assert;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -39,22 +38,21 @@ final class Analysis implements PolicyAnalysis {
       Set.of(Unknowns.TIME, Unknowns.LIMITER, Unknowns.EXTENSION);
 
   private final Engine engine;
-  private final ToolPlan tools;
+
   private final Supplier<Function<DecisionState, Decision>> forAnyone;
 
-  Analysis(Engine engine, StatementPlan statements, ToolPlan tools) {
-    this.tools = tools;
+  Analysis(Engine engine) {
     this.engine = engine;
-    this.forAnyone = SingletonSupplier.of(statements::forAnyone);
+    this.forAnyone = SingletonSupplier.of(engine.statements()::forAnyone);
   }
 
   Reach reach(PolicyPrincipal principal, Call call) {
     Predicate<String> details =
         name -> !isOfKind(name, call) && OF_CALLER.stream().noneMatch(name::startsWith);
     List<Call> calls = atEachRisk(call);
-    if (calls.stream()
-        .allMatch(
-            it -> decide(principal, it, new Unknowns(details, true)).outcome() == Outcome.DENY)) {
+    Stream<Decision> best =
+        calls.stream().map(it -> decide(principal, it, new Unknowns(details, true)));
+    if (best.allMatch(decision -> decision.outcome() == Outcome.DENY)) {
       return Reach.NEVER;
     }
     return calls.stream().allMatch(it -> isCertain(principal, it, new Unknowns(details, false)))
@@ -64,13 +62,13 @@ final class Analysis implements PolicyAnalysis {
 
   /** Any limiter may be exhausted. A tool call is also denied if reading any of it throws. */
   private boolean isCertain(PolicyPrincipal principal, Call call, Unknowns unknowns) {
-    return decide(principal, call, unknowns).permitted()
-        && unknowns.met().stream()
-            .noneMatch(
-                input ->
-                    call instanceof ToolCall
-                        ? !input.equals(Unknowns.TIME)
-                        : input.equals(Unknowns.LIMITER));
+    if (!decide(principal, call, unknowns).permitted()) {
+      return false;
+    }
+    Set<String> met = unknowns.met();
+    return call instanceof ToolCall
+        ? Set.of(Unknowns.TIME).containsAll(met)
+        : !met.contains(Unknowns.LIMITER);
   }
 
   /** A tool call's risk is only its least. */
@@ -94,7 +92,7 @@ final class Analysis implements PolicyAnalysis {
   @Override
   public Set<String> unknownsRead(PolicyPrincipal principal, Call call, Predicate<String> unknown) {
     boolean lacksCommand =
-        call instanceof ToolCall tool && tools.commandSources(tool).anyMatch(unknown);
+        call instanceof ToolCall tool && engine.tools().commandSources(tool).anyMatch(unknown);
     Predicate<String> lacking =
         name ->
             (lacksCommand && name.equals(Expr.Name.COMMAND))
@@ -113,10 +111,8 @@ final class Analysis implements PolicyAnalysis {
   public Decision bestForAnyone(Call call) {
     Assert.isTrue(!(call instanceof ToolCall), "Statements decide no tool calls");
     Unknowns unknowns = new Unknowns(name -> !isOfKind(name, call), true);
-    return forAnyone
-        .get()
-        .apply(
-            engine.newState(PolicyPrincipal.anonymous(), call, Permits.ASSUME).without(unknowns));
+    DecisionState state = engine.newState(PolicyPrincipal.anonymous(), call, Permits.ASSUME);
+    return forAnyone.get().apply(state.without(unknowns));
   }
 
   private Decision decide(PolicyPrincipal principal, Call call, Unknowns unknowns) {

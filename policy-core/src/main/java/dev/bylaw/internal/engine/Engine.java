@@ -22,33 +22,19 @@ import java.util.List;
 import java.util.Map;
 
 /** The engine: one immutable version of the policies, as two plans. */
-public final class Engine implements PolicyEngine {
-  private final InstantSource clock;
-  private final boolean ignorePathCase;
-  private final StatementPlan statements;
-  private final ToolPlan tools;
-  private final Catalog catalog;
-  private final PolicySet description;
-
-  public Engine(
-      InstantSource clock,
-      boolean ignorePathCase,
-      StatementPlan statements,
-      ToolPlan tools,
-      Catalog catalog,
-      PolicySet description) {
-    this.ignorePathCase = ignorePathCase;
-    this.clock = clock;
-    this.statements = statements;
-    this.tools = tools;
-    this.catalog = catalog;
-    this.description = description;
-  }
+public record Engine(
+    InstantSource clock,
+    boolean ignorePathCase,
+    StatementPlan statements,
+    ToolPlan tools,
+    Catalog catalog,
+    PolicySet policies)
+    implements PolicyEngine {
 
   /** Returns an engine in which these groups replace their tenants' stored policies. */
   public Engine withStored(Map<String, PolicyGroup> changes) {
     return new Engine(
-        clock, ignorePathCase, statements.withStored(changes), tools, catalog, description);
+        clock, ignorePathCase, statements.withStored(changes), tools, catalog, policies);
   }
 
   @Override
@@ -103,20 +89,15 @@ public final class Engine implements PolicyEngine {
 
   @Override
   public Reach reach(PolicyPrincipal principal, Call call) {
-    return new Analysis(this, statements, tools).reach(principal, call);
+    return new Analysis(this).reach(principal, call);
   }
 
   public PolicyAnalysis analysis() {
-    return new Analysis(this, statements, tools);
+    return new Analysis(this);
   }
 
   @Override
   public String commandArgument(String toolName) {
     return catalog.commandArgument(toolName);
-  }
-
-  @Override
-  public PolicySet policies() {
-    return description;
   }
 }

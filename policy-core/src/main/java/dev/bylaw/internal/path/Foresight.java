@@ -5,6 +5,7 @@ import dev.bylaw.internal.support.Work;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.http.server.PathContainer;
 
 /**
@@ -34,10 +35,8 @@ final class Foresight {
     if (kind != Segment.Kind.GLOB && kind != Segment.Kind.OTHER) {
       return;
     }
-    String regex =
-        Segment.tokens(segment).stream()
-            .map(Foresight::regexOf)
-            .collect(Collectors.joining("", "(?s)", ""));
+    Stream<String> parts = Segment.tokens(segment).stream().map(Foresight::regexOf);
+    String regex = parts.collect(Collectors.joining("", "(?s)", ""));
     segments.add(
         Regex.compile(regex, ignoreCase, Regex.DEFAULT_TIMEOUT_MILLIS, Regex.Trust.FORESEEN));
   }
@@ -58,9 +57,8 @@ final class Foresight {
     work.spend(32L * path.elements().size());
     for (Regex regex : segments) {
       for (PathContainer.Element element : path.elements()) {
-        regex.matches(
-            element instanceof PathContainer.PathSegment segment ? segment.valueToMatch() : "",
-            work);
+        String text = element instanceof PathContainer.PathSegment it ? it.valueToMatch() : "";
+        regex.matches(text, work);
       }
     }
   }

@@ -48,12 +48,9 @@ public record PathOptions(boolean caseSensitive, char separator, boolean decode)
     try {
       return parser.parse(pattern);
     } catch (PatternParseException | PatternSyntaxException e) {
+      String why = Messages.shorten(String.valueOf(e.getMessage()));
       throw new IllegalArgumentException(
-          "the pattern "
-              + Messages.quote(written)
-              + " is not valid: "
-              + Messages.shorten(String.valueOf(e.getMessage())),
-          e);
+          "the pattern " + Messages.quote(written) + " is not valid: " + why, e);
     }
   }
 }

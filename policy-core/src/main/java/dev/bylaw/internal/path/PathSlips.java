@@ -1,6 +1,7 @@
 package dev.bylaw.internal.path;
 
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises paths and patterns that are valid, but that no request to a handler can match. */
@@ -22,11 +23,7 @@ public final class PathSlips {
     if (text.contains(" /") || text.contains(",/") || text.contains("|/")) {
       return " is one pattern; list several as [/a, /b]";
     }
-    if (text.contains("|")
-        || text.endsWith("$")
-        || text.contains("[^")
-        || text.contains("\\d")
-        || text.contains("\\w")) {
+    if (text.endsWith("$") || Stream.of("|", "[^", "\\d", "\\w").anyMatch(text::contains)) {
       return " is no regex; list several patterns, or write {name:regex} for one segment";
     }
     if (text.contains(";")) {
