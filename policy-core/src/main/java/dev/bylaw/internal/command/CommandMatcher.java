@@ -69,8 +69,7 @@ public final class CommandMatcher {
     require(!spec.isBlank(), "a command names a program, as in 'git push'");
     require(
         !SHELL_SYNTAX.matcher(spec).find(),
-        "a command is one program with words and flags, without quotes or shell operators;"
-            + " list several commands, or use commandPattern");
+        "a command is one program with words and flags, without quotes or shell operators; list several commands, or use commandPattern");
     require(
         !WILDCARD.matcher(spec).find(),
         "a command has no wildcards, and further arguments match anyway; leave the * out, or use"
@@ -86,8 +85,7 @@ public final class CommandMatcher {
       List<String> spellings = List.of(token.split("\\|", -1));
       require(
           !spellings.contains(""),
-          "| separates spellings without blanks, as in '--force|-f'; list the commands of a pipe"
-              + " one by one");
+          "| separates spellings without blanks, as in '--force|-f'; list the commands of a pipe one by one");
       require(
           spellings.stream().map(CommandMatcher::isFlag).distinct().count() == 1,
           "'" + token + "' mixes a flag and a word; list two commands instead");
@@ -155,10 +153,8 @@ public final class CommandMatcher {
       if (isSpelled(words.get(found), argument)) {
         found++;
       } else if (argument.open()) {
-        while (guessing
-            && i < guessEnd
-            && found < words.size()
-            && couldBe(words.get(found), argument)) {
+        boolean guesses = guessing && i < guessEnd;
+        while (guesses && found < words.size() && couldBe(words.get(found), argument)) {
           found++;
         }
       } else if (!isFlag(argument.text()) && !isFlag(given.get(i - 1).text())) {
@@ -233,11 +229,10 @@ public final class CommandMatcher {
 
   /** Names the program if, as far as this grants it, it can run other programs. */
   public @Nullable String launcher() {
+    List<String> firstWord = words.isEmpty() ? List.of() : words.get(0);
     return written.stream()
         .map(ProgramName::of)
-        .filter(
-            program ->
-                ShellEscapes.canRunOthers(program, words.isEmpty() ? List.of() : words.get(0)))
+        .filter(program -> ShellEscapes.canRunOthers(program, firstWord))
         .findFirst()
         .orElse(null);
   }

@@ -33,12 +33,11 @@ public record PatternSyntax(List<String> tokens) {
 
   /** Whether text follows a {@code $}, as in {@code rm $HOME}, or precedes a {@code ^}. */
   public boolean hasMisplacedAnchor() {
+    boolean multiline = tokens.stream().anyMatch(MULTILINE.asMatchPredicate());
     for (int i = 0; i < tokens.size(); i++) {
       int next = at(i + 1).equals("(") ? i + 2 : i + 1;
       if ((at(i).equals("$") && isRequired(next) && isRequiredGroup(i + 1))
-          || (at(i).equals("^")
-              && isRequired(i - 1)
-              && tokens.stream().noneMatch(MULTILINE.asMatchPredicate()))) {
+          || (at(i).equals("^") && isRequired(i - 1) && !multiline)) {
         return true;
       }
     }
@@ -47,12 +46,8 @@ public record PatternSyntax(List<String> tokens) {
 
   /** Whether it spells an operator that stands between two commands, or before a file. */
   public boolean hasShellOperator() {
-    return OPERATOR
-            .matcher(
-                String.join(
-                    "", tokens.stream().map(token -> token.startsWith("[") ? "." : token).toList()))
-            .find()
-        && !tokens.contains("(?!");
+    List<String> withoutClasses = tokens.stream().map(it -> it.startsWith("[") ? "." : it).toList();
+    return OPERATOR.matcher(String.join("", withoutClasses)).find() && !tokens.contains("(?!");
   }
 
   private boolean isRequired(int index) {

@@ -98,12 +98,9 @@ public final class RestrictionPattern {
     }
     List<SimpleCommand> named =
         steps.stream().filter(step -> spellings.containsKey(step.name())).toList();
-    int found =
-        find(
-            named.stream()
-                .map(step -> step.textWith(spellings.getOrDefault(step.name(), "")))
-                .toList(),
-            work);
+    List<String> texts =
+        named.stream().map(it -> it.textWith(spellings.getOrDefault(it.name(), ""))).toList();
+    int found = find(texts, work);
     return found < 0 ? null : named.get(found);
   }
 

@@ -65,14 +65,11 @@ public sealed interface Expr {
     if (this instanceof Name name) {
       return Stream.of(name);
     }
-    boolean passesOn =
-        is(Value.ELVIS)
-            || is(Value.CHOICE)
-            || is(Value.LOWER_CASE)
-            || (this instanceof Apply node && node.operator instanceof Operator.Fill);
-    return passesOn
-        ? operands().stream().skip(is(Value.CHOICE) ? 1 : 0).flatMap(Expr::sources)
-        : Stream.empty();
+    boolean fills = this instanceof Apply node && node.operator instanceof Operator.Fill;
+    if (fills || is(Value.ELVIS) || is(Value.CHOICE) || is(Value.LOWER_CASE)) {
+      return operands().stream().skip(is(Value.CHOICE) ? 1 : 0).flatMap(Expr::sources);
+    }
+    return Stream.empty();
   }
 
   static Expr not(Expr test) {

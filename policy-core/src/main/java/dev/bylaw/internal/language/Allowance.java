@@ -79,9 +79,8 @@ public final class Allowance {
   void limiter(boolean grouped) {
     if (++limiters > mostLimiters) {
       throw new Exceeded(
-          "the tenant's policies pass the limit of "
-              + mostLimiters
-              + " rate limiters; share one among statements in a policy's own condition");
+          "the tenant's policies pass the limit of %s rate limiters; share one among statements in a policy's own condition"
+              .formatted(mostLimiters));
     }
     take(2_500 + (grouped ? 16L * LIMITER_KEYS : 0));
   }
@@ -90,9 +89,8 @@ public final class Allowance {
     bytes += more;
     if (bytes > mostBytes) {
       throw new Exceeded(
-          "the tenant's policies pass their budget of "
-              + (mostBytes >> 10)
-              + " KB of memory; shorten or delete some");
+          "the tenant's policies pass their budget of %s KB of memory; shorten or delete some"
+              .formatted(mostBytes >> 10));
     }
   }
 

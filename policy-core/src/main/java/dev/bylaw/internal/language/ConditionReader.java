@@ -154,9 +154,8 @@ public final class ConditionReader {
     state.evaluate(condition);
     if (state.failure() instanceof Extensions.Failure failure) {
       throw node.error(
-          "when tried on a mock call by an anonymous caller, "
-              + failure.getMessage()
-              + "; it must cope with absent values");
+          "when tried on a mock call by an anonymous caller, %s; it must cope with absent values"
+              .formatted(failure.getMessage()));
     }
   }
 }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The functions and methods that expressions may call. */
-final class ExpressionCalls {
+record ExpressionCalls(TreeBuilder tree, Extensions extensions) {
   static final List<String> FUNCTIONS =
       List.of(
           "authenticated",
@@ -25,14 +25,6 @@ final class ExpressionCalls {
 
   private static final List<String> METHODS =
       List.of("contains", "includes", "startsWith", "endsWith", "toLowerCase", "size", "length");
-
-  private final TreeBuilder tree;
-  private final Extensions extensions;
-
-  ExpressionCalls(TreeBuilder tree, Extensions extensions) {
-    this.tree = tree;
-    this.extensions = extensions;
-  }
 
   Expr function(String name, List<Expr> arguments) {
     if (extensions.functionNames().contains(name)) {

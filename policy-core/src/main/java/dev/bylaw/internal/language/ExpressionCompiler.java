@@ -1,6 +1,5 @@
 package dev.bylaw.internal.language;
 
-import dev.bylaw.internal.condition.Extensions;
 import dev.bylaw.internal.condition.Values;
 import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.expr.Operator.Arithmetic;
@@ -19,7 +18,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.expression.spel.SpelNode;
 import org.springframework.expression.spel.ast.Assign;
@@ -42,16 +40,7 @@ import org.springframework.expression.spel.ast.VariableReference;
  * Turns SpEL's syntax tree into the condition tree. Only what is listed here exists: any other node
  * is an IllegalArgumentException with a message for the author.
  */
-final class ExpressionCompiler {
-  private final TreeBuilder tree;
-  private final ExpressionCalls calls;
-  private final Consumer<String> warnings;
-
-  ExpressionCompiler(TreeBuilder tree, Extensions extensions, Consumer<String> warnings) {
-    this.tree = tree;
-    this.calls = new ExpressionCalls(tree, extensions);
-    this.warnings = warnings;
-  }
+record ExpressionCompiler(TreeBuilder tree, ExpressionCalls calls, Consumer<String> warnings) {
 
   Expr compile(String text) {
     return condition(ExpressionParser.parse(text), 0);
@@ -96,15 +85,12 @@ final class ExpressionCompiler {
       return node instanceof OpAnd ? tree.allOf(parts) : tree.anyOf(parts);
     }
     if (node instanceof Elvis) {
-      return tree.apply(
-          Value.ELVIS, operand(node.getChild(0), next), operand(node.getChild(1), next));
+      return tree.apply(Value.ELVIS, operands(node, next));
     }
     if (node instanceof Ternary) {
-      return tree.apply(
-          Value.CHOICE,
-          condition(node.getChild(0), next),
-          operand(node.getChild(1), next),
-          operand(node.getChild(2), next));
+      Expr test = condition(node.getChild(0), next);
+      Expr ifTrue = operand(node.getChild(1), next);
+      return tree.apply(Value.CHOICE, test, ifTrue, operand(node.getChild(2), next));
     }
     if (node instanceof Operator operator) {
       return operator(operator, operands(node, next));
@@ -174,13 +160,12 @@ final class ExpressionCompiler {
   }
 
   private void warnUnlessNumeric(Expr left, Expr right) {
-    Stream.of(left, right)
-        .filter(it -> it instanceof Expr.Literal literal && Values.number(literal.value()) == null)
-        .forEach(
-            literal ->
-                warnings.accept(
-                    literal
-                        + " is not a number, so ordering or arithmetic with it is always undecided"));
+    for (Expr side : List.of(left, right)) {
+      if (side instanceof Expr.Literal literal && Values.number(literal.value()) == null) {
+        warnings.accept(
+            side + " is not a number, so ordering or arithmetic with it is always undecided");
+      }
+    }
   }
 
   /** A name, a function call or any other value, followed by method calls. */

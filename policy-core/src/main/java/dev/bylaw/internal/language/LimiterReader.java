@@ -43,10 +43,8 @@ final class LimiterReader {
     if (type.startsWith("redis") && !store.shared()) {
       fields.error(
           "permits",
-          "'"
-              + type
-              + "' needs the shared store; set policy.rate-limit.store=redis,"
-              + " or use the limiter without 'redis' in its name");
+          "'%s' needs the shared store; set policy.rate-limit.store=redis, or use the limiter without 'redis' in its name"
+              .formatted(type));
     }
     if (grouped) {
       // A bucket is forgotten once it is full again. Any earlier would reset its limit, and any
@@ -67,9 +65,8 @@ final class LimiterReader {
     BigDecimal window = BigDecimal.valueOf(fields.optional("windowSeconds", Node::positive, 1));
     boolean strict = fields.optional("strictFailure", Node::bool, false);
     Duration per = fields.optional("per", LimiterReader::period);
-    BigDecimal rate =
-        InvalidInput.unlessReported(
-            fields.optional(perSecond ? "permitsPerSecond" : "permits", LimiterReader::rate));
+    String rateKey = perSecond ? "permitsPerSecond" : "permits";
+    BigDecimal rate = InvalidInput.unlessReported(fields.optional(rateKey, LimiterReader::rate));
     // 0.25 a second is 25 in 100 seconds.
     int scale = Math.max(0, rate.scale());
     long permits = rate.movePointRight(scale).longValueExact();

@@ -9,9 +9,9 @@ import dev.bylaw.internal.support.IpAddress;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.internal.syntax.Problems;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -30,17 +30,15 @@ final class Slips {
         if (apply.operator() instanceof Operator.Withheld withheld) {
           problems.slip(Problems.Slip.OUT_OF_BOUNDS, node.position(), withheld.why());
         }
-        unmatchable(
-            apply,
-            message ->
-                problems.slip(
-                    Problems.Slip.MATCHES_NOTHING, node.position(), written.shown(message)));
+        for (String slip : unmatchable(apply)) {
+          problems.slip(Problems.Slip.MATCHES_NOTHING, node.position(), written.shown(slip));
+        }
       }
     }
   }
 
-  /** Reports text that a path, a host, an address or a method can never be. */
-  private static void unmatchable(Expr.Apply test, Consumer<String> report) {
+  /** Describes each text that a path, a host, an address or a method can never be. */
+  private static List<String> unmatchable(Expr.Apply test) {
     Relation relation = test.operator() instanceof Operator.Comparison it ? it.relation() : null;
     boolean whole = relation == Relation.EQUALS || relation == Relation.IN;
     List<String> texts;
@@ -50,21 +48,21 @@ final class Slips {
       texts =
           test.operands().stream().skip(1).map(Expr::literalText).filter(Objects::nonNull).toList();
     } else {
-      return;
+      return List.of();
     }
     Expr subject = test.operands().get(0);
     while (subject.is(Operator.Value.LOWER_CASE)) {
       subject = subject.operands().get(0);
     }
+    List<String> slips = new ArrayList<>();
     for (String text : texts) {
-      String slip =
-          subject.reads(Expr.Name.PATH) && !text.isEmpty()
-              ? PathSlips.of(text)
-              : whole ? ofValue(subject, text) : null;
+      boolean isPath = subject.reads(Expr.Name.PATH) && !text.isEmpty();
+      String slip = isPath ? PathSlips.of(text) : whole ? ofValue(subject, text) : null;
       if (slip != null) {
-        report.accept("for " + subject + ", " + Messages.quote(text) + slip);
+        slips.add("for " + subject + ", " + Messages.quote(text) + slip);
       }
     }
+    return slips;
   }
 
   /** What is wrong, as words that follow the quoted text; null if nothing is. */

@@ -23,11 +23,18 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles one condition that is an object with one key, its type, or else an expression. */
-final class StructuredCompiler {
+record StructuredCompiler(
+    TreeBuilder root,
+    Extensions extensions,
+    LimiterReader limiters,
+    Supplier<String> owner,
+    Problems problems) {
   static final int MAX_NESTING = 32;
   static final String TOO_DEEP =
       "the condition passes the limit of 32 levels of nesting; flatten it";
@@ -55,26 +62,6 @@ final class StructuredCompiler {
           Map.entry("redisGroupedRateLimiter", LimiterReader.GROUPED_KEYS),
           Map.entry("spel", List.of("expression", "negate")));
 
-  private final TreeBuilder root;
-  private final Extensions extensions;
-  private final LimiterReader limiters;
-  private final Supplier<String> owner;
-
-  private final Problems problems;
-
-  StructuredCompiler(
-      TreeBuilder tree,
-      Extensions extensions,
-      LimiterReader limiters,
-      Supplier<String> owner,
-      Problems problems) {
-    this.root = tree;
-    this.extensions = extensions;
-    this.limiters = limiters;
-    this.owner = owner;
-    this.problems = problems;
-  }
-
   Expr compile(Node node) {
     return compile(node, 0);
   }
@@ -100,9 +87,8 @@ final class StructuredCompiler {
       throw new InvalidInput(entry.position(), unknownType(entry.key()));
     }
     if (entry.value() instanceof Node.Scalar flag && keys.size() == 1) {
-      return negate(
-          type.equals("all") ? Literal.TRUE : root.at(node).apply(Caller.AUTHENTICATED),
-          !flag.bool());
+      Expr test = type.equals("all") ? Literal.TRUE : root.at(node).apply(Caller.AUTHENTICATED);
+      return negate(test, !flag.bool());
     }
     Fields fields = new Fields(entry.value(), "'" + type + "'", keys, problems);
     boolean negated = keys.contains("negate") && fields.optional("negate", Node::bool, false);
@@ -116,8 +102,7 @@ final class StructuredCompiler {
 
   private String unknownType(String type) {
     if (type.equals("ognl")) {
-      return "'ognl' is not supported; write the condition as an expression, such as"
-          + " condition: principal.id == 'admin'";
+      return "'ognl' is not supported; write the condition as an expression, such as condition: principal.id == 'admin'";
     }
     Set<String> known = new TreeSet<>(TYPES.keySet());
     known.addAll(extensions.conditionTypes());
@@ -134,11 +119,7 @@ final class StructuredCompiler {
       case "authenticated" -> tree.apply(Caller.AUTHENTICATED);
       case "inRole" ->
           tree.apply(Caller.HAS_ROLE, unlessReported(fields.required("value", this::role)));
-      case "inTenant" ->
-          tree.apply(
-              unlessReported(
-                  fields.required(
-                      "value", node -> node.oneOf(Operator.TenantKind.class, "kind of tenant"))));
+      case "inTenant" -> tree.apply(unlessReported(fields.required("value", this::tenantKind)));
       case "eq" -> comparison(fields, tree, Relation.EQUALS);
       case "contains" -> comparison(fields, tree, Relation.CONTAINS);
       case "startsWith" -> comparison(fields, tree, Relation.STARTS_WITH);
@@ -157,13 +138,11 @@ final class StructuredCompiler {
     if (node.text().isBlank()) {
       throw node.error("the condition is empty; write one, or omit the key");
     }
-    ExpressionCompiler compiler =
-        new ExpressionCompiler(
-            root.at(node),
-            extensions,
-            warning -> problems.warn(node.position(), node.shown(warning)));
+    TreeBuilder tree = root.at(node);
+    ExpressionCalls calls = new ExpressionCalls(tree, extensions);
+    Consumer<String> warnings = warning -> problems.warn(node.position(), node.shown(warning));
     try {
-      return compiler.compile(node.text());
+      return new ExpressionCompiler(tree, calls, warnings).compile(node.text());
     } catch (IllegalArgumentException e) {
       String problem = node.shown(String.valueOf(e.getMessage()));
       throw node.error("in " + Messages.quote(node.writtenText()) + ": " + problem);
@@ -176,14 +155,16 @@ final class StructuredCompiler {
     Node negated = all.get("negate");
     List<Node.Entry> settings =
         all.entries().stream().filter(e -> !e.key().equals("negate")).toList();
-    Expr condition =
-        root.at(node)
-            .apply(extensions.newCondition(type, new Node.Mapping(settings, all.position())));
-    return negate(condition, negated != null && negated.bool());
+    Operator test = extensions.newCondition(type, new Node.Mapping(settings, all.position()));
+    return negate(root.at(node).apply(test), negated != null && negated.bool());
   }
 
   private @Nullable Expr part(Fields fields) {
     return fields.required("part", node -> node.checked(() -> root.at(node).name(node.word())));
+  }
+
+  private Operator tenantKind(Node node) {
+    return node.oneOf(Operator.TenantKind.class, "kind of tenant");
   }
 
   private Expr role(Node node) {
@@ -219,10 +200,9 @@ final class StructuredCompiler {
       fields.error(
           "timeout", "'timeout' is above the limit of " + longest + " ms for a stored policy");
     }
-    return unlessReported(
-        fields.required(
-            "pattern",
-            node -> node.checked(() -> tree.matches(part, node.text(), ignoreCase, timeout))));
+    Function<Node, Expr> test =
+        node -> node.checked(() -> tree.matches(part, node.text(), ignoreCase, timeout));
+    return unlessReported(fields.required("pattern", test));
   }
 
   private Expr path(Fields fields, TreeBuilder tree) {

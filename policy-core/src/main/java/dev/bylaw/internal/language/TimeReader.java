@@ -49,13 +49,10 @@ final class TimeReader {
         && !fields.optional("to", Node::text, "").startsWith("24")) {
       fields.error("to", "'from' and 'to' are the same time; omit both to mean the whole day");
     }
-    return new Operator.TimeWindow(
-        notBefore,
-        notAfter,
-        Set.copyOf(fields.list("daysOfWeek", TimeReader::day)),
-        Objects.requireNonNullElse(from, LocalTime.MIDNIGHT),
-        Objects.requireNonNullElse(to, LocalTime.MIDNIGHT),
-        zone);
+    Set<DayOfWeek> days = Set.copyOf(fields.list("daysOfWeek", TimeReader::day));
+    LocalTime start = Objects.requireNonNullElse(from, LocalTime.MIDNIGHT);
+    LocalTime end = Objects.requireNonNullElse(to, LocalTime.MIDNIGHT);
+    return new Operator.TimeWindow(notBefore, notAfter, days, start, end, zone);
   }
 
   private static ZoneId zone(Node node) {
@@ -69,19 +66,17 @@ final class TimeReader {
 
   /** A date or time without an offset is one in the condition's zone. */
   private static Instant instant(Node node, ZoneId zone) {
+    String text = node.text();
     try {
-      if (node.text().length() <= "2027-01-31".length()) {
-        return LocalDate.parse(node.text()).atStartOfDay(zone).toInstant();
+      if (text.length() <= "2027-01-31".length()) {
+        return LocalDate.parse(text).atStartOfDay(zone).toInstant();
       }
       TemporalAccessor time =
-          DateTimeFormatter.ISO_DATE_TIME.parseBest(
-              node.text(), ZonedDateTime::from, LocalDateTime::from);
-      return time instanceof LocalDateTime local
-          ? local.atZone(zone).toInstant()
-          : Instant.from(time);
+          DateTimeFormatter.ISO_DATE_TIME.parseBest(text, ZonedDateTime::from, LocalDateTime::from);
+      return Instant.from(time instanceof LocalDateTime local ? local.atZone(zone) : time);
     } catch (DateTimeException e) {
       throw node.error(
-          "expected a time such as 2027-01-31T09:00:00Z, but found " + Messages.quote(node.text()));
+          "expected a time such as 2027-01-31T09:00:00Z, but found " + Messages.quote(text));
     }
   }
 

@@ -42,12 +42,9 @@ record TreeBuilder(Names vocabulary, Allowance allowance, Position position) {
 
   Expr name(List<String> steps) {
     Expr name = vocabulary.resolve(steps, position);
-    return allowance.isTenants() && name.reads("request.attributes")
-        ? apply(
-            new Operator.Withheld(
-                "a stored policy cannot read request.attributes, which are the server's own"),
-            name)
-        : name;
+    boolean withheld = allowance.isTenants() && name.reads("request.attributes");
+    String why = "a stored policy cannot read request.attributes, which are the server's own";
+    return withheld ? apply(new Operator.Withheld(why), name) : name;
   }
 
   /**
@@ -122,9 +119,8 @@ record TreeBuilder(Names vocabulary, Allowance allowance, Position position) {
           items.stream().map(item -> compare(value, Relation.EQUALS, item, ignoreCase)).toList());
     }
     items.forEach(item -> requireComparable(value, item));
-    return apply(
-        new Operator.Comparison(Relation.IN, ignoreCase),
-        Stream.concat(Stream.of(value), items.stream()).toList());
+    List<Expr> operands = Stream.concat(Stream.of(value), items.stream()).toList();
+    return apply(new Operator.Comparison(Relation.IN, ignoreCase), operands);
   }
 
   Expr order(Expr left, Operator.Order order, Expr right) {
@@ -149,13 +145,10 @@ record TreeBuilder(Names vocabulary, Allowance allowance, Position position) {
     SpringPattern pattern =
         new SpringPattern(text, subject.shape().ignoresCase() ? options.ignoringCase() : options);
     // Decoding the request's path or its variables a second time would change what they say.
-    boolean decode =
-        options.decode()
-            && !subject.reads(Expr.Name.PATH)
-            && !subject.reads(Expr.Name.PATH_VARIABLE);
+    boolean decoded = subject.reads(Expr.Name.PATH) || subject.reads(Expr.Name.PATH_VARIABLE);
     requireScalar(subject);
     return apply(
-        new Operator.MatchesPath(text, pattern, decode, allowance.trust()),
+        new Operator.MatchesPath(text, pattern, options.decode() && !decoded, allowance.trust()),
         Stream.concat(Stream.of(subject), pattern.holes().stream().map(this::name)).toList());
   }
 
@@ -176,14 +169,12 @@ record TreeBuilder(Names vocabulary, Allowance allowance, Position position) {
   /** Text with {@code #{name}} holes. */
   Expr template(String text) {
     Template template = Template.parse(text);
-    Expr filled =
-        onScalars(
-            new Operator.Fill(template),
-            template.names().stream().map(this::name).toArray(Expr[]::new));
-    if (template.names().isEmpty()) {
+    Expr[] holes = template.names().stream().map(this::name).toArray(Expr[]::new);
+    Expr filled = onScalars(new Operator.Fill(template), holes);
+    if (holes.length == 0) {
       return literal(text);
     }
-    return template.literals().equals(List.of("", "")) ? filled.operands().get(0) : filled;
+    return template.literals().equals(List.of("", "")) ? holes[0] : filled;
   }
 
   private static void requireComparable(Expr subject, Expr other) {

@@ -34,9 +34,7 @@ final class Beginnings {
     String start = String.valueOf(Part.START);
     boolean anchored = regex.beginnings().stream().allMatch(literal -> literal.startsWith(start));
     Set<String> literals =
-        regex.beginnings().stream()
-            .map(literal -> literal.replace(start, ""))
-            .collect(Collectors.toSet());
+        regex.beginnings().stream().map(it -> it.replace(start, "")).collect(Collectors.toSet());
     int length = Math.min(LONGEST, literals.stream().mapToInt(String::length).min().orElse(0));
     return length == 0 ? null : new Beginnings(literals, length, anchored);
   }

@@ -1,10 +1,11 @@
 package dev.bylaw.internal.regex;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -80,10 +81,7 @@ record Part(@Nullable Set<String> spellings, List<Set<String>> clauses, Set<Stri
       if (next == null) {
         pieces.add(part);
       } else {
-        run =
-            run.stream()
-                .flatMap(start -> next.stream().map(end -> join(start, end)))
-                .collect(Collectors.toSet());
+        run = run.stream().flatMap(a -> next.stream().map(b -> join(a, b))).collect(toSet());
       }
     }
     if (pieces.isEmpty()) {
@@ -91,17 +89,14 @@ record Part(@Nullable Set<String> spellings, List<Set<String>> clauses, Set<Stri
     }
     pieces.add(of(run));
     Part first = pieces.get(pieces.get(0).equals(EMPTY) ? 1 : 0);
-    return new Part(
-        null,
-        pieces.stream().flatMap(piece -> piece.required().stream()).toList(),
-        first.beginnings);
+    List<Set<String>> all = pieces.stream().flatMap(piece -> piece.required().stream()).toList();
+    return new Part(null, all, first.beginnings);
   }
 
   /** A second anchor in a run adds nothing: the text has only one START. */
   private static String join(String start, String end) {
-    return start.indexOf(START) >= 0 && end.indexOf(START) == 0
-        ? start + end.substring(1)
-        : start + end;
+    boolean second = start.indexOf(START) >= 0 && end.indexOf(START) == 0;
+    return start + (second ? end.substring(1) : end);
   }
 
   private static int shortest(Set<String> literals) {
@@ -114,10 +109,10 @@ record Part(@Nullable Set<String> spellings, List<Set<String>> clauses, Set<Stri
   private static Set<String> shortened(Set<String> literals) {
     return literals.stream()
         .map(literal -> literal.substring(0, Math.min(literal.length(), LONGEST)))
-        .collect(Collectors.toSet());
+        .collect(toSet());
   }
 
   private static Set<String> union(Set<String> a, Set<String> b) {
-    return Stream.concat(a.stream(), b.stream()).collect(Collectors.toSet());
+    return Stream.concat(a.stream(), b.stream()).collect(toSet());
   }
 }

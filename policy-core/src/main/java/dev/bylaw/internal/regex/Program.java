@@ -30,11 +30,8 @@ final class Program {
   Program(Syntax syntax, boolean remembers) {
     boolean captures = syntax.has(Syntax.BackReference.class);
     Compiler compiler = new Compiler(captures);
-    this.first =
-        compiler.compile(
-            syntax,
-            m -> m.whole && m.at < m.text.length() ? null : Step.DONE,
-            remembers && !captures);
+    Step end = m -> m.whole && m.at < m.text.length() ? null : Step.DONE;
+    this.first = compiler.compile(syntax, end, remembers && !captures);
     this.slots = compiler.slots;
     this.loops = compiler.loops;
   }
@@ -177,19 +174,14 @@ final class Program {
     private Step repeat(Syntax.Repeat repeat, Step next, boolean remembers) {
       boolean unbounded = repeat.most() == Syntax.UNBOUNDED;
       int note = remembers && unbounded ? loops++ : -1;
-      if (repeat.body() instanceof Syntax.Symbol symbol
-          && unbounded
-          && !repeat.lazy()
-          && repeat.least() <= 1) {
+      boolean starOrPlus = unbounded && !repeat.lazy() && repeat.least() <= 1;
+      if (starOrPlus && repeat.body() instanceof Syntax.Symbol symbol) {
         Step run = new Run(symbols.computeIfAbsent(symbol, Symbols::new), note, next);
         return repeat.least() == 0 ? run : compile(symbol, run, false);
       }
       Loop loop = new Loop(repeat, slot(), slot(), note, next);
-      loop.body =
-          compile(
-              repeat.body(),
-              loop,
-              remembers && repeat.least() <= 1 && (unbounded || repeat.most() <= 1));
+      boolean uncounted = repeat.least() <= 1 && (unbounded || repeat.most() <= 1);
+      loop.body = compile(repeat.body(), loop, remembers && uncounted);
       return loop::enter;
     }
 

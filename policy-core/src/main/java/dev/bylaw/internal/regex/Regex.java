@@ -62,9 +62,8 @@ public final class Regex {
     } catch (IllegalArgumentException e) {
       String problem =
           e instanceof PatternSyntaxException invalid
-              ? "is not valid: "
-                  + invalid.getDescription()
-                  + "; put a backslash before a character that stands for itself"
+              ? "is not valid: %s; put a backslash before a character that stands for itself"
+                  .formatted(invalid.getDescription())
               : e.getMessage();
       throw new IllegalArgumentException("the regex " + Messages.quote(shown) + " " + problem, e);
     }

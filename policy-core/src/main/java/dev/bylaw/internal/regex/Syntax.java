@@ -1,6 +1,7 @@
 package dev.bylaw.internal.regex;
 
 import java.util.List;
+import java.util.stream.DoubleStream;
 
 /**
  * The structure of a regex. What one character or anchor means is left to {@code java.util.regex}.
@@ -68,10 +69,8 @@ sealed interface Syntax {
     if (this instanceof Choice) {
       return parts().stream().mapToDouble(Syntax::emptyWays).sum();
     }
-    double ways =
-        parts().stream()
-            .mapToDouble(Syntax::emptyWays)
-            .reduce(1, (a, b) -> Math.min(UNBOUNDED, a * b));
+    DoubleStream each = parts().stream().mapToDouble(Syntax::emptyWays);
+    double ways = each.reduce(1, (a, b) -> Math.min(UNBOUNDED, a * b));
     if (this instanceof Repeat it) {
       double repeated = Math.max(1, it.least);
       return Math.min(UNBOUNDED, Math.pow(ways, repeated) * repeated + (it.least == 0 ? 1 : 0));

@@ -6,6 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -26,21 +28,14 @@ final class SyntaxParser {
       Pattern.compile(
           "(?s)\\\\(?:[pPxN]\\{[^}]*}|[pPc].|x..|u[dD][89abAB]..\\\\u[dD][c-fC-F]..|u....|0(?:[0-3][0-7]{2}|[0-7]{1,2})|k<\\w+>|b\\{g}|.)");
   private static final Map<Character, Integer> FLAGS =
-      Map.of(
-          'i',
-          Pattern.CASE_INSENSITIVE,
-          'd',
-          Pattern.UNIX_LINES,
-          'm',
-          Pattern.MULTILINE,
-          's',
-          Pattern.DOTALL,
-          'u',
-          Pattern.UNICODE_CASE,
-          'x',
-          Pattern.COMMENTS,
-          'U',
-          Pattern.UNICODE_CHARACTER_CLASS | Pattern.UNICODE_CASE);
+      Map.ofEntries(
+          Map.entry('i', Pattern.CASE_INSENSITIVE),
+          Map.entry('d', Pattern.UNIX_LINES),
+          Map.entry('m', Pattern.MULTILINE),
+          Map.entry('s', Pattern.DOTALL),
+          Map.entry('u', Pattern.UNICODE_CASE),
+          Map.entry('x', Pattern.COMMENTS),
+          Map.entry('U', Pattern.UNICODE_CHARACTER_CLASS | Pattern.UNICODE_CASE));
   private static final Syntax NOTHING = new Syntax.Sequence(List.of());
 
   private static final Syntax LINE_BREAK = parse("\\r\\n|\\v", 0);
@@ -53,13 +48,9 @@ final class SyntaxParser {
   private int level;
 
   private SyntaxParser(String regex, int flags) {
-    this.regex =
-        QUOTE_OR_ESCAPE
-            .matcher(regex)
-            .replaceAll(
-                it ->
-                    Matcher.quoteReplacement(
-                        it.group(1) == null ? it.group() : escaped(it.group(1))));
+    Function<MatchResult, String> unquoted =
+        it -> Matcher.quoteReplacement(it.group(1) == null ? it.group() : escaped(it.group(1)));
+    this.regex = QUOTE_OR_ESCAPE.matcher(regex).replaceAll(unquoted);
     this.flags = flags;
   }
 
@@ -103,11 +94,11 @@ final class SyntaxParser {
     if (count == null) {
       return body;
     }
-    int least =
-        count.group(1) != null
-            ? Integer.parseInt(count.group(1))
-            : count.group().equals("+") ? 1 : 0;
+    int least = count.group().equals("+") ? 1 : 0;
     int most = count.group().equals("?") ? 1 : Syntax.UNBOUNDED;
+    if (count.group(1) != null) {
+      least = Integer.parseInt(count.group(1));
+    }
     if (count.group(1) != null && !"".equals(count.group(3))) {
       most = count.group(2) == null ? least : Integer.parseInt(count.group(3));
     }
@@ -127,9 +118,8 @@ final class SyntaxParser {
     if (opening != null && group > 0) {
       names.put(opening.group("name"), group);
     } else if (opening != null && kind == null) {
-      flags =
-          (flags | bits(opening.group("on")))
-              & ~bits(Objects.requireNonNullElse(opening.group("off"), ""));
+      String off = Objects.requireNonNullElse(opening.group("off"), "");
+      flags = (flags | bits(opening.group("on"))) & ~bits(off);
       if (opening.group("end").equals(")")) {
         return null;
       }
@@ -142,19 +132,14 @@ final class SyntaxParser {
     level--;
     flags = outer;
     if (kind != null) {
-      return new Syntax.Isolated(
-          kind.equals(">") ? Kind.ATOMIC : kind.startsWith("<") ? Kind.BEHIND : Kind.AHEAD,
-          kind.endsWith("!"),
-          body);
+      Kind how = kind.equals(">") ? Kind.ATOMIC : kind.startsWith("<") ? Kind.BEHIND : Kind.AHEAD;
+      return new Syntax.Isolated(how, kind.endsWith("!"), body);
     }
     return group > 0 ? new Syntax.Capture(group, body) : body;
   }
 
   private static int bits(String letters) {
-    return letters
-        .chars()
-        .map(letter -> FLAGS.getOrDefault((char) letter, 0))
-        .reduce(0, (a, b) -> a | b);
+    return letters.chars().map(c -> FLAGS.getOrDefault((char) c, 0)).reduce(0, (a, b) -> a | b);
   }
 
   private Syntax atom() {
@@ -170,9 +155,8 @@ final class SyntaxParser {
     }
     at = c == '[' ? endOfClass() : regex.offsetByCodePoints(at, 1);
     String source = regex.substring(start, at);
-    return c == '^' || c == '$'
-        ? new Syntax.Probe(source, flags)
-        : new Syntax.Symbol(source, flags);
+    boolean anchor = c == '^' || c == '$';
+    return anchor ? new Syntax.Probe(source, flags) : new Syntax.Symbol(source, flags);
   }
 
   private Syntax escape(String source) {

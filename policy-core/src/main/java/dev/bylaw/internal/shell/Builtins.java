@@ -178,11 +178,8 @@ record Builtins(Reading reading, SimpleCommand command) {
       if (word.is("--")) {
         break;
       }
-      if (word.open()
-          || word.is("allexport")
-          || word.is("keyword")
-          || hasLetter(word, 'a')
-          || hasLetter(word, 'k')) {
+      boolean named = word.is("allexport") || word.is("keyword");
+      if (word.open() || named || hasLetter(word, 'a') || hasLetter(word, 'k')) {
         command.markOpaque();
       }
     }

@@ -136,9 +136,8 @@ record Expansions(Cursor in, Reading reading, Parser parser) {
     if (doubled) {
       reading.opaque("$" + in.since(start), "may be arithmetic or a subshell");
     }
-    return Word.SUBSTITUTION
-        | splits
-        | (Variables.isCount(in.text, start, in.position) ? Word.NUMBER : 0);
+    boolean count = Variables.isCount(in.text, start, in.position);
+    return Word.SUBSTITUTION | splits | (count ? Word.NUMBER : 0);
   }
 
   /** Like bash, takes {@code ((} for arithmetic unless its parentheses close apart. */

@@ -62,9 +62,8 @@ record FindActions(Reading reading, SimpleCommand command) {
       afterExpansion |= arguments.get(end).couldBecome(";");
     }
     if (end > start) {
-      reading
-          .unwrapper()
-          .launch(Unwrapper.replacing(arguments.subList(start, end), "{}", Word.FOUND));
+      List<Word> words = Unwrapper.replacing(arguments.subList(start, end), "{}", Word.FOUND);
+      reading.unwrapper().launch(words);
     }
     return end;
   }

@@ -71,10 +71,8 @@ record Options(String letters, List<String> names) {
         passed.add(word);
         continue;
       }
-      Found found =
-          word.text().startsWith("--")
-              ? longOption(word, index, options)
-              : cluster(word, index, options);
+      boolean isLong = word.text().startsWith("--");
+      Found found = isLong ? longOption(word, index, options) : cluster(word, index, options);
       known &= found != Found.UNKNOWN && !isAbbreviated(word, options);
       if (found == Found.NEEDS_VALUE && index < arguments.size()) {
         Word value = arguments.get(index++);

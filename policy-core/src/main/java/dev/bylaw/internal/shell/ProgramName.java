@@ -18,11 +18,9 @@ public final class ProgramName {
       return path;
     }
     int folderEnd = Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1;
+    int start = Math.max(folderEnd, path.startsWith("=") ? 1 : 0);
     // By way of upper case, since a file system that ignores case takes a long s for an s.
-    String name =
-        path.substring(Math.max(folderEnd, path.startsWith("=") ? 1 : 0))
-            .toUpperCase(Locale.ROOT)
-            .toLowerCase(Locale.ROOT);
+    String name = path.substring(start).toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
     for (String extension : EXTENSIONS) {
       if (name.endsWith(extension) && name.length() > extension.length()) {
         return name.substring(0, name.length() - extension.length());

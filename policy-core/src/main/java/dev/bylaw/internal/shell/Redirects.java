@@ -78,9 +78,8 @@ final class Redirects {
       }
       // Bash opens a connection for these names, which sends data whichever way the arrow points.
       String path = target(start, seen).text();
-      return path.startsWith("/dev/tcp/") || path.startsWith("/dev/udp/")
-          ? Output.FILE
-          : Output.NONE;
+      boolean connects = path.startsWith("/dev/tcp/") || path.startsWith("/dev/udp/");
+      return connects ? Output.FILE : Output.NONE;
     }
     in.accept('&');
     if (in.accept('>') && !in.accept('>')) {
@@ -108,9 +107,8 @@ final class Redirects {
     if (target.literal()) {
       reading.expansionsIn(target.text());
     } else {
-      reading
-          .variables()
-          .ifSteered(target, () -> reading.opaque(target.text(), "is expanded twice"));
+      Runnable refuse = () -> reading.opaque(target.text(), "is expanded twice");
+      reading.variables().ifSteered(target, refuse);
     }
     return outputTo(target);
   }

@@ -99,28 +99,26 @@ record Shells(Reading reading, SimpleCommand command) {
     if (reading.unwrapper().isReadable(command, List.of(string))) {
       reading.script(string.text(), !POSIX.contains(shell) || shell.equals("bash"));
     }
-    if (!POSIX.contains(shell) && hidesCommands(first)) {
+    List<SimpleCommand> inner = reading.commands().subList(first, reading.commands().size());
+    if (!POSIX.contains(shell) && inner.stream().anyMatch(Shells::hidesCommands)) {
       reading.unreadable(command, "has syntax that runs commands outside bash");
     }
     boolean understood =
-        POSIX.contains(shell) || (EXTENDED.contains(shell) && readsLikeBash(string, first));
+        POSIX.contains(shell) || (EXTENDED.contains(shell) && readsLikeBash(string, inner));
     command.markInert(harmless && understood && string.literal());
   }
 
   /** To zsh, <code>{rm x}</code> is a group, and {@code *(e:code:)} a glob that runs code. */
-  private boolean hidesCommands(int firstCommand) {
-    return reading.commands().subList(firstCommand, reading.commands().size()).stream()
-        .anyMatch(
-            inner ->
-                Objects.toString(inner.program(), "").startsWith("{")
-                    || inner.words().stream()
-                        .anyMatch(word -> word.has(Word.GLOB) && word.text().contains("(")));
+  private static boolean hidesCommands(SimpleCommand inner) {
+    return Objects.toString(inner.program(), "").startsWith("{")
+        || inner.words().stream()
+            .anyMatch(word -> word.has(Word.GLOB) && word.text().contains("("));
   }
 
   /** In zsh, lower-case variables such as {@code path} decide what runs too. */
-  private boolean readsLikeBash(Word string, int firstCommand) {
+  private static boolean readsLikeBash(Word string, List<SimpleCommand> commands) {
     return !EXTENDED_SYNTAX.matcher(string.text()).find()
-        && reading.commands().subList(firstCommand, reading.commands().size()).stream()
+        && commands.stream()
             .flatMap(inner -> inner.variables().stream())
             .noneMatch(variable -> variable.name().chars().anyMatch(Character::isLowerCase));
   }

@@ -2,6 +2,7 @@ package dev.bylaw.internal.shell;
 
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -72,8 +73,8 @@ record Wrapper(Options options, Map<String, Set<Role>> roles, Set<Trait> traits)
     return this;
   }
 
-  Wrapper with(Trait trait) {
-    traits.add(trait);
+  Wrapper with(Trait... more) {
+    traits.addAll(List.of(more));
     return this;
   }
 

@@ -99,9 +99,8 @@ final class WrapperCall {
       return sorted;
     }
     List<Word> operands = sorted.operands();
-    if (wrapper.ownOperands() > 0
-        && operands.size() > 1
-        && !operands.get(1).text().startsWith("-")) {
+    boolean commandFollows = operands.size() > 1 && !operands.get(1).text().startsWith("-");
+    if (wrapper.ownOperands() > 0 && commandFollows) {
       roles.add(Role.DIRECT);
       return sorted;
     }

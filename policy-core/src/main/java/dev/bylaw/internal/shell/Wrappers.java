@@ -70,9 +70,9 @@ final class Wrappers {
   /** What precedes a command in zsh, csh and fish, where bash would take it for the program. */
   private static void otherShells() {
     row("noglob nocorrect - ! not and or begin hup", "", "").with(ASSIGNS);
-    row("repeat", "", "").with(OWN_OPERAND).with(ASSIGNS);
-    row("sched", "o", "").with(OWN_OPERAND).with(JOINS);
-    row("emulate", "c:lLo:R", "").with(PERMUTES).with(NO_COMMAND).with(SCRIPT, "c");
+    row("repeat", "", "").with(OWN_OPERAND, ASSIGNS);
+    row("sched", "o", "").with(OWN_OPERAND, JOINS);
+    row("emulate", "c:lLo:R", "").with(PERMUTES, NO_COMMAND).with(SCRIPT, "c");
   }
 
   private static void users() {
@@ -94,14 +94,12 @@ final class Wrappers {
             "c:fg:G:lmpPs:u:w:hV",
             "command= session-command= fast group= supp-group= login preserve-environment pty"
                 + " shell= user= whitelist-environment=")
-        .with(PERMUTES)
-        .with(NO_COMMAND)
-        .with(SHELL_BY_DEFAULT)
+        .with(PERMUTES, NO_COMMAND, SHELL_BY_DEFAULT)
         .with(SCRIPT, "c", "command", "session-command")
         .with(INTERPRETER, "s", "shell")
         .with(DIRECT, "u", "user")
         .with(IDLE, "h", "V");
-    row("sg", "", "").with(OWN_OPERAND).with(JOINS).with(ONE_STRING).with(SHELL_BY_DEFAULT);
+    row("sg", "", "").with(OWN_OPERAND, JOINS, ONE_STRING, SHELL_BY_DEFAULT);
     row(
             "setpriv",
             "dhV",
@@ -120,8 +118,7 @@ final class Wrappers {
     row("ionice", "c:n:p:P:tu:hV", "class= classdata= pid= pgid= ignore uid=")
         .with(IDLE, "pid", "P", "pgid", "u", "uid");
     row("timeout gtimeout", "fk:ps:v", "foreground kill-after= preserve-status signal= verbose")
-        .with(OWN_OPERAND)
-        .with(NUMBER_FIRST);
+        .with(OWN_OPERAND, NUMBER_FIRST);
     row(
             "flock",
             "sexunw:E:oFhV",
@@ -133,8 +130,7 @@ final class Wrappers {
             "abdD:fimoP:pRrT:vhV",
             "all-tasks batch deadline fifo idle max other pid rr reset-on-fork sched-runtime="
                 + " sched-period= sched-deadline= verbose")
-        .with(OWN_OPERAND)
-        .with(NUMBER_FIRST)
+        .with(OWN_OPERAND, NUMBER_FIRST)
         .with(IDLE, "p", "pid", "m", "max");
     row("taskset", "apchV", "all-tasks pid cpu-list").with(OWN_OPERAND).with(IDLE, "p", "pid");
     row(
@@ -156,9 +152,7 @@ final class Wrappers {
     row("busybox", "", "list list-full install").with(IDLE, "list", "list-full", "install");
     row("toybox", "", "long");
     row("stdbuf gstdbuf", "i:o:e:", "input= output= error=");
-    row("chroot", "g:G:u:", "groups= userspec= skip-chdir")
-        .with(OWN_OPERAND)
-        .with(SHELL_BY_DEFAULT);
+    row("chroot", "g:G:u:", "groups= userspec= skip-chdir").with(OWN_OPERAND, SHELL_BY_DEFAULT);
     row(
             "unshare",
             "muinpUCTfrcR:w:S:G:hV",
@@ -195,9 +189,7 @@ final class Wrappers {
         .with(NUMBER, "L", "n", "P", "max-args", "max-procs")
         .with(ENVIRONMENT, "process-slot-var");
     row("parallel", "0j:kmn:N:P:qrtuvX", "null jobs= keep-order max-args= bar eta progress tag")
-        .with(READS_ARGUMENTS)
-        .with(JOINS)
-        .with(SHELL_BY_DEFAULT);
+        .with(READS_ARGUMENTS, JOINS, SHELL_BY_DEFAULT);
     row(
             "watch",
             "bcCd::egq:n:prtwxhv",
@@ -215,11 +207,7 @@ final class Wrappers {
             "aB:c:eE:fI:O:o:qm:T:hV",
             "append command= echo= return flush force log-in= log-out= log-io= log-timing="
                 + " logging-format= output-limit= quiet timing")
-        .with(OWN_OPERAND)
-        .with(PERMUTES)
-        .with(NO_COMMAND)
-        .with(SHELL_BY_DEFAULT)
-        .with(JOINS_AFTER_DASHES)
+        .with(OWN_OPERAND, PERMUTES, NO_COMMAND, SHELL_BY_DEFAULT, JOINS_AFTER_DASHES)
         .with(SCRIPT, "c", "command")
         .with(IDLE, "h", "V");
     row(

@@ -30,15 +30,12 @@ final class CallerIds {
 
   private static Set<String> read(Fields fields, String key, Pattern refused) {
     Set<String> ids = fields.ids(key);
-    ids.stream()
-        .filter(refused.asPredicate())
-        .sorted()
-        .forEach(
-            id ->
-                fields.error(
-                    key,
-                    Messages.quote(id)
-                        + " is compared exactly, and is no regex or list; write ids as [a, b], without blanks around them"));
+    for (String id : ids.stream().filter(refused.asPredicate()).sorted().toList()) {
+      fields.error(
+          key,
+          Messages.quote(id)
+              + " is compared exactly, and is no regex or list; write ids as [a, b], without blanks around them");
+    }
     return ids;
   }
 }

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Facts about tools, from {@code policy.tools.catalog}. */
@@ -57,10 +58,11 @@ public final class Catalog {
       Entry entry = problems.attempt(() -> read(index, nodes.get(index), problems));
       if (entry != null) {
         all.add(entry);
-        (entry.name().contains("*")
-                ? globs
-                : named.computeIfAbsent(entry.name(), name -> new ArrayList<>()))
-            .add(entry);
+        if (entry.name().contains("*")) {
+          globs.add(entry);
+        } else {
+          named.computeIfAbsent(entry.name(), name -> new ArrayList<>()).add(entry);
+        }
       }
     }
     byName = Maps.mapValues(named, entries -> combine(entries.get(0).name(), entries));
@@ -114,10 +116,8 @@ public final class Catalog {
 
   /** Whether a rule for these names and globs, or else for every tool, may meet a text command. */
   boolean mayTakeText(List<String> tools) {
-    return hasText
-        && (tools.isEmpty()
-            || tools.stream()
-                .anyMatch(tool -> tool.contains("*") || of(tool).syntax() == Syntax.TEXT));
+    Predicate<String> mayBeText = tool -> tool.contains("*") || of(tool).syntax() == Syntax.TEXT;
+    return hasText && (tools.isEmpty() || tools.stream().anyMatch(mayBeText));
   }
 
   /**
@@ -148,10 +148,8 @@ public final class Catalog {
     if (syntax == Syntax.NONE) {
       return new Facts(risk, List.of(), syntax);
     }
-    return new Facts(
-        risk,
-        argument == null ? USUAL_ARGUMENTS : List.of(argument),
-        syntax == null ? Syntax.SHELL : syntax);
+    List<String> arguments = argument == null ? USUAL_ARGUMENTS : List.of(argument);
+    return new Facts(risk, arguments, syntax == null ? Syntax.SHELL : syntax);
   }
 
   static @Nullable RiskLevel higher(@Nullable RiskLevel a, @Nullable RiskLevel b) {

@@ -46,13 +46,11 @@ record Command(
     boolean tooDeep = false;
     for (String text : lines) {
       Script line = Script.parse(text);
-      steps =
-          steps.isEmpty()
-              ? line.commands()
-              : Stream.concat(steps.stream(), line.commands().stream()).toList();
+      List<SimpleCommand> own = line.commands();
+      steps = steps.isEmpty() ? own : Stream.concat(steps.stream(), own.stream()).toList();
       unreadable = unreadable == null ? line.unreadable() : unreadable;
       tooDeep |= line.tooDeep();
-      if (line.commands().size() != 1 || !line.commands().get(0).text().equals(text)) {
+      if (own.size() != 1 || !own.get(0).text().equals(text)) {
         others.add(text);
       }
       for (Redirection redirection : line.redirections()) {

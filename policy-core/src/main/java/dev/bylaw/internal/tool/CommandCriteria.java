@@ -8,6 +8,7 @@ import dev.bylaw.internal.shell.SimpleCommand;
 import dev.bylaw.internal.support.Work;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,13 +42,12 @@ record CommandCriteria(
 
   /** Whether this allow rule surely grants every command that the other grants. */
   boolean grantsAllOf(CommandCriteria other) {
+    Predicate<CommandMatcher> granted =
+        narrow -> matchers.stream().anyMatch(broad -> broad.grantsAllOf(narrow));
+    boolean namesAll = !other.matchers.isEmpty() && other.matchers.stream().allMatch(granted);
     return (redirects || !other.redirects)
         && (grant == null || grant.isSameAs(other.grant))
-        && (matchers.isEmpty()
-            || (!other.matchers.isEmpty()
-                && other.matchers.stream()
-                    .allMatch(
-                        narrow -> matchers.stream().anyMatch(broad -> broad.grantsAllOf(narrow)))));
+        && (matchers.isEmpty() || namesAll);
   }
 
   /** Whether a rule that restricts covers any part of the command; null if it does not. */
@@ -94,13 +94,11 @@ record CommandCriteria(
     }
     GrantPattern.Trial trial = grant == null ? null : grant.newTrial(work);
     for (int part = 0; part < command.parts(); part++) {
-      granted.set(
-          part,
-          command.shell()
-              ? grants(command.steps().get(part), trial)
-              : matchers.isEmpty()
-                  && grant != null
-                  && grant.grants(command.texts().get(part), work));
+      if (command.shell()) {
+        granted.set(part, grants(command.steps().get(part), trial));
+      } else if (matchers.isEmpty() && grant != null) {
+        granted.set(part, grant.grants(command.texts().get(part), work));
+      }
     }
     return granted;
   }

@@ -19,11 +19,7 @@ record CommandCriteriaReader(Catalog catalog, Problems problems) {
   /** Null if the rule says nothing of commands. */
   @Nullable CommandCriteria read(Fields match, boolean allows, List<String> tools) {
     RestrictionPattern restriction =
-        allows
-            ? null
-            : match.optional(
-                "commandPattern",
-                node -> node.checked(() -> new RestrictionPattern(regex(node), node.text())));
+        allows ? null : match.optional("commandPattern", this::restriction);
     GrantPattern grant =
         allows ? match.optional("commandPattern", node -> grant(node, tools)) : null;
     List<CommandMatcher> matchers = match.list("command", value -> matcher(value, allows));
@@ -41,29 +37,29 @@ record CommandCriteriaReader(Catalog catalog, Problems problems) {
 
   private void checkSyntax(Fields match, String tool) {
     Syntax syntax = catalog.of(tool).syntax();
+    String key = match.has("command") ? "command" : "commandPattern";
     if (syntax == Syntax.TEXT && match.has("command")) {
       match.error(
-          "command",
-          "'command' reads shell commands, but the catalog says that those of "
-              + Messages.quote(tool)
-              + " are text; use 'commandPattern'");
-    } else if (syntax == Syntax.NONE
-        && !tool.contains("*")
-        && (match.has("command") || match.has("commandPattern"))) {
+          key,
+          "'command' reads shell commands, but the catalog says that those of %s are text; use 'commandPattern'"
+              .formatted(Messages.quote(tool)));
+    } else if (syntax == Syntax.NONE && !tool.contains("*") && match.has(key)) {
       match.error(
-          match.has("command") ? "command" : "commandPattern",
-          "the catalog says that "
-              + Messages.quote(tool)
-              + " has no command; use a condition on its arguments");
+          key,
+          "the catalog says that %s has no command; use a condition on its arguments"
+              .formatted(Messages.quote(tool)));
     }
+  }
+
+  private RestrictionPattern restriction(Node node) {
+    return node.checked(() -> new RestrictionPattern(regex(node), node.text()));
   }
 
   private GrantPattern grant(Node node, List<String> tools) {
     GrantPattern grant = node.checked(() -> new GrantPattern(regex(node), node.text()));
     if (PatternSyntax.of(node.text()).hasShellOperator() && !catalog.mayTakeText(tools)) {
       throw node.error(
-          "an allow pattern sees one simple command at a time, without operators and redirects;"
-              + " grant each command, and files with 'redirects: true'");
+          "an allow pattern sees one simple command at a time, without operators and redirects; grant each command, and files with 'redirects: true'");
     }
     return grant;
   }
@@ -82,9 +78,8 @@ record CommandCriteriaReader(Catalog catalog, Problems problems) {
     }
     if (syntax.hasMisplacedAnchor()) {
       throw node.error(
-          "the regex "
-              + Messages.quote(node.writtenText())
-              + " has text after a $ or before a ^, which can match nothing; write \\$ or \\^ for the character");
+          "the regex %s has text after a $ or before a ^, which can match nothing; write \\$ or \\^ for the character"
+              .formatted(Messages.quote(node.writtenText())));
     }
     return regex.shownAs(node.writtenText());
   }
@@ -97,10 +92,8 @@ record CommandCriteriaReader(Catalog catalog, Problems problems) {
     CommandMatcher matcher = node.checked(() -> CommandMatcher.parse(node.word()));
     String launcher = matcher.launcher();
     if (allows && launcher != null) {
-      problems.warn(
-          node.position(),
-          Messages.quote(launcher)
-              + " can run other programs, so this grants whatever they can do");
+      String warning = " can run other programs, so this grants whatever they can do";
+      problems.warn(node.position(), Messages.quote(launcher) + warning);
     }
     return matcher;
   }

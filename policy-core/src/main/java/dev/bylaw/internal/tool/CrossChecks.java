@@ -12,18 +12,11 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Checks what tool policies say of each other: ids, overrides and inherited defaults. */
-final class CrossChecks {
-  private record Place(Tier tier, Position position) {}
-
-  private final Map<String, Place> places = new TreeMap<>();
-  private final Problems problems;
-
-  private CrossChecks(Problems problems) {
-    this.problems = problems;
-  }
+record CrossChecks(Map<String, Place> places, Problems problems) {
+  record Place(Tier tier, Position position) {}
 
   static void check(List<CheckedToolPolicy> policies, Problems problems) {
-    CrossChecks ids = new CrossChecks(problems);
+    CrossChecks ids = new CrossChecks(new TreeMap<>(), problems);
     for (CheckedToolPolicy policy : policies) {
       policy.rules.forEach(it -> ids.add(it.id(), policy, it.description().position()));
       policy.violations.forEach(it -> ids.add(it.id(), policy, it.description().position()));
@@ -62,19 +55,13 @@ final class CrossChecks {
   private void checkOverride(Node id, Tier tier) {
     Place place = places.get(id.text());
     if (place == null && !id.text().equals("*")) {
-      problems.error(
-          id.position(),
-          Messages.suggest(
-              "'overrides' names the unknown id " + Messages.quote(id.text()),
-              id.text(),
-              places.keySet()));
+      String unknown = "'overrides' names the unknown id " + Messages.quote(id.text());
+      problems.error(id.position(), Messages.suggest(unknown, id.text(), places.keySet()));
     } else if ((place == null ? Tier.GLOBAL : place.tier()).compareTo(tier) <= 0) {
       problems.error(
           id.position(),
-          "'overrides' cannot lift "
-              + Messages.quote(id.text())
-              + " from here: it lifts only what a broader level says, so"
-              + " the policy needs 'agents' or 'channels' that are more specific");
+          "'overrides' cannot lift %s from here: it lifts only what a broader level says, so the policy needs 'agents' or 'channels' that are more specific"
+              .formatted(Messages.quote(id.text())));
     }
   }
 }

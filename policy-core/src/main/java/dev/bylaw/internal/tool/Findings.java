@@ -81,9 +81,8 @@ final class Findings {
   /** Notes that an expansion could supply what a rule's command lacks. */
   void doubt(CheckedRule rule, SimpleCommand step) {
     if (doubt == null) {
-      doubt =
-          unreadable(
-              rule, "an expansion in " + Command.describe(step) + " could make it match the rule");
+      String cause = "an expansion in " + Command.describe(step) + " could make it match the rule";
+      doubt = unreadable(rule, cause);
     }
   }
 
@@ -121,10 +120,8 @@ final class Findings {
     if (strictest == null && applied.isEmpty() && warnings.isEmpty()) {
       return plainAllow;
     }
-    Result result =
-        strictest != null
-            ? strictest
-            : new Result(Outcome.ALLOW, granted ? firstGrant : null, null, null);
+    CheckedRule granter = granted ? firstGrant : null;
+    Result result = strictest != null ? strictest : new Result(Outcome.ALLOW, granter, null, null);
     Clause by = result.by;
     return new Decision(
         result.outcome,

@@ -83,7 +83,7 @@ record GivenCommand(List<Object> values, @Nullable Object args, Syntax syntax) {
     Collection<?> items = items(value);
     if (items != null) {
       return items.stream()
-          .mapToLong(item -> item instanceof String text ? text.length() + 1 : 1)
+          .mapToLong(it -> it instanceof String text ? text.length() + 1 : 1)
           .sum();
     }
     return value instanceof String text ? text.length() : 0;
@@ -110,9 +110,8 @@ record GivenCommand(List<Object> values, @Nullable Object args, Syntax syntax) {
       readable &= addLines(value, lines);
     }
     String problem = readable ? null : NO_STRING;
-    return syntax == Syntax.SHELL && !lines.isEmpty()
-        ? Command.ofShell(lines, problem)
-        : Command.ofText(lines, problem);
+    boolean shell = syntax == Syntax.SHELL && !lines.isEmpty();
+    return shell ? Command.ofShell(lines, problem) : Command.ofText(lines, problem);
   }
 
   /** Adds the lines that a value may stand for, and tells whether all of it could be read. */

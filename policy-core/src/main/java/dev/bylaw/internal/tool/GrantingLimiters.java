@@ -7,6 +7,7 @@ import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.internal.tool.CheckedToolPolicy.Tier;
+import dev.bylaw.model.Position;
 import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.model.ToolPolicy.Default;
 import dev.bylaw.model.ToolPolicy.RuleAction;
@@ -33,20 +34,18 @@ record GrantingLimiters(List<CheckedToolPolicy> policies, Problems problems) {
       if (!grantsFor(policy, limiter, other) || allowsAnyway(other)) {
         continue;
       }
+      Set<String> liftedAnyway = other.tier() == policy.tier() ? limiter.tools().exact() : Set.of();
       for (CheckedRule rule : other.rules) {
         if (rule.effect() == RuleAction.ALLOW
             && !rule.condition().limited()
             && covers(limiter, rule)
             && !covers(rule, limiter)
-            && !liftsABan(
-                other, rule, other.tier() == policy.tier() ? limiter.tools().exact() : Set.of())) {
+            && !liftsABan(other, rule, liftedAnyway)) {
+          Position at = rule.description().position();
           problems.error(
               limiter.description().position(),
               "rule %s grants all that it limits, which makes the narrower %s at %s pointless; move the limiter into that rule, or remove that rule"
-                  .formatted(
-                      Messages.quote(limiter.id()),
-                      Messages.quote(rule.id()),
-                      rule.description().position()));
+                  .formatted(Messages.quote(limiter.id()), Messages.quote(rule.id()), at));
           return;
         }
       }
@@ -71,11 +70,9 @@ record GrantingLimiters(List<CheckedToolPolicy> policies, Problems problems) {
   /** Where every call is allowed by default, no grant opens anything. */
   private boolean allowsAnyway(CheckedToolPolicy policy) {
     boolean inherits = policy.description().defaultAction() == Default.INHERIT;
+    Tier tier = policy.tier();
     return policies.stream()
-        .filter(
-            other ->
-                other.tier() == policy.tier()
-                    || (inherits && other.tier().compareTo(policy.tier()) > 0))
+        .filter(other -> other.tier() == tier || (inherits && other.tier().compareTo(tier) > 0))
         .allMatch(other -> other.description().defaultAction().compareTo(Default.ALLOW) <= 0);
   }
 

@@ -31,13 +31,9 @@ final class Level {
   private final List<RuleIndex> forOtherTools;
 
   Level(List<CheckedToolPolicy> policies) {
+    Comparator<CheckedRule> byPriority = Comparator.comparingInt(it -> it.description().priority());
     rules =
-        policies.stream()
-            .flatMap(policy -> policy.rules.stream())
-            .sorted(
-                Comparator.comparing(
-                    rule -> rule.description().priority(), Comparator.reverseOrder()))
-            .toList();
+        policies.stream().flatMap(it -> it.rules.stream()).sorted(byPriority.reversed()).toList();
     violations = policies.stream().flatMap(policy -> policy.violations.stream()).toList();
     List<ToolPolicy> descriptions = policies.stream().map(CheckedToolPolicy::description).toList();
     ToolPolicy strictest =
@@ -45,9 +41,7 @@ final class Level {
     stated = strictest.defaultAction();
     statedBy = strictest.id();
     overrides =
-        descriptions.stream()
-            .flatMap(policy -> policy.overrides().stream())
-            .collect(Collectors.toSet());
+        descriptions.stream().flatMap(it -> it.overrides().stream()).collect(Collectors.toSet());
     overridesAll = overrides.contains("*");
 
     Map<String, Map<Integer, CheckedRule>> named = new HashMap<>();

@@ -19,9 +19,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Reads and checks one rule of a tool policy, and tries it on its own examples. */
-public final class RuleReader {
+public record RuleReader(ConditionReader conditions, Catalog catalog, Problems problems) {
   public static final List<String> RULE_KEYS =
       List.of("id", "match", "action", "reason", "priority", "examples");
   public static final List<String> MATCH_KEYS =
@@ -39,16 +40,6 @@ public final class RuleReader {
   static final String MISPLACED_LIMITER =
       "a rate limiter belongs in an allow rule, which then refuses what exceeds it";
 
-  private final ConditionReader conditions;
-  private final Catalog catalog;
-  private final Problems problems;
-
-  RuleReader(ConditionReader conditions, Catalog catalog, Problems problems) {
-    this.conditions = conditions;
-    this.catalog = catalog;
-    this.problems = problems;
-  }
-
   CheckedRule read(Node node, String policyId) {
     int errors = problems.errorCount();
     Fields fields = new Fields(node, "a rule", RULE_KEYS, problems);
@@ -65,11 +56,10 @@ public final class RuleReader {
     List<String> tools = match.list("toolName", ToolNames::read);
     CommandCriteria command =
         new CommandCriteriaReader(catalog, problems).read(match, action == RuleAction.ALLOW, tools);
+    Supplier<String> owner = () -> id + matchNode.flow();
     CheckedCondition condition =
         match.optional(
-            "condition",
-            value -> conditions.read(value, Names.TOOL, () -> id + matchNode.flow()),
-            CheckedCondition.NONE);
+            "condition", it -> conditions.read(it, Names.TOOL, owner), CheckedCondition.NONE);
     if (condition.limited() && written != null && written != RuleAction.ALLOW) {
       match.error("condition", MISPLACED_LIMITER);
     }

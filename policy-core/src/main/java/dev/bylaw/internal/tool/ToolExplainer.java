@@ -40,12 +40,8 @@ final class ToolExplainer {
       Clause clause, Truth truth, @Nullable String cause, CommandCriteria.@Nullable Hit hit) {
     SimpleCommand part = hit == null ? null : hit.step();
     if (hit != null && part != null && truth != Truth.FALSE) {
-      add(
-          clause,
-          hit.sure(),
-          (hit.sure() ? "it matches " : "an expansion could make it match ")
-              + Command.describe(part),
-          true);
+      String how = hit.sure() ? "it matches " : "an expansion could make it match ";
+      add(clause, hit.sure(), how + Command.describe(part), true);
     } else {
       boolean matched =
           truth != Truth.FALSE && (truth != Truth.UNDECIDED || clause.effect() != RuleAction.ALLOW);
@@ -58,14 +54,9 @@ final class ToolExplainer {
   }
 
   private void add(Clause clause, boolean matched, String detail, boolean related) {
+    String effect = Messages.label(clause.effect());
     steps.add(
-        new Explanation.Step(
-            clause.policyId(),
-            clause.id(),
-            Messages.label(clause.effect()),
-            matched,
-            detail,
-            related));
+        new Explanation.Step(clause.policyId(), clause.id(), effect, matched, detail, related));
   }
 
   List<Explanation.Step> steps() {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A rule's {@code toolName}, in lower case. With neither names nor globs, it covers every tool. */
 record ToolNames(Set<String> exact, List<String> globs) {
@@ -47,10 +48,8 @@ record ToolNames(Set<String> exact, List<String> globs) {
 
   /** Whether this surely covers every tool that the other covers. */
   boolean coversAll(ToolNames other) {
-    return other.isEmpty()
-        ? covers("*")
-        : other.exact.stream().allMatch(this::covers)
-            && other.globs.stream().allMatch(this::covers);
+    Stream<String> names = Stream.concat(other.exact.stream(), other.globs.stream());
+    return other.isEmpty() ? covers("*") : names.allMatch(this::covers);
   }
 
   boolean covers(String tool) {

@@ -5,6 +5,7 @@ import static dev.bylaw.internal.expr.Expr.Name.COMMAND;
 import dev.bylaw.Decision;
 import dev.bylaw.Explanation;
 import dev.bylaw.Outcome;
+import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Unknowns;
@@ -55,9 +56,9 @@ public final class ToolPlan {
       List<CheckedToolPolicy> policies, Function<ToolPolicy, Set<String>> names) {
     Map<String, List<CheckedToolPolicy>> byName = new HashMap<>();
     for (CheckedToolPolicy policy : policies) {
-      names
-          .apply(policy.description())
-          .forEach(name -> byName.computeIfAbsent(name, key -> new ArrayList<>()).add(policy));
+      for (String name : names.apply(policy.description())) {
+        byName.computeIfAbsent(name, key -> new ArrayList<>()).add(policy);
+      }
     }
     // Merged on first use: many agents may each add a little to one large policy that they share.
     Map<List<CheckedToolPolicy>, SingletonSupplier<Level>> shared = new HashMap<>();
@@ -92,9 +93,8 @@ public final class ToolPlan {
     if (given.length() > MAX_COMMAND && unknowns == null) {
       return denied("The command is longer than the limit of 1 MB");
     }
-    state.setTool(
-        new DecisionState.Tool(
-            tool, given.forConditions(), Catalog.higher(call.riskLevel(), facts.risk())));
+    RiskLevel risk = Catalog.higher(call.riskLevel(), facts.risk());
+    state.setTool(new DecisionState.Tool(tool, given.forConditions(), risk));
     Command command = Command.UNREAD;
     if (unknowns != null && levels.readsCommandsOf(tool, false) && unknowns.lacks(COMMAND)) {
       command = Command.UNKNOWN;

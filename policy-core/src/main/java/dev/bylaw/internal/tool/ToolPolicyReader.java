@@ -55,19 +55,16 @@ public final class ToolPolicyReader {
     if (grants && !global && !fields.has("default")) {
       fields.error(
           "default",
-          "an agent or channel policy with allow rules needs a 'default': deny if they list"
-              + " all that may be called, or inherit if they add to broader policies");
+          "an agent or channel policy with allow rules needs a 'default': deny if they list all that may be called, or inherit if they add to broader policies");
     }
+    Default unstated = grants ? Default.DENY : Default.INHERIT;
     ToolPolicy description =
         new ToolPolicy(
             id,
             fields.optional("version", Node::text, ""),
             CallerIds.names(fields, "agents"),
             CallerIds.names(fields, "channels"),
-            fields.optional(
-                "default",
-                value -> value.oneOf(Default.class, "default"),
-                grants ? Default.DENY : Default.INHERIT),
+            fields.optional("default", value -> value.oneOf(Default.class, "default"), unstated),
             overrides.stream().map(Node::text).collect(Collectors.toUnmodifiableSet()),
             checkedRules.stream().map(CheckedRule::description).toList(),
             violations.stream().map(CheckedToolPolicy.Violation::description).toList(),
@@ -77,9 +74,8 @@ public final class ToolPolicyReader {
   }
 
   private void checkChannels(CheckedRule rule, Set<String> channels) {
-    if (!channels.isEmpty()
-        && !rule.channels().isEmpty()
-        && Collections.disjoint(channels, rule.channels())) {
+    Set<String> own = rule.channels();
+    if (!channels.isEmpty() && !own.isEmpty() && Collections.disjoint(channels, own)) {
       problems.error(
           rule.description().position(),
           "the rule's 'channelIds' are none of its policy's 'channels', so it can match nothing; move it to a policy for those channels");
