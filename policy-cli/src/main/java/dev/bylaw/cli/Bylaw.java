@@ -44,19 +44,15 @@ public final class Bylaw {
             .addSubcommand(new DiffCommand(in, out));
     bylaw.getCommandSpec().version("bylaw " + Bylaw.class.getPackage().getImplementationVersion());
     try {
-      return bylaw
-          .setOut(out)
-          .setErr(err)
-          .setExpandAtFiles(false)
-          .setExecutionExceptionHandler(
-              (failure, command, parsed) -> {
-                if (!(failure instanceof PolicyLoadException)) {
-                  throw failure;
-                }
-                err.println(failure.getMessage());
-                return FINDINGS;
-              })
-          .execute(args);
+      bylaw.setExecutionExceptionHandler(
+          (failure, command, parsed) -> {
+            if (!(failure instanceof PolicyLoadException)) {
+              throw failure;
+            }
+            err.println(failure.getMessage());
+            return FINDINGS;
+          });
+      return bylaw.setOut(out).setErr(err).setExpandAtFiles(false).execute(args);
     } catch (OutOfMemoryError e) {
       err.println(
           "Out of memory: loading takes about 2 KB a statement; give java more, as in java -Xmx2g -jar bylaw.jar");
@@ -79,12 +75,9 @@ public final class Bylaw {
   private static LoadedPolicies load(PolicyLoader loader, List<Path> paths) {
     LoadedPolicies engine = loader.load();
     if (engine.policies().policies().isEmpty() && engine.policies().toolPolicies().isEmpty()) {
-      Position position = new Position(paths.get(0).toString(), 0, 0);
-      throw new PolicyLoadException(
-          List.of(
-              new Problem(
-                  position,
-                  "no policy was found; in an application.yml they stand under policy.policies and policy.tools")));
+      throw failure(
+          paths.get(0).toString(),
+          "no policy was found; in an application.yml they stand under policy.policies and policy.tools");
     }
     return engine;
   }
@@ -93,6 +86,11 @@ public final class Bylaw {
     PolicyLoader loader = new PolicyLoader();
     paths.forEach(loader::add);
     return loader;
+  }
+
+  /** An error of a whole input, which ends the command. */
+  static PolicyLoadException failure(String source, String message) {
+    return new PolicyLoadException(List.of(new Problem(new Position(source, 0, 0), message)));
   }
 
   static String count(long number, String one, String many) {

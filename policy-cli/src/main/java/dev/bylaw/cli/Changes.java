@@ -44,13 +44,10 @@ final class Changes {
     int wider = print(out, "Widened", widened);
     int narrower = print(out, "Narrowed", narrowed);
     int doubtful = print(out, "Unsure", unsure);
-    out.printf(
-        "%s: %d widened, %d narrowed, %d unsure%s%n",
-        Bylaw.count(calls, "call", "calls"),
-        wider,
-        narrower,
-        doubtful,
-        skipped == 0 ? "" : "; " + Bylaw.count(skipped, "line holds", "lines hold") + " no call");
+    String all = Bylaw.count(calls, "call", "calls");
+    String rest =
+        skipped == 0 ? "" : "; " + Bylaw.count(skipped, "line holds", "lines hold") + " no call";
+    out.printf("%s: %d widened, %d narrowed, %d unsure%s%n", all, wider, narrower, doubtful, rest);
     return calls > 0 && wider + narrower + doubtful == 0;
   }
 

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -33,6 +34,7 @@ final class DecideCommand implements Callable<Integer> {
   private final InputStream in;
   private final PrintWriter out;
   private final PrintWriter err;
+  private final CaseClock clock = new CaseClock(InstantSource.system());
 
   @Parameters(
       arity = "1..*",
@@ -53,21 +55,17 @@ final class DecideCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    CaseClock clock = new CaseClock(InstantSource.system());
+
     PolicyEngine engine = Bylaw.load(paths, clock);
     JsonMapper json = JsonMapper.shared();
-    Lines.each(
-        in,
-        INPUT,
-        out,
-        (line, number) ->
-            out.println(json.writeValueAsString(answer(engine, clock, line, number))));
+    ObjIntConsumer<String> reply =
+        (line, number) -> out.println(json.writeValueAsString(answer(engine, line, number)));
+    Lines.each(in, INPUT, out, reply);
     return status;
   }
 
   /** A line that cannot be read is denied, so that answers and calls stay in step. */
-  private Map<String, @Nullable Object> answer(
-      PolicyEngine engine, CaseClock clock, String line, int number) {
+  private Map<String, @Nullable Object> answer(PolicyEngine engine, String line, int number) {
     CaseReader reader = new CaseReader();
     Case call = reader.line(INPUT, number, line).orElse(null);
     Map<String, @Nullable Object> json = new LinkedHashMap<>();

@@ -86,10 +86,7 @@ final class DiffCommand implements Callable<Integer> {
   private void replayLines(InputStream lines, String name) {
     Replay replay = new Replay();
     Lines.each(
-        lines,
-        name,
-        out,
-        (line, number) -> reader.logLine(name, number, line).ifPresent(replay::compare));
+        lines, name, out, (line, at) -> reader.logLine(name, at, line).ifPresent(replay::compare));
   }
 
   /** Both versions, freshly loaded, with limiters that the same calls drain. */

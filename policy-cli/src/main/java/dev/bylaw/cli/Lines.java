@@ -1,14 +1,10 @@
 package dev.bylaw.cli;
 
-import dev.bylaw.load.PolicyLoadException;
-import dev.bylaw.model.Position;
-import dev.bylaw.model.Problem;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.charset.CharacterCodingException;
-import java.util.List;
 import java.util.function.ObjIntConsumer;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
@@ -36,10 +32,7 @@ final class Lines {
     } catch (IOException e) {
       String cause =
           e instanceof CharacterCodingException ? "its encoding is not UTF-8" : e.toString();
-      throw new PolicyLoadException(
-          List.of(
-              new Problem(
-                  new Position(name, 0, 0), "cannot be read past line " + number + ": " + cause)));
+      throw Bylaw.failure(name, "cannot be read past line " + number + ": " + cause);
     }
   }
 }

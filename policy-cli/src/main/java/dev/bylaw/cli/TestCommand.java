@@ -1,6 +1,7 @@
 package dev.bylaw.cli;
 
 import dev.bylaw.load.PolicyLoadException;
+import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.suite.CaseReader;
 import dev.bylaw.suite.CaseResult;
 import dev.bylaw.suite.SuiteRunner;
@@ -43,10 +44,8 @@ final class TestCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    SuiteRunner runner =
-        policies.isEmpty()
-            ? new SuiteRunner()
-            : new SuiteRunner(Bylaw.loaderOf(policies).tolerateFirstMatch());
+    PolicyLoader loader = Bylaw.loaderOf(policies).tolerateFirstMatch();
+    SuiteRunner runner = policies.isEmpty() ? new SuiteRunner() : new SuiteRunner(loader);
     CaseReader reader = new CaseReader();
     for (Path path : paths) {
       reader.suitesUnder(path).forEach(suite -> run(runner, suite));

@@ -93,9 +93,8 @@ public final class Route {
 
   /** Whether some request may belong to both. */
   public boolean overlaps(Route other) {
-    return (methods.isEmpty()
-            || other.methods.isEmpty()
-            || !Collections.disjoint(methods, other.methods))
+    boolean anyMethod = methods.isEmpty() || other.methods.isEmpty();
+    return (anyMethod || !Collections.disjoint(methods, other.methods))
         && path.overlaps(other.path, new Work());
   }
 

@@ -65,9 +65,7 @@ public final class LoadedPolicies extends ForwardingEngine {
     return configured.loader().files();
   }
 
-  /**
-   * Returns a version that can take stored policies, within this ceiling. It must have none yet.
-   */
+  /** Returns a version that takes stored policies within this ceiling. It must have none yet. */
   public LoadedPolicies withCeiling(TenantBounds ceiling) {
     Assert.state(stored.isEmpty(), "Set the ceiling before any policy is stored");
     return new LoadedPolicies(configured, ceiling);
@@ -83,9 +81,8 @@ public final class LoadedPolicies extends ForwardingEngine {
    */
   public Policy check(String tenantId, PolicySource source, List<PolicySource> others) {
     Problems problems = new Problems();
-    return PolicyLoadException.unlessFailed(
-        compiler().check(tenantId, source.toText(), PolicySource.texts(others), problems),
-        problems);
+    Policy own = compiler().check(tenantId, source.toText(), PolicySource.texts(others), problems);
+    return PolicyLoadException.unlessFailed(own, problems);
   }
 
   /**
@@ -102,9 +99,7 @@ public final class LoadedPolicies extends ForwardingEngine {
         tenantId, PolicyLoadException.unlessFailed(group, problems), ceiling());
   }
 
-  /**
-   * Returns a version in which these replace their tenants' stored policies. It compiles nothing.
-   */
+  /** Returns a version where these replace their tenants' stored policies. It compiles nothing. */
   public LoadedPolicies with(Collection<TenantPolicies> changes) {
     Map<String, TenantPolicies> next = new HashMap<>(stored);
     Map<String, PolicyGroup> groups = new HashMap<>();

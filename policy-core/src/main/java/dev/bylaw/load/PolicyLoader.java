@@ -7,6 +7,7 @@ import dev.bylaw.internal.compile.Locations;
 import dev.bylaw.internal.compile.PolicyCompiler;
 import dev.bylaw.internal.compile.Sources;
 import dev.bylaw.internal.compile.StandInStore;
+import dev.bylaw.internal.engine.Engine;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.load.LoadedPolicies.Configured;
 import dev.bylaw.load.spi.ConfigurationFormat;
@@ -195,10 +196,8 @@ public final class PolicyLoader {
     if (before != null && before.texts().equals(read.digest()) && problems.errorCount() == 0) {
       return before;
     }
-    return new Configured(
-        this,
-        read.digest(),
-        PolicyLoadException.unlessFailed(compiler().compile(read, problems), problems));
+    Engine engine = PolicyLoadException.unlessFailed(compiler().compile(read, problems), problems);
+    return new Configured(this, read.digest(), engine);
   }
 
   PolicyCompiler compiler() {

@@ -21,9 +21,7 @@ import java.util.Collection;
 public final class PolicyVersions extends ForwardingEngine {
   private volatile InForce inForce;
 
-  /**
-   * The description is a copy that only this holder hands out, by which {@link #feeds} knows it.
-   */
+  /** Only this holder hands out its copy of the description, by which {@link #feeds} knows it. */
   private record InForce(LoadedPolicies version, PolicySet description) {}
 
   /** Puts a first version in force. Later ones are read from where that one was. */

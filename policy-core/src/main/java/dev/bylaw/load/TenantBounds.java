@@ -28,10 +28,8 @@ public final class TenantBounds {
    */
   public static TenantBounds of(List<String> mayGrant, List<String> mayNotDeny) {
     Problems problems = new Problems();
-    return new TenantBounds(
-        PolicyLoadException.unlessFailed(
-            StoredCompiler.readBounds(mayGrant, mayNotDeny, problems), problems),
-        DEFAULT_MEMORY);
+    Bounds bounds = StoredCompiler.readBounds(mayGrant, mayNotDeny, problems);
+    return new TenantBounds(PolicyLoadException.unlessFailed(bounds, problems), DEFAULT_MEMORY);
   }
 
   /** Returns these bounds with another budget for each tenant's compiled policies than 16 MB. */

@@ -77,17 +77,9 @@ public final class ToolPolicyBuilder {
   /** Adds a violation. */
   public ToolPolicyBuilder violation(
       String id, String expression, ToolPolicy.Severity severity, String message) {
-    violations.add(
-        new TreeMap<>(
-            Map.of(
-                "id",
-                id,
-                "condition",
-                expression,
-                "severity",
-                severity.name(),
-                "message",
-                message)));
+    Map<String, Object> violation = new TreeMap<>(Map.of("id", id, "condition", expression));
+    violation.putAll(Map.of("severity", severity.name(), "message", message));
+    violations.add(violation);
     return this;
   }
 

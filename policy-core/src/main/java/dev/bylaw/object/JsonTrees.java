@@ -3,6 +3,8 @@ package dev.bylaw.object;
 import java.lang.reflect.Method;
 import java.util.AbstractList;
 import java.util.AbstractMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,7 @@ import org.springframework.util.ClassUtils;
  * Jackson 2 and 3 share these methods but no type, and an application may have either or both.
  */
 final class JsonTrees {
+  private final Class<?> type;
   private final Method kind;
   private final Method size;
   private final Method member;
@@ -24,6 +27,7 @@ final class JsonTrees {
 
   JsonTrees(Class<?> type) {
     Class<?> node = Objects.requireNonNull(nodeType(type));
+    this.type = type;
     this.kind = ClassUtils.getMethod(node, "getNodeType");
     this.size = ClassUtils.getMethod(node, "size");
     this.member = ClassUtils.getMethod(node, "get", String.class);
@@ -45,58 +49,49 @@ final class JsonTrees {
 
   @Nullable Object plain(@Nullable Object node) {
     return switch (String.valueOf(Member.call(kind, node))) {
-      case "OBJECT" -> new ObjectView(Objects.requireNonNull(node));
-      case "ARRAY" -> new ArrayView(Objects.requireNonNull(node));
+      case "OBJECT" -> asMap(Objects.requireNonNull(node));
+      case "ARRAY" -> asList(Objects.requireNonNull(node));
       case "NUMBER" -> Member.call(number, node);
       case "BOOLEAN" -> Member.call(flag, node);
       case "NULL", "MISSING" -> null;
-      case "POJO" ->
-          ObjectReader.plain(
-              Member.call(
-                  ClassUtils.getMethod(Objects.requireNonNull(node).getClass(), "getPojo"), node));
+      case "POJO" -> ObjectReader.plain(Member.call(ClassUtils.getMethod(type, "getPojo"), node));
       default -> Member.call(text, node);
     };
   }
 
-  private final class ObjectView extends AbstractMap<String, Object> {
-    private final Object node;
+  private Map<String, Object> asMap(Object node) {
+    return new AbstractMap<>() {
 
-    ObjectView(Object node) {
-      this.node = node;
-    }
+      @Override
+      public @Nullable Object get(Object key) {
+        return key instanceof String ? Member.call(member, node, key) : null;
+      }
 
-    @Override
-    public @Nullable Object get(Object key) {
-      return key instanceof String ? Member.call(member, node, key) : null;
-    }
+      @Override
+      public boolean containsKey(Object key) {
+        return get(key) != null;
+      }
 
-    @Override
-    public boolean containsKey(Object key) {
-      return get(key) != null;
-    }
-
-    @Override
-    @SuppressWarnings("unchecked")
-    public Set<Entry<String, Object>> entrySet() {
-      return (Set<Entry<String, Object>>) Objects.requireNonNull(Member.call(properties, node));
-    }
+      @Override
+      @SuppressWarnings("unchecked")
+      public Set<Entry<String, Object>> entrySet() {
+        return (Set<Entry<String, Object>>) Objects.requireNonNull(Member.call(properties, node));
+      }
+    };
   }
 
-  private final class ArrayView extends AbstractList<Object> {
-    private final Object node;
+  private List<Object> asList(Object node) {
+    return new AbstractList<>() {
 
-    ArrayView(Object node) {
-      this.node = node;
-    }
+      @Override
+      public Object get(int index) {
+        return Objects.requireNonNull(Member.call(item, node, Objects.checkIndex(index, size())));
+      }
 
-    @Override
-    public Object get(int index) {
-      return Objects.requireNonNull(Member.call(item, node, Objects.checkIndex(index, size())));
-    }
-
-    @Override
-    public int size() {
-      return (Integer) Objects.requireNonNull(Member.call(size, node));
-    }
+      @Override
+      public int size() {
+        return (Integer) Objects.requireNonNull(Member.call(size, node));
+      }
+    };
   }
 }

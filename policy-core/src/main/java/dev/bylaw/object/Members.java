@@ -99,15 +99,11 @@ final class Members {
       if (!Modifier.isStatic(field.getModifiers())
           && isData(field.getDeclaringClass())
           && field.trySetAccessible()) {
+        String name = field.getName();
         // A field that Hibernate has enhanced is loaded only by the reader that it generates.
-        Method loader =
-            ClassUtils.getMethodIfAvailable(type, "$$_hibernate_read_" + field.getName());
-        members.merge(
-            field.getName(),
-            loader != null
-                ? getter(field.getName(), loader, type)
-                : new Member(field.getName(), field),
-            (ofSubclass, hidden) -> ofSubclass);
+        Method loader = ClassUtils.getMethodIfAvailable(type, "$$_hibernate_read_" + name);
+        Member member = loader != null ? getter(name, loader, type) : new Member(name, field);
+        members.merge(name, member, (ofSubclass, hidden) -> ofSubclass);
       }
     }
     List<Method> methods = getters(type);
@@ -150,12 +146,9 @@ final class Members {
   private static List<Method> getters(Class<?> type) {
     Map<String, Method> getters = new HashMap<>();
     for (Class<?> owner : ObjectReader.supertypesOf(type)) {
-      if (isData(owner)) {
-        for (Method method : owner.getDeclaredMethods()) {
-          if (mayBeGetter(method)) {
-            getters.merge(
-                method.getName(), method, (first, other) -> first.isBridge() ? other : first);
-          }
+      for (Method method : isData(owner) ? owner.getDeclaredMethods() : new Method[0]) {
+        if (mayBeGetter(method)) {
+          getters.merge(method.getName(), method, (first, next) -> first.isBridge() ? next : first);
         }
       }
     }
@@ -184,10 +177,9 @@ final class Members {
   }
 
   private static Member getter(String name, Method method, Class<?> type) {
-    return new Member(
-        name,
-        method.trySetAccessible()
-            ? method
-            : ClassUtils.getPubliclyAccessibleMethodIfPossible(method, type));
+    if (method.trySetAccessible()) {
+      return new Member(name, method);
+    }
+    return new Member(name, ClassUtils.getPubliclyAccessibleMethodIfPossible(method, type));
   }
 }

@@ -48,12 +48,8 @@ public final class ObjectReader {
 
   /** Takes off what only wraps a value: an {@code Optional}, a JSON node, an authorizing proxy. */
   public static @Nullable Object plain(@Nullable Object value) {
-    return value == null
-            || value instanceof String
-            || value instanceof Number
-            || value instanceof Boolean
-        ? value
-        : UNWRAPPERS.get(value.getClass()).apply(value);
+    boolean single = value instanceof String || value instanceof Number || value instanceof Boolean;
+    return value == null || single ? value : UNWRAPPERS.get(value.getClass()).apply(value);
   }
 
   /**
@@ -88,13 +84,11 @@ public final class ObjectReader {
   public static Map<String, @Nullable Object> properties(Object target) {
     Object real = unproxied(target);
     Map<String, @Nullable Object> properties = new TreeMap<>();
-    Members.of(real.getClass())
-        .forEach(
-            (name, member) -> {
-              if (name.equals(member.name())) {
-                properties.put(name, plain(member.read(real)));
-              }
-            });
+    for (Map.Entry<String, Member> entry : Members.of(real.getClass()).entrySet()) {
+      if (entry.getKey().equals(entry.getValue().name())) {
+        properties.put(entry.getKey(), plain(entry.getValue().read(real)));
+      }
+    }
     return properties;
   }
 

@@ -9,6 +9,7 @@ import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.model.Position;
 import dev.bylaw.model.Problem;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -78,18 +79,15 @@ public final class CaseReader {
   }
 
   private @Nullable Case find(String source, int number, String line) {
-    int start =
-        line.stripLeading().startsWith("{")
-            ? 0
-            : line.contains("policy.audit") ? line.indexOf(RECORD_START) : -1;
+    int afterPrefix = line.contains("policy.audit") ? line.indexOf(RECORD_START) : -1;
+    int start = line.stripLeading().startsWith("{") ? 0 : afterPrefix;
     if (start < 0) {
       return null;
     }
     Node.Mapping json = parse(source, number, line.substring(start), NOT_ONE).mapping("a call");
     if (json.get("message") instanceof Node.Scalar message) {
-      return message.value().startsWith(RECORD_START)
-          ? find(source, number, message.value())
-          : null;
+      String text = message.value();
+      return text.startsWith(RECORD_START) ? find(source, number, text) : null;
     }
     if (json.get("repeated") != null) {
       return null;
@@ -97,11 +95,8 @@ public final class CaseReader {
     if (json.get("outcome") == null) {
       return json.get("approval") != null ? null : syntax.read(json, false);
     }
-    List<Node.Entry> call =
-        json.entries().stream()
-            .filter(
-                entry -> entry.key().equals("time") || CaseSyntax.CALL_KEYS.contains(entry.key()))
-            .toList();
+    List<Node.Entry> call = new ArrayList<>(json.entries());
+    call.removeIf(it -> !it.key().equals("time") && !CaseSyntax.CALL_KEYS.contains(it.key()));
     return syntax.read(new Node.Mapping(call, json.position()), true);
   }
 

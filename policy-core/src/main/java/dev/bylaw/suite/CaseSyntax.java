@@ -116,35 +116,29 @@ final class CaseSyntax {
       return Request.builder(parts[0], parts[1]).remoteIp(LOOPBACK).build();
     }
     Fields fields = new Fields(node, "a request", REQUEST_KEYS, problems);
-    Request.Builder request =
-        Request.builder(
-                fields.optional("method", Node::word, "GET"),
-                unlessReported(fields.required("path", Node::text)))
-            .remoteIp(fields.optional("remoteIp", Node::text, LOOPBACK));
+    String method = fields.optional("method", Node::word, "GET");
+    String path = unlessReported(fields.required("path", Node::text));
+    Request.Builder request = Request.builder(method, path);
+    request.remoteIp(fields.optional("remoteIp", Node::text, LOOPBACK));
     eachValue(fields, "headers", request::header);
     eachValue(fields, "cookies", request::cookie);
-    data(fields, "attributes")
-        .forEach(
-            (name, value) ->
-                Optional.ofNullable(value).ifPresent(present -> request.attribute(name, present)));
+    Map<String, @Nullable Object> attributes = data(fields, "attributes");
+    attributes.forEach(
+        (name, it) -> Optional.ofNullable(it).ifPresent(value -> request.attribute(name, value)));
     return request.build();
   }
 
   private static void eachValue(Fields fields, String key, BiConsumer<String, String> consumer) {
-    for (Node.Entry entry :
-        fields.optional(
-            key, node -> node.mapping("'" + key + "'").entries(), List.<Node.Entry>of())) {
+    List<Node.Entry> entries =
+        fields.optional(key, node -> node.mapping("'" + key + "'").entries(), List.of());
+    for (Node.Entry entry : entries) {
       entry.value().items().forEach(value -> consumer.accept(entry.key(), value.text()));
     }
   }
 
   private ToolCall tool(Node node, PolicyPrincipal principal) {
-    Fields fields =
-        new Fields(
-            withoutNulls(node, List.of("command", "riskLevel", "arguments", "metadata")),
-            "a tool call",
-            TOOL_KEYS,
-            problems);
+    Node present = withoutNulls(node, List.of("command", "riskLevel", "arguments", "metadata"));
+    Fields fields = new Fields(present, "a tool call", TOOL_KEYS, problems);
     ToolCall.Sender usual =
         new ToolCall.Sender("test", Objects.requireNonNullElse(principal.id(), "tester"));
     return new ToolCall(
@@ -152,15 +146,16 @@ final class CaseSyntax {
         // Without a name, this is the call that the language says is denied.
         fields.optional("toolName", Node::text, ""),
         fields.optional("sender", value -> sender(value, usual), usual),
-        fields.optional(
-            "command",
-            value ->
-                value instanceof Node.Scalar
-                    ? value.text()
-                    : value.items().stream().map(Node::text).toList()),
+        fields.optional("command", CaseSyntax::command),
         fields.optional("riskLevel", value -> value.oneOf(RiskLevel.class, "risk level")),
         data(fields, "arguments"),
         data(fields, "metadata"));
+  }
+
+  private static Object command(Node node) {
+    return node instanceof Node.Scalar
+        ? node.text()
+        : node.items().stream().map(Node::text).toList();
   }
 
   private ToolCall.Sender sender(Node node, ToolCall.Sender usual) {
@@ -189,15 +184,13 @@ final class CaseSyntax {
   }
 
   /** Programs that write calls as JSON often spell an optional value that is absent as null. */
-  private static Node withoutNulls(Node node, List<String> optionalKeys) {
+  private static Node withoutNulls(Node node, List<String> optional) {
     if (!(node instanceof Node.Mapping mapping)) {
       return node;
     }
     List<Node.Entry> entries = new ArrayList<>(mapping.entries());
     entries.removeIf(
-        entry ->
-            entry.value() instanceof Node.Empty
-                && optionalKeys.contains(Fields.camelCase(entry.key())));
+        it -> it.value() instanceof Node.Empty && optional.contains(Fields.camelCase(it.key())));
     return new Node.Mapping(entries, mapping.position());
   }
 
@@ -205,9 +198,8 @@ final class CaseSyntax {
     try {
       return Instant.parse(node.text());
     } catch (DateTimeException e) {
-      throw node.error(
-          "expected an instant such as 2027-01-31T09:00:00Z, but found "
-              + Messages.quote(node.text()));
+      String found = Messages.quote(node.text());
+      throw node.error("expected an instant such as 2027-01-31T09:00:00Z, but found " + found);
     }
   }
 
@@ -216,9 +208,8 @@ final class CaseSyntax {
     if (call instanceof Action action) {
       what = action.name();
     } else if (call instanceof ToolCall tool) {
-      what =
-          tool.toolName()
-              + (tool.command() instanceof String command ? " " + Messages.quote(command) : "");
+      String command = tool.command() instanceof String line ? " " + Messages.quote(line) : "";
+      what = tool.toolName() + command;
     }
     return Messages.shorten(what)
         + (principal.id() == null ? "" : " as " + Messages.shorten(principal.id()));

@@ -57,17 +57,13 @@ final class Coverage {
 
   private void add(Label label, Position position) {
     List<Item> namesakes = watched.computeIfAbsent(label, key -> new ArrayList<>());
-    Item item =
-        new Item(
-            new Problem(position, "no case reaches " + label.policy() + "/" + label.rule()),
-            namesakes.size());
+    String message = "no case reaches " + label.policy() + "/" + label.rule();
+    Item item = new Item(new Problem(position, message), namesakes.size());
     namesakes.add(item);
     all.add(item);
   }
 
-  /**
-   * An explanation lists all of a policy's statements in their order, which tells namesakes apart.
-   */
+  /** An explanation lists all of a policy's statements in order, which tells namesakes apart. */
   void note(Call call, List<Explanation.Step> steps) {
     Map<Label, Integer> seen = new HashMap<>();
     for (Explanation.Step step : steps) {

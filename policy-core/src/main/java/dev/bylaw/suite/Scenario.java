@@ -55,9 +55,7 @@ record Scenario(
   private static Scenario read(Node node, Resource file, Problems problems) {
     Fields fields = new Fields(node, "a scenario", KEYS, problems);
     Sources sources = new Sources();
-    for (Path path : fields.list("locations", location -> resolve(location, file))) {
-      sources.addPath(path);
-    }
+    fields.list("locations", location -> resolve(location, file)).forEach(sources::addPath);
     Node inline = fields.optional("policy", Function.identity());
     if (inline != null && !(inline instanceof Node.Mapping none && none.entries().isEmpty())) {
       sources.addDocument(inline);

@@ -82,18 +82,14 @@ public final class SuiteRunner {
     Sources sources = scenario.sources();
     if (sources == null) {
       if (policies == null) {
-        throw new PolicyLoadException(
-            List.of(
-                new Problem(
-                    scenario.position(),
-                    "the scenario needs 'policy' or 'locations', or the command --policies")));
+        String message = "the scenario needs 'policy' or 'locations', or the command --policies";
+        throw new PolicyLoadException(List.of(new Problem(scenario.position(), message)));
       }
       return policies.sandbox(clock).tolerateFirstMatch().load();
     }
     List<PolicyExtension> extensions = policies == null ? List.of() : policies.extensions();
-    PolicyCompiler compiler =
-        new PolicyCompiler(
-            extensions, clock, new StandInStore(new LocalRateLimitStore(clock)), false);
+    StandInStore store = new StandInStore(new LocalRateLimitStore(clock));
+    PolicyCompiler compiler = new PolicyCompiler(extensions, clock, store, false);
     Problems problems = new Problems(Problems.Slip.FIRST_MATCH);
     PolicyEngine engine = compiler.compile(sources.read(problems), problems);
     if (engine == null) {

@@ -25,6 +25,8 @@ import org.springframework.core.io.FileSystemResource;
  */
 final class ApplicationFiles {
   private static final String NAME = "(?i)application(-.+)?\\.ya?ml";
+  private static final String NO_FORMAT =
+      "this is an application's configuration; add dev.bylaw:policy-spring-config to read it, or rename it if it is a plain policy file";
   private static final List<String> POLICY_KEYS =
       List.of("statements", "rules", "violations", "policies", "tools");
 
@@ -75,11 +77,7 @@ final class ApplicationFiles {
   private static ConfigurationFormat format(Path file) {
     return ServiceLoader.load(ConfigurationFormat.class, ApplicationFiles.class.getClassLoader())
         .findFirst()
-        .orElseThrow(
-            () ->
-                new InvalidInput(
-                    new Position(file.toString(), 0, 0),
-                    "this is an application's configuration; add dev.bylaw:policy-spring-config to read it, or rename it if it is a plain policy file"));
+        .orElseThrow(() -> new InvalidInput(new Position(file.toString(), 0, 0), NO_FORMAT));
   }
 
   private record Found(
@@ -95,9 +93,7 @@ final class ApplicationFiles {
 
     private static void flatten(String key, Node node, Map<String, Object> properties) {
       if (node instanceof Node.Mapping mapping) {
-        mapping
-            .entries()
-            .forEach(entry -> flatten(key + "." + entry.key(), entry.value(), properties));
+        mapping.entries().forEach(it -> flatten(key + "." + it.key(), it.value(), properties));
       } else if (node.items().stream().allMatch(Node.Scalar.class::isInstance)) {
         properties.put(key, node.items().stream().map(Node::text).collect(Collectors.joining(",")));
       }
@@ -110,10 +106,8 @@ final class ApplicationFiles {
 
     @Override
     public void load(List<String> settings, UnaryOperator<String> placeholders, boolean active) {
-      problems.run(
-          () ->
-              target.addConfiguration(
-                  new ConfigurationDocument(root, settings), placeholders, active));
+      ConfigurationDocument document = new ConfigurationDocument(root, settings);
+      problems.run(() -> target.addConfiguration(document, placeholders, active));
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.bylaw.internal.compile;
 
+import static org.springframework.util.ResourceUtils.JAR_URL_SEPARATOR;
+
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
@@ -11,7 +13,6 @@ import java.util.List;
 import java.util.Set;
 import org.springframework.core.io.Resource;
 import org.springframework.util.ClassUtils;
-import org.springframework.util.ResourceUtils;
 import org.springframework.util.StringUtils;
 
 /**
@@ -33,7 +34,7 @@ final class ClassPathRoots {
     }
     String classPath = System.getProperty("java.class.path", "");
     if (!classPath.contains(File.pathSeparator)) {
-      own.add(rootOf("jar:" + Path.of(classPath).toUri() + ResourceUtils.JAR_URL_SEPARATOR));
+      own.add(rootOf("jar:" + Path.of(classPath).toUri() + JAR_URL_SEPARATOR));
     }
   }
 
@@ -56,15 +57,11 @@ final class ClassPathRoots {
   /** The jar that holds what the URL names, or else {@link #FOLDER}. */
   private static String rootOf(String url) {
     int library = url.lastIndexOf("-INF/lib/");
-    int end =
-        library >= 0
-            ? url.indexOf(".jar", library)
-            : url.lastIndexOf(ResourceUtils.JAR_URL_SEPARATOR);
+    int end = library >= 0 ? url.indexOf(".jar", library) : url.lastIndexOf(JAR_URL_SEPARATOR);
     if (end < 0 || (library < 0 && url.contains("-INF/classes"))) {
       return FOLDER;
     }
-    return StringUtils.cleanPath(
-        StringUtils.uriDecode(url.substring(0, end), StandardCharsets.UTF_8)
-            .replaceFirst(":/+", ":/"));
+    String jar = StringUtils.uriDecode(url.substring(0, end), StandardCharsets.UTF_8);
+    return StringUtils.cleanPath(jar.replaceFirst(":/+", ":/"));
   }
 }

@@ -33,18 +33,17 @@ public record ConfigurationDocument(Node.Mapping root, List<String> settings) {
   /** Flat properties. They have no lines, so each is its own place in errors. */
   public static ConfigurationDocument of(String name, Map<String, String> properties) {
     List<Node.Entry> entries = new ArrayList<>();
-    properties.forEach(
-        (key, value) -> {
-          Position position = new Position(name + " (" + key + ")", 0, 0);
-          // Flattening turns {}, [] and null all into "", so it cannot be told what was meant.
-          Node node =
-              value.isEmpty()
-                  ? new Node.Empty(position)
-                  : value.equals("{}")
-                      ? new Node.Mapping(List.of(), position)
-                      : new Node.Scalar(value, false, position);
-          entries.add(new Node.Entry(key, position, node));
-        });
+    for (Map.Entry<String, String> property : properties.entrySet()) {
+      Position position = new Position(name + " (" + property.getKey() + ")", 0, 0);
+      // Flattening turns {}, [] and null all into "", so it cannot be told what was meant.
+      Node node =
+          switch (property.getValue()) {
+            case "" -> new Node.Empty(position);
+            case "{}" -> new Node.Mapping(List.of(), position);
+            default -> new Node.Scalar(property.getValue(), false, position);
+          };
+      entries.add(new Node.Entry(property.getKey(), position, node));
+    }
     return new ConfigurationDocument(
         new Node.Mapping(entries, new Position(name, 0, 0)), List.of());
   }
@@ -99,17 +98,15 @@ public record ConfigurationDocument(Node.Mapping root, List<String> settings) {
       String resolved = placeholders.apply(scalar.value());
       if (resolved.isBlank()) {
         // An empty secret would equal the header that nobody sent.
-        problems.error(
-            scalar.position(),
-            Messages.quote(scalar.value()) + " resolves to nothing; give it a value");
+        String message = Messages.quote(scalar.value()) + " resolves to nothing; give it a value";
+        problems.error(scalar.position(), message);
         return scalar;
       }
       return new Node.Scalar(resolved, scalar.bare(), scalar.position(), scalar.value());
     } catch (RuntimeException e) {
+      String cause = Messages.shorten(String.valueOf(e.getMessage()));
       problems.error(
-          scalar.position(),
-          Messages.shorten(String.valueOf(e.getMessage()))
-              + "; set it, or give a default as in ${name:default}");
+          scalar.position(), cause + "; set it, or give a default as in ${name:default}");
       return scalar;
     }
   }

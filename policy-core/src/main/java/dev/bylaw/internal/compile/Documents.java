@@ -50,21 +50,18 @@ public final class Documents {
   /** Adds one policy, one tool policy, or a tree of them with or without its root. */
   void add(Node document) {
     Node.Mapping all = document.mapping("a policy, a tool policy, or 'policies' and 'tools'");
-    Node.Mapping mapping =
-        new Node.Mapping(
-            all.entries().stream().filter(entry -> !entry.key().equals("$schema")).toList(),
-            all.position());
+    List<Node.Entry> own =
+        all.entries().stream().filter(it -> !it.key().equals("$schema")).toList();
+    Node.Mapping mapping = new Node.Mapping(own, all.position());
     if (mapping.get("policy") != null) {
       new Fields(mapping, "a policy file", List.of("policy"), problems)
           .optional("policy", tree -> addTree(tree, TREE_KEYS));
     } else if (hasKeyLike(mapping, TREE_KEYS) && mapping.get("id") == null) {
       addTree(mapping, TREE_KEYS);
     } else {
-      boolean tool =
-          !hasKeyLike(mapping, List.of("statements"))
-              && hasKeyLike(
-                  mapping,
-                  ToolPolicyReader.POLICY_KEYS.subList(1, ToolPolicyReader.POLICY_KEYS.size()));
+      List<String> keys = ToolPolicyReader.POLICY_KEYS;
+      List<String> besideId = keys.subList(1, keys.size());
+      boolean tool = !hasKeyLike(mapping, List.of("statements")) && hasKeyLike(mapping, besideId);
       (tool ? toolPolicies : policies).add(mapping);
     }
   }

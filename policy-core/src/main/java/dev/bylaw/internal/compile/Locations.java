@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.core.io.Resource;
 
@@ -104,10 +103,9 @@ public final class Locations {
   private void checkMayBeEmpty(String written, Problems problems) {
     Position position = new Position(written, 0, 0);
     if (!written.startsWith(OPTIONAL)) {
-      problems.error(
-          position,
-          "no policy file is at this location; add one, correct %s, or write optional:%s"
-              .formatted(setting.name(), written));
+      String message =
+          "no policy file is at this location; add one, correct %s, or write optional:%s";
+      problems.error(position, message.formatted(setting.name(), written));
     } else if (filled.contains(written)) {
       String folderOrFile =
           bare(written).replace("classpath*:", "classpath:").replaceFirst("[^/:]*\\*.*", "");
@@ -132,10 +130,8 @@ public final class Locations {
    * without it less is allowed. An identical copy among the loaded files stands for it.
    */
   private void reportLeftOut(List<Expected> leftOut, List<Resource> loaded, Problems problems) {
-    Set<String> copies =
-        loaded.stream()
-            .map(file -> problems.attempt(() -> SourceText.read(file).text()))
-            .collect(Collectors.toSet());
+    Set<String> copies = new HashSet<>();
+    loaded.forEach(file -> problems.run(() -> copies.add(SourceText.read(file).text())));
     for (Expected one : leftOut) {
       SourceText text = problems.attempt(() -> SourceText.read(one.file()));
       if (text != null && !copies.contains(text.text())) {
@@ -175,9 +171,8 @@ public final class Locations {
     if (node instanceof Node.Mapping mapping) {
       return mapping.entries().stream()
           .anyMatch(
-              entry ->
-                  entry.key().toLowerCase(Locale.ROOT).contains("limiter")
-                      || mayRestrict(entry.value()));
+              it ->
+                  it.key().toLowerCase(Locale.ROOT).contains("limiter") || mayRestrict(it.value()));
     }
     return node instanceof Node.Sequence sequence
         ? sequence.values().stream().anyMatch(Locations::mayRestrict)

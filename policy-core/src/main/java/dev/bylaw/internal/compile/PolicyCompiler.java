@@ -75,12 +75,9 @@ public record PolicyCompiler(
     for (T policy : policies) {
       T first = seen.putIfAbsent(id.apply(policy), policy);
       if (first != null && !id.apply(policy).isEmpty()) {
-        problems.error(
-            position.apply(policy),
-            "the policy id "
-                + Messages.quote(id.apply(policy))
-                + " is repeated; it is first used at "
-                + position.apply(first));
+        String message = "the policy id %s is repeated; it is first used at %s";
+        String quoted = Messages.quote(id.apply(policy));
+        problems.error(position.apply(policy), message.formatted(quoted, position.apply(first)));
       }
     }
   }

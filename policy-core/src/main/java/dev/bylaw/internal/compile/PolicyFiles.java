@@ -38,10 +38,7 @@ final class PolicyFiles {
       return Files.notExists(path) ? List.of() : under(path);
     }
     String everywhere =
-        isSearched(location)
-            ? ResourcePatternResolver.CLASSPATH_ALL_URL_PREFIX
-                + location.substring(CLASSPATH.length())
-            : location;
+        isSearched(location) ? location.replaceFirst(CLASSPATH, "classpath*:") : location;
     boolean folder =
         !location.replaceFirst("^[a-z]+\\*:", "").contains("*") && !namesAFile(location);
     return policyFiles(
@@ -68,9 +65,8 @@ final class PolicyFiles {
 
   private static List<Resource> policyFiles(Resource[] resources) {
     return Arrays.stream(resources)
-        .filter(
-            file ->
-                POLICY_FILE.matcher(String.valueOf(file.getFilename())).matches() && file.exists())
+        .filter(file -> POLICY_FILE.matcher(String.valueOf(file.getFilename())).matches())
+        .filter(Resource::exists)
         .sorted(BY_NAME)
         .toList();
   }

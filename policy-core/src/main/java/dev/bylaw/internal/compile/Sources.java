@@ -146,13 +146,12 @@ public final class Sources {
   public static List<Resource> under(Path path) {
     Position position = new Position(path.toString(), 0, 0);
     try {
-      List<Resource> files = Files.exists(path) ? PolicyFiles.under(path) : List.of();
+      if (!Files.exists(path)) {
+        throw new InvalidInput(position, "there is no such file or folder");
+      }
+      List<Resource> files = PolicyFiles.under(path);
       if (files.isEmpty()) {
-        throw new InvalidInput(
-            position,
-            Files.exists(path)
-                ? "the folder has no YAML or JSON file"
-                : "there is no such file or folder");
+        throw new InvalidInput(position, "the folder has no YAML or JSON file");
       }
       return files;
     } catch (IOException | UncheckedIOException e) {

@@ -38,41 +38,26 @@ public record StoredCompiler(PolicyCompiler compiler, Bounds bounds, long mostBy
         limit -> {
           throw new IllegalStateException("Bounds have no limiters");
         };
-    PolicyReader reader =
-        new PolicyReader(
-            new PolicyCompiler(List.of(), InstantSource.system(), unused, false)
-                .newConditionReader(problems),
-            problems);
+    PolicyCompiler plain = new PolicyCompiler(List.of(), InstantSource.system(), unused, false);
+    PolicyReader reader = new PolicyReader(plain.newConditionReader(problems), problems);
     CheckedPolicy grantable = reader.read(allowing("may-grant", mayGrant));
     CheckedPolicy undeniable = reader.read(allowing("may-not-deny", mayNotDeny));
     return problems.errorCount() > 0 ? null : new Bounds(grantable, undeniable);
   }
 
   private static Node allowing(String name, List<String> actions) {
-    return Node.of(
-        Map.of(
-            "id",
-            name,
-            "statements",
-            actions.stream().map(action -> Map.of("action", action)).toList()),
-        new Position(name, 0, 0));
+    List<?> statements = actions.stream().map(action -> Map.of("action", action)).toList();
+    return Node.of(Map.of("id", name, "statements", statements), new Position(name, 0, 0));
   }
 
-  /**
-   * Compiles all of a tenant's policies, or returns null once every error is among the problems.
-   */
+  /** Compiles all of a tenant's policies; null once every error is among the problems. */
   public @Nullable PolicyGroup compile(
       String tenantId, List<SourceText> sources, Problems problems) {
     Allowance allowance = new Allowance(Math.max(mostBytes, MOST_BYTES_LOADED), Integer.MAX_VALUE);
-    List<CheckedPolicy> policies =
-        readAll(tenantId, sources, allowance, problems, problems).stream()
-            .map(bounds::confine)
-            .toList();
-    PolicyCompiler.uniqueIds(
-        policies.stream().map(CheckedPolicy::description).toList(),
-        Policy::id,
-        Policy::position,
-        problems);
+    List<CheckedPolicy> read = readAll(tenantId, sources, allowance, problems, problems);
+    List<CheckedPolicy> policies = read.stream().map(bounds::confine).toList();
+    List<Policy> described = policies.stream().map(CheckedPolicy::description).toList();
+    PolicyCompiler.uniqueIds(described, Policy::id, Policy::position, problems);
     Digest version = new Digest();
     sources.forEach(source -> version.add(source.text()));
     return problems.errorCount() > 0
@@ -94,9 +79,9 @@ public record StoredCompiler(PolicyCompiler compiler, Bounds bounds, long mostBy
       Problems excess = new Problems();
       readAll(tenantId, others, allowance, new Problems(), excess);
       for (Problem passed : excess.errors()) {
-        problems.error(
-            new Position(source.name(), 0, 0),
-            passed.message() + " (there is no room left for " + passed.position() + ")");
+        String message =
+            passed.message() + " (there is no room left for " + passed.position() + ")";
+        problems.error(new Position(source.name(), 0, 0), message);
       }
     }
     if (problems.errorCount() == 0) {
@@ -106,9 +91,7 @@ public record StoredCompiler(PolicyCompiler compiler, Bounds bounds, long mostBy
     return problems.errorCount() > 0 ? null : own.get(0).description();
   }
 
-  /**
-   * Each policy has a reader of its own, so that it weighs the same whatever was read before it.
-   */
+  /** Each policy has its own reader, so that it weighs the same whatever was read before it. */
   private List<CheckedPolicy> readAll(
       String tenantId,
       List<SourceText> sources,

@@ -23,9 +23,7 @@ public final class Digest {
     return this;
   }
 
-  /**
-   * Adds a tree piece by piece, since the text of a large one would be a second copy of its file.
-   */
+  /** Adds a tree piece by piece, since a large one's text would be a second copy of its file. */
   public Digest add(Node node) {
     if (node instanceof Node.Mapping mapping) {
       add("{" + mapping.entries().size());

@@ -59,11 +59,10 @@ public final class DottedKeys {
       }
     }
     List<Node.Entry> entries = new ArrayList<>();
-    children.forEach(
-        (step, group) ->
-            entries.add(
-                new Node.Entry(
-                    step, group.get(0).position(), nest(group, step, scalars, depth + 1))));
+    for (Map.Entry<String, List<Item>> child : children.entrySet()) {
+      Node value = nest(child.getValue(), child.getKey(), scalars, depth + 1);
+      entries.add(new Node.Entry(child.getKey(), child.getValue().get(0).position(), value));
+    }
     Position position = first.steps().isEmpty() ? first.value().position() : first.position();
     if (!entries.isEmpty() && entries.stream().allMatch(e -> INDEX.matcher(e.key()).matches())) {
       entries.sort(Comparator.comparingInt(entry -> Integer.parseInt(unbracket(entry.key()))));
@@ -75,9 +74,8 @@ public final class DottedKeys {
 
   private static void descend(Item item, Map<String, List<Item>> children) {
     List<String> steps = item.steps();
-    children
-        .computeIfAbsent(steps.get(0), step -> new ArrayList<>())
-        .add(new Item(steps.subList(1, steps.size()), item.position(), item.value()));
+    Item below = new Item(steps.subList(1, steps.size()), item.position(), item.value());
+    children.computeIfAbsent(steps.get(0), step -> new ArrayList<>()).add(below);
   }
 
   private static List<String> steps(Node.Entry entry) {

@@ -40,10 +40,8 @@ public final class Fields {
   private void accept(Node.Entry entry) {
     String key = camelCase(entry.key());
     if (!known.contains(key)) {
-      problems.error(
-          entry.position(),
-          Messages.suggest(
-              what + " has no key " + Messages.quote(entry.key()), entry.key(), known));
+      String unknown = what + " has no key " + Messages.quote(entry.key());
+      problems.error(entry.position(), Messages.suggest(unknown, entry.key(), known));
       Optional.ofNullable(Messages.closest(entry.key(), known)).ifPresent(explained::add);
     } else if (entry.value() instanceof Node.Empty) {
       problems.error(entry.position(), noValue(entry.key()));
@@ -62,14 +60,11 @@ public final class Fields {
     Node.Entry first = entries.get(0);
     if (entries.size() > 1) {
       String both = Messages.quote(first.key()) + " and " + Messages.quote(entries.get(1).key());
+      String combiner = what.equals("action") ? "a list" : "'bool'";
       throw new InvalidInput(
           entries.get(1).position(),
-          "one "
-              + what
-              + " has one type, but this has "
-              + both
-              + "; check the indentation, or combine them with "
-              + (what.equals("action") ? "a list" : "'bool'"));
+          "one %s has one type, but this has %s; check the indentation, or combine them with %s"
+              .formatted(what, both, combiner));
     }
     if (first.value() instanceof Node.Empty) {
       throw new InvalidInput(first.position(), noValue(first.key()));

@@ -4,29 +4,23 @@ import java.util.function.Function;
 
 /** Writes a node on one line. Digests rely on different trees giving different text. */
 final class FlowText {
-  private final StringBuilder out = new StringBuilder();
-
-  private final Function<Node.Scalar, String> spelling;
-
-  private FlowText(Function<Node.Scalar, String> spelling) {
-    this.spelling = spelling;
-  }
+  private FlowText() {}
 
   static String of(Node node, Function<Node.Scalar, String> spelling) {
-    FlowText text = new FlowText(spelling);
-    text.write(node);
-    return text.out.toString();
+    StringBuilder out = new StringBuilder();
+    write(node, spelling, out);
+    return out.toString();
   }
 
-  private void write(Node node) {
+  private static void write(Node node, Function<Node.Scalar, String> spelling, StringBuilder out) {
     String separator = "";
     if (node instanceof Node.Scalar scalar) {
-      write(spelling.apply(scalar));
+      write(spelling.apply(scalar), out);
     } else if (node instanceof Node.Sequence sequence) {
       out.append('[');
       for (Node item : sequence.values()) {
         out.append(separator);
-        write(item);
+        write(item, spelling, out);
         separator = ", ";
       }
       out.append(']');
@@ -34,9 +28,9 @@ final class FlowText {
       out.append('{');
       for (Node.Entry entry : mapping.entries()) {
         out.append(separator);
-        write(entry.key());
+        write(entry.key(), out);
         out.append(": ");
-        write(entry.value());
+        write(entry.value(), spelling, out);
         separator = ", ";
       }
       out.append('}');
@@ -45,7 +39,7 @@ final class FlowText {
     }
   }
 
-  private void write(String text) {
+  private static void write(String text, StringBuilder out) {
     boolean plain = !text.isEmpty();
     for (int i = 0; plain && i < text.length(); i++) {
       char c = text.charAt(i);

@@ -41,10 +41,9 @@ public final class JsonTree {
       }
       return documents;
     } catch (JacksonException e) {
-      throw new InvalidInput(
-          at(Objects.requireNonNullElse(e.getLocation(), parser.currentLocation())),
-          "this is not valid JSON: "
-              + Messages.shorten(e.getOriginalMessage().replaceFirst("(?s):? enable `.*", "")));
+      Position position = at(Objects.requireNonNullElse(e.getLocation(), parser.currentLocation()));
+      String cause = e.getOriginalMessage().replaceFirst("(?s):? enable `.*", "");
+      throw new InvalidInput(position, "this is not valid JSON: " + Messages.shorten(cause));
     }
   }
 

@@ -16,11 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class Problems {
   private static final int MOST = 1_000;
   private static final Comparator<Problem> BY_PLACE =
-      Comparator.comparing(
-          Problem::position,
-          Comparator.comparing(Position::source)
-              .thenComparingInt(Position::line)
-              .thenComparingInt(Position::column));
+      Comparator.comparing((Problem problem) -> problem.position().source())
+          .thenComparingInt(problem -> problem.position().line())
+          .thenComparingInt(problem -> problem.position().column());
 
   private final Set<Problem> errors = new LinkedHashSet<>();
   private final Set<Problem> warnings = new LinkedHashSet<>();
@@ -62,10 +60,9 @@ public final class Problems {
   /** Some editors save an accented letter as two characters, which no browser sends. */
   public void warnOfDecomposedText(Position position, String text) {
     if (!Normalizer.isNormalized(text, Normalizer.Form.NFC)) {
-      warn(
-          position,
-          Messages.quote(text)
-              + " has decomposed accents, and will not match the usual spelling; save it in Unicode's NFC form");
+      String message =
+          "%s has decomposed accents, and will not match the usual spelling; save it in Unicode's NFC form";
+      warn(position, message.formatted(Messages.quote(text)));
     }
   }
 

@@ -80,16 +80,16 @@ public record SourceText(String name, String text) {
   }
 
   private List<Node> documents(Limit limit, Predicate<String> isRead) {
-    limit.check(text.length(), new Position(name, 0, 0), "");
+    Position whole = new Position(name, 0, 0);
+    limit.check(text.length(), whole, "");
     if (text.indexOf('\0') >= 0) {
       throw new InvalidInput(
-          new Position(name, 0, 0),
+          whole,
           "the file holds NUL bytes, as UTF-16 without a byte order mark does; save it as UTF-8");
     }
     if (name.endsWith(".properties")) {
       throw new InvalidInput(
-          new Position(name, 0, 0),
-          "only Spring reads a .properties file; give a YAML or JSON file");
+          whole, "only Spring reads a .properties file; give a YAML or JSON file");
     }
     boolean json = name.toLowerCase(Locale.ROOT).endsWith(".json");
     return json ? JsonTree.parse(name, text, 1) : YamlTree.parse(name, text, limit, isRead);

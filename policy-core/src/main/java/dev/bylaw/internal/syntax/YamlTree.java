@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.Mark;
@@ -36,6 +37,7 @@ final class YamlTree {
   /** What an alias adds for each node that it repeats, since even a short one costs memory. */
   private static final int NODE_SIZE = 64;
 
+  private static final String QUOTE_THE_STAR = "; put a value that starts with * in quotes";
   private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
   /** An anchored node, with what each use adds to the file's size and depth, and its first slip. */
@@ -77,14 +79,7 @@ final class YamlTree {
     try {
       return tree.documents();
     } catch (MarkedYAMLException e) {
-      boolean noBreakSpace =
-          text.lines()
-              .skip(Math.max(0, e.getProblemMark().getLine() - 1))
-              .limit(2)
-              .anyMatch(line -> line.indexOf('\u00A0') >= 0);
-      throw new InvalidInput(
-          tree.at(e.getProblemMark()),
-          describe(e) + (noBreakSpace ? "; replace the no-break space here with a plain one" : ""));
+      throw new InvalidInput(tree.at(e.getProblemMark()), describe(e, text));
     } catch (ReaderException e) {
       int index = Math.max(0, text.indexOf(e.getCodePoint()));
       int line = (int) text.substring(0, index + 1).lines().count();
@@ -97,15 +92,17 @@ final class YamlTree {
     }
   }
 
-  private static String describe(MarkedYAMLException e) {
+  private static String describe(MarkedYAMLException e, String text) {
+    String message = "this is not valid YAML: " + Messages.shorten(e.getProblem());
     String context = e.getContext() == null ? "" : e.getContext();
-    String hint =
-        context.contains("alias")
-            ? "; put a value that starts with * in quotes"
-            : context.contains("flow")
-                ? "; inside [ ] or { }, quote a value with , { } [ ] or #"
-                : "";
-    return "this is not valid YAML: " + Messages.shorten(e.getProblem()) + hint;
+    if (context.contains("alias")) {
+      message += QUOTE_THE_STAR;
+    } else if (context.contains("flow")) {
+      message += "; inside [ ] or { }, quote a value with , { } [ ] or #";
+    }
+    Stream<String> near = text.lines().skip(Math.max(0, e.getProblemMark().getLine() - 1)).limit(2);
+    boolean noBreakSpace = near.anyMatch(line -> line.indexOf('\u00A0') >= 0);
+    return message + (noBreakSpace ? "; replace the no-break space here with a plain one" : "");
   }
 
   private void scanLines(String text) {
@@ -143,11 +140,8 @@ final class YamlTree {
     if (event instanceof AliasEvent) {
       Anchor anchor = anchors.get(event.getAnchor());
       if (anchor == null) {
-        throw new InvalidInput(
-            position,
-            "no anchor is named "
-                + Messages.quote(event.getAnchor())
-                + "; put a value that starts with * in quotes");
+        String alias = Messages.quote(event.getAnchor());
+        throw new InvalidInput(position, "no anchor is named " + alias + QUOTE_THE_STAR);
       }
       if (anchor.slip() != null) {
         refuse(anchor.slip());
@@ -171,13 +165,8 @@ final class YamlTree {
       parser.getEvent();
     }
     if (event.getAnchor() != null) {
-      anchors.put(
-          event.getAnchor(),
-          new Anchor(
-              node,
-              size - sizeBefore + NODE_SIZE * (nodes - nodesBefore),
-              deepest - depth,
-              unreadSlip));
+      long added = size - sizeBefore + NODE_SIZE * (nodes - nodesBefore);
+      anchors.put(event.getAnchor(), new Anchor(node, added, deepest - depth, unreadSlip));
     }
     unreadSlip = slipBefore != null ? slipBefore : unreadSlip;
     deepest = Math.max(deepest, deepestBefore);
@@ -210,12 +199,8 @@ final class YamlTree {
   /** To YAML, {@code ! hasRole('X')} is a tagged {@code hasRole('X')}: the opposite condition. */
   private void refuseTag(@Nullable String tag, Position position) {
     if (tag != null && !tag.equals(Tag.STR.getValue())) {
-      refuse(
-          new InvalidInput(
-              position,
-              "YAML reads "
-                  + Messages.quote(tag)
-                  + " as a tag; put a value that starts with ! in quotes"));
+      String message = "YAML reads %s as a tag; put a value that starts with ! in quotes";
+      refuse(new InvalidInput(position, message.formatted(Messages.quote(tag))));
     }
   }
 
@@ -237,12 +222,9 @@ final class YamlTree {
       next++;
     }
     if (line.startsWith("#{", next)) {
-      refuse(
-          new InvalidInput(
-              at(end),
-              "YAML takes the #{...} after "
-                  + Messages.quote(value)
-                  + " for a comment; put the whole value in quotes"));
+      String message =
+          "YAML takes the #{...} after %s for a comment; put the whole value in quotes";
+      refuse(new InvalidInput(at(end), message.formatted(Messages.quote(value))));
     }
   }
 
@@ -261,20 +243,15 @@ final class YamlTree {
       Node key = node(depth + 1);
       if (depth == 0) {
         unread =
-            key instanceof Node.Scalar own
-                && !own.value().equals("<<")
-                && !isRead.test(own.value());
+            key instanceof Node.Scalar it && !it.value().equals("<<") && !isRead.test(it.value());
       }
       Node value = node(depth + 1);
       unread &= depth > 0;
       if (key instanceof Node.Scalar scalar && scalar.bare() && scalar.value().equals("<<")) {
         merged.addAll(value.items());
       } else {
-        entries.add(
-            new Node.Entry(
-                unread && !(key instanceof Node.Scalar) ? key.flow() : key.text(),
-                key.position(),
-                value));
+        String text = unread && !(key instanceof Node.Scalar) ? key.flow() : key.text();
+        entries.add(new Node.Entry(text, key.position(), value));
       }
     }
     if (!merged.isEmpty()) {

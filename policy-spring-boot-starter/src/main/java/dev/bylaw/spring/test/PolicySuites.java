@@ -1,8 +1,6 @@
 package dev.bylaw.spring.test;
 
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.fail;
 import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
@@ -19,6 +17,7 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -82,7 +81,8 @@ public final class PolicySuites {
       }
       files.forEach(file -> tests.add(suite(runner, file)));
     }
-    tests.add(coverage(runner.unreached()));
+    List<Problem> unreached = runner.unreached();
+    tests.add(dynamicTest("every statement and rule is reached", () -> report(unreached)));
     return tests.stream();
   }
 
@@ -96,17 +96,16 @@ public final class PolicySuites {
   private static DynamicNode suite(SuiteRunner runner, Resource file) {
     String name = String.valueOf(file.getFilename());
     try {
-      return dynamicContainer(
-          name,
-          runner.run(file).stream()
-              .collect(groupingBy(CaseResult::scenario, LinkedHashMap::new, toList()))
-              .entrySet()
-              .stream()
-              .map(
-                  scenario ->
-                      dynamicContainer(
-                          scenario.getKey().isBlank() ? name : scenario.getKey(),
-                          scenario.getValue().stream().map(result -> test(name, result)))));
+      Map<String, List<DynamicNode>> scenarios = new LinkedHashMap<>();
+      for (CaseResult result : runner.run(file)) {
+        scenarios
+            .computeIfAbsent(result.scenario(), key -> new ArrayList<>())
+            .add(test(name, result));
+      }
+      List<DynamicNode> nodes = new ArrayList<>();
+      scenarios.forEach(
+          (own, tests) -> nodes.add(dynamicContainer(own.isBlank() ? name : own, tests)));
+      return dynamicContainer(name, nodes);
     } catch (PolicyLoadException e) {
       return dynamicTest(
           name, sourceOf(e.problems().get(0).position()), () -> fail(e.getMessage()));
@@ -116,30 +115,20 @@ public final class PolicySuites {
   /** The message repeats the name and the place, since build tools show only a test's number. */
   private static DynamicNode test(String file, CaseResult result) {
     Position position = result.position();
-    return dynamicTest(
-        "%s (%s:%d)".formatted(result.name(), file, position.line()),
-        sourceOf(position),
-        () -> {
-          if (!result.passed()) {
-            fail("%s: %s%n%s".formatted(position, result.name(), result.failure()));
-          }
-        });
+    String name = "%s (%s:%d)".formatted(result.name(), file, position.line());
+    String message = "%s: %s%n%s".formatted(position, result.name(), result.failure());
+    return dynamicTest(name, sourceOf(position), result.passed() ? () -> {} : () -> fail(message));
   }
 
-  private DynamicNode coverage(List<Problem> unreached) {
-    return dynamicTest(
-        "every statement and rule is reached",
-        () -> {
-          if (unreached.isEmpty()) {
-            return;
-          }
-          String report = unreached.stream().map(Problem::toString).collect(joining("\n"));
-          if (failOnUnreached) {
-            fail(report);
-          }
-          log.warn(report);
-          abort(report);
-        });
+  private void report(List<Problem> unreached) {
+    if (!unreached.isEmpty()) {
+      String report = unreached.stream().map(Problem::toString).collect(joining("\n"));
+      if (failOnUnreached) {
+        fail(report);
+      }
+      log.warn(report);
+      abort(report);
+    }
   }
 
   /** Lets an IDE jump to the line. There is nowhere to jump to inside a jar. */

@@ -50,9 +50,7 @@ final class CheckedMethodHints implements BeanFactoryInitializationAotProcessor 
         types.forEach(type -> register(type, beans, generation.getRuntimeHints().reflection()));
   }
 
-  /**
-   * A {@code @Bean} method may declare less than it returns, so the beans' types are not enough.
-   */
+  /** A {@code @Bean} method may declare less than it returns, so beans' types are not enough. */
   private static List<Class<?>> annotatedClasses(ConfigurableListableBeanFactory beans) {
     var scanner =
         new ClassPathScanningCandidateComponentProvider(false) {
@@ -69,12 +67,11 @@ final class CheckedMethodHints implements BeanFactoryInitializationAotProcessor 
                 || reader.getAnnotationMetadata().hasAnnotatedMethods(annotation));
     List<String> packages =
         AutoConfigurationPackages.has(beans) ? AutoConfigurationPackages.get(beans) : List.of();
+    ClassLoader loader = beans.getBeanClassLoader();
     return packages.stream()
         .flatMap(name -> scanner.findCandidateComponents(name).stream())
-        .<Class<?>>map(
-            found ->
-                ClassUtils.resolveClassName(
-                    String.valueOf(found.getBeanClassName()), beans.getBeanClassLoader()))
+        .map(found -> String.valueOf(found.getBeanClassName()))
+        .<Class<?>>map(name -> ClassUtils.resolveClassName(name, loader))
         .toList();
   }
 
@@ -110,10 +107,8 @@ final class CheckedMethodHints implements BeanFactoryInitializationAotProcessor 
     // Resolved against the owner, so that a repository's T becomes its entity.
     Stream.concat(
             Stream.of(method.getGenericParameterTypes()), Stream.of(method.getGenericReturnType()))
-        .forEach(
-            type ->
-                binding.registerReflectionHints(
-                    hints, GenericTypeResolver.resolveType(type, owner)));
+        .map(type -> GenericTypeResolver.resolveType(type, owner))
+        .forEach(type -> binding.registerReflectionHints(hints, type));
     // An expression may call any of their methods.
     Stream.concat(Stream.of(method.getParameterTypes()), Stream.of(method.getReturnType()))
         .filter(type -> !type.isPrimitive())

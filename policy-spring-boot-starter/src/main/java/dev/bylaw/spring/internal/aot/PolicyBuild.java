@@ -83,10 +83,8 @@ public record PolicyBuild(
 
   @Override
   public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
-    check(
-        beans.getBean(Environment.class),
-        beans.getBeanClassLoader(),
-        NativeDetector.inNativeImage());
+    Environment environment = beans.getBean(Environment.class);
+    check(environment, beans.getBeanClassLoader(), NativeDetector.inNativeImage());
   }
 
   void check(Environment environment, @Nullable ClassLoader classLoader, boolean nativeImage) {
@@ -107,12 +105,9 @@ public record PolicyBuild(
   private Set<String> listed(@Nullable ClassLoader classLoader) {
     List<String> everywhere =
         locations.stream().map(location -> location.replace("classpath:", "classpath*:")).toList();
-    return new PolicyLoader()
-            .locations(everywhere, new PathMatchingResourcePatternResolver(classLoader))
-            .files()
-            .stream()
-            .map(file -> pathOf(file, classLoader))
-            .collect(Collectors.toSet());
+    var resolver = new PathMatchingResourcePatternResolver(classLoader);
+    List<Resource> found = new PolicyLoader().locations(everywhere, resolver).files();
+    return found.stream().map(file -> pathOf(file, classLoader)).collect(Collectors.toSet());
   }
 
   private void requireAsBuilt(String name, String value) {
@@ -129,26 +124,23 @@ public record PolicyBuild(
     if (!locations.contains(location)
         && !location.matches("ignore:.*|(optional:)?classpath:/?bylaw/.*")) {
       throw new PolicySetupException(
-          "policy.locations names "
-              + location
-              + ", but did not when this native image was built, so the image lacks its files.",
+          "policy.locations names %s, but did not when this native image was built, so the image lacks its files."
+              .formatted(location),
           "Name it when you build, or use a file: location.");
     }
   }
 
   private static void missing(String path) {
     throw new PolicySetupException(
-        "The policy file "
-            + path
-            + " was on the class path when the application was processed ahead of time, and is missing.",
+        "The policy file %s was on the class path when the application was processed ahead of time, and is missing."
+            .formatted(path),
         "Package it with the application, or build again without it.");
   }
 
   private static void added(String path) {
     throw new PolicySetupException(
-        "This native image holds the policy file "
-            + path
-            + ", which was not in force when it was built.",
+        "This native image holds the policy file %s, which was not in force when it was built."
+            .formatted(path),
         "Keep it out of the image's resources, or name it in policy.locations when you build.");
   }
 }

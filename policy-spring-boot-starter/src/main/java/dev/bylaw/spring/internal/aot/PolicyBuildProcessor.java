@@ -16,9 +16,7 @@ import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.javapoet.MethodSpec;
 
-/**
- * Puts the policy files in a native image, and generates the code that makes a {@link PolicyBuild}.
- */
+/** Puts the policy files in a native image, and generates code that makes a {@link PolicyBuild}. */
 final class PolicyBuildProcessor implements BeanFactoryInitializationAotProcessor {
 
   @Override
@@ -31,10 +29,8 @@ final class PolicyBuildProcessor implements BeanFactoryInitializationAotProcesso
     return (generation, code) -> {
       Stream.concat(build.files().stream(), build.configuration().stream())
           .forEach(generation.getRuntimeHints().resources()::registerPattern);
-      code.addInitializer(
-          code.getMethods()
-              .add("registerPolicyBuild", method -> register(build, method))
-              .toMethodReference());
+      var method = code.getMethods().add("registerPolicyBuild", spec -> register(build, spec));
+      code.addInitializer(method.toMethodReference());
     };
   }
 

@@ -1,5 +1,9 @@
 package dev.bylaw.spring.internal.aot;
 
+import static org.springframework.aot.hint.MemberCategory.ACCESS_DECLARED_FIELDS;
+import static org.springframework.aot.hint.MemberCategory.INVOKE_DECLARED_CONSTRUCTORS;
+import static org.springframework.aot.hint.MemberCategory.INVOKE_PUBLIC_METHODS;
+
 import dev.bylaw.spring.approval.ApprovalRequest;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -58,25 +62,18 @@ final class PolicyRuntimeHints implements RuntimeHintsRegistrar {
 
   @Override
   public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
-    hints
-        .resources()
-        .registerPattern("bylaw/*.yml")
-        .registerPattern("dev/bylaw/spring/schema/*.sql");
+    hints.resources().registerPattern("bylaw/*.yml");
+    hints.resources().registerPattern("dev/bylaw/spring/schema/*.sql");
     for (String extension : List.of("html", "css", "js", "svg")) {
       hints.resources().registerPattern("dev/bylaw/spring/console/*." + extension);
     }
     ReflectionHints reflection = hints.reflection();
     new BindingReflectionHintsRegistrar()
         .registerReflectionHints(reflection, ApprovalRequest.class);
-    register(WITH_FIELDS_READ, reflection, classLoader, MemberCategory.ACCESS_DECLARED_FIELDS);
-    register(WITH_METHODS_CALLED, reflection, classLoader, MemberCategory.INVOKE_PUBLIC_METHODS);
-    register(PROXIED, reflection, classLoader, MemberCategory.INVOKE_PUBLIC_METHODS);
-    register(
-        CACHE,
-        reflection,
-        classLoader,
-        MemberCategory.INVOKE_DECLARED_CONSTRUCTORS,
-        MemberCategory.ACCESS_DECLARED_FIELDS);
+    register(WITH_FIELDS_READ, reflection, classLoader, ACCESS_DECLARED_FIELDS);
+    register(WITH_METHODS_CALLED, reflection, classLoader, INVOKE_PUBLIC_METHODS);
+    register(PROXIED, reflection, classLoader, INVOKE_PUBLIC_METHODS);
+    register(CACHE, reflection, classLoader, INVOKE_DECLARED_CONSTRUCTORS, ACCESS_DECLARED_FIELDS);
     PROXIED.stream()
         .filter(name -> ClassUtils.isPresent(name, classLoader))
         .forEach(name -> hints.proxies().registerJdkProxy(TypeReference.of(name)));
