@@ -81,17 +81,21 @@ public final class Sources {
     Problems problems = new Problems();
     List<Resource> files = new ArrayList<>();
     paths.forEach(path -> problems.run(() -> files.addAll(under(path))));
-    allLocations().forEach(location -> files.addAll(location.files()));
+    locationsWith(named).forEach(location -> files.addAll(location.files()));
     return files;
   }
 
   /** The files under the locations, with what is wrong with those among the problems. */
   public List<Resource> locatedFiles(Problems problems) {
-    return allLocations().flatMap(location -> location.checkedFiles(problems).stream()).toList();
+    return locatedFiles(named, problems);
   }
 
-  private Stream<Locations> allLocations() {
-    return Stream.concat(Stream.ofNullable(named), locations.stream());
+  private List<Resource> locatedFiles(@Nullable Locations first, Problems problems) {
+    return locationsWith(first).flatMap(each -> each.checkedFiles(problems).stream()).toList();
+  }
+
+  private Stream<Locations> locationsWith(@Nullable Locations first) {
+    return Stream.concat(Stream.ofNullable(first), locations.stream());
   }
 
   public Snapshot read(Problems problems) {
@@ -115,8 +119,10 @@ public final class Sources {
             });
       }
     }
-    named = problems.attempt(application::load);
-    for (Resource file : locatedFiles(problems)) {
+    // Not read back from the field, which a failing read on another thread may have cleared.
+    Locations configured = problems.attempt(application::load);
+    named = configured;
+    for (Resource file : locatedFiles(configured, problems)) {
       problems.run(
           () -> texts.computeIfAbsent(PolicyFiles.identityOf(file), key -> readFound(file)));
     }
