@@ -89,7 +89,7 @@ class NativeImageTests {
   void everySettingInABeansConditionIsHeldToItsBuild() throws IOException {
     Pattern setting =
         Pattern.compile(
-            "(?:@ConditionalOn\\w*Property\\([^)]*?|getProperty\\(\\s*|STORE = )\"(policy\\.[\\w.-]+)\"");
+            "(?:@ConditionalOn\\w*Property\\([^)]*?|getProperty\\(\\s*|STORE = |ENABLED = )\"(policy\\.[\\w.-]+)\"");
     Set<String> found = new TreeSet<>();
     for (Path file : filesUnder(Path.of("src/main/java"))) {
       setting.matcher(Files.readString(file)).results().forEach(match -> found.add(match.group(1)));
