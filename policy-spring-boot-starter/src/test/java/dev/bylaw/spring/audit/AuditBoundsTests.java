@@ -9,8 +9,11 @@ import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Request;
 import dev.bylaw.ToolCall;
 import dev.bylaw.spring.AuditRecord;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -84,6 +87,31 @@ class AuditBoundsTests {
 
     assertThat(line.length()).isLessThan(Room.CHARACTERS + 1_000);
     assertThat(line).contains("***", "\"outcome\":\"deny\"", "\"id\":\"support\"");
+  }
+
+  @Test
+  void aLineSpellsEveryKindOfValueAsTheMapperDoesAndCutsEveryText() {
+    List<Object> values =
+        Arrays.asList(
+            1,
+            1L << 40,
+            1e-7,
+            new BigDecimal("1.50"),
+            BigInteger.TEN.pow(30),
+            true,
+            null,
+            Map.of("é\n", List.of()),
+            "\u2028\ud800\"");
+    ToolCall call = EXEC.withArguments(Map.of("all", values)).withCommand("a ".repeat(5_000));
+    AuditRecord record = record("u".repeat(10_000), call, DENIED, false);
+
+    assertThat(format.line(record))
+        .isEqualTo(
+            AsPoliciesRead.mapper(new Secrets(List.of())).writeValueAsString(format.tree(record)))
+        .contains(
+            "\"id\":\"" + "u".repeat(Secrets.MAX_TEXT) + "***\"",
+            "[1,1099511627776,",
+            ",true,null,");
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.bylaw.Call;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.spring.AuditRecord;
 import dev.bylaw.suite.CaseWriter;
+import java.io.StringWriter;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -14,6 +15,8 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -46,7 +49,32 @@ public final class AuditFormat {
   }
 
   String line(ObjectNode tree) {
-    return json.writeValueAsString(tree);
+    StringWriter line = new StringWriter();
+    try (JsonGenerator out = json.createGenerator(line)) {
+      write(tree, out);
+    }
+    return line.toString();
+  }
+
+  /** The mapper writes the same, but walks a tree by reflection, as it may be an application's. */
+  private static void write(JsonNode node, JsonGenerator out) {
+    if (node.isString()) {
+      out.writeString(cut(node.asString(), Secrets.MAX_TEXT));
+    } else if (node.isObject()) {
+      out.writeStartObject();
+      for (Map.Entry<String, JsonNode> member : node.properties()) {
+        write(member.getValue(), out.writeName(member.getKey()));
+      }
+      out.writeEndObject();
+    } else if (node.isArray()) {
+      out.writeStartArray();
+      for (JsonNode item : node) {
+        write(item, out);
+      }
+      out.writeEndArray();
+    } else {
+      out.writePOJO(node);
+    }
   }
 
   /** Returns a masked copy of the record, which is safe to keep and to show. */

@@ -110,9 +110,7 @@ final class Secrets {
         return StringNode.valueOf(MASK);
       }
       if (value instanceof ObjectNode object) {
-        object
-            .properties()
-            .forEach(entry -> entry.setValue(value(entry.getKey(), entry.getValue())));
+        object.properties().forEach(it -> it.setValue(value(it.getKey(), it.getValue())));
       } else if (value instanceof ArrayNode array) {
         String flag = "";
         for (int i = 0; i < array.size(); i++) {
@@ -141,7 +139,10 @@ final class Secrets {
       BitSet secret = new BitSet();
       markNamedValues(kept, secret);
       for (Pattern shape : SHAPES) {
-        shape.matcher(kept).results().forEach(match -> secret.set(match.start(1), match.end(1)));
+        Matcher match = shape.matcher(kept);
+        while (match.find()) {
+          secret.set(match.start(1), match.end(1));
+        }
       }
       StringBuilder masked = new StringBuilder();
       int copied = 0;

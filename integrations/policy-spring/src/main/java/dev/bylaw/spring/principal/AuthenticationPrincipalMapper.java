@@ -4,10 +4,10 @@ import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.spring.PolicyAttributes;
 import dev.bylaw.spring.PrincipalMapper;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.access.hierarchicalroles.RoleHierarchy;
 import org.springframework.security.core.Authentication;
@@ -15,8 +15,8 @@ import org.springframework.security.core.GrantedAuthority;
 import org.springframework.security.oauth2.core.ClaimAccessor;
 import org.springframework.security.oauth2.core.OAuth2AuthenticatedPrincipal;
 import org.springframework.security.oauth2.server.resource.authentication.AbstractOAuth2TokenAuthenticationToken;
+import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
-import org.springframework.util.StringUtils;
 
 /**
  * Maps an authentication by its authorities, and by the claims of its token or user.
@@ -105,9 +105,7 @@ public record AuthenticationPrincipalMapper(
 
     View(Authentication authentication, Map<String, ? extends @Nullable Object> claims) {
       String name = authentication.getName();
-      if (!StringUtils.hasLength(name)) {
-        throw new IllegalArgumentException("the Authentication has no name");
-      }
+      Assert.hasLength(name, "the Authentication has no name");
       this.id = name;
       this.tenantId = new Claim(tenantClaim).tenantIn(claims);
 
@@ -128,10 +126,7 @@ public record AuthenticationPrincipalMapper(
 
     @Override
     public Set<String> roles() {
-      return names()
-          .filter(name -> name.startsWith(rolePrefix))
-          .map(name -> name.substring(rolePrefix.length()))
-          .collect(Collectors.toUnmodifiableSet());
+      return namesAfter(rolePrefix);
     }
 
     /** A role may also be spelt with its prefix, as it may in Spring Security's expressions. */
@@ -142,7 +137,7 @@ public record AuthenticationPrincipalMapper(
 
     @Override
     public Set<String> authorities() {
-      return names().collect(Collectors.toUnmodifiableSet());
+      return namesAfter("");
     }
 
     @Override
@@ -167,8 +162,7 @@ public record AuthenticationPrincipalMapper(
     }
 
     private boolean has(String prefix, String rest) {
-      // Given this length, finding the rest means ending with it, and indexOf is the faster of the
-      // two.
+      // Given this length, finding the rest means ending with it, and indexOf is the faster test.
       int length = prefix.length() + rest.length();
       for (GrantedAuthority authority : reachable()) {
         String name = authority.getAuthority();
@@ -182,8 +176,16 @@ public record AuthenticationPrincipalMapper(
       return false;
     }
 
-    private Stream<String> names() {
-      return reachable().stream().flatMap(authority -> Stream.ofNullable(authority.getAuthority()));
+    /** What follows the prefix, in each authority that has it. */
+    private Set<String> namesAfter(String prefix) {
+      Set<String> names = new HashSet<>();
+      for (GrantedAuthority authority : reachable()) {
+        String name = authority.getAuthority();
+        if (name != null && name.startsWith(prefix)) {
+          names.add(name.substring(prefix.length()));
+        }
+      }
+      return Collections.unmodifiableSet(names);
     }
 
     private Collection<? extends GrantedAuthority> reachable() {
