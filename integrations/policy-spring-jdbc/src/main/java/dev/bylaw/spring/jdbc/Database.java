@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.sql.SQLTransactionRollbackException;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.jdbc.CannotGetJdbcConnectionException;
+import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.jdbc.support.DatabaseMetaDataCallback;
@@ -70,10 +72,8 @@ public final class Database implements AutoCloseable {
   public Database(
       DataSource applications, String name, @Nullable Integer poolSize, boolean byCaller) {
     sidePool = HIKARI_PRESENT ? SidePool.beside(applications, name) : null;
-    ownThreads =
-        sidePool == null && !byCaller
-            ? Executors.newCachedThreadPool(task -> ownThread(task, name))
-            : null;
+    boolean detached = sidePool == null && !byCaller;
+    ownThreads = detached ? Executors.newCachedThreadPool(task -> ownThread(task, name)) : null;
     JdbcTransactionManager manager =
         new JdbcTransactionManager(sidePool != null ? sidePool.dataSource() : applications);
     // The manager looks through a transaction-aware proxy, and so must we.
@@ -82,11 +82,8 @@ public final class Database implements AutoCloseable {
     transactions.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
     transactions.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED);
     client = JdbcClient.create(dataSource);
-    secondConnections =
-        new Semaphore(
-            sidePool == null && poolSize != null && poolSize > 0
-                ? poolSize - 1
-                : Integer.MAX_VALUE);
+    int shared = sidePool == null && poolSize != null ? poolSize : 0;
+    secondConnections = new Semaphore(shared > 0 ? shared - 1 : Integer.MAX_VALUE);
   }
 
   /** Whether what one transaction found, such as the tables, may be missing in the next. */
@@ -108,15 +105,19 @@ public final class Database implements AutoCloseable {
     int second = TransactionSynchronizationManager.hasResource(dataSource) ? 1 : 0;
     if (!secondConnections.tryAcquire(second)) {
       throw new CannotGetJdbcConnectionException(
-          "Every connection of the pool is held by a transaction that needs a second. Enlarge the pool, or add a DataSource named "
-              + BEAN_NAME
-              + ".");
+          "Every connection of the pool is held by a transaction that needs a second. Enlarge the pool, or add a DataSource named %s."
+              .formatted(BEAN_NAME));
     }
     try {
       return onChosenThread(() -> commit(work));
     } finally {
       secondConnections.release(second);
     }
+  }
+
+  /** Runs one query in a transaction of its own. */
+  <T> List<T> list(String query, RowMapper<T> mapper, Object... values) {
+    return transact(sql -> sql.sql(query).params(values).query(mapper).list());
   }
 
   /** Like {@link #transact}, and once this returns no crash undoes the work. */

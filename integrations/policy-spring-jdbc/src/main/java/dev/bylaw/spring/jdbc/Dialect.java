@@ -17,9 +17,8 @@ enum Dialect {
       if (hasFile(sql) && sql.sql(admins).query(int.class).single() == 0) {
         throw new PolicySetupException(
             "The H2 user may not run CHECKPOINT, so a crash could undo what Bylaw has committed.",
-            "Connect as an administrator, if need be through a DataSource named "
-                + Database.BEAN_NAME
-                + ".");
+            "Connect as an administrator, if need be through a DataSource named %s."
+                .formatted(Database.BEAN_NAME));
       }
     }
 
@@ -45,9 +44,8 @@ enum Dialect {
       if (!sql.sql(unicode).query(boolean.class).single()) {
         throw new PolicySetupException(
             "The connection's character set is not utf8mb4, so ids would not be compared exactly.",
-            "Remove characterEncoding from the URL, or add a DataSource named "
-                + Database.BEAN_NAME
-                + " without it.");
+            "Remove characterEncoding from the URL, or add a DataSource named %s without it."
+                .formatted(Database.BEAN_NAME));
       }
     }
 
@@ -64,13 +62,12 @@ enum Dialect {
 
   /** Finds the dialect of a product, as its driver names it. */
   static Optional<Dialect> of(String product) {
-    return Optional.ofNullable(
-        switch (product) {
-          case "PostgreSQL" -> POSTGRESQL;
-          case "H2" -> H2;
-          case "MySQL", "MariaDB" -> MYSQL;
-          default -> null;
-        });
+    return switch (product) {
+      case "PostgreSQL" -> Optional.of(POSTGRESQL);
+      case "H2" -> Optional.of(H2);
+      case "MySQL", "MariaDB" -> Optional.of(MYSQL);
+      default -> Optional.empty();
+    };
   }
 
   /** Throws, saying what to do, if this connection could not keep the stores exact. */

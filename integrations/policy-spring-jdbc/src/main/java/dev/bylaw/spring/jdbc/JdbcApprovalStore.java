@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.dao.DuplicateKeyException;
+import org.springframework.dao.support.DataAccessUtils;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.util.Assert;
 
@@ -96,12 +97,7 @@ public final class JdbcApprovalStore implements ApprovalStore, AutoCloseable {
   }
 
   private Queued insert(
-      JdbcClient sql,
-      ApprovalRequest request,
-      String json,
-      String call,
-      String sender,
-      int maxPending) {
+      JdbcClient sql, ApprovalRequest request, String json, String call, String sender, int limit) {
     long now = request.requestedAt().toEpochMilli();
     closeLapsed(sql, sender, now);
     List<Slot> taken =
@@ -117,7 +113,7 @@ public final class JdbcApprovalStore implements ApprovalStore, AutoCloseable {
     }
     long added = ROW_BYTES + json.length();
     long sendersBytes = taken.stream().mapToLong(slot -> ROW_BYTES + slot.length()).sum();
-    if (taken.size() >= maxPending || sendersBytes + added > sendersShare) {
+    if (taken.size() >= limit || sendersBytes + added > sendersShare) {
       return Queued.SENDER_FULL;
     }
     if (pendingBytes(sql, request.tenantId(), now) + added > tenantsShare) {
@@ -218,13 +214,9 @@ public final class JdbcApprovalStore implements ApprovalStore, AutoCloseable {
   }
 
   private Optional<ApprovalRequest> selectOne(String condition, Instant now, Object... values) {
-    return prepared()
-        .transact(
-            sql ->
-                sql.sql("SELECT * FROM bylaw_approval WHERE " + condition)
-                    .params(values)
-                    .query((row, index) -> ApprovalRows.read(row).at(now))
-                    .optional());
+    String query = "SELECT * FROM bylaw_approval WHERE " + condition;
+    return DataAccessUtils.optionalResult(
+        prepared().list(query, (row, index) -> ApprovalRows.read(row).at(now), values));
   }
 
   private boolean updateOne(String statement, @Nullable Object... values) {

@@ -21,27 +21,14 @@ import java.util.Optional;
 import org.springframework.util.Assert;
 
 /** Checks each change before it is stored, and puts it in force here at once. */
-final class JdbcPolicyRepository implements PolicyRepository {
+record JdbcPolicyRepository(
+    RevisionTable table,
+    StoredPolicies stored,
+    PolicyVersions versions,
+    BareRoles roles,
+    InstantSource clock)
+    implements PolicyRepository {
   private static final int MAX_NAME_LENGTH = 255;
-
-  private final RevisionTable table;
-  private final StoredPolicies stored;
-  private final PolicyVersions versions;
-  private final BareRoles roles;
-  private final InstantSource clock;
-
-  JdbcPolicyRepository(
-      RevisionTable table,
-      StoredPolicies stored,
-      PolicyVersions versions,
-      BareRoles roles,
-      InstantSource clock) {
-    this.table = table;
-    this.stored = stored;
-    this.versions = versions;
-    this.roles = roles;
-    this.clock = clock;
-  }
 
   @Override
   public PolicyRevision save(
@@ -105,14 +92,8 @@ final class JdbcPolicyRepository implements PolicyRepository {
   public PolicyRevision restore(
       String tenantId, String policyId, long revision, long expectedRevision, String author) {
     requireKey(tenantId, policyId);
-    String text =
-        table
-            .find(tenantId, policyId, revision)
-            .map(PolicyRevision::text)
-            .orElseThrow(
-                () ->
-                    new IllegalArgumentException(
-                        "Policy '" + policyId + "' has no text at revision " + revision));
+    String text = table.find(tenantId, policyId, revision).map(PolicyRevision::text).orElse(null);
+    Assert.notNull(text, () -> "Policy '" + policyId + "' has no text at revision " + revision);
     return save(tenantId, policyId, text, expectedRevision, author);
   }
 

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
@@ -22,15 +23,12 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  * one, and be missed for good. Here writers take turns, and each numbers its change from the rows
  * already committed, so whoever sees a change sees all before it.
  */
-final class RevisionTable {
+record RevisionTable(Database database) {
+  private static final String TAKE_TURN =
+      "SELECT version FROM bylaw_schema WHERE component = 'repository' FOR UPDATE";
+  private static final String ROWS = "SELECT * FROM bylaw_policy_revision WHERE ";
   private static final String LAST_NUMBER =
       "SELECT COALESCE(MAX(change_number), 0) FROM bylaw_policy_revision";
-
-  private final Database database;
-
-  RevisionTable(Database database) {
-    this.database = database;
-  }
 
   /**
    * Adds the policy's next revision, which deletes it if there is no text.
@@ -49,9 +47,7 @@ final class RevisionTable {
       Instant now) {
     return database.write(
         sql -> {
-          sql.sql("SELECT version FROM bylaw_schema WHERE component = 'repository' FOR UPDATE")
-              .query(Integer.class)
-              .single();
+          sql.sql(TAKE_TURN).query(Integer.class).single();
           if (beside != null && !revisionsOf(beside).equals(revisionsInForce(sql, tenantId))) {
             return Optional.<PolicyRevision>empty();
           }
@@ -72,14 +68,10 @@ final class RevisionTable {
 
   /** Takes the expected revision out of force, and returns the last revision's number. */
   private long retire(JdbcClient sql, String tenantId, String policyId, long expected) {
+    String newest =
+        "tenant_id = ? AND policy_id = ? ORDER BY revision DESC" + database.firstRows(1);
     Optional<PolicyRevision> last =
-        select(
-                sql,
-                "tenant_id = ? AND policy_id = ? ORDER BY revision DESC" + database.firstRows(1),
-                tenantId,
-                policyId)
-            .stream()
-            .findFirst();
+        sql.sql(ROWS + newest).params(tenantId, policyId).query(RevisionTable::read).optional();
     long current = last.filter(row -> row.text() != null).map(PolicyRevision::revision).orElse(NEW);
     if (current != expected) {
       throw new StaleRevisionException(policyId, expected, current);
@@ -107,6 +99,12 @@ final class RevisionTable {
         .set();
   }
 
+  /** The tenants that have a policy in force, without reading all their text. */
+  List<String> tenants() {
+    String query = "SELECT DISTINCT tenant_id FROM bylaw_policy_revision WHERE in_force = TRUE";
+    return database.list(query, (row, i) -> row.getString(1));
+  }
+
   List<PolicyRevision> inForce() {
     return select("in_force = TRUE");
   }
@@ -116,15 +114,12 @@ final class RevisionTable {
   }
 
   Optional<PolicyRevision> inForce(String tenantId, String policyId) {
-    return select("in_force = TRUE AND tenant_id = ? AND policy_id = ?", tenantId, policyId)
-        .stream()
-        .findFirst();
+    return selectOne("in_force = TRUE AND tenant_id = ? AND policy_id = ?", tenantId, policyId);
   }
 
   Optional<PolicyRevision> find(String tenantId, String policyId, long revision) {
-    return select("tenant_id = ? AND policy_id = ? AND revision = ?", tenantId, policyId, revision)
-        .stream()
-        .findFirst();
+    return selectOne(
+        "tenant_id = ? AND policy_id = ? AND revision = ?", tenantId, policyId, revision);
   }
 
   List<PolicyRevision> history(String tenantId, String policyId) {
@@ -141,28 +136,21 @@ final class RevisionTable {
   }
 
   private List<Change> changes(String clauses, Object... values) {
-    return database.transact(
-        sql ->
-            sql.sql(
-                    "SELECT change_number, tenant_id, saved_at FROM bylaw_policy_revision "
-                        + clauses)
-                .params(values)
-                .query((row, i) -> new Change(row.getLong(1), row.getString(2), row.getLong(3)))
-                .list());
+    String query = "SELECT change_number, tenant_id, saved_at FROM bylaw_policy_revision ";
+    RowMapper<Change> change =
+        (row, i) -> new Change(row.getLong(1), row.getString(2), row.getLong(3));
+    return database.list(query + clauses, change, values);
   }
 
   private List<PolicyRevision> select(String condition, Object... values) {
-    return database.transact(sql -> select(sql, condition, values));
+    return database.list(ROWS + condition, RevisionTable::read, values);
   }
 
-  private static List<PolicyRevision> select(JdbcClient sql, String condition, Object... values) {
-    return sql.sql("SELECT * FROM bylaw_policy_revision WHERE " + condition)
-        .params(values)
-        .query((row, index) -> read(row))
-        .list();
+  private Optional<PolicyRevision> selectOne(String condition, Object... values) {
+    return select(condition, values).stream().findFirst();
   }
 
-  private static PolicyRevision read(ResultSet row) throws SQLException {
+  private static PolicyRevision read(ResultSet row, int index) throws SQLException {
     return new PolicyRevision(
         row.getString("tenant_id"),
         row.getString("policy_id"),

@@ -1,5 +1,8 @@
 package dev.bylaw.spring.jdbc;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
 import dev.bylaw.load.PolicyLoadException;
 import dev.bylaw.load.PolicySource;
 import dev.bylaw.load.PolicyVersions;
@@ -19,7 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -94,14 +97,13 @@ public final class StoredPolicies implements AutoCloseable {
   private synchronized void loadAll() {
     position = table.lastChange().orElse(null);
     List<TenantPolicies> compiled = new ArrayList<>();
-    table.inForce().stream()
-        .collect(Collectors.groupingBy(PolicyRevision::tenantId))
-        .forEach(
-            (tenantId, revisions) -> {
-              List<PolicySource> sources = sourcesOf(revisions);
-              compiled.add(compile(tenantId, sources));
-              tenants.computeIfAbsent(tenantId, key -> new Tenant()).digest = digestOf(sources);
-            });
+    var byTenant = table.inForce().stream().collect(groupingBy(PolicyRevision::tenantId));
+    for (var own : byTenant.entrySet()) {
+      String tenantId = own.getKey();
+      List<PolicySource> sources = sourcesOf(own.getValue());
+      compiled.add(compile(tenantId, sources));
+      tenants.computeIfAbsent(tenantId, key -> new Tenant()).digest = digestOf(sources);
+    }
     versions.store(compiled);
   }
 
@@ -151,15 +153,12 @@ public final class StoredPolicies implements AutoCloseable {
       log.warn("The stored policies have been set back, as by a restore; reading them all again");
       Change last = table.lastChange().orElse(null);
       Set<String> all = new HashSet<>(tenants.keySet());
-      table.inForce().forEach(revision -> all.add(revision.tenantId()));
+      all.addAll(table.tenants());
       all.forEach(this::refresh);
       position = last;
     } else if (!changes.isEmpty()) {
-      changes.stream()
-          .skip(seen == null ? 0 : 1)
-          .map(Change::tenantId)
-          .distinct()
-          .forEach(this::refresh);
+      List<Change> unseen = changes.subList(seen == null ? 0 : 1, changes.size());
+      unseen.stream().map(Change::tenantId).distinct().forEach(this::refresh);
       position = changes.get(changes.size() - 1);
     }
   }
@@ -192,10 +191,8 @@ public final class StoredPolicies implements AutoCloseable {
   }
 
   private static String digestOf(List<PolicySource> sources) {
-    return Digests.sha256(
-        sources.stream()
-            .map(source -> Digests.sha256(source.text()))
-            .collect(Collectors.joining()));
+    Stream<String> each = sources.stream().map(PolicySource::text).map(Digests::sha256);
+    return Digests.sha256(each.collect(joining()));
   }
 
   /**
@@ -216,11 +213,8 @@ public final class StoredPolicies implements AutoCloseable {
   }
 
   private static PolicySource denyAll(String tenantId) {
-    Map<String, Object> policy =
-        Map.of(
-            "id", LOCK_OUT_ID,
-            "tenantId", tenantId,
-            "statements", List.of(Map.of("effect", "deny", "action", "*")));
+    var statements = List.of(Map.of("effect", "deny", "action", "*"));
+    var policy = Map.of("id", LOCK_OUT_ID, "tenantId", tenantId, "statements", statements);
     return new PolicySource(LOCK_OUT_ID + ".json", JsonMapper.shared().writeValueAsString(policy));
   }
 }
