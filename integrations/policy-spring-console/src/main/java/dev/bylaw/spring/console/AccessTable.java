@@ -38,13 +38,11 @@ record AccessTable(
   /** Builds the table. Empty arguments stand for the known roles, and the usual origin of tools. */
   ObjectNode of(PolicyPrincipal viewer, String chosenRoles, String agent, String channel) {
     PolicySet policies = engine.policies();
-    List<String> allRoles =
-        (chosenRoles.isEmpty()
-                ? knownRoles(policies, viewer).stream().sorted()
-                : Stream.of(StringUtils.tokenizeToStringArray(chosenRoles, ",")))
-            .map(personas::plain)
-            .distinct()
-            .toList();
+    Stream<String> named =
+        chosenRoles.isEmpty()
+            ? knownRoles(policies, viewer).stream().sorted()
+            : Stream.of(StringUtils.tokenizeToStringArray(chosenRoles, ","));
+    List<String> allRoles = named.map(personas::plain).distinct().toList();
     List<String> roles = allRoles.stream().limit(MAX_ROLES).toList();
     List<PolicyPrincipal> columns = new ArrayList<>();
     columns.add(PolicyPrincipal.anonymous());
@@ -60,11 +58,11 @@ record AccessTable(
 
     Inventory offered = inventory.get();
     ArrayNode endpoints = table.putArray("endpoints");
-    Probe.of(offered.endpoints().decided(), policies)
-        .forEach(
-            (endpoint, probe) ->
-                row(endpoints, endpoint.route().path(), columns, column -> probe)
-                    .put("method", endpoint.route().methodsLabel()));
+    for (var probed : Probe.of(offered.endpoints().decided(), policies).entrySet()) {
+      var route = probed.getKey().route();
+      row(endpoints, route.path(), columns, column -> probed.getValue())
+          .put("method", route.methodsLabel());
+    }
     ArrayNode actions = table.putArray("actions");
     offered.methods().stream()
         .flatMap(method -> Stream.ofNullable(method.action()))
@@ -75,15 +73,12 @@ record AccessTable(
     String agentId = agent.isEmpty() ? "default" : agent;
     String channelId = channel.isEmpty() ? "http" : channel;
     for (String tool : offered.tools().names()) {
-      row(
-          tools,
-          tool,
-          columns,
+      Function<PolicyPrincipal, Probe> probe =
           column -> {
-            var sender =
-                new ToolCall.Sender(channelId, Objects.requireNonNullElse(column.id(), ""));
+            var sender = new ToolCall.Sender(channelId, Objects.toString(column.id(), ""));
             return Probe.of(ToolCall.of(agentId, tool, sender), declared, offered.methods());
-          });
+          };
+      row(tools, tool, columns, probe);
     }
     return table;
   }
@@ -134,9 +129,7 @@ record AccessTable(
 
   private static Stream<String> origins(
       PolicySet policies, Function<ToolPolicy, Set<String>> named, String... usual) {
-    return Stream.concat(
-            Stream.of(usual),
-            policies.toolPolicies().stream().map(named).flatMap(Set::stream).sorted())
-        .distinct();
+    Stream<String> inPolicies = policies.toolPolicies().stream().map(named).flatMap(Set::stream);
+    return Stream.concat(Stream.of(usual), inPolicies.sorted()).distinct();
   }
 }

@@ -21,7 +21,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.http.HttpHeaders;
@@ -89,12 +88,10 @@ public final class ConsoleRoutes {
     api(POST, "approvals/{id}/{answer:approve|reject}", READ, (viewer, it) -> inbox.answer(it));
     api(GET, "decisions", DECISIONS, (viewer, it) -> recent.of(viewer.tenantId()));
     api(POST, "try", TRY, (viewer, it) -> trials.run(viewer, text(it, "call")));
-    api(
-        GET,
-        "access",
-        ACCESS,
+    View table =
         (viewer, it) ->
-            access.of(viewer, text(it, "roles"), text(it, "agent"), text(it, "channel")));
+            access.of(viewer, text(it, "roles"), text(it, "agent"), text(it, "channel"));
+    api(GET, "access", ACCESS, table);
   }
 
   /** Returns the routes. */
@@ -110,12 +107,12 @@ public final class ConsoleRoutes {
         new ClassPathResource(name, ConsoleRoutes.class).getContentAsByteArray());
   }
 
+  private interface View {
+    JsonNode show(PolicyPrincipal viewer, ServerRequest request);
+  }
+
   /** Every call needs {@code console:read}, and a view's own action besides. */
-  private void api(
-      HttpMethod method,
-      String name,
-      String action,
-      BiFunction<PolicyPrincipal, ServerRequest, JsonNode> handler) {
+  private void api(HttpMethod method, String name, String action, View view) {
     routes.route(
         method(method).and(path(PATH + "/api/" + name)),
         request -> {
@@ -125,7 +122,7 @@ public final class ConsoleRoutes {
             guard.require(action);
           }
           try {
-            return json(HttpStatus.OK, handler.apply(viewer, request));
+            return json(HttpStatus.OK, view.show(viewer, request));
           } catch (IllegalArgumentException e) {
             return problem(HttpStatus.BAD_REQUEST, e);
           } catch (ApprovalNotFoundException e) {

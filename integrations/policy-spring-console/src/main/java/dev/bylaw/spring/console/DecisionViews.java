@@ -15,7 +15,6 @@ import dev.bylaw.suite.CaseWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 import tools.jackson.databind.JsonNode;
@@ -55,11 +54,9 @@ record DecisionViews(PolicyEngine engine, AuditFormat format) {
     JsonNode arguments = tool.path("arguments");
     ArrayNode values = tool.putArray("arguments");
     for (Map.Entry<String, JsonNode> argument : arguments.properties()) {
-      values
-          .addObject()
-          .put("name", argument.getKey())
-          .put("text", spell(argument.getValue()))
-          .put("string", argument.getValue().isString());
+      JsonNode value = argument.getValue();
+      ObjectNode shown = values.addObject().put("name", argument.getKey());
+      shown.put("text", spell(value)).put("string", value.isString());
     }
   }
 
@@ -101,10 +98,7 @@ record DecisionViews(PolicyEngine engine, AuditFormat format) {
   }
 
   private static String spell(List<ActionPattern> actions) {
-    return actions.stream()
-        .limit(MAX_ITEMS)
-        .map(Object::toString)
-        .collect(Collectors.joining(", "));
+    return String.join(", ", actions.stream().limit(MAX_ITEMS).map(Object::toString).toList());
   }
 
   /** Of too many steps, those that matched are kept first. */
@@ -125,9 +119,8 @@ record DecisionViews(PolicyEngine engine, AuditFormat format) {
     if (node instanceof ObjectNode object) {
       object.properties().forEach(entry -> entry.setValue(cut(entry.getValue())));
     } else if (node instanceof ArrayNode array) {
-      return nodes
-          .arrayNode()
-          .addAll(array.valueStream().limit(MAX_ITEMS).map(DecisionViews::cut).toList());
+      List<JsonNode> kept = array.valueStream().limit(MAX_ITEMS).map(DecisionViews::cut).toList();
+      return nodes.arrayNode().addAll(kept);
     } else if (node.isString() && node.asString().length() > MAX_TEXT) {
       return nodes.stringNode(node.asString().substring(0, MAX_TEXT) + "…");
     }

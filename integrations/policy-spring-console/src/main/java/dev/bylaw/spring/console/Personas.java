@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.access.hierarchicalroles.RoleHierarchy;
 import org.springframework.security.core.authority.AuthorityUtils;
@@ -21,11 +22,8 @@ public record Personas(String prefix, RoleHierarchy hierarchy) {
     Set<String> authorities =
         AuthorityUtils.authorityListToSet(
             hierarchy.getReachableGrantedAuthorities(AuthorityUtils.createAuthorityList(granted)));
-    Set<String> roles =
-        authorities.stream()
-            .filter(name -> name.startsWith(prefix))
-            .map(this::plain)
-            .collect(Collectors.toSet());
+    Stream<String> prefixed = authorities.stream().filter(name -> name.startsWith(prefix));
+    Set<String> roles = prefixed.map(this::plain).collect(Collectors.toSet());
     return new Persona(
         imagined.id(),
         viewer.tenantId(),

@@ -1,12 +1,13 @@
 package dev.bylaw.spring.audit;
 
+import static java.util.concurrent.CompletableFuture.delayedExecutor;
+
 import dev.bylaw.Call;
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
 import dev.bylaw.ToolCall;
 import dev.bylaw.spring.AuditRecord;
 import dev.bylaw.spring.AuditSink;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.logging.Log;
@@ -25,10 +26,7 @@ public final class AuditLog implements AuditSink, AutoCloseable {
 
   /** Creates the sink. */
   public AuditLog(AuditFormat format) {
-    this(
-        format,
-        CompletableFuture.delayedExecutor(
-            Floods.WINDOW.toMillis(), TimeUnit.MILLISECONDS, Runnable::run));
+    this(format, delayedExecutor(Floods.WINDOW.toMillis(), TimeUnit.MILLISECONDS, Runnable::run));
   }
 
   AuditLog(AuditFormat format, Executor afterWindow) {

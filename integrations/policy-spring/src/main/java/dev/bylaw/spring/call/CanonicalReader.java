@@ -1,8 +1,9 @@
 package dev.bylaw.spring.call;
 
+import static java.lang.reflect.Modifier.isStatic;
+
 import dev.bylaw.object.ObjectReader;
 import java.lang.reflect.Array;
-import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -243,12 +244,11 @@ final class CanonicalReader {
     if (purpose == Purpose.SHOW_PROPERTIES) {
       properties.putAll(ObjectReader.properties(value));
     }
-    properties.forEach(
-        (property, held) ->
-            members.add(
-                property,
-                Fields.isHidden(type, property) ? HIDDEN : read(held, depth + 1).shown(),
-                ""));
+    for (Map.Entry<String, @Nullable Object> property : properties.entrySet()) {
+      boolean hidden = Fields.isHidden(type, property.getKey());
+      members.add(
+          property.getKey(), hidden ? HIDDEN : read(property.getValue(), depth + 1).shown(), "");
+    }
     ReflectionUtils.doWithFields(
         type,
         field -> {
@@ -264,14 +264,10 @@ final class CanonicalReader {
           }
           Value member = read(field.get(value), depth + 1);
           spend(field.getName().length());
-          members.add(
-              label,
-              Fields.isHidden(type, field.getName()) ? HIDDEN : member.shown(),
-              quote(field.getName()) + member.identity());
+          Object shown = Fields.isHidden(type, field.getName()) ? HIDDEN : member.shown();
+          members.add(label, shown, quote(field.getName()) + member.identity());
         },
-        field ->
-            !Modifier.isStatic(field.getModifiers())
-                && !(asLoaded && entities.isBookkeeping(field)));
+        field -> !isStatic(field.getModifiers()) && !(asLoaded && entities.isBookkeeping(field)));
     return members.toValue();
   }
 

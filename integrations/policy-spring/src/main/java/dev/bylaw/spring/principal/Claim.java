@@ -1,15 +1,17 @@
 package dev.bylaw.spring.principal;
 
+import static org.springframework.util.StringUtils.tokenizeToStringArray;
+
 import dev.bylaw.PolicyPrincipal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.StringUtils;
 
 /**
  * A claim that holds names. Each dot in its own name may lead into an object or be part of a key,
@@ -43,15 +45,12 @@ record Claim(String name) {
 
   /** Returns the ids that the claim lists. One text may list several. */
   Set<String> idsIn(Map<String, ? extends @Nullable Object> claims) {
-    Set<String> ids =
-        read(
-            claims,
-            value ->
-                Set.copyOf(
-                    value instanceof String text
-                        ? List.of(StringUtils.tokenizeToStringArray(text, ", "))
-                        : names(value)));
-    return ids != null ? ids : Set.of();
+    return Objects.requireNonNullElse(read(claims, this::ids), Set.of());
+  }
+
+  private Set<String> ids(Object value) {
+    return Set.copyOf(
+        value instanceof String text ? List.of(tokenizeToStringArray(text, ", ")) : names(value));
   }
 
   private @Nullable Set<String> read(Map<?, ?> claims, Function<Object, Set<String>> reader) {

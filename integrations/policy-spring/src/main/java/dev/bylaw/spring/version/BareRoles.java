@@ -23,11 +23,9 @@ public record BareRoles(String prefix) {
     for (Policy policy : policies) {
       for (String role : policy.attachedRoles()) {
         if (!prefix.isEmpty() && role.startsWith(prefix)) {
-          problems.add(
-              new Problem(
-                  policy.position(),
-                  "attachTo names the role '%s' with its prefix; write '%s'"
-                      .formatted(role, role.substring(prefix.length()))));
+          String bare = role.substring(prefix.length());
+          String message = "attachTo names the role '%s' with its prefix; write '%s'";
+          problems.add(new Problem(policy.position(), message.formatted(role, bare)));
         }
       }
     }

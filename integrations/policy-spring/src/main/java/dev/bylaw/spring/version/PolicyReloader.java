@@ -79,16 +79,10 @@ public final class PolicyReloader {
 
   /** How reloading has gone. Never waits for a load. */
   public ReloadStatus status() {
-    ReloadStatus last = status;
     Instant since = pollingSince;
-    if (since == null || clock.instant().isBefore(since.plus(STALLED))) {
-      return last;
-    }
-    return new ReloadStatus(
-        last.reloads(),
-        last.lastReload(),
-        new ReloadStatus.Failure(
-            "Reading the policy files does not end; check their mount", since));
+    return since == null || clock.instant().isBefore(since.plus(STALLED))
+        ? status
+        : status.failing("Reading the policy files does not end; check their mount", since);
   }
 
   /**
@@ -157,9 +151,8 @@ public final class PolicyReloader {
       return () -> refuse(e);
     } catch (OutOfMemoryError e) {
       return () -> {
-        refuse(
-            new PolicySetupException(
-                "The heap ran out while the policy files were loaded.", MORE_HEAP));
+        String problem = "The heap ran out while the policy files were loaded.";
+        refuse(new PolicySetupException(problem, MORE_HEAP));
         // Each try could make a request run out too, so the next waits for other files.
         due = null;
       };
@@ -197,13 +190,10 @@ public final class PolicyReloader {
     versions.promote(candidate);
     due = null;
     if (!loaded.version().equals(previous)) {
+      int tools = loaded.toolPolicies().size();
       log.info(
           "Reloaded %d policies and %d tool policies, version %s (was %s)"
-              .formatted(
-                  loaded.policies().size(),
-                  loaded.toolPolicies().size(),
-                  loaded.version(),
-                  previous));
+              .formatted(loaded.policies().size(), tools, loaded.version(), previous));
       loaded.warnings().forEach(log::warn);
       status = new ReloadStatus(before.reloads() + 1, clock.instant(), null);
     } else if (before.failure() != null) {
@@ -218,18 +208,13 @@ public final class PolicyReloader {
     String whole = explained ? String.valueOf(cause.getMessage()) : cause.toString();
     String error =
         whole.length() > LONGEST_ERROR ? whole.substring(0, LONGEST_ERROR) + "..." : whole;
-    ReloadStatus before = status;
-    ReloadStatus.Failure earlier = before.failure();
+    ReloadStatus.Failure earlier = status.failure();
     if (earlier == null || !earlier.error().equals(error)) {
       log.error(
           "The policy files were refused, so version %s stays in force:%n%s"
               .formatted(versions.policies().version(), whole),
           explained ? null : cause);
     }
-    status =
-        new ReloadStatus(
-            before.reloads(),
-            before.lastReload(),
-            new ReloadStatus.Failure(error, earlier != null ? earlier.since() : clock.instant()));
+    status = status.failing(error, earlier != null ? earlier.since() : clock.instant());
   }
 }

@@ -22,6 +22,10 @@ public record ReloadStatus(long reloads, @Nullable Instant lastReload, @Nullable
    */
   public record Failure(String error, Instant since) {}
 
+  ReloadStatus failing(String error, Instant since) {
+    return new ReloadStatus(reloads, lastReload, new Failure(error, since));
+  }
+
   /** Describes the status for an operator. */
   public Map<String, Object> details() {
     Map<String, Object> details = new LinkedHashMap<>();

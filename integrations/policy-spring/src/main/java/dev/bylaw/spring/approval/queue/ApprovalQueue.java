@@ -94,18 +94,13 @@ public final class ApprovalQueue {
   private Optional<ApprovalRequest> queue(
       CallIdentity call, PolicyPrincipal sender, Decision decision) {
     Instant now = now();
+    String id = UUID.randomUUID().toString();
+    RequestedCall shown = call.shown().get();
+    String reason = decision.reason();
+    Instant end = now.plus(limits.expireAfter());
     ApprovalRequest request =
         new ApprovalRequest(
-            UUID.randomUUID().toString(),
-            Status.PENDING,
-            call.tenantId(),
-            call.shown().get(),
-            decision.reason(),
-            now,
-            now.plus(limits.expireAfter()),
-            null,
-            null,
-            null);
+            id, Status.PENDING, call.tenantId(), shown, reason, now, end, null, null, null);
     return switch (store.queue(request, call.digest(), call.sender(), limits.maxPending())) {
       case ADDED -> {
         announce(Change.REQUESTED, request, sender, decision);
@@ -161,10 +156,9 @@ public final class ApprovalQueue {
             now,
             comment);
     if (!store.answer(answered, now)) {
+      Optional<ApprovalRequest> current = find(request.tenantId(), request.id());
       throw new ApprovalNotPendingException(
-          find(request.tenantId(), request.id())
-              .orElseThrow(ApprovalNotFoundException::new)
-              .status());
+          current.orElseThrow(ApprovalNotFoundException::new).status());
     }
     announce(answer == Status.APPROVED ? Change.APPROVED : Change.REJECTED, answered, by, allowed);
     return answered;

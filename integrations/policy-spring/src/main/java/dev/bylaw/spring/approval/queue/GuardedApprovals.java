@@ -67,9 +67,8 @@ public final class GuardedApprovals implements Approvals {
     ApprovalRequest request = find(caller, id);
     Action action = caller.action(DECIDE, request);
     if (answer == Status.APPROVED && isOwn(caller, request)) {
-      enforcer
-          .authorize(caller, new Attempt.Denied(action, "Nobody approves their own call"))
-          .orThrow();
+      String reason = "Nobody approves their own call";
+      enforcer.authorize(caller, new Attempt.Denied(action, reason)).orThrow();
     }
     Decision allowed = require(caller, action);
     return queue.answer(request, answer, comment, caller.principal(), allowed);
@@ -90,9 +89,8 @@ public final class GuardedApprovals implements Approvals {
   }
 
   private ApprovalRequest find(CallContext caller, String id) {
-    return queue
-        .find(caller.principal().tenantId(), id)
-        .orElseThrow(ApprovalNotFoundException::new);
+    String tenantId = caller.principal().tenantId();
+    return queue.find(tenantId, id).orElseThrow(ApprovalNotFoundException::new);
   }
 
   private boolean permits(CallContext caller, String action, ApprovalRequest request) {

@@ -69,10 +69,8 @@ public final class MemoryApprovalStore implements ApprovalStore {
     if (findOpen(entry.call, now).isPresent()) {
       return Queued.RACED;
     }
-    List<Entry> own =
-        bySender.getOrDefault(entry.sender, Set.of()).stream()
-            .filter(other -> isOpen(other, now))
-            .toList();
+    Set<Entry> sent = bySender.getOrDefault(entry.sender, Set.of());
+    List<Entry> own = sent.stream().filter(other -> isOpen(other, now)).toList();
     if (own.stream().filter(other -> isPending(other, now)).count() >= maxPending
         || own.stream().mapToLong(other -> other.weight).sum() + entry.weight > sendersShare) {
       return Queued.SENDER_FULL;

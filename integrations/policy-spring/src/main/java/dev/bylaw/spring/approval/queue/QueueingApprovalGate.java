@@ -14,6 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.springframework.util.Assert;
 
 /**
  * The caller's side of approvals. A call finds its open request or queues one, and collects the
@@ -75,31 +76,25 @@ public final class QueueingApprovalGate implements ApprovalGate {
     }
 
     Answer ask() {
-      if (races++ == MAX_LOST_RACES) {
-        throw new IllegalStateException(
-            "Lost " + MAX_LOST_RACES + " races for one approval request");
-      }
+      Assert.state(
+          races++ < MAX_LOST_RACES, "Lost " + MAX_LOST_RACES + " races for one approval request");
       return queue.open(call, sender, decision).map(this::answerTo).orElseGet(this::ask);
     }
 
     private Answer answerTo(ApprovalRequest request) {
       return switch (request.status()) {
         case PENDING -> await(request);
-        case APPROVED ->
-            new Approved(
-                waited,
-                charged ->
-                    orWithheld(
-                        () ->
-                            queue.collect(request, sender, charged)
-                                ? new Spent(request.id())
-                                : ask()));
+        case APPROVED -> new Approved(waited, charged -> orWithheld(() -> spend(request, charged)));
         case REJECTED -> {
           queue.collect(request, sender, decision);
           yield new Withheld("Approval was rejected", request.id() + " by " + request.decidedBy());
         }
         case USED, EXPIRED -> ask();
       };
+    }
+
+    private Answer spend(ApprovalRequest approved, Decision charged) {
+      return queue.collect(approved, sender, charged) ? new Spent(approved.id()) : ask();
     }
 
     private Answer await(ApprovalRequest pending) {
