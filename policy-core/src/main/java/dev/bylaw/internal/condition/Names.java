@@ -156,7 +156,10 @@ public enum Names {
     names.put("request.deviceId", plain(SCALAR, RequestValues.header("CoSec-Device-Id")));
     for (String name : List.of("origin", "referer")) {
       names.put("request." + name, plain(SCALAR, RequestValues.header(name)));
-      names.put("request." + name + ".host", plain(Shape.CASELESS, hostOfHeader(name)));
+      // Made on use, since an operand looks its name up in the table that is being filled here.
+      names.put(
+          "request." + name + ".host",
+          new Definition(Shape.CASELESS, false, Spelling.ONE, keys -> hostOfHeader(name)));
     }
     return names;
   }

@@ -20,6 +20,9 @@ public final class Premise {
   /** The tests that are true, and so also those whose negation is. */
   private final List<Expr> facts = new ArrayList<>();
 
+  /** The size of the facts, which bounds what comparing a test with them costs. */
+  private int nodes;
+
   private @Nullable Boolean needsSignIn;
 
   public Premise(Expr condition, Work work) {
@@ -33,6 +36,9 @@ public final class Premise {
     if (fact.is(Connective.AND)) {
       fact.operands().forEach(this::add);
     } else {
+      int size = fact.nodes().size();
+      work.spend(16L * size);
+      nodes += size;
       facts.add(fact);
     }
   }
@@ -55,7 +61,7 @@ public final class Premise {
   }
 
   private @Nullable Truth truthOf(Expr test) {
-    work.spend(16L * (1 + facts.size()));
+    work.spend(16L * (1 + nodes));
     for (Expr fact : facts) {
       if (fact.equals(test) || (fact.is(Connective.NOT) && fact.operands().get(0).equals(test))) {
         return Truth.of(fact.equals(test));

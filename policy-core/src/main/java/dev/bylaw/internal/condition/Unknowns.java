@@ -4,7 +4,9 @@ import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.expr.Expr.Literal;
 import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.expr.Shape;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -31,6 +33,9 @@ public final class Unknowns {
   private final Planner planner = new Planner(this);
   private final Set<String> met = new TreeSet<>();
   private int meetings;
+
+  /** A policy's condition comes up again with each of its statements, and is planned once. */
+  private final Map<Expr, Condition> plans = new IdentityHashMap<>();
 
   /**
    * Creates an instance.
@@ -119,7 +124,7 @@ public final class Unknowns {
     }
     state.spendOnNodes(PLANNING * test.nodes().size());
     int before = meetings;
-    Truth truth = state.evaluate(planner.condition(test));
+    Truth truth = state.evaluate(plans.computeIfAbsent(test, planner::condition));
     return truth != Truth.UNDECIDED || meetings == before || comparesAbsent(test, state)
         ? truth
         : null;
