@@ -32,11 +32,10 @@ public final class PartialEvaluator {
     }
     if (test.is(Connective.NOT)) {
       Expr inner = residual(test.operands().get(0), knowledge);
-      return inner.equals(Literal.TRUE)
-          ? Literal.FALSE
-          : inner.equals(Literal.FALSE)
-              ? Literal.TRUE
-              : inner.equals(UNDECIDED) ? inner : Expr.not(inner);
+      if (inner.equals(Literal.TRUE) || inner.equals(Literal.FALSE)) {
+        return inner.equals(Literal.TRUE) ? Literal.FALSE : Literal.TRUE;
+      }
+      return inner.equals(UNDECIDED) ? inner : Expr.not(inner);
     }
     if (test.is(Connective.AND)) {
       return junction(test, Connective.AND, Literal.FALSE, Literal.TRUE, knowledge);

@@ -73,13 +73,10 @@ public final class Premise {
   /** Whether no call by an anonymous caller could meet the condition. */
   private boolean needsSignIn() {
     if (needsSignIn == null) {
-      DecisionState state =
-          new DecisionState(
-              PolicyPrincipal.anonymous(),
-              new Action("", null),
-              InstantSource.system(),
-              Permits.ASSUME,
-              false);
+      PolicyPrincipal nobody = PolicyPrincipal.anonymous();
+      Action anything = new Action("", null);
+      var state =
+          new DecisionState(nobody, anything, InstantSource.system(), Permits.ASSUME, false);
       state.payFrom(work);
       Unknowns allButTheCaller = new Unknowns(name -> !name.startsWith("principal."), false);
       needsSignIn = !PartialEvaluator.mayHold(allButTheCaller.residual(condition, state));

@@ -35,7 +35,7 @@ public final class CanonicalPath {
             && raw.indexOf(';') < 0
             && raw.indexOf(ENCODED_SLASH) < 0
             && !raw.contains("//")
-            && !raw.contains("/.");
+            && (raw.indexOf('.') < 0 || !raw.contains("/."));
     return plain ? raw : rewrite(raw);
   }
 

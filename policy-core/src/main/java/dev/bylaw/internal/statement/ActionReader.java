@@ -125,14 +125,8 @@ final class ActionReader {
     PathOptions options =
         fields.optional("options", value -> PathOptions.read(value, problems), PathOptions.DEFAULT);
     fields.require("pattern");
-    return fields.list(
-        "pattern",
-        value ->
-            value.checked(
-                () ->
-                    http(
-                        value,
-                        new Key(methods, value.word(), value.writtenText(), options, broad))));
+    Function<Node, Key> key = it -> new Key(methods, it.word(), it.writtenText(), options, broad);
+    return fields.list("pattern", value -> value.checked(() -> http(value, key.apply(value))));
   }
 
   private Target all(Node node, boolean broad) {
@@ -176,19 +170,12 @@ final class ActionReader {
     UrlPattern pattern = new UrlPattern(key.pattern(), key.options());
     List<Operand> holes = pattern.holes().stream().map(name -> hole(name, node)).toList();
     Set<String> methods = methodNames.computeIfAbsent(key.methods(), HttpMethods::namesOf);
+    ActionPattern.Kind http = ActionPattern.Kind.HTTP;
+    var written =
+        new ActionPattern(http, methods, key.pattern(), pattern.ignoresCase(), key.written());
+    boolean trusted = !conditions.allowance().isTenants();
     Target target =
-        new Target.Http(
-            new ActionPattern(
-                ActionPattern.Kind.HTTP,
-                methods,
-                key.pattern(),
-                pattern.ignoresCase(),
-                key.written()),
-            key.methods(),
-            pattern,
-            List.copyOf(holes),
-            key.broad(),
-            !conditions.allowance().isTenants());
+        new Target.Http(written, key.methods(), pattern, List.copyOf(holes), key.broad(), trusted);
     requests.put(key, target);
     return target;
   }

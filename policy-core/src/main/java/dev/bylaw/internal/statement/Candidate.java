@@ -49,7 +49,7 @@ final class Candidate {
   final @Nullable Condition outOfBounds;
   final CheckedCondition condition;
 
-  /** The policy's own condition, unless a gate evaluates that. */
+  /** The policy's own condition, unless it has none, or a gate evaluates it. */
   final @Nullable CheckedCondition policyCondition;
 
   /** Made once, and shared by all the targets of the statement. A gate decides nothing. */
@@ -77,6 +77,7 @@ final class Candidate {
     this.exact = target.isExactInIndex();
     this.statement = statement;
     this.condition = statement == null ? policy.condition : statement.condition();
+
     this.limited = condition.limited();
     this.except =
         statement == null || statement.except().isEmpty()
@@ -84,7 +85,8 @@ final class Candidate {
             : Logic.anyOf(List.copyOf(statement.except()));
     this.outOfBounds = statement == null ? policy.outOfBounds : statement.outOfBounds();
     this.stored = place >> STORED_SHIFT > 0;
-    this.policyCondition = policy.condition.observable() ? null : policy.condition;
+    boolean none = policy.condition.code() == Condition.ALWAYS;
+    this.policyCondition = none || policy.condition.observable() ? null : policy.condition;
   }
 
   /** Numbers the candidates of policies that are given to it in load order. */
@@ -118,13 +120,10 @@ final class Candidate {
     private Decision decisionOf(CheckedPolicy policy, int index) {
       CheckedStatement statement = policy.statements.get(index);
       boolean denies = statement.denies();
+      var source = policy.isGlobal() ? VerifyContext.Source.GLOBAL : VerifyContext.Source.PRINCIPAL;
+      var result = denies ? VerifyContext.Result.EXPLICIT_DENY : VerifyContext.Result.ALLOW;
       VerifyContext context =
-          new VerifyContext(
-              policy.isGlobal() ? VerifyContext.Source.GLOBAL : VerifyContext.Source.PRINCIPAL,
-              policy.description(),
-              index,
-              statement.description(),
-              denies ? VerifyContext.Result.EXPLICIT_DENY : VerifyContext.Result.ALLOW);
+          new VerifyContext(source, policy.description(), index, statement.description(), result);
       return new Decision(
           denies ? Outcome.DENY : Outcome.ALLOW,
           policy.description().id(),

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Sets of HTTP methods, as bits. */
 final class HttpMethods {
@@ -69,10 +70,7 @@ final class HttpMethods {
   }
 
   static Set<String> namesOf(int bits) {
-    return bits == ANY
-        ? Set.of()
-        : NAMES.stream()
-            .filter(name -> (bitOf(name) & bits) != 0)
-            .collect(Collectors.toUnmodifiableSet());
+    Stream<String> names = NAMES.stream().filter(name -> (bitOf(name) & bits) != 0);
+    return bits == ANY ? Set.of() : names.collect(Collectors.toUnmodifiableSet());
   }
 }

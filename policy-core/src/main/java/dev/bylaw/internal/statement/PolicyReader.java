@@ -150,9 +150,10 @@ public final class PolicyReader {
     for (Expr.Name variable : condition.namesOf(PATH_VARIABLE)) {
       checkCaptured(fields, String.join(".", variable.keys()), targets);
     }
+    String label = name.isEmpty() ? Integer.toString(index).intern() : name;
     Statement description =
         new Statement(
-            name.isEmpty() ? Integer.toString(index).intern() : name,
+            label,
             effect,
             describe(targets),
             describe(except),

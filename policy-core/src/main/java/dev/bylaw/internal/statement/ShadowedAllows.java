@@ -39,11 +39,9 @@ final class ShadowedAllows {
     this.policy = policy;
     this.allows = candidates.stream().filter(it -> it.stage == Candidate.Stage.ALLOW).toList();
     this.plan = plan;
-    this.holder =
-        PolicyPrincipal.builder(null)
-            .tenantId(policy.description().tenantId())
-            .policies(Set.of(policy.description().id()))
-            .build();
+    String tenant = policy.description().tenantId();
+    Set<String> held = Set.of(policy.description().id());
+    this.holder = PolicyPrincipal.builder(null).tenantId(tenant).policies(held).build();
   }
 
   void report(Problems problems) {

@@ -57,14 +57,11 @@ final class StatementExplainer implements StatementEvaluator.Listener {
       if (statement != null) {
         boolean matched =
             best.truth != Truth.FALSE && (best.truth != Truth.UNDECIDED || statement.denies());
-        steps.add(
-            new Explanation.Step(
-                first.policy.description().id(),
-                statement.description().name(),
-                Messages.label(statement.description().effect()),
-                matched,
-                best.detail,
-                !best.equals(UNRELATED)));
+        String policy = first.policy.description().id();
+        String name = statement.description().name();
+        String effect = Messages.label(statement.description().effect());
+        boolean related = !best.equals(UNRELATED);
+        steps.add(new Explanation.Step(policy, name, effect, matched, best.detail, related));
       }
     }
     return List.copyOf(steps);

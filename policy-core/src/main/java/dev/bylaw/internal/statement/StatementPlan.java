@@ -59,14 +59,10 @@ public final class StatementPlan {
         new HashMap<>(policies.stream().collect(groupingBy(it -> tenantOf(it.description()))));
     List<CheckedPolicy> shared =
         Objects.requireNonNullElse(tenants.remove(PLATFORM_TENANT), List.of());
-    StatementPlan plan =
-        new StatementPlan(
-            new Configured(
-                List.copyOf(policies),
-                new PolicyGroup(shared, candidates, ""),
-                Maps.mapValues(tenants, own -> new PolicyGroup(own, candidates, "")),
-                version),
-            Map.of());
+    PolicyGroup common = new PolicyGroup(shared, candidates, "");
+    var groups = Maps.mapValues(tenants, own -> new PolicyGroup(own, candidates, ""));
+    Configured configured = new Configured(List.copyOf(policies), common, groups, version);
+    StatementPlan plan = new StatementPlan(configured, Map.of());
     candidates.forEach(
         (policy, own) -> new ShadowedAllows(policy, own, plan, work).report(problems));
     return plan;

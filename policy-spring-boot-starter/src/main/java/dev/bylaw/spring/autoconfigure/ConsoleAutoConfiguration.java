@@ -11,9 +11,11 @@ import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.internal.inventory.Inventories;
 import dev.bylaw.spring.internal.inventory.PathPrefixes;
+import dev.bylaw.spring.inventory.Inventory;
 import dev.bylaw.spring.method.CheckedMethods;
 import dev.bylaw.spring.servlet.Routing;
 import dev.bylaw.spring.version.BareRoles;
+import java.util.function.Supplier;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -64,15 +66,10 @@ public final class ConsoleAutoConfiguration {
       Personas personas =
           new Personas(
               BareRoles.of(defaults).prefix(), hierarchy.getIfAvailable(NullRoleHierarchy::new));
+      var guard = new ConsoleGuard(engine, enforcer, callers);
+      Supplier<Inventory> inventory = () -> Inventories.of(context);
       return new ConsoleRoutes(
-              new ConsoleGuard(engine, enforcer, callers),
-              engine,
-              recent,
-              approvals::getObject,
-              () -> Inventories.of(context),
-              methods,
-              personas,
-              routing)
+              guard, engine, recent, approvals::getObject, inventory, methods, personas, routing)
           .build();
     }
   }

@@ -110,13 +110,10 @@ public final class PolicyAutoConfiguration {
       ObjectProvider<DecisionObserver> observer,
       Auditor auditor,
       ObjectProvider<ApprovalGate> gate) {
-    return new PolicyEnforcer(
-        engine,
-        new EnforcementMode(
-            properties.mode() == PolicyProperties.Mode.AUDIT, properties.exposeReasons()),
-        observer.getIfAvailable(() -> DecisionObserver.NONE),
-        auditor,
-        gate::getIfAvailable);
+    boolean auditOnly = properties.mode() == PolicyProperties.Mode.AUDIT;
+    EnforcementMode mode = new EnforcementMode(auditOnly, properties.exposeReasons());
+    DecisionObserver observing = observer.getIfAvailable(() -> DecisionObserver.NONE);
+    return new PolicyEnforcer(engine, mode, observing, auditor, gate::getIfAvailable);
   }
 
   @Bean

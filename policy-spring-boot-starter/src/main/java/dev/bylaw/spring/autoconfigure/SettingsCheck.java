@@ -53,10 +53,9 @@ final class SettingsCheck {
       }
     }
     if (!unknown.isEmpty()) {
+      String more = unknown.size() > 1 ? ", and " + (unknown.size() - 1) + " more." : ".";
       throw new PolicySetupException(
-          "Unknown setting "
-              + unknown.iterator().next()
-              + (unknown.size() > 1 ? ", and " + (unknown.size() - 1) + " more." : "."),
+          "Unknown setting " + unknown.iterator().next() + more,
           Stream.concat(SETTINGS.stream(), SUBTREES.stream())
               .map(ConfigurationPropertyName::toString)
               .collect(Collectors.joining(", ", "Correct it to one of: ", ".")));

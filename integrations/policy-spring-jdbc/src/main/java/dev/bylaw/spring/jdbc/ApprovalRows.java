@@ -52,19 +52,15 @@ final class ApprovalRows {
   }
 
   private List<Head> after(Head last) {
-    return database.transact(
-        sql ->
-            sql.sql(
-                    "SELECT id, requested_at, OCTET_LENGTH(call_json)"
-                        + rows
-                        + " AND requested_at <= :at AND (requested_at < :at OR id < :id)"
-                        + " ORDER BY requested_at DESC, id DESC"
-                        + database.firstRows(BATCH))
-                .params(values)
-                .param("at", last.requestedAt())
-                .param("id", last.id())
-                .query((row, index) -> new Head(row.getString(1), row.getLong(2), row.getLong(3)))
-                .list());
+    String query =
+        "SELECT id, requested_at, OCTET_LENGTH(call_json)"
+            + rows
+            + " AND requested_at <= :at AND (requested_at < :at OR id < :id)"
+            + " ORDER BY requested_at DESC, id DESC"
+            + database.firstRows(BATCH);
+    Map<String, Object> after = Map.of("at", last.requestedAt(), "id", last.id());
+    RowMapper<Head> head = (row, i) -> new Head(row.getString(1), row.getLong(2), row.getLong(3));
+    return database.transact(sql -> sql.sql(query).params(values).params(after).query(head).list());
   }
 
   private static List<List<String>> portions(List<Head> heads) {

@@ -30,11 +30,9 @@ public record ServletRequestView(HttpServletRequest request, Routing routing)
 
   /** The URI that this dispatch is routed by. During an include, that is not the request's own. */
   static String uri(HttpServletRequest request) {
-    return request.getDispatcherType() == DispatcherType.INCLUDE
-            && request.getAttribute(RequestDispatcher.INCLUDE_REQUEST_URI)
-                instanceof String included
-        ? included
-        : request.getRequestURI();
+    boolean includes = request.getDispatcherType() == DispatcherType.INCLUDE;
+    Object uri = includes ? request.getAttribute(RequestDispatcher.INCLUDE_REQUEST_URI) : null;
+    return uri instanceof String included ? included : request.getRequestURI();
   }
 
   static String path(HttpServletRequest request) {

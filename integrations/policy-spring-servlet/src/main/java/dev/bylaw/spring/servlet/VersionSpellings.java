@@ -23,12 +23,8 @@ final class VersionSpellings {
   private record Spellings(Map<String, List<Route>> written, List<String> usual) {}
 
   VersionSpellings(List<String> patterns) {
-    this.patterns =
-        patterns.stream()
-            .map(text -> StringUtils.trimTrailingCharacter(text, '/'))
-            .distinct()
-            .map(text -> Route.of(text).ignoringCase(true))
-            .toList();
+    Stream<String> bare = patterns.stream().map(it -> StringUtils.trimTrailingCharacter(it, '/'));
+    this.patterns = bare.distinct().map(text -> Route.of(text).ignoringCase(true)).toList();
   }
 
   /** Returns the path in each spelling under which a pattern that names its version matches it. */

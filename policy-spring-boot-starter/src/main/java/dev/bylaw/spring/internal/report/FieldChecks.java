@@ -38,11 +38,12 @@ final class FieldChecks {
     for (Policy policy : policies.policies()) {
       for (Statement statement : policy.statements()) {
         for (ActionPattern action : statement.actions()) {
+          boolean named = action.kind() == ActionPattern.Kind.NAMED;
           Predicate<GuardedMethod> covered =
-              method ->
-                  action.kind() == ActionPattern.Kind.NAMED
-                      && method.action() != null
-                      && NamePatterns.matches(action.pattern(), method.action());
+              it ->
+                  named
+                      && it.action() != null
+                      && NamePatterns.matches(action.pattern(), it.action());
           check("resource.", policy.condition(), policy.position(), covered);
           check("resource.", statement.condition(), statement.position(), covered);
         }
