@@ -1,5 +1,8 @@
 package dev.bylaw.internal.statement;
 
+import dev.bylaw.Action;
+import dev.bylaw.Call;
+import dev.bylaw.Request;
 import dev.bylaw.internal.syntax.Messages;
 import java.util.HashMap;
 import java.util.List;
@@ -43,6 +46,10 @@ final class HttpMethods {
   }
 
   private HttpMethods() {}
+
+  static int of(Call call) {
+    return call instanceof Action ? ANY : bitOf(((Request) call).method());
+  }
 
   /** The bit of a request's method. A method that no policy can name is covered only by ANY. */
   static int bitOf(String method) {

@@ -1,9 +1,7 @@
 package dev.bylaw.internal.statement;
 
-import dev.bylaw.Action;
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
-import dev.bylaw.Request;
 import dev.bylaw.VerifyContext;
 import dev.bylaw.VerifyContext.Result;
 import dev.bylaw.internal.condition.DecisionState;
@@ -23,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StatementEvaluator {
   static final Decision IMPLICIT_DENY = Decision.denied("No statement allows this");
+  static final StatementEvaluator SILENT = new StatementEvaluator(null);
 
   /** What must hold for a statement to apply, in the order in which it is tested. */
   enum Requirement {
@@ -45,25 +44,19 @@ final class StatementEvaluator {
   private record Gate(
       Candidate candidate, Truth truth, @Nullable String cause, @Nullable Gate next) {}
 
-  private final DecisionState state;
   private final @Nullable Listener listener;
-  private final int method;
-  private @Nullable Gate gates;
 
-  StatementEvaluator(DecisionState state, @Nullable Listener listener) {
-    this.state = state;
+  StatementEvaluator(@Nullable Listener listener) {
     this.listener = listener;
-    this.method =
-        state.call() instanceof Action
-            ? HttpMethods.ANY
-            : HttpMethods.bitOf(((Request) state.call()).method());
   }
 
-  Decision decide(Candidate[] candidates) {
+  Decision decide(DecisionState state, Candidate[] candidates) {
+    int method = HttpMethods.of(state.call());
+    Gate gates = null;
     int i = 0;
     Gate limited = null;
     for (; i < candidates.length && candidates[i].stage == Stage.GATE; i++) {
-      Truth truth = gate(candidates[i]);
+      Truth truth = gate(state, candidates[i]);
       String cause = state.takeCause();
       if (truth != Truth.TRUE) {
         gates = new Gate(candidates[i], truth, cause, gates);
@@ -74,7 +67,7 @@ final class StatementEvaluator {
     for (; i < candidates.length && candidates[i].stage == Stage.DENY; i++) {
       Candidate deny = candidates[i];
       if ((deny.methods & method) != 0) {
-        Truth truth = state.atBest(applies(deny, covers(deny)), Truth.FALSE);
+        Truth truth = state.atBest(applies(state, deny, covers(state, deny), gates), Truth.FALSE);
         String cause = state.takeCause();
         // A deny that holds is named before one that is only undecided.
         if (truth == Truth.TRUE && listener == null) {
@@ -86,12 +79,15 @@ final class StatementEvaluator {
       }
     }
     if (refusal == null && limited != null) {
-      refusal = rateLimited(limited.candidate, limited.cause);
+      refusal = rateLimited(state, limited.candidate, limited.cause);
     }
-    return refusal != null && listener == null ? refusal : allow(candidates, i);
+    return refusal != null && listener == null
+        ? refusal
+        : allow(state, candidates, i, method, gates);
   }
 
-  private Decision allow(Candidate[] candidates, int from) {
+  private Decision allow(
+      DecisionState state, Candidate[] candidates, int from, int method, @Nullable Gate gates) {
     Decision granted = null;
     String undecided = null;
     CheckedStatement tried = null;
@@ -103,14 +99,14 @@ final class StatementEvaluator {
       if ((allow.methods & method) == 0 || moot || allow.isOf(tried)) {
         continue;
       }
-      Truth covers = covers(allow);
+      Truth covers = covers(state, allow);
       tried = covers == Truth.TRUE ? allow.statement : tried;
-      Truth truth = state.atBest(applies(allow, covers), Truth.TRUE);
+      Truth truth = state.atBest(applies(state, allow, covers, gates), Truth.TRUE);
       String cause = state.takeCause();
       if (truth == Truth.LIMITED && listener == null) {
-        return rateLimited(allow, cause);
+        return rateLimited(state, allow, cause);
       }
-      if (missedLimiter(allow, truth) && listener == null) {
+      if (missedLimiter(state, allow, truth) && listener == null) {
         return withCause(IMPLICIT_DENY, allow.decision.by() + " is undecided: " + cause);
       }
       if (truth == Truth.TRUE && granted == null) {
@@ -125,49 +121,50 @@ final class StatementEvaluator {
     return undecided == null ? IMPLICIT_DENY : withCause(IMPLICIT_DENY, undecided);
   }
 
-  private Truth gate(Candidate gate) {
-    Truth exempt = outOfBounds(gate);
+  private Truth gate(DecisionState state, Candidate gate) {
+    Truth exempt = outOfBounds(state, gate);
     Truth truth = exempt == Truth.TRUE ? exempt : state.evaluate(gate.condition);
-    if (missedLimiter(gate, truth)) {
+    if (missedLimiter(state, gate, truth)) {
       return state.limited(Duration.ofSeconds(1));
     }
     return truth == Truth.LIMITED ? truth : truth.or(exempt);
   }
 
   /** That refuses the call, or a caller could get past a limiter by spending the budget first. */
-  private boolean missedLimiter(Candidate candidate, Truth truth) {
+  private boolean missedLimiter(DecisionState state, Candidate candidate, Truth truth) {
     return truth == Truth.UNDECIDED && candidate.limited && state.tenantHasSpentAll();
   }
 
   /** The bounds are the platform's, and come first, so that a tenant has no work outside them. */
-  private Truth outOfBounds(Candidate it) {
+  private Truth outOfBounds(DecisionState state, Candidate it) {
     state.workForTenant(false);
     Truth outside = it.outOfBounds == null ? Truth.FALSE : state.evaluate(it.outOfBounds);
     state.workForTenant(it.stored);
     return outside;
   }
 
-  private Truth covers(Candidate it) {
-    Truth covers = tell(it, Requirement.BOUNDS, outOfBounds(it).not());
+  private Truth covers(DecisionState state, Candidate it) {
+    Truth covers = tell(state, it, Requirement.BOUNDS, outOfBounds(state, it).not());
     if (covers != Truth.FALSE && (!it.exact || state.ignoresPathCase())) {
-      covers = covers.and(tell(it, Requirement.ACTION, state.evaluate(it.target)));
+      covers = covers.and(tell(state, it, Requirement.ACTION, state.evaluate(it.target)));
     }
     if (covers != Truth.FALSE && it.except != null) {
-      covers = covers.and(tell(it, Requirement.EXCEPT, state.evaluate(it.except).not()));
+      covers = covers.and(tell(state, it, Requirement.EXCEPT, state.evaluate(it.except).not()));
     }
     state.setVariables(it.target);
     return covers;
   }
 
-  private Truth applies(Candidate it, Truth covers) {
+  private Truth applies(DecisionState state, Candidate it, Truth covers, @Nullable Gate gates) {
     Truth truth = covers;
-    if (goesOn(it, truth)) {
-      Truth policy = tell(it, Requirement.POLICY_CONDITION, policyCondition(it));
+    if (goesOn(state, it, truth)) {
+      Truth policy =
+          tell(state, it, Requirement.POLICY_CONDITION, policyCondition(state, it, gates));
       // The denies of a policy whose limiter is exhausted still apply.
       truth = policy == Truth.LIMITED ? truth : truth.and(policy);
     }
-    return goesOn(it, truth)
-        ? truth.and(tell(it, Requirement.CONDITION, state.evaluate(it.condition)))
+    return goesOn(state, it, truth)
+        ? truth.and(tell(state, it, Requirement.CONDITION, state.evaluate(it.condition)))
         : truth;
   }
 
@@ -175,13 +172,13 @@ final class StatementEvaluator {
    * What is undecided may yet turn out false. To an allow that makes no difference, so it spares
    * its limiters and extensions, unless somebody wants to know.
    */
-  private boolean goesOn(Candidate it, Truth truth) {
+  private boolean goesOn(DecisionState state, Candidate it, Truth truth) {
     return truth == Truth.UNDECIDED
         ? it.stage == Stage.DENY || listener != null || state.unknowns() != null
         : truth == Truth.TRUE;
   }
 
-  private Truth policyCondition(Candidate it) {
+  private Truth policyCondition(DecisionState state, Candidate it, @Nullable Gate gates) {
     if (it.policyCondition != null) {
       return state.evaluate(it.policyCondition);
     }
@@ -196,7 +193,8 @@ final class StatementEvaluator {
     return Truth.TRUE;
   }
 
-  private Truth tell(Candidate candidate, Requirement requirement, Truth truth) {
+  private Truth tell(
+      DecisionState state, Candidate candidate, Requirement requirement, Truth truth) {
     if (listener != null) {
       listener.tested(candidate, requirement, truth, state.takeCause());
     }
@@ -217,7 +215,7 @@ final class StatementEvaluator {
         null);
   }
 
-  private Decision rateLimited(Candidate by, @Nullable String cause) {
+  private Decision rateLimited(DecisionState state, Candidate by, @Nullable String cause) {
     VerifyContext c = by.decision.verifyContext();
     VerifyContext context =
         c == null

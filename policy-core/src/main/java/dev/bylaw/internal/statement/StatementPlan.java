@@ -108,7 +108,7 @@ public final class StatementPlan {
   private static Decision decide(DecisionState state, Candidate @Nullable [] candidates) {
     return candidates == null
         ? AMBIGUOUS_PATH
-        : new StatementEvaluator(state, null).decide(candidates);
+        : StatementEvaluator.SILENT.decide(state, candidates);
   }
 
   /** Tells what each statement that applies to the caller makes of the call. */
@@ -118,7 +118,7 @@ public final class StatementPlan {
       return List.of();
     }
     StatementExplainer explainer = new StatementExplainer();
-    new StatementEvaluator(state, explainer).decide(candidates);
+    new StatementEvaluator(explainer).decide(state, candidates);
     return explainer.steps(candidates(state.principal(), "", KeyKind.NONE));
   }
 
