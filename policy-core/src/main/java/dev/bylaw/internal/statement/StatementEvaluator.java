@@ -222,15 +222,11 @@ final class StatementEvaluator {
             ? null
             : new VerifyContext(
                 c.source(), c.policy(), c.statementIndex(), c.statement(), Result.RATE_LIMITED);
+    String policy = by.policy.description().id();
+    String reason = "The rate limit is reached";
+    List<String> none = List.of();
+    Duration wait = state.retryAfter();
     return new Decision(
-        Outcome.RATE_LIMITED,
-        by.policy.description().id(),
-        by.decision.rule(),
-        "The rate limit is reached",
-        cause,
-        List.of(),
-        List.of(),
-        context,
-        state.retryAfter());
+        Outcome.RATE_LIMITED, policy, by.decision.rule(), reason, cause, none, none, context, wait);
   }
 }

@@ -122,11 +122,10 @@ final class Findings {
     }
     CheckedRule granter = granted ? firstGrant : null;
     Result result = strictest != null ? strictest : new Result(Outcome.ALLOW, granter, null, null);
-    Clause by = result.by;
     return new Decision(
         result.outcome,
-        by != null ? by.policyId() : defaultOf,
-        by != null ? by.id() : null,
+        result.by != null ? result.by.policyId() : defaultOf,
+        result.by != null ? result.by.id() : null,
         result.reason,
         result.cause,
         warnings,
