@@ -12,6 +12,8 @@ policy:
       statements:
         - name: closed
           effect: deny
+          message: No such order
+          status: 404
           action: ["PUT,DELETE /orders/*", "order:*"]
           except: {composite: [{all: {method: [GET]}}]}
           condition:
@@ -64,6 +66,7 @@ policy:
             match: {toolName: [exec], commandPattern: git push, riskLevel: [high]}
             action: require_approval
             reason: Publishes code
+            message: Ask first
             priority: -1
             examples: {matches: [git push], misses: [git status]}
         violations:

@@ -5,7 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The engine's answer. Everything but the outcome is for logs and operators, not for the caller.
+ * The engine's answer. Only the outcome, the message and the status are for the caller; the rest is
+ * for logs and operators.
  *
  * @param policyId the policy that decided, if one did
  * @param rule the deciding statement (its name, else its index from 0), rule or violation
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param version the policies that decided: the {@linkplain dev.bylaw.model.PolicySet#version
  *     configured ones' digest}, and after a {@code +} that of each layer of stored ones that
  *     applied. Null until an engine or a guard has set it
+ * @param message what the policy's author wants a refused caller or model to be told
+ * @param status the HTTP status that a deny asks for in place of 401 or 403
  */
 public record Decision(
     Outcome outcome,
@@ -30,7 +33,9 @@ public record Decision(
     List<String> appliedRules,
     @Nullable VerifyContext verifyContext,
     @Nullable Duration retryAfter,
-    @Nullable String version) {
+    @Nullable String version,
+    @Nullable String message,
+    @Nullable Integer status) {
 
   /** Copies the lists. */
   public Decision {
@@ -38,7 +43,7 @@ public record Decision(
     appliedRules = List.copyOf(appliedRules);
   }
 
-  /** Creates a decision without a version. */
+  /** Creates a decision without a version, a message or a status. */
   public Decision(
       Outcome outcome,
       @Nullable String policyId,
@@ -59,6 +64,8 @@ public record Decision(
         appliedRules,
         verifyContext,
         retryAfter,
+        null,
+        null,
         null);
   }
 
@@ -79,7 +86,26 @@ public record Decision(
         appliedRules,
         verifyContext,
         retryAfter,
-        version);
+        version,
+        message,
+        status);
+  }
+
+  /** Returns this decision with what a refused caller is to be told. */
+  public Decision withReply(@Nullable String message, @Nullable Integer status) {
+    return new Decision(
+        outcome,
+        policyId,
+        rule,
+        reason,
+        cause,
+        warnings,
+        appliedRules,
+        verifyContext,
+        retryAfter,
+        version,
+        message,
+        status);
   }
 
   /** Whether the call may run now. False while it needs approval. */

@@ -2,6 +2,7 @@ package dev.bylaw;
 
 import dev.bylaw.model.PolicySet;
 import java.util.List;
+import java.util.Optional;
 
 /** Decides calls against one whole version of the policies. Implementations are thread-safe. */
 public interface PolicyEngine {
@@ -50,6 +51,14 @@ public interface PolicyEngine {
    * arguments, commands, resources, headers, path variables, the time and limiters do not.
    */
   Reach reach(PolicyPrincipal principal, Call call);
+
+  /**
+   * For a request or action that is denied, tells how the same caller could sign in so that it is
+   * allowed. Empty if no sign-in would help. It takes no permit.
+   */
+  default Optional<StepUp> stepUp(PolicyPrincipal principal, Call call) {
+    return Optional.empty();
+  }
 
   /** The argument that the catalog says holds a tool's command. */
   default String commandArgument(String toolName) {

@@ -1,7 +1,9 @@
 package dev.bylaw;
 
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,6 +22,11 @@ public interface PolicyPrincipal {
 
   /** The platform's own tenant. A policy of this tenant applies to every tenant. */
   String PLATFORM_TENANT = "(platform)";
+
+  /**
+   * How Spring Security's authorities for the steps of a sign-in start, as in {@code FACTOR_OTT}.
+   */
+  String FACTOR_PREFIX = "FACTOR_";
 
   /** The caller's id; null if and only if the caller is anonymous. */
   @Nullable String id();
@@ -54,6 +61,32 @@ public interface PolicyPrincipal {
     return authorities().contains(authority);
   }
 
+  /**
+   * Those of the roles for which {@link #hasRole} holds, in any order. The index asks this about
+   * all the roles that policies name, so answer from the caller's side if that is the smaller one.
+   */
+  default Collection<String> rolesAmong(Set<String> roles) {
+    return roles.stream().filter(this::hasRole).toList();
+  }
+
+  /** The same for {@link #hasAuthority}. */
+  default Collection<String> authoritiesAmong(Set<String> authorities) {
+    return authorities.stream().filter(this::hasAuthority).toList();
+  }
+
+  /** Whether the caller has signed in, and not just been remembered by a cookie. */
+  default boolean fullyAuthenticated() {
+    return authenticated();
+  }
+
+  /**
+   * When the caller passed each step of the sign-in, by its name without {@link #FACTOR_PREFIX}.
+   * Conditions read it as {@code principal.factors.*}.
+   */
+  default Map<String, Instant> factors() {
+    return Map.of();
+  }
+
   /** Returns the caller who has not signed in. */
   static PolicyPrincipal anonymous() {
     return PlainPrincipal.ANONYMOUS;
@@ -71,7 +104,9 @@ public interface PolicyPrincipal {
     private final Set<String> authorities = new HashSet<>();
     private final Set<String> policies = new HashSet<>();
     private final Map<String, @Nullable Object> attributes = new LinkedHashMap<>();
+    private final Map<String, Instant> factors = new HashMap<>();
     private String tenantId = DEFAULT_TENANT;
+    private boolean fullyAuthenticated = true;
 
     private Builder(@Nullable String id) {
       this.id = id;
@@ -112,6 +147,19 @@ public interface PolicyPrincipal {
       return this;
     }
 
+    /** Adds a step of the sign-in, such as {@code OTT}, and its authority. */
+    public Builder factor(String name, Instant passedAt) {
+      factors.put(name, passedAt);
+      authorities.add(FACTOR_PREFIX + name);
+      return this;
+    }
+
+    /** Says whether the caller has signed in, as is the default, or was only remembered. */
+    public Builder fullyAuthenticated(boolean fullyAuthenticated) {
+      this.fullyAuthenticated = fullyAuthenticated;
+      return this;
+    }
+
     /** Returns an immutable principal. */
     public PolicyPrincipal build() {
       return new PlainPrincipal(
@@ -120,7 +168,9 @@ public interface PolicyPrincipal {
           Set.copyOf(roles),
           Set.copyOf(authorities),
           Set.copyOf(policies),
-          Collections.unmodifiableMap(new LinkedHashMap<>(attributes)));
+          Collections.unmodifiableMap(new LinkedHashMap<>(attributes)),
+          Map.copyOf(factors),
+          id != null && fullyAuthenticated);
     }
   }
 }

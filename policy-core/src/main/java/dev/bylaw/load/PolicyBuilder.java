@@ -119,6 +119,16 @@ public final class PolicyBuilder {
       return set("condition", condition);
     }
 
+    /** Sets what a deny tells the caller. */
+    public StatementBuilder message(String message) {
+      return set("message", message);
+    }
+
+    /** Sets the HTTP status with which a deny answers, which can only be 404. */
+    public StatementBuilder status(int status) {
+      return set("status", status);
+    }
+
     private StatementBuilder set(String key, Object value) {
       keys.put(key, value);
       return this;

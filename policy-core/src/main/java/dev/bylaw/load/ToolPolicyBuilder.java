@@ -108,6 +108,12 @@ public final class ToolPolicyBuilder {
       return this;
     }
 
+    /** Sets what the model is told if the rule stops its call. */
+    public RuleBuilder message(String message) {
+      keys.put("message", message);
+      return this;
+    }
+
     /** Sets the priority; higher runs first, and the default is 0. */
     public RuleBuilder priority(int priority) {
       keys.put("priority", priority);

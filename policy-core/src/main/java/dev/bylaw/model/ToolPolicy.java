@@ -47,6 +47,7 @@ public record ToolPolicy(
   /**
    * One rule.
    *
+   * @param message what the model is told if the rule stops its call
    * @param toolNames lower-case globs; empty when the rule is for every tool
    * @param readsCommand whether it has a {@code command} or {@code commandPattern}
    * @param match the whole {@code match}, in YAML's flow style
@@ -55,6 +56,7 @@ public record ToolPolicy(
       String id,
       RuleAction action,
       String reason,
+      @Nullable String message,
       int priority,
       List<String> toolNames,
       boolean readsCommand,

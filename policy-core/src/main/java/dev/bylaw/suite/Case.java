@@ -37,7 +37,9 @@ public record Case(
     String second = keys.length > 1 ? keys[1] : "";
     return logged
         && switch (keys[0]) {
-          case "principal" -> principal.authenticated() && second.equals("attributes");
+          case "principal" ->
+              principal.authenticated()
+                  && List.of("attributes", "factors", "fullyAuthenticated").contains(second);
           case "resource" -> call instanceof Action;
           case "request" ->
               call instanceof Request

@@ -33,7 +33,7 @@ final class CaseSyntax {
       Stream.of(
               List.of("name", "time"),
               CALL_KEYS,
-              List.of("expect", "by", "reason", "warnings", "appliedRules"))
+              List.of("expect", "by", "reason", "message", "status", "warnings", "appliedRules"))
           .flatMap(List::stream)
           .toList();
   static final List<String> REQUEST_KEYS =
@@ -42,7 +42,15 @@ final class CaseSyntax {
       List.of("agentId", "toolName", "command", "sender", "riskLevel", "arguments", "metadata");
   static final List<String> SENDER_KEYS = List.of("channelId", "senderId");
   static final List<String> PRINCIPAL_KEYS =
-      List.of("id", "roles", "authorities", "tenantId", "policies", "attributes");
+      List.of(
+          "id",
+          "roles",
+          "authorities",
+          "tenantId",
+          "policies",
+          "attributes",
+          "factors",
+          "fullyAuthenticated");
 
   private static final String LOOPBACK = "127.0.0.1";
 
@@ -75,13 +83,15 @@ final class CaseSyntax {
     Outcome outcome = fields.optional("expect", value -> value.oneOf(Outcome.class, "outcome"));
     String by = fields.optional("by", Node::word);
     String reason = fields.optional("reason", Node::text);
+    String message = fields.optional("message", Node::text);
+    Integer status = fields.optional("status", Node::positive);
     List<String> warnings = texts(fields, "warnings");
     List<String> appliedRules = texts(fields, "appliedRules");
     Instant time = fields.optional("time", CaseSyntax::instant);
     Call call = call(node, fields, principal);
     String name = fields.optional("name", Node::text, describe(call, principal));
     Case subject = new Case(name, node.position(), principal, call, time, logged);
-    return new Expectation(subject, outcome, by, reason, warnings, appliedRules);
+    return new Expectation(subject, outcome, by, reason, message, status, warnings, appliedRules);
   }
 
   private static @Nullable List<String> texts(Fields fields, String key) {
@@ -128,10 +138,12 @@ final class CaseSyntax {
     return request.build();
   }
 
+  private static List<Node.Entry> entries(Fields fields, String key) {
+    return fields.optional(key, node -> node.mapping("'" + key + "'").entries(), List.of());
+  }
+
   private static void eachValue(Fields fields, String key, BiConsumer<String, String> consumer) {
-    List<Node.Entry> entries =
-        fields.optional(key, node -> node.mapping("'" + key + "'").entries(), List.of());
-    for (Node.Entry entry : entries) {
+    for (Node.Entry entry : entries(fields, key)) {
       entry.value().items().forEach(value -> consumer.accept(entry.key(), value.text()));
     }
   }
@@ -168,7 +180,12 @@ final class CaseSyntax {
   private PolicyPrincipal principal(Node node) {
     Fields fields =
         new Fields(withoutNulls(node, PRINCIPAL_KEYS), "a principal", PRINCIPAL_KEYS, problems);
-    return PolicyPrincipal.builder(fields.optional("id", Node::text))
+    PolicyPrincipal.Builder principal = PolicyPrincipal.builder(fields.optional("id", Node::text));
+    for (Node.Entry factor : entries(fields, "factors")) {
+      principal.factor(factor.key(), instant(factor.value()));
+    }
+    return principal
+        .fullyAuthenticated(fields.optional("fullyAuthenticated", Node::bool, true))
         .tenantId(fields.optional("tenantId", Node::text))
         .roles(fields.possiblyEmptyList("roles", Node::text))
         .authorities(fields.possiblyEmptyList("authorities", Node::text))

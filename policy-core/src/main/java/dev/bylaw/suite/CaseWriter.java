@@ -89,6 +89,12 @@ public final class CaseWriter {
     if (decision.cause() != null) {
       keys.put("cause", mask.apply(decision.cause()));
     }
+    if (decision.message() != null) {
+      keys.put("message", decision.message());
+    }
+    if (decision.status() != null) {
+      keys.put("status", decision.status());
+    }
     keys.put("warnings", decision.warnings());
     keys.put("appliedRules", decision.appliedRules());
     return keys;

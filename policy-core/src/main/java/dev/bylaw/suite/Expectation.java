@@ -14,6 +14,8 @@ record Expectation(
     @Nullable Outcome outcome,
     @Nullable String by,
     @Nullable String reason,
+    @Nullable String message,
+    @Nullable Integer status,
     @Nullable List<String> warnings,
     @Nullable List<String> appliedRules) {
 
@@ -23,6 +25,8 @@ record Expectation(
     compare("", outcome, decision.outcome(), lines);
     compare("by ", by, decision.by(), lines);
     compare("reason ", reason, decision.reason(), lines);
+    compare("message ", message, decision.message(), lines);
+    compare("status ", status, decision.status(), lines);
     compare("warnings ", warnings, decision.warnings(), lines);
     compare("appliedRules ", appliedRules, decision.appliedRules(), lines);
     if (lines.isEmpty()) {

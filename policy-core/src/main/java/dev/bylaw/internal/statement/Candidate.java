@@ -44,6 +44,10 @@ final class Candidate {
 
   final boolean limited;
   final boolean stored;
+
+  /** Whether it is a deny that answers as if nothing were there. */
+  final boolean hides;
+
   final Target target;
   final @Nullable Condition except;
   final @Nullable Condition outOfBounds;
@@ -84,6 +88,7 @@ final class Candidate {
             ? null
             : Logic.anyOf(List.copyOf(statement.except()));
     this.outOfBounds = statement == null ? policy.outOfBounds : statement.outOfBounds();
+    this.hides = decision.status() != null;
     this.stored = place >> STORED_SHIFT > 0;
     boolean none = policy.condition.code() == Condition.ALWAYS;
     this.policyCondition = none || policy.condition.observable() ? null : policy.condition;
@@ -134,7 +139,9 @@ final class Candidate {
           List.of(),
           context,
           null,
-          version);
+          version,
+          statement.description().message(),
+          statement.description().status());
     }
   }
 

@@ -38,7 +38,7 @@ public final class PolicyReader {
           "condition",
           "statements");
   public static final List<String> STATEMENT_KEYS =
-      List.of("name", "effect", "action", "except", "condition");
+      List.of("name", "effect", "action", "except", "condition", "message", "status");
   public static final List<String> ATTACHMENT_KEYS = List.of("roles", "principals");
 
   /** The keys that each built-in action type takes. */
@@ -145,6 +145,15 @@ public final class PolicyReader {
           "condition",
           "a deny cannot hold a rate limiter; put it in an allow, which then refuses what exceeds it");
     }
+    for (String key : denies ? List.<String>of() : List.of("message", "status")) {
+      if (fields.has(key)) {
+        fields.error(
+            key,
+            "'"
+                + key
+                + "' answers a refused caller, so only a deny takes it; add 'effect: deny', or remove it");
+      }
+    }
     conditions.allowance().statement(targets.size() + except.size());
     checkResource(fields, condition, targets);
     for (Expr.Name variable : condition.namesOf(PATH_VARIABLE)) {
@@ -158,9 +167,20 @@ public final class PolicyReader {
             describe(targets),
             describe(except),
             condition.summary(),
+            fields.optional("message", Node::word),
+            fields.optional("status", PolicyReader::status),
             node.position());
     return new CheckedStatement(
         description, List.copyOf(targets), List.copyOf(except), condition, null);
+  }
+
+  private static int status(Node node) {
+    if (!node.text().equals("404")) {
+      throw node.error(
+          "the only status is 404, which hides that something exists; omit it for 401 or 403, not "
+              + Messages.quote(node.writtenText()));
+    }
+    return node.integer();
   }
 
   private static List<ActionPattern> describe(List<Target> targets) {

@@ -64,19 +64,27 @@ final class StatementEvaluator {
       }
     }
     Decision refusal = null;
+    Decision hiding = null;
+    boolean holds = false;
     for (; i < candidates.length && candidates[i].stage == Stage.DENY; i++) {
       Candidate deny = candidates[i];
-      if ((deny.methods & method) != 0) {
-        Truth truth = state.atBest(applies(state, deny, covers(state, deny), gates), Truth.FALSE);
-        String cause = state.takeCause();
-        // A deny that holds is named before one that is only undecided.
-        if (truth == Truth.TRUE && listener == null) {
-          return deny.decision;
-        }
-        if (truth != Truth.FALSE && refusal == null) {
-          refusal = withCause(deny.decision, cause);
-        }
+      // Once a deny holds, all that is left to ask is whether another one hides the refusal.
+      boolean moot = holds && (hiding != null || !deny.hides) && listener == null;
+      if ((deny.methods & method) == 0 || moot) {
+        continue;
       }
+      Truth truth = state.atBest(applies(state, deny, covers(state, deny), gates), Truth.FALSE);
+      String cause = state.takeCause();
+      // A deny that holds is named before one that is only undecided.
+      if (truth == Truth.TRUE ? !holds : truth != Truth.FALSE && refusal == null) {
+        holds = truth == Truth.TRUE;
+        refusal = holds ? deny.decision : withCause(deny.decision, cause);
+      }
+      hiding = hiding == null && deny.hides && truth != Truth.FALSE ? deny.decision : hiding;
+    }
+    if (refusal != null && hiding != null && refusal.status() == null) {
+      // Another deny's 403 or message would give away what this one is there to hide.
+      refusal = refusal.withReply(hiding.message(), hiding.status());
     }
     if (refusal == null && limited != null) {
       refusal = rateLimited(state, limited.candidate, limited.cause);
@@ -212,7 +220,10 @@ final class StatementEvaluator {
         none,
         none,
         d.verifyContext(),
-        null);
+        null,
+        d.version(),
+        d.message(),
+        d.status());
   }
 
   private Decision rateLimited(DecisionState state, Candidate by, @Nullable String cause) {

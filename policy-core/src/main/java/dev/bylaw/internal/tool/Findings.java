@@ -132,7 +132,11 @@ final class Findings {
         applied,
         null,
         result.outcome == Outcome.RATE_LIMITED ? retryAfter : null,
-        plainAllow.version());
+        plainAllow.version(),
+        result.by instanceof CheckedRule rule && result.outcome != Outcome.ALLOW
+            ? rule.description().message()
+            : null,
+        null);
   }
 
   private @Nullable String whyUngranted() {

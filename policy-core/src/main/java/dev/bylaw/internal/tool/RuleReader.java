@@ -24,7 +24,7 @@ import java.util.function.Supplier;
 /** Reads and checks one rule of a tool policy, and tries it on its own examples. */
 public record RuleReader(ConditionReader conditions, Catalog catalog, Problems problems) {
   public static final List<String> RULE_KEYS =
-      List.of("id", "match", "action", "reason", "priority", "examples");
+      List.of("id", "match", "action", "reason", "message", "priority", "examples");
   public static final List<String> MATCH_KEYS =
       List.of(
           "toolName",
@@ -63,6 +63,11 @@ public record RuleReader(ConditionReader conditions, Catalog catalog, Problems p
     if (condition.limited() && written != null && written != RuleAction.ALLOW) {
       match.error("condition", MISPLACED_LIMITER);
     }
+    if (fields.has("message") && !CheckedRule.stops(action) && !condition.limited()) {
+      problems.warn(
+          node.position(),
+          "this rule stops no call, so nobody sees its 'message'; a warning's text is its 'reason'");
+    }
     CheckedRule rule =
         new CheckedRule(
             policyId,
@@ -70,6 +75,7 @@ public record RuleReader(ConditionReader conditions, Catalog catalog, Problems p
                 id,
                 action,
                 reason.isBlank() ? "Rule " + Messages.quote(id) + " matched" : reason,
+                fields.optional("message", Node::word),
                 priority,
                 tools,
                 command != null,

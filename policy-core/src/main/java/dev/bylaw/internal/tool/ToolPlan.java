@@ -41,8 +41,8 @@ public final class ToolPlan {
     GrantingLimiters.check(policies, problems);
     this.version = version;
     this.plainAllow =
-        new Decision(
-            Outcome.ALLOW, null, null, null, null, List.of(), List.of(), null, null, version);
+        new Decision(Outcome.ALLOW, null, null, null, null, List.of(), List.of(), null, null)
+            .withVersion(version);
     this.catalog = catalog;
     byAgent = levels(policies, ToolPolicy::agents);
     byChannel = levels(policies, ToolPolicy::channels);
