@@ -1,5 +1,6 @@
 # Uses every key of the language. Keys and values that the tests respell appear nowhere as data.
 policy:
+  definitions: {}
   policies:
     - id: shop
       name: Shop

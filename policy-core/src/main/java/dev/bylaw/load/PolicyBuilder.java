@@ -21,6 +21,7 @@ import java.util.Map;
 public final class PolicyBuilder {
   private final Map<String, Object> keys = new LinkedHashMap<>();
   private final Map<String, Object> attachTo = new LinkedHashMap<>();
+  private final Map<String, Object> definitions = new LinkedHashMap<>();
   private final List<Object> statements = new ArrayList<>();
 
   private PolicyBuilder(String id) {
@@ -73,6 +74,12 @@ public final class PolicyBuilder {
   /** Sets it to a structured condition, such as {@code Map.of("rateLimiter", Map.of(...))}. */
   public PolicyBuilder when(Map<String, ?> condition) {
     return set("condition", condition);
+  }
+
+  /** Names an expression, for the policy's conditions to use. */
+  public PolicyBuilder define(String name, String expression) {
+    definitions.put(name, expression);
+    return set("definitions", definitions);
   }
 
   /** Adds a statement. */

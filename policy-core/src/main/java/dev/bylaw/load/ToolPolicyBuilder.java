@@ -22,6 +22,7 @@ import java.util.TreeMap;
  */
 public final class ToolPolicyBuilder {
   private final Map<String, Object> keys = new LinkedHashMap<>();
+  private final Map<String, Object> definitions = new LinkedHashMap<>();
   private final List<Object> rules = new ArrayList<>();
   private final List<Object> violations = new ArrayList<>();
 
@@ -64,6 +65,12 @@ public final class ToolPolicyBuilder {
   /** Lifts rules and violations of broader levels. */
   public ToolPolicyBuilder overrides(String... ids) {
     return set("overrides", List.of(ids));
+  }
+
+  /** Names an expression, for the policy's conditions to use. */
+  public ToolPolicyBuilder define(String name, String expression) {
+    definitions.put(name, expression);
+    return set("definitions", definitions);
   }
 
   /** Adds a rule. */

@@ -25,6 +25,9 @@ import org.springframework.util.ObjectUtils;
  * and public fields, also behind proxies.
  */
 public final class ObjectReader {
+  /** In a path of {@link #findMissing}, stands for any item of a list or value of a map. */
+  public static final String EACH = "*";
+
   /** Why a name has no value. */
   public enum Lack {
     /** A map has no such key, or a list no such index, which is usual for them. */
@@ -99,24 +102,44 @@ public final class ObjectReader {
 
   /** Follows a path through declared types, as {@link #property} would through their instances. */
   public static Optional<Missing> findMissing(ResolvableType declared, List<String> path) {
+    for (int i = 0; i < path.size(); i++) {
+      ResolvableType owner = typeAt(declared, path.subList(0, i));
+      Class<?> raw = owner.toClass();
+      boolean subtypeMayHaveIt =
+          Modifier.isAbstract(raw.getModifiers()) && !Modifier.isFinal(raw.getModifiers());
+      if (typeOf(owner, path.get(i)) == null) {
+        boolean open = raw == Object.class || hasKeys(raw) || subtypeMayHaveIt;
+        return open ? Optional.empty() : Optional.of(new Missing(raw, path.get(i)));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The declared type at the end of such a path; one of {@code Object} if it cannot be told. */
+  public static ResolvableType typeAt(ResolvableType declared, List<String> path) {
     ResolvableType type = declared.toClass() == Optional.class ? declared.getGeneric() : declared;
-    Class<?> raw = type.toClass();
-    if (path.isEmpty() || raw == Object.class || hasKeys(raw)) {
-      return Optional.empty();
+    ResolvableType next = path.isEmpty() ? null : typeOf(type, path.get(0));
+    if (next == null) {
+      return path.isEmpty() ? type : ResolvableType.NONE;
     }
-    String name = path.get(0);
-    List<String> rest = path.subList(1, path.size());
-    if (isIndex(name)) {
-      return findMissing(
-          type.isArray() ? type.getComponentType() : type.asCollection().getGeneric(), rest);
+    return typeAt(next, path.subList(1, path.size()));
+  }
+
+  private static @Nullable ResolvableType typeOf(ResolvableType owner, String name) {
+    if (hasKeys(owner.toClass())) {
+      return name.equals(EACH) ? owner.asMap().getGeneric(1) : null;
     }
-    Member member = Members.of(raw).get(name);
-    if (member != null) {
-      return findMissing(member.typeIn(type), rest);
+    if (owner.isArray() && (isIndex(name) || name.equals(EACH))) {
+      return owner.getComponentType();
     }
-    boolean subtypeMayHaveIt =
-        Modifier.isAbstract(raw.getModifiers()) && !Modifier.isFinal(raw.getModifiers());
-    return subtypeMayHaveIt ? Optional.empty() : Optional.of(new Missing(raw, name));
+    if (name.equals(EACH) && !Collection.class.isAssignableFrom(owner.toClass())) {
+      return owner;
+    }
+    if (isIndex(name) || name.equals(EACH)) {
+      return owner.asCollection().getGeneric();
+    }
+    Member member = Members.of(owner.toClass()).get(name);
+    return member == null ? null : member.typeIn(owner);
   }
 
   /** The type, its superclasses, and then their interfaces: for knowing optional types by name. */

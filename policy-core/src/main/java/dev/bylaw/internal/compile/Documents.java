@@ -1,5 +1,6 @@
 package dev.bylaw.internal.compile;
 
+import dev.bylaw.internal.statement.PolicyReader;
 import dev.bylaw.internal.syntax.Digest;
 import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.InvalidInput;
@@ -11,6 +12,7 @@ import dev.bylaw.internal.tool.ToolPolicyReader;
 import dev.bylaw.model.Position;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -19,17 +21,19 @@ import java.util.stream.Stream;
 
 /** Sorts documents into policies, tool policies and catalog entries, which are yet to be read. */
 public final class Documents {
-  public static final List<String> TREE_KEYS = List.of("policies", "tools");
+  public static final List<String> TREE_KEYS = List.of("policies", "tools", "definitions");
   public static final List<String> TOOLS_KEYS = List.of("policies", "catalog");
 
   final List<Node> policies = new ArrayList<>();
   final List<Node> toolPolicies = new ArrayList<>();
   final List<Node> catalog = new ArrayList<>();
+  final List<Node.Entry> definitions = new ArrayList<>();
 
   /** Policies that are checked but not used: those replaced, and those of inactive documents. */
   final List<Node> unusedPolicies = new ArrayList<>();
 
   final List<Node> unusedToolPolicies = new ArrayList<>();
+  private final List<Node.Entry> unusedDefinitions = new ArrayList<>();
 
   private final Problems problems;
 
@@ -56,20 +60,36 @@ public final class Documents {
     if (mapping.get("policy") != null) {
       new Fields(mapping, "a policy file", List.of("policy"), problems)
           .optional("policy", tree -> addTree(tree, TREE_KEYS));
-    } else if (hasKeyLike(mapping, TREE_KEYS) && mapping.get("id") == null) {
+    } else if (hasKeyLike(mapping, TREE_KEYS)
+        && Stream.of("id", "statements", "rules").allMatch(key -> mapping.get(key) == null)) {
       addTree(mapping, TREE_KEYS);
     } else {
-      List<String> keys = ToolPolicyReader.POLICY_KEYS;
-      List<String> besideId = keys.subList(1, keys.size());
-      boolean tool = !hasKeyLike(mapping, List.of("statements")) && hasKeyLike(mapping, besideId);
+      List<String> keys = new ArrayList<>(ToolPolicyReader.POLICY_KEYS);
+      keys.removeAll(PolicyReader.POLICY_KEYS);
+      boolean tool = !hasKeyLike(mapping, List.of("statements")) && hasKeyLike(mapping, keys);
       (tool ? toolPolicies : policies).add(mapping);
     }
+  }
+
+  boolean hasUnused() {
+    return !unusedPolicies.isEmpty()
+        || !unusedToolPolicies.isEmpty()
+        || !unusedDefinitions.isEmpty();
+  }
+
+  /** The definitions that unused policies are checked with: also those that are inactive. */
+  List<Node.Entry> allDefinitions() {
+    Map<String, Node.Entry> all = new LinkedHashMap<>();
+    Stream.concat(definitions.stream(), unusedDefinitions.stream())
+        .forEach(entry -> all.put(entry.key(), entry));
+    return List.copyOf(all.values());
   }
 
   /** A digest of what has been added, wherever it stands. */
   Digest digest() {
     Digest digest = new Digest();
     Stream.of(policies, toolPolicies, catalog).forEach(nodes -> nodes.forEach(digest::add));
+    definitions.forEach(entry -> digest.add(entry.key()).add(entry.value()));
     return digest;
   }
 
@@ -82,6 +102,8 @@ public final class Documents {
   private Node addTree(Node tree, List<String> keys) {
     Fields fields = new Fields(tree, "'policy'", keys, problems);
     policies.addAll(fields.list("policies", Function.identity()));
+    definitions.addAll(
+        fields.optional("definitions", node -> node.mapping("'definitions'").entries(), List.of()));
     Fields tools =
         fields.optional("tools", node -> new Fields(node, "'tools'", TOOLS_KEYS, problems));
     if (tools != null) {
@@ -107,9 +129,12 @@ public final class Documents {
       overlay(policies, layer.policies, unusedPolicies);
       overlay(toolPolicies, layer.toolPolicies, unusedToolPolicies);
       catalog.addAll(0, layer.catalog);
+      layer.definitions.forEach(own -> definitions.removeIf(it -> it.key().equals(own.key())));
+      definitions.addAll(layer.definitions);
     } else {
       unusedPolicies.addAll(layer.policies);
       unusedToolPolicies.addAll(layer.toolPolicies);
+      unusedDefinitions.addAll(layer.definitions);
     }
   }
 

@@ -36,19 +36,20 @@ public record PolicyCompiler(
   public @Nullable Engine compile(Sources.Snapshot sources, Problems problems) {
     Documents documents = sources.documents().get();
     ConditionReader conditions = newConditionReader(problems);
+    conditions.defineAtRoot(documents.definitions);
     PolicyReader policyReader = new PolicyReader(conditions, problems);
     Catalog catalog = new Catalog(documents.catalog, problems);
     ToolPolicyReader toolReader = new ToolPolicyReader(conditions, catalog, problems);
 
     List<CheckedPolicy> policies = problems.each(documents.policies, policyReader::read);
     List<CheckedToolPolicy> toolPolicies = problems.each(documents.toolPolicies, toolReader::read);
-    problems.each(documents.unusedPolicies, policyReader::read);
-    problems.each(documents.unusedToolPolicies, toolReader::read);
+    checkUnused(documents, catalog, problems);
     List<Policy> described = policies.stream().map(CheckedPolicy::description).toList();
     List<ToolPolicy> describedTools =
         toolPolicies.stream().map(CheckedToolPolicy::description).toList();
     uniqueIds(described, Policy::id, Policy::position, problems);
     uniqueIds(describedTools, ToolPolicy::id, ToolPolicy::position, problems);
+    Referrals.check(described, describedTools, problems);
     String version = documents.digest().hex(6);
     ToolPlan tools = new ToolPlan(toolPolicies, catalog, version, problems);
     // Not after an error, since what failed to load might have been an exception or a condition.
@@ -62,6 +63,16 @@ public record PolicyCompiler(
 
     PolicySet description = new PolicySet(version, described, describedTools, problems.warnings());
     return new Engine(clock, ignorePathCase, statements, tools, catalog, description);
+  }
+
+  private void checkUnused(Documents documents, Catalog catalog, Problems problems) {
+    if (documents.hasUnused()) {
+      ConditionReader conditions = newConditionReader(problems);
+      conditions.defineAtRoot(documents.allDefinitions());
+      problems.each(documents.unusedPolicies, new PolicyReader(conditions, problems)::read);
+      problems.each(
+          documents.unusedToolPolicies, new ToolPolicyReader(conditions, catalog, problems)::read);
+    }
   }
 
   ConditionReader newConditionReader(Problems problems) {

@@ -119,6 +119,7 @@ public record StoredCompiler(PolicyCompiler compiler, Bounds bounds, long mostBy
     documents.addFile(source, SourceText.Limit.STORED);
     if (documents.policies.size() != 1
         || !documents.toolPolicies.isEmpty()
+        || !documents.definitions.isEmpty()
         || !documents.catalog.isEmpty()) {
       throw new InvalidInput(
           new Position(source.name(), 1, 1), "a stored policy is exactly one policy of statements");

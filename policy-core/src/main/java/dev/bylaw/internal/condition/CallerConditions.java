@@ -14,6 +14,7 @@ final class CallerConditions {
   static Condition of(Operator.Caller test, List<Operand> operands) {
     return switch (test) {
       case AUTHENTICATED -> state -> Truth.of(state.principal().authenticated());
+      case FULLY_AUTHENTICATED -> state -> Truth.of(state.principal().fullyAuthenticated());
       case HAS_ROLE ->
           granted(operands.get(0), role -> state -> Truth.of(state.principal().hasRole(role)));
       case HAS_AUTHORITY ->

@@ -8,6 +8,7 @@ import dev.bylaw.model.ConditionSummary;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -27,14 +28,20 @@ public record CheckedCondition(
    *
    * @param secret whether a placeholder has put in what no cause may quote
    */
-  public static CheckedCondition of(Expr tree, String text, boolean secret) {
+  public static CheckedCondition of(Expr tree, String text, boolean secret, Planner planner) {
+    Set<ConditionSummary.Referral> referrals = new HashSet<>();
     Set<String> names = new HashSet<>();
     Set<String> roles = new HashSet<>();
     boolean limited = false;
     boolean extended = false;
     for (Expr node : tree.nodes()) {
-      if (node instanceof Expr.Name name) {
+      Expr.Name name = node.origin();
+      if (name != null) {
         names.add(name.text());
+      } else if (node instanceof Expr.Apply it
+          && it.operator() instanceof Operator.Permitted asked) {
+        String resource = Objects.toString(it.operands().get(0).origin(), null);
+        referrals.add(new ConditionSummary.Referral(asked.action(), resource));
       } else if (node.is(Operator.Caller.HAS_ROLE)
           && node.operands().get(0) instanceof Literal role) {
         roles.add(String.valueOf(role.value()));
@@ -42,11 +49,12 @@ public record CheckedCondition(
       limited |= node.isLimiter();
       extended |= node.isExtension();
     }
-    Condition code = Planner.OF_CALLS.condition(tree);
+    Condition code = planner.condition(tree);
     return new CheckedCondition(
         tree,
         secret ? Logic.secret(code) : code,
-        new ConditionSummary(text, Set.copyOf(names), Set.copyOf(roles), limited),
+        new ConditionSummary(
+            text, Set.copyOf(names), Set.copyOf(roles), Set.copyOf(referrals), limited),
         limited || extended);
   }
 

@@ -5,6 +5,8 @@ import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.expr.Operator.Order;
 import dev.bylaw.internal.expr.Shape;
 import dev.bylaw.internal.path.CanonicalPath;
+import dev.bylaw.object.ObjectReader;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -48,6 +50,42 @@ final class Comparisons {
     return risks ? new Ordered(rank(left), order, rank(right)) : new Ordered(left, order, right);
   }
 
+  /** Whether a value is one of some items, of which those that are null are none. */
+  static Truth among(
+      DecisionState state,
+      Collection<? extends @Nullable Object> items,
+      Object wanted,
+      boolean fold) {
+    Truth found = Truth.FALSE;
+    for (Object wrapped : items) {
+      Object item = ObjectReader.plain(wrapped);
+      found = item == null ? found : found.or(same(state, item, wanted, fold));
+      if (found == Truth.TRUE) {
+        break;
+      }
+    }
+    return found;
+  }
+
+  /** Whether two present values are equal. */
+  static Truth same(DecisionState state, Object a, Object b, boolean fold) {
+    return same(state, a, false, b, false, fold);
+  }
+
+  private static Truth same(
+      DecisionState state, Object a, boolean aIsClaim, Object b, boolean bIsClaim, boolean fold) {
+    Truth truth = Values.equal(a, b, fold);
+    if (truth == Truth.TRUE || !(Times.isTyped(a) || Times.isTyped(b))) {
+      return truth;
+    }
+    Integer order = Times.compare(Times.read(state, a, aIsClaim), Times.read(state, b, bIsClaim));
+    return order == null ? truth : Truth.of(order == 0);
+  }
+
+  private static boolean isValue(@Nullable Object value) {
+    return value != null && !(value instanceof Unknown);
+  }
+
   /** A risk level as a number. Only the call's own level orders as low when it is absent. */
   private static Operand rank(Operand operand) {
     boolean own = operand.node.shape() == Shape.RISK_LEVEL;
@@ -79,7 +117,7 @@ final class Comparisons {
     public Truth test(DecisionState state, @Nullable Object value) {
       return value == Unknown.UNDECIDED
           ? Truth.UNDECIDED
-          : Truth.of(value == null || value == Unknown.MISSING);
+          : Truth.of(value == null || value instanceof Unknown);
     }
   }
 
@@ -87,7 +125,7 @@ final class Comparisons {
   private record Equal(Operand left, Operand right, boolean ignoreCase) implements Test {
     @Override
     public Truth test(DecisionState state) {
-      return test(state, left.value(state));
+      return test(state, left.exactValue(state));
     }
 
     @Override
@@ -101,7 +139,10 @@ final class Comparisons {
         }
       } else {
         a = left.unlessEmpty(state, value);
-        b = right.unlessEmpty(state, right.value(state));
+        b = right.unlessEmpty(state, right.exactValue(state));
+      }
+      if ((a == Unknown.NULL && isValue(b)) || (b == Unknown.NULL && isValue(a))) {
+        return Truth.FALSE;
       }
       if (a == null || a instanceof Unknown) {
         return left.undecided(state, a, "known");
@@ -109,7 +150,7 @@ final class Comparisons {
       if (b == null || b instanceof Unknown) {
         return right.undecided(state, b, "known");
       }
-      Truth truth = Values.equal(a, b, ignoreCase);
+      Truth truth = same(state, a, left.isClaim, b, right.isClaim, ignoreCase);
       return truth == Truth.UNDECIDED
           ? state.undecided(left + Values.whyIncomparable(a, b) + right)
           : truth;
@@ -121,7 +162,7 @@ final class Comparisons {
       implements Condition {
     @Override
     public Truth test(DecisionState state) {
-      Object value = operand.value(state);
+      Object value = operand.exactValue(state);
       if (texts != null && Objects.requireNonNullElse(value, "") instanceof String text) {
         return Truth.of(texts.contains(fold ? CanonicalPath.foldCase(text) : text));
       }
@@ -139,16 +180,21 @@ final class Comparisons {
     @Override
     public Truth test(DecisionState state) {
       Object a = left.value(state);
-      Number x = Values.number(a);
-      if (x == null) {
-        return left.undecided(state, a, "a number");
+      if (a == null || a instanceof Unknown) {
+        return left.undecided(state, a, "known");
       }
       Object b = right.value(state);
-      Number y = Values.number(b);
-      if (y == null) {
-        return right.undecided(state, b, "a number");
+      Number x = Values.number(a);
+      Number y = x == null ? null : Values.number(b);
+      if (x != null && y != null) {
+        return of(Values.compare(x, y));
       }
-      int comparison = Values.compare(x, y);
+      Integer comparison =
+          Times.compare(Times.read(state, a, left.isClaim), Times.read(state, b, right.isClaim));
+      return comparison == null ? Times.misfit(state, left, a, right, b) : of(comparison);
+    }
+
+    private Truth of(int comparison) {
       return Truth.of(
           switch (order) {
             case LESS -> comparison < 0;

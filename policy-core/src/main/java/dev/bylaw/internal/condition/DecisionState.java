@@ -2,6 +2,7 @@ package dev.bylaw.internal.condition;
 
 import dev.bylaw.Action;
 import dev.bylaw.Call;
+import dev.bylaw.Decision;
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Request;
@@ -11,9 +12,10 @@ import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.path.CanonicalPath;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Messages;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
+import java.time.ZoneId;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -32,11 +34,11 @@ public final class DecisionState implements PolicyExtension.Context {
   private record Supposition(Expr name, String value) {}
 
   private static final int SMALL_JOB = 64;
-  private static final int NODE = 8;
+  static final int NODE = 8;
 
   private final PolicyPrincipal principal;
   private final Call call;
-  private final InstantSource clock;
+  private final Environment environment;
   private final Permits permits;
   private final boolean ignoresPathCase;
   private @Nullable String path;
@@ -51,18 +53,23 @@ public final class DecisionState implements PolicyExtension.Context {
   private @Nullable RuntimeException failure;
   private @Nullable Duration retryAfter;
   private @Nullable Unknowns unknowns;
+  private @Nullable Inquiry inquiry;
+  private boolean nested;
+
+  Lists.@Nullable Binding binding;
+  Lookup.@Nullable Read lastRead;
 
   public DecisionState(
       PolicyPrincipal principal,
       Call call,
-      InstantSource clock,
+      Environment environment,
       Permits permits,
       boolean alwaysIgnoresPathCase) {
     Request request = requestOf(call);
     this.ignoresPathCase = alwaysIgnoresPathCase || (request != null && request.ignoresPathCase());
     this.principal = principal;
     this.call = call;
-    this.clock = clock;
+    this.environment = environment;
     this.permits = permits;
   }
 
@@ -103,7 +110,7 @@ public final class DecisionState implements PolicyExtension.Context {
   }
 
   public boolean seeksBestCase() {
-    return unknowns != null && unknowns.bestCase;
+    return unknowns != null && unknowns.bestCase && !nested;
   }
 
   /** What went wrong, on one line. */
@@ -126,9 +133,42 @@ public final class DecisionState implements PolicyExtension.Context {
   @Override
   public Instant now() {
     if (now == null) {
-      now = clock.instant();
+      now = environment.clock().instant();
     }
     return now;
+  }
+
+  /** The zone in which Java's zoneless times are read, as {@code LocalDateTime.now} writes them. */
+  ZoneId zone() {
+    return environment.clock() instanceof Clock clock ? clock.getZone() : ZoneId.systemDefault();
+  }
+
+  Inquiry inquiry() {
+    inquiry = inquiry == null ? new Inquiry() : inquiry;
+    return inquiry;
+  }
+
+  /**
+   * Decides another action for the same caller at the same time, and takes no permit. What a stored
+   * policy asks, its tenant pays for in full.
+   */
+  Decision decideWithin(String action, Object resource) {
+    Action other = new Action(action, resource, request());
+    Permits peek = permits == Permits.ASSUME ? permits : Permits.PEEK;
+    DecisionState inner = new DecisionState(principal, other, environment, peek, ignoresPathCase);
+    tenantsWork = tenantsWork == null ? new Work() : tenantsWork;
+    inner.tenantsWork = tenantsWork;
+    inner.work = work();
+    inner.now = now();
+    inner.unknowns = unknowns;
+    inner.inquiry = inquiry;
+    inner.nested = true;
+    return environment.decide(inner);
+  }
+
+  /** Whether this answers {@code permitted}, to which it matters whether a refusal is certain. */
+  public boolean isNested() {
+    return nested;
   }
 
   Permits permits() {
@@ -164,9 +204,9 @@ public final class DecisionState implements PolicyExtension.Context {
     return forTenant && work().left() < 0;
   }
 
-  /** Pays for nodes of a stored condition, which its author can have evaluated very often. */
-  void spendOnNodes(int count) {
-    if (forTenant) {
+  /** Pays for nodes of a stored or nested condition, which may be evaluated very often. */
+  public void spendOnNodes(int count) {
+    if (forTenant || nested) {
       work().spend((long) NODE * count);
     }
   }

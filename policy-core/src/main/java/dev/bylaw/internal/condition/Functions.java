@@ -3,6 +3,7 @@ package dev.bylaw.internal.condition;
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.internal.condition.Operand.Reader;
 import dev.bylaw.internal.condition.Operand.Unknown;
+import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.path.Template;
 import dev.bylaw.object.ObjectReader;
@@ -47,6 +48,14 @@ final class Functions {
     };
   }
 
+  /** A list of literals, which is built once. */
+  static Reader constants(List<Expr> literals) {
+    List<@Nullable Object> values = new ArrayList<>();
+    literals.forEach(literal -> values.add(((Expr.Literal) literal).value()));
+    List<@Nullable Object> list = Collections.<@Nullable Object>unmodifiableList(values);
+    return state -> list;
+  }
+
   static Reader call(PolicyExtension.ExpressionFunction function, List<Operand> arguments) {
     Reader values = list(arguments);
     return state ->
@@ -59,10 +68,23 @@ final class Functions {
   static Reader arithmetic(Operand left, Operator.Arithmetic operator, Operand right) {
     return state -> {
       state.spendOnNodes(CALCULATION);
-      BigDecimal a = term(left, state);
-      BigDecimal b = a == null ? null : term(right, state);
+      Object first = left.value(state);
+      if (first == null || first instanceof Unknown) {
+        return left.unknown(state, first, "known");
+      }
+      Object second = right.value(state);
+      BigDecimal a = term(first);
+      BigDecimal b = a == null ? null : term(second);
       if (a == null || b == null) {
-        return Unknown.UNDECIDED;
+        boolean add = operator == Operator.Arithmetic.ADD;
+        Object time =
+            add || operator == Operator.Arithmetic.SUBTRACT
+                ? Times.calculate(
+                    Times.read(state, first, left.isClaim),
+                    add,
+                    Times.read(state, second, right.isClaim))
+                : null;
+        return time != null ? time : valueOf(Times.misfit(state, left, first, right, second));
       }
       return switch (operator) {
         case ADD -> a.add(b, MathContext.DECIMAL128);
@@ -74,15 +96,20 @@ final class Functions {
     };
   }
 
-  private static @Nullable BigDecimal term(Operand operand, DecisionState state) {
-    Object value = operand.value(state);
+  private static @Nullable BigDecimal term(@Nullable Object value) {
     Number number = Values.number(value);
     BigDecimal decimal = number == null ? null : Values.decimal(number);
-    if (decimal == null || Math.abs((long) decimal.scale()) > LARGEST_SCALE) {
-      operand.undecided(state, value, "a number");
-      return null;
-    }
-    return decimal;
+    return decimal == null || Math.abs((long) decimal.scale()) > LARGEST_SCALE ? null : decimal;
+  }
+
+  static Reader unlessNull(Operand guard, Operand guarded) {
+    return state -> {
+      Object value = guard.value(state);
+      if (value == null || value instanceof Unknown) {
+        return value == Unknown.UNDECIDED ? value : Unknown.NULL;
+      }
+      return guarded.exactValue(state);
+    };
   }
 
   /** {@code first ?: fallback}. As in SpEL, the empty string falls back too. */
@@ -90,7 +117,7 @@ final class Functions {
     return state -> {
       Object value = first.value(state);
       return value == null || value == Unknown.MISSING || "".equals(value)
-          ? fallback.value(state)
+          ? fallback.exactValue(state)
           : value;
     };
   }
@@ -98,8 +125,8 @@ final class Functions {
   static Reader choice(Condition test, Operand ifTrue, Operand ifFalse) {
     return state ->
         switch (test.test(state)) {
-          case TRUE -> ifTrue.value(state);
-          case FALSE -> ifFalse.value(state);
+          case TRUE -> ifTrue.exactValue(state);
+          case FALSE -> ifFalse.exactValue(state);
           case UNDECIDED, LIMITED -> Unknown.UNDECIDED;
         };
   }
@@ -107,13 +134,13 @@ final class Functions {
   /** An absent value stays absent. */
   static Reader lowerCase(Operand operand) {
     return state -> {
-      Object value = operand.value(state);
+      Object value = operand.exactValue(state);
       String text = Values.text(value);
       if (text != null) {
         state.spendOn(text.length());
         return text.toLowerCase(Locale.ROOT);
       }
-      return value == null ? null : operand.unknown(state, value, "text");
+      return value == null || value == Unknown.NULL ? value : operand.unknown(state, value, "text");
     };
   }
 

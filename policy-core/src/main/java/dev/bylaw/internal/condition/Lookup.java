@@ -2,9 +2,11 @@ package dev.bylaw.internal.condition;
 
 import dev.bylaw.internal.condition.Operand.Reader;
 import dev.bylaw.internal.condition.Operand.Unknown;
+import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.object.ObjectReader;
 import dev.bylaw.object.ObjectReader.Lack;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a name's keys into the application's objects. */
@@ -16,16 +18,44 @@ final class Lookup implements Reader {
     /** The field does not exist, and without the root nothing is known of it. */
     OF_RESOURCE,
     /** The field does not exist, also if it is null: a tool cannot tell the two apart. */
-    OF_ARGUMENTS
+    OF_ARGUMENTS,
+    /** The field does not exist. */
+    OF_VALUE;
+
+    /** That of the fields of a value, which depends on where the value is found. */
+    static Absence within(Expr owner) {
+      Expr.Name origin = owner.origin();
+      if (origin == null || origin.reads(Expr.Name.RESOURCE)) {
+        return OF_VALUE;
+      }
+      return origin.reads(Expr.Name.ARGUMENTS) ? OF_ARGUMENTS : USUAL;
+    }
   }
+
+  /** What a getter has returned in this decision, so that it is called once and answers once. */
+  record Read(
+      Object owner, String key, @Nullable Object value, int count, @Nullable Read earlier) {}
+
+  /** Keeps the search for an earlier read cheaper than the getter. */
+  private static final int MOST_READS = 32;
 
   private final String name;
   private final Reader root;
   private final String[] keys;
   private final Absence absence;
+  private final boolean ofName;
 
   /** Takes a root, with its name for causes, that yields a plain value. */
   Lookup(String name, Reader root, List<String> keys, Absence absence) {
+    this(name, root, keys, absence, true);
+  }
+
+  Lookup(Operand owner, List<String> keys) {
+    this(owner.toString(), owner::value, keys, Absence.within(owner.node), false);
+  }
+
+  private Lookup(String name, Reader root, List<String> keys, Absence absence, boolean ofName) {
+    this.ofName = ofName;
     this.name = name;
     this.root = root;
     this.keys = keys.stream().map(String::intern).toArray(String[]::new);
@@ -36,14 +66,34 @@ final class Lookup implements Reader {
   public @Nullable Object value(DecisionState state) {
     state.spendOnNodes(keys.length);
     Object value = root.value(state);
+    if (value instanceof Unknown) {
+      return value;
+    }
     for (int i = 0; i < keys.length; i++) {
-      Object next = value == null ? Lack.NO_KEY : ObjectReader.property(value, keys[i]);
+      Object next = value == null ? Lack.NO_KEY : read(state, value, keys[i]);
       if (next instanceof Lack lack) {
         return lacking(state, lack, value, i);
       }
       value = next;
     }
     return value == null && absence == Absence.OF_ARGUMENTS ? Unknown.MISSING : value;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Keys are interned.
+  private @Nullable Object read(DecisionState state, Object owner, String key) {
+    if (!ofName || owner instanceof Map<?, ?>) {
+      return ObjectReader.property(owner, key);
+    }
+    Read last = state.lastRead;
+    for (Read read = last; read != null; read = read.earlier) {
+      if (read.key == key && read.owner == owner) {
+        return read.value;
+      }
+    }
+    Object value = ObjectReader.property(owner, key);
+    int count = last == null ? 1 : last.count + 1;
+    state.lastRead = count > MOST_READS ? last : new Read(owner, key, value, count, last);
+    return value;
   }
 
   private @Nullable Object lacking(

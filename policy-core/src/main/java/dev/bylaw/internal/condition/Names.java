@@ -33,7 +33,9 @@ import org.jspecify.annotations.Nullable;
 /** The names that conditions can read, and the code that reads each. */
 public enum Names {
   STATEMENT,
-  TOOL;
+  TOOL,
+  /** Those of a definition that policies of both kinds may use. */
+  EITHER;
 
   /** The values of {@code riskLevel}, in rising order. */
   public static final List<String> RISK_LEVELS =
@@ -49,25 +51,67 @@ public enum Names {
 
   private static final Map<String, Definition> OF_STATEMENTS = statementNames();
   private static final Map<String, Definition> OF_TOOLS = toolNames();
+  private static final Map<String, Definition> OF_EITHER = new TreeMap<>(OF_TOOLS);
+
+  static {
+    OF_EITHER.putAll(OF_STATEMENTS);
+  }
+
+  /** The names that are maps, whose keys a condition may compute. */
+  private static final Set<String> MAPS = Set.of(Expr.Name.CLAIM, Expr.Name.ARGUMENTS, "metadata");
 
   /** Resolves a name, or throws IllegalArgumentException with a message for its author. */
   public Expr.Name resolve(List<String> written, Position position) {
+    Expr.Name name = find(written, false, position);
+    if (name == null) {
+      throw new IllegalArgumentException(unknown(withoutAliases(written), definitions()));
+    }
+    return name;
+  }
+
+  /**
+   * Resolves a name; null if there is none such.
+   *
+   * @param asMap whether a whole map, such as {@code arguments}, will do
+   */
+  public Expr.@Nullable Name find(List<String> written, boolean asMap, Position position) {
     List<String> steps = withoutAliases(written);
-    Map<String, Definition> definitions = this == TOOL ? OF_TOOLS : OF_STATEMENTS;
     for (int length = Math.min(3, steps.size()); length > 0; length--) {
       String root = String.join(".", steps.subList(0, length));
-      Definition definition = definitions.get(root);
+      Definition definition = definitions().get(root);
       List<String> keys = steps.subList(length, steps.size());
-      boolean wholeResource = steps.equals(List.of("resource"));
-      if (definition != null && (definition.keyed() != keys.isEmpty() || wholeResource)) {
+      boolean whole = root.equals(Expr.Name.RESOURCE) || (asMap && MAPS.contains(root));
+      if (definition != null && (definition.keyed() != keys.isEmpty() || whole)) {
         return new Expr.Name(root.intern(), List.copyOf(keys), definition.shape(), position);
       }
     }
-    throw new IllegalArgumentException(unknown(steps, definitions));
+    return null;
+  }
+
+  /** Throws IllegalArgumentException unless a name from elsewhere can be read here too. */
+  public void require(Expr.Name name) {
+    if (!definitions().containsKey(name.root())) {
+      throw new IllegalArgumentException(
+          unknown(List.of(name.text().split("\\.", -1)), definitions()));
+    }
+  }
+
+  /** Whether names start with this word, in policies of either kind. */
+  public static boolean isRoot(String word) {
+    return word.equals("context") || word.equals("tenant") || rootsOf(OF_EITHER).contains(word);
+  }
+
+  private Map<String, Definition> definitions() {
+    return this == STATEMENT ? OF_STATEMENTS : this == TOOL ? OF_TOOLS : OF_EITHER;
   }
 
   static Reader readerOf(Expr.Name name) {
     return definitionOf(name).reader().apply(name.keys());
+  }
+
+  /** Whether a value is a request's text, which a server may read in several ways. */
+  public static boolean mayBeRespelt(Expr node) {
+    return node.sources().anyMatch(name -> spellingOf(name) != Spelling.ONE);
   }
 
   static Spelling spellingOf(Expr node) {
@@ -75,8 +119,7 @@ public enum Names {
   }
 
   private static Definition definitionOf(Expr.Name name) {
-    return Objects.requireNonNull(
-        OF_STATEMENTS.getOrDefault(name.root(), OF_TOOLS.get(name.root())));
+    return Objects.requireNonNull(OF_EITHER.get(name.root()));
   }
 
   private static List<String> withoutAliases(List<String> written) {
@@ -95,7 +138,7 @@ public enum Names {
     }
     String root = steps.get(0);
     Set<String> roots = rootsOf(definitions);
-    if (!roots.contains(root) && rootsOf(this == TOOL ? OF_STATEMENTS : OF_TOOLS).contains(root)) {
+    if (!roots.contains(root) && rootsOf(OF_EITHER).contains(root)) {
       String place = this == TOOL ? "a tool policy" : "a statement";
       return "%s cannot be read in %s; the names here start with: %s"
           .formatted(Messages.quote(name), place, String.join(", ", roots));
@@ -131,6 +174,10 @@ public enum Names {
     names.put("principal.roles", plain(LIST, state -> state.principal().roles()));
     names.put("principal.authorities", plain(LIST, state -> state.principal().authorities()));
     names.put("principal.authenticated", plain(ANY, state -> state.principal().authenticated()));
+    names.put(
+        "principal.fullyAuthenticated",
+        plain(ANY, state -> state.principal().fullyAuthenticated()));
+    putObject(names, Expr.Name.FACTOR, state -> state.principal().factors(), Absence.USUAL);
     putObject(names, Expr.Name.CLAIM, state -> state.principal().attributes(), Absence.USUAL);
     return names;
   }
@@ -172,7 +219,8 @@ public enum Names {
     names.put("sender.senderId", plain(SCALAR, state -> toolCall(state).sender().senderId()));
     names.put("command", plain(SCALAR, state -> state.tool().command()));
     names.put("riskLevel", plain(Shape.RISK_LEVEL, Names::risk));
-    putObject(names, "arguments", state -> toolCall(state).arguments(), Absence.OF_ARGUMENTS);
+    putObject(
+        names, Expr.Name.ARGUMENTS, state -> toolCall(state).arguments(), Absence.OF_ARGUMENTS);
     putObject(names, "metadata", state -> toolCall(state).metadata(), Absence.USUAL);
     return names;
   }

@@ -17,14 +17,17 @@ public final class Operand {
   enum Unknown {
     /** A field of the resource or the arguments that does not exist. */
     MISSING,
-    UNDECIDED
+    UNDECIDED,
+    /** The null of {@code a?.b} and {@code map[key]}, which differs from every value. */
+    NULL
   }
 
   final Expr node;
 
   // What reading needs of the node is copied here, so that a decision never visits the tree.
   final Spelling spelling;
-  private final boolean isName;
+  final boolean isClaim;
+  private final boolean isData;
   private final @Nullable Object constant;
   private final @Nullable Reader reader;
 
@@ -32,16 +35,23 @@ public final class Operand {
   Operand(Expr node, @Nullable Reader reader) {
     this.node = node;
     this.spelling = Names.spellingOf(node);
-    this.isName = node instanceof Expr.Name;
+    this.isClaim = node.comesFrom(Expr.Name.CLAIM);
+    this.isData = node.origin() != null && !node.is(Value.ELVIS) && !node.is(Value.UNLESS_NULL);
     this.constant = node instanceof Expr.Literal literal ? literal.value() : null;
     this.reader = reader;
   }
 
   @Nullable Object value(DecisionState state) {
+    Object value = exactValue(state);
+    return value == Unknown.NULL ? null : value;
+  }
+
+  /** The same for those who tell {@link Unknown#NULL} from an absent value. */
+  @Nullable Object exactValue(DecisionState state) {
     if (reader == null) {
       return constant;
     }
-    if (!isName) {
+    if (!isData) {
       state.spendOnNodes(1);
       return reader.value(state);
     }
@@ -79,7 +89,7 @@ public final class Operand {
       return Truth.UNDECIDED;
     }
     String problem =
-        value == null
+        value == null || value == Unknown.NULL
             ? " is absent"
             : value == Unknown.MISSING ? " does not exist" : " is not " + needed;
     return state.undecided(this + problem);

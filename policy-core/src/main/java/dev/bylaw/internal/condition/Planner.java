@@ -8,7 +8,9 @@ import dev.bylaw.internal.expr.Operator.Connective;
 import dev.bylaw.internal.expr.Operator.Relation;
 import dev.bylaw.internal.expr.Shape;
 import dev.bylaw.internal.regex.Regex;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -25,11 +27,38 @@ public final class Planner {
   /** The inputs that the code is to do without; null if it reads them all. */
   private final @Nullable Unknowns unknowns;
 
+  /** The code for each test so far; null if none is shared. */
+  private final @Nullable Map<Expr, Condition> planned;
+
   Planner(@Nullable Unknowns unknowns) {
+    this(unknowns, null);
+  }
+
+  private Planner(@Nullable Unknowns unknowns, @Nullable Map<Expr, Condition> planned) {
     this.unknowns = unknowns;
+    this.planned = planned;
+  }
+
+  /**
+   * A planner for one load, on one thread. Equal tests get one piece of code, which keeps large
+   * policy sets small and in the processor's cache.
+   */
+  public static Planner sharing() {
+    return new Planner(null, new HashMap<>());
   }
 
   public Condition condition(Expr node) {
+    Condition code = planned == null ? null : planned.get(node);
+    if (code == null) {
+      code = plan(node);
+      if (planned != null) {
+        planned.put(node, code);
+      }
+    }
+    return code;
+  }
+
+  private Condition plan(Expr node) {
     if (node instanceof Expr.Apply apply && apply.operator() instanceof Operator.Test test) {
       return unknowns != null && unknowns.include(node)
           ? state -> unknowns.meet(node)
@@ -60,7 +89,17 @@ public final class Planner {
         case OR -> Logic.anyOf(parts);
       };
     }
+    if (test instanceof Operator.Quantifier quantifier) {
+      return Lists.quantified(
+          quantifier, operand(nodes.get(0)), nodes.get(1), condition(nodes.get(1)));
+    }
     List<Operand> operands = operands(nodes);
+    if (test instanceof Operator.Content content) {
+      return content(content, nodes, operands);
+    }
+    if (test instanceof Operator.Permitted permitted) {
+      return Inquiry.permitted(permitted.action(), operands.get(0));
+    }
     if (test instanceof Operator.Comparison comparison) {
       return comparison(comparison, nodes, operands);
     }
@@ -94,6 +133,25 @@ public final class Planner {
     }
     Predicate<PolicyExtension.Context> matcher = ((Operator.CustomTest) test).matcher();
     return state -> Truth.of(matcher.test(state));
+  }
+
+  private Condition content(Operator.Content test, List<Expr> nodes, List<Operand> operands) {
+    Operand subject = operands.get(0);
+    boolean all = test == Operator.Content.CONTAINS_ALL;
+    List<Expr> values =
+        nodes.stream()
+            .flatMap(it -> it.is(Operator.Value.LIST) ? it.operands().stream() : Stream.of(it))
+            .toList();
+    boolean fold = values.stream().anyMatch(value -> value.shape().ignoresCase());
+    return switch (test) {
+      case IS_EMPTY -> Lists.isEmpty(subject);
+      case CONTAINS_KEY -> new Entries(subject, operands.get(1)).containsKey();
+      case CONTAINS_ANY, CONTAINS_ALL ->
+          doubted(
+              values,
+              true,
+              anyCase -> Lists.overlap(subject, operands.get(1), all, fold || anyCase));
+    };
   }
 
   private Condition comparison(
@@ -150,7 +208,12 @@ public final class Planner {
     }
     if (operator instanceof Operator.Value value) {
       return switch (value) {
-        case LIST -> Functions.list(operands(nodes));
+        case LIST ->
+            node.isLiteralList() ? Functions.constants(nodes) : Functions.list(operands(nodes));
+        case NOW -> DecisionState::now;
+        case DURATION -> Times.duration(operand(nodes.get(0)));
+        case ENTRY -> new Entries(operand(nodes.get(0)), operand(nodes.get(1))).entry();
+        case UNLESS_NULL -> Functions.unlessNull(operand(nodes.get(0)), operand(nodes.get(1)));
         case ELVIS -> Functions.elvis(operand(nodes.get(0)), operand(nodes.get(1)));
         case CHOICE ->
             Functions.choice(condition(nodes.get(0)), operand(nodes.get(1)), operand(nodes.get(2)));
@@ -158,6 +221,12 @@ public final class Planner {
         case SIZE -> Functions.size(operand(nodes.get(0)));
         case HOST -> Locators.host(operand(nodes.get(0)));
       };
+    }
+    if (operator instanceof Operator.Item item) {
+      return Lists.item(item.variable());
+    }
+    if (operator instanceof Operator.Field field) {
+      return new Lookup(operand(nodes.get(0)), field.keys());
     }
     if (operator instanceof Operator.Arithmetic arithmetic) {
       return Functions.arithmetic(operand(nodes.get(0)), arithmetic, operand(nodes.get(1)));

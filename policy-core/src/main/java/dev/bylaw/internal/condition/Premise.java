@@ -76,7 +76,12 @@ public final class Premise {
       PolicyPrincipal nobody = PolicyPrincipal.anonymous();
       Action anything = new Action("", null);
       var state =
-          new DecisionState(nobody, anything, InstantSource.system(), Permits.ASSUME, false);
+          new DecisionState(
+              nobody,
+              anything,
+              Environment.withoutStatements(InstantSource.system()),
+              Permits.ASSUME,
+              false);
       state.payFrom(work);
       Unknowns allButTheCaller = new Unknowns(name -> !name.startsWith("principal."), false);
       needsSignIn = !PartialEvaluator.mayHold(allButTheCaller.residual(condition, state));

@@ -17,6 +17,9 @@ import org.springframework.util.StringUtils;
 
 /** Conditions on text. As in {@link Comparisons}, absent is empty only against a literal. */
 public final class TextConditions {
+  /** What parts the items of a claim that arrives as text. */
+  static final String WORD_SEPARATORS = ", \t";
+
   private static final String[] NO_HOLES = {};
 
   private TextConditions() {}
@@ -41,7 +44,7 @@ public final class TextConditions {
       return Truth.FALSE;
     }
     return text.equals(word)
-            || List.of(StringUtils.tokenizeToStringArray(text, ", \t")).contains(word)
+            || List.of(StringUtils.tokenizeToStringArray(text, WORD_SEPARATORS)).contains(word)
         ? Truth.TRUE
         : Truth.UNDECIDED;
   }
@@ -149,20 +152,13 @@ public final class TextConditions {
     }
 
     Truth among(DecisionState state, Collection<? extends @Nullable Object> items) {
-      Object wanted = sought.unlessEmpty(state, sought.value(state));
+      Object wanted = sought.unlessEmpty(state, sought.exactValue(state));
       if (wanted == null || wanted instanceof Unknown) {
-        return sought.undecided(state, wanted, "known");
+        return wanted == Unknown.NULL ? Truth.FALSE : sought.undecided(state, wanted, "known");
       }
       state.spendOn(4L * items.size());
-      Truth found = Truth.FALSE;
-      for (Object wrapped : items) {
-        Object item = ObjectReader.plain(wrapped);
-        found = item == null ? found : found.or(Values.equal(item, wanted, fold));
-        if (found == Truth.TRUE) {
-          return found;
-        }
-      }
-      return found == Truth.FALSE
+      Truth found = Comparisons.among(state, items, wanted, fold);
+      return found != Truth.UNDECIDED
           ? found
           : state.undecided("an item of " + subject + " cannot be compared with " + sought);
     }

@@ -93,6 +93,7 @@ public final class Unknowns {
     if (apply.operator() instanceof Operator.Caller caller) {
       return switch (caller) {
         case AUTHENTICATED -> "principal.authenticated";
+        case FULLY_AUTHENTICATED -> "principal.fullyAuthenticated";
         case HAS_ROLE -> "principal.roles";
         case HAS_AUTHORITY -> "principal.authorities";
       };
@@ -100,7 +101,11 @@ public final class Unknowns {
     if (apply.operator() instanceof Operator.TenantKind) {
       return "tenantId";
     }
-    return apply.operator() instanceof Operator.TimeWindow
+    if (apply.operator() instanceof Operator.Permitted) {
+      // The statements that it asks read a resource, and mean another one by that name.
+      return Expr.Name.RESOURCE;
+    }
+    return apply.operator() instanceof Operator.TimeWindow || node.is(Operator.Value.NOW)
         ? TIME
         : node.isLimiter() ? LIMITER : node.isExtension() ? EXTENSION : null;
   }

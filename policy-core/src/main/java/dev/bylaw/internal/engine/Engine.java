@@ -10,6 +10,7 @@ import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Reach;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.DecisionState;
+import dev.bylaw.internal.condition.Environment;
 import dev.bylaw.internal.condition.Permits;
 import dev.bylaw.internal.statement.PolicyGroup;
 import dev.bylaw.internal.statement.StatementPlan;
@@ -29,7 +30,7 @@ public record Engine(
     ToolPlan tools,
     Catalog catalog,
     PolicySet policies)
-    implements PolicyEngine {
+    implements PolicyEngine, Environment {
 
   /** Returns an engine in which these groups replace their tenants' stored policies. */
   public Engine withStored(Map<String, PolicyGroup> changes) {
@@ -64,10 +65,11 @@ public record Engine(
   }
 
   DecisionState newState(PolicyPrincipal principal, Call call, Permits permits) {
-    return new DecisionState(principal, call, clock, permits, ignorePathCase);
+    return new DecisionState(principal, call, this, permits, ignorePathCase);
   }
 
-  Decision decide(DecisionState state) {
+  @Override
+  public Decision decide(DecisionState state) {
     return state.call() instanceof ToolCall tool
         ? tools.decide(state, tool)
         : statements.decide(state);

@@ -4,6 +4,7 @@ import dev.bylaw.internal.expr.Operator.Connective;
 import dev.bylaw.internal.expr.Operator.Value;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.model.Position;
+import dev.bylaw.object.ObjectReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -69,7 +70,39 @@ public sealed interface Expr {
     if (fills || is(Value.ELVIS) || is(Value.CHOICE) || is(Value.LOWER_CASE)) {
       return operands().stream().skip(is(Value.CHOICE) ? 1 : 0).flatMap(Expr::sources);
     }
-    return Stream.empty();
+    return is(Value.UNLESS_NULL) ? operands().get(1).sources() : Stream.empty();
+  }
+
+  /**
+   * Where in the call this value is found, with {@link Name#EACH} for an item or a computed key.
+   * Null for a value that is computed.
+   */
+  default @Nullable Name origin() {
+    if (!(this instanceof Apply node)) {
+      return this instanceof Name name ? name : null;
+    }
+    if (node.operator instanceof Operator.Item item) {
+      return item.origin();
+    }
+    if (is(Value.ELVIS) || is(Value.UNLESS_NULL)) {
+      return operands().get(is(Value.ELVIS) ? 0 : 1).origin();
+    }
+    List<String> keys =
+        node.operator instanceof Operator.Field field
+            ? field.keys()
+            : is(Value.ENTRY) ? List.of(Name.EACH) : null;
+    Name owner = keys == null ? null : operands().get(0).origin();
+    return owner == null || keys == null ? null : owner.then(keys);
+  }
+
+  /** Whether this value is found under, or passes on the text of, a name with the given root. */
+  default boolean comesFrom(String root) {
+    return Stream.concat(Stream.ofNullable(origin()), sources()).anyMatch(it -> it.reads(root));
+  }
+
+  /** Whether this is an inline list of which all items are literals. */
+  default boolean isLiteralList() {
+    return is(Value.LIST) && operands().stream().allMatch(Literal.class::isInstance);
   }
 
   static Expr not(Expr test) {
@@ -119,6 +152,16 @@ public sealed interface Expr {
     public static final String RESOURCE = "resource";
     public static final String COMMAND = "command";
     public static final String CLAIM = "principal.attributes";
+    public static final String FACTOR = "principal.factors";
+    public static final String ARGUMENTS = "arguments";
+
+    /** In an {@linkplain Expr#origin origin}, the key that stands for any item or entry. */
+    public static final String EACH = ObjectReader.EACH;
+
+    public Name then(List<String> more) {
+      return new Name(
+          root, Stream.concat(keys.stream(), more.stream()).toList(), Shape.ANY, position);
+    }
 
     /** The whole name, with dots. */
     public String text() {
@@ -146,17 +189,20 @@ public sealed interface Expr {
     @Override
     public Shape shape() {
       if (!(operator instanceof Value value)) {
-        return operator instanceof Operator.CustomFunction || operator instanceof Operator.Withheld
-            ? Shape.ANY
-            : Shape.SCALAR;
+        boolean single =
+            operator instanceof Operator.Test
+                || operator instanceof Operator.Arithmetic
+                || operator instanceof Operator.Fill;
+        return single ? Shape.SCALAR : Shape.ANY;
       }
       Shape first = operands.isEmpty() ? Shape.ANY : operands.get(0).shape();
       return switch (value) {
         case LIST -> Shape.LIST;
         case ELVIS -> first == Shape.SCALAR ? Shape.ANY : first;
-        case CHOICE -> Shape.ANY;
+        case CHOICE, ENTRY -> Shape.ANY;
+        case UNLESS_NULL -> operands.get(1).shape();
         case LOWER_CASE -> first.ignoresCase() ? first : Shape.SCALAR;
-        case SIZE -> Shape.SCALAR;
+        case SIZE, NOW, DURATION -> Shape.SCALAR;
         case HOST -> Shape.CASELESS;
       };
     }
@@ -183,7 +229,17 @@ public sealed interface Expr {
           case LOWER_CASE -> operands.get(0).toString();
           case SIZE -> operands.get(0) + ".size()";
           case HOST -> "host(" + operands.get(0) + ")";
+          case NOW -> "now()";
+          case DURATION -> "duration(" + operands.get(0) + ")";
+          case ENTRY -> operands.get(0) + "[" + operands.get(1) + "]";
+          case UNLESS_NULL -> operands.get(1).toString();
         };
+      }
+      if (operator instanceof Operator.Item item) {
+        return item.variable();
+      }
+      if (operator instanceof Operator.Field field) {
+        return operands.get(0) + "." + String.join(".", field.keys());
       }
       if (operator instanceof Operator.CustomFunction function) {
         return function.name() + "()";

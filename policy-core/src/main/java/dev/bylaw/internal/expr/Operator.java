@@ -12,8 +12,10 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** What a node does with its operands. Whatever must be compiled, such as a regex, already is. */
 public sealed interface Operator {
@@ -66,9 +68,28 @@ public sealed interface Operator {
   /** Whether the operand is an address whose first bits are the network's. */
   record InNetwork(IpAddress network, int bits) implements Test {}
 
+  /**
+   * Whether the second operand holds for any, or for all, of the items of the first.
+   *
+   * @param variable the name of the {@link Item} that stands for each
+   */
+  record Quantifier(boolean all, String variable) implements Test {}
+
+  /** A test of the list or map that is the first operand. */
+  enum Content implements Test {
+    CONTAINS_ANY,
+    CONTAINS_ALL,
+    CONTAINS_KEY,
+    IS_EMPTY
+  }
+
+  /** Whether the statements let the caller do this action to the operand. */
+  record Permitted(String action) implements Test {}
+
   /** A test of who the caller is. */
   enum Caller implements Test {
     AUTHENTICATED,
+    FULLY_AUTHENTICATED,
     HAS_ROLE,
     HAS_AUTHORITY
   }
@@ -136,8 +157,20 @@ public sealed interface Operator {
     CHOICE,
     LOWER_CASE,
     SIZE,
-    HOST
+    HOST,
+    NOW,
+    DURATION,
+    /** {@code map[key]}. */
+    ENTRY,
+    /** What {@code ?.} makes: null if the first operand is, and otherwise the second. */
+    UNLESS_NULL
   }
+
+  /** The item that the innermost {@link Quantifier} with this variable has come to. */
+  record Item(String variable, Expr.@Nullable Name origin) implements Operator {}
+
+  /** Follows keys into an operand that is no name. */
+  record Field(List<String> keys) implements Operator {}
 
   /** Text whose holes the operands fill. */
   record Fill(Template template) implements Operator {}

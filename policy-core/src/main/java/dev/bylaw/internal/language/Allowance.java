@@ -72,6 +72,11 @@ public final class Allowance {
     take(200 + 4L * text.length() + 140 * count(text, "+-*/%,.:?!=<>&|({[' "));
   }
 
+  /** Nodes that a condition repeats, which its text does not show. */
+  void nodes(int count) {
+    take(140L * count);
+  }
+
   void regex(String source) {
     take(6_000 + 300L * source.length() + 3_000 * count(source, "[\\"));
   }

@@ -9,6 +9,7 @@ import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.DecisionState;
+import dev.bylaw.internal.condition.Environment;
 import dev.bylaw.internal.condition.Extensions;
 import dev.bylaw.internal.condition.Names;
 import dev.bylaw.internal.condition.Permits;
@@ -16,6 +17,7 @@ import dev.bylaw.internal.condition.Planner;
 import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.support.Work;
+import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.internal.syntax.Problems;
 import java.time.InstantSource;
@@ -31,7 +33,7 @@ import java.util.function.Supplier;
  * sets small and in the processor's cache.
  */
 public final class ConditionReader {
-  private record Key(Names vocabulary, String text, String written) {}
+  private record Key(Names vocabulary, Definitions scope, String text, String written) {}
 
   private static final Request MOCK_REQUEST =
       Request.builder("POST", "/policies/test")
@@ -51,6 +53,9 @@ public final class ConditionReader {
   /** The trial runs of one stored policy share the budget of one decision. */
   private final Work trials = new Work();
 
+  private final Definitions root;
+  private Definitions definitions;
+  private Planner planner = Planner.sharing();
   private Allowance allowance = Allowance.unlimited();
 
   /**
@@ -71,6 +76,63 @@ public final class ConditionReader {
     this.limiters = new LimiterReader(store);
     this.clock = clock;
     this.problems = problems;
+    this.root = new Definitions(null, (node, scope) -> define(node, Names.EITHER, scope), problems);
+    this.definitions = root;
+  }
+
+  /** Reads the definitions that all policies may use. */
+  public void defineAtRoot(List<Node.Entry> entries) {
+    root.addAll(entries, extensions.functionNames()::contains);
+  }
+
+  /** Reads a policy's definitions, which hold for the conditions up to the next policy's. */
+  public void beginPolicy(Fields policy, Names vocabulary) {
+    List<Node.Entry> own =
+        policy.optional("definitions", node -> node.mapping("'definitions'").entries(), List.of());
+    definitions = root;
+    if (!own.isEmpty()) {
+      definitions =
+          new Definitions(root, (node, scope) -> define(node, vocabulary, scope), problems);
+      definitions.addAll(own, extensions.functionNames()::contains);
+    }
+  }
+
+  private Definitions.Definition define(Node node, Names vocabulary, Definitions scope) {
+    if (node instanceof Node.Empty) {
+      throw node.error("the definition is empty; write a condition, or remove it");
+    }
+    Definitions.Definition definition = compile(node, vocabulary, scope, node::flow);
+    if (definition.tree().nodes().stream().anyMatch(Expr::isLimiter)) {
+      throw node.error(
+          "a definition cannot hold a rate limiter, since each use would charge it; put it in an allow");
+    }
+    return node.checked(
+        () -> {
+          Definitions.requireLevels(definition.levels());
+          return definition;
+        });
+  }
+
+  private Definitions.Definition compile(
+      Node node, Names vocabulary, Definitions definitions, Supplier<String> owner) {
+    String text = textOf(node);
+    String written = writtenTextOf(node);
+    problems.warnOfDecomposedText(node.position(), written);
+    allowance.condition(text);
+    TreeBuilder builder = new TreeBuilder(vocabulary, allowance, node.position());
+    Scope scope = new Scope(definitions, vocabulary, allowance);
+    Expr tree =
+        new StructuredCompiler(builder, scope, extensions, limiters, owner, problems).compile(node);
+    Slips.report(tree, node, problems);
+    return node.checked(() -> scope.close(tree, !written.equals(text)));
+  }
+
+  private static String textOf(Node node) {
+    return node instanceof Node.Scalar scalar ? scalar.value() : node.flow();
+  }
+
+  private static String writtenTextOf(Node node) {
+    return node instanceof Node.Scalar scalar ? scalar.written() : node.writtenFlow();
   }
 
   /**
@@ -78,6 +140,8 @@ public final class ConditionReader {
    */
   public ConditionReader ofTenant(Allowance left) {
     allowance = left;
+    // A tenant could choose conditions whose hashes collide.
+    planner = Planner.OF_CALLS;
     return this;
   }
 
@@ -96,22 +160,18 @@ public final class ConditionReader {
    * @param owner text that stands for the rule that holds it, for as long as that is unchanged
    */
   public CheckedCondition read(Node node, Names vocabulary, Supplier<String> owner) {
-    String text = node instanceof Node.Scalar scalar ? scalar.value() : node.flow();
-    String written = node instanceof Node.Scalar scalar ? scalar.written() : node.writtenFlow();
-    Key key = new Key(vocabulary, node instanceof Node.Scalar ? "=" + text : text, written);
+    String text = textOf(node);
+    String written = writtenTextOf(node);
+    Key key =
+        new Key(vocabulary, definitions, node instanceof Node.Scalar ? "=" + text : text, written);
     CheckedCondition known = shared.get(key);
     if (known != null) {
       return known;
     }
-    problems.warnOfDecomposedText(node.position(), written);
     int errors = problems.errorCount();
-    TreeBuilder builder = new TreeBuilder(vocabulary, allowance, node.position());
-    allowance.condition(text);
-
-    Expr tree =
-        new StructuredCompiler(builder, extensions, limiters, owner, problems).compile(node);
-    Slips.report(tree, node, problems);
-    CheckedCondition checked = CheckedCondition.of(tree, written, !written.equals(text));
+    Definitions.Definition compiled = compile(node, vocabulary, definitions, owner);
+    Expr tree = compiled.tree();
+    CheckedCondition checked = CheckedCondition.of(tree, written, compiled.secret(), planner);
     if (problems.errorCount() == errors) {
       if (checked.observable() && tree.nodes().stream().anyMatch(Expr::isExtension)) {
         tryOut(Planner.OF_CALLS.condition(tree), vocabulary, node);
@@ -137,7 +197,8 @@ public final class ConditionReader {
   public CheckedCondition customAction(String type, Node settings) {
     Operator test = extensions.newAction(type, settings.mapping("'" + type + "'"));
     CheckedCondition matcher =
-        CheckedCondition.of(new Expr.Apply(test, List.of(), settings.position()), type, false);
+        CheckedCondition.of(
+            new Expr.Apply(test, List.of(), settings.position()), type, false, planner);
     tryOut(matcher.code(), Names.STATEMENT, settings);
     return matcher;
   }
@@ -146,7 +207,12 @@ public final class ConditionReader {
   private void tryOut(Condition condition, Names vocabulary, Node node) {
     Call call = vocabulary == Names.TOOL ? MOCK_TOOL_CALL : MOCK_REQUEST;
     DecisionState state =
-        new DecisionState(PolicyPrincipal.anonymous(), call, clock, Permits.ASSUME, false);
+        new DecisionState(
+            PolicyPrincipal.anonymous(),
+            call,
+            Environment.withoutStatements(clock),
+            Permits.ASSUME,
+            false);
     if (allowance.isTenants()) {
       state.payFrom(trials);
     }

@@ -1,13 +1,16 @@
 package dev.bylaw.internal.language;
 
 import dev.bylaw.internal.condition.Extensions;
+import dev.bylaw.internal.condition.Times;
 import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.expr.Operator.Caller;
 import dev.bylaw.internal.expr.Operator.Relation;
 import dev.bylaw.internal.expr.Operator.Value;
-import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.internal.path.Template;
+import java.time.Duration;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The functions and methods that expressions may call. */
@@ -16,15 +19,41 @@ record ExpressionCalls(TreeBuilder tree, Extensions extensions) {
       List.of(
           "authenticated",
           "isAuthenticated",
+          "fullyAuthenticated",
+          "isFullyAuthenticated",
           "hasRole",
           "hasAnyRole",
           "hasAuthority",
+          "hasAnyAuthority",
+          "hasScope",
+          "hasAnyScope",
           "hasIpAddress",
           "isUnder",
-          "host");
+          "host",
+          "now",
+          "duration",
+          "permitted");
 
-  private static final List<String> METHODS =
-      List.of("contains", "includes", "startsWith", "endsWith", "toLowerCase", "size", "length");
+  /** The functions that need no brackets. */
+  static final List<String> BARE = List.of("authenticated", "fullyAuthenticated");
+
+  static final List<String> METHODS =
+      List.of(
+          "contains",
+          "includes",
+          "containsAny",
+          "containsAll",
+          "containsKey",
+          "isEmpty",
+          "any",
+          "all",
+          "startsWith",
+          "endsWith",
+          "toLowerCase",
+          "size",
+          "length");
+
+  private static final String SCOPE_PREFIX = "SCOPE_";
 
   Expr function(String name, List<Expr> arguments) {
     if (extensions.functionNames().contains(name)) {
@@ -34,47 +63,117 @@ record ExpressionCalls(TreeBuilder tree, Extensions extensions) {
     return switch (name) {
       case "authenticated", "isAuthenticated" ->
           tree.apply(Caller.AUTHENTICATED, exactly(0, name, arguments));
-      case "hasRole" -> tree.onScalars(Caller.HAS_ROLE, exactly(1, name, arguments));
-      case "hasAnyRole" -> {
-        if (arguments.isEmpty()) {
-          throw new IllegalArgumentException("hasAnyRole() needs at least one role");
-        }
-        yield tree.anyOf(
-            arguments.stream().map(role -> tree.onScalars(Caller.HAS_ROLE, role)).toList());
-      }
-      case "hasAuthority" -> tree.onScalars(Caller.HAS_AUTHORITY, exactly(1, name, arguments));
+      case "fullyAuthenticated", "isFullyAuthenticated" ->
+          tree.apply(Caller.FULLY_AUTHENTICATED, exactly(0, name, arguments));
+      case "hasRole" -> role(exactly(1, name, arguments)[0]);
+      case "hasAnyRole" -> anyOf(name, "role", arguments, this::role);
+      case "hasAuthority" -> authority(exactly(1, name, arguments)[0]);
+      case "hasAnyAuthority" -> anyOf(name, "authority", arguments, this::authority);
+      case "hasScope" -> scope(exactly(1, name, arguments)[0]);
+      case "hasAnyScope" -> anyOf(name, "scope", arguments, this::scope);
       case "hasIpAddress" -> tree.inNetwork(quoted(exactly(1, name, arguments)[0], name));
       case "isUnder" -> tree.onScalars(new Operator.IsUnder(), exactly(2, name, arguments));
       case "host" -> tree.onScalars(Value.HOST, exactly(1, name, arguments));
-      default -> {
-        List<String> known =
-            Stream.concat(FUNCTIONS.stream(), extensions.functionNames().stream()).toList();
-        throw new IllegalArgumentException(Messages.unknown("function", name, known));
-      }
+      case "now" -> tree.apply(Value.NOW, exactly(0, name, arguments));
+      case "duration" -> duration(exactly(1, name, arguments)[0]);
+      case "permitted" -> permitted(exactly(2, name, arguments));
+      default ->
+          throw Hints.unknown(
+              "function",
+              name,
+              Stream.concat(FUNCTIONS.stream(), extensions.functionNames().stream()).toList());
     };
   }
 
+  private Expr anyOf(String function, String what, List<Expr> arguments, UnaryOperator<Expr> test) {
+    if (arguments.isEmpty()) {
+      throw new IllegalArgumentException(function + "() needs at least one " + what);
+    }
+    return tree.anyOf(arguments.stream().map(test).toList());
+  }
+
+  private Expr role(Expr name) {
+    return tree.onScalars(Caller.HAS_ROLE, name);
+  }
+
+  private Expr authority(Expr name) {
+    return tree.onScalars(Caller.HAS_AUTHORITY, name);
+  }
+
+  private Expr scope(Expr name) {
+    String text = name.literalText();
+    if (text == null) {
+      return authority(
+          tree.onScalars(new Operator.Fill(Template.parse(SCOPE_PREFIX + "#{scope}")), name));
+    }
+    if (text.startsWith(SCOPE_PREFIX) || !text.matches("\\S+")) {
+      throw new IllegalArgumentException(
+          name
+              + " can match no scope, which is one word without SCOPE_; list several in hasAnyScope");
+    }
+    return authority(tree.literal(SCOPE_PREFIX + text));
+  }
+
+  private Expr duration(Expr text) {
+    if (!(text instanceof Expr.Literal literal)) {
+      return tree.onScalars(Value.DURATION, text);
+    }
+    Duration duration = Times.duration(String.valueOf(literal.value()));
+    if (duration == null) {
+      throw new IllegalArgumentException(
+          text
+              + " is no duration; write one such as '500ms', '30s', '5m', '24h', '7d' or 'PT1H30M'");
+    }
+    return tree.literal(duration);
+  }
+
+  private Expr permitted(Expr... arguments) {
+    String action = quoted(arguments[0], "the action of permitted(action, resource)");
+    if (!action.matches("[^/*,\\s]+")) {
+      throw new IllegalArgumentException(
+          arguments[0] + " is not one action's name, such as 'folder:read'");
+    }
+    return tree.onScalars(new Operator.Permitted(action), arguments[1]);
+  }
+
   Expr method(Expr target, String name, List<Expr> arguments) {
-    if (!METHODS.contains(name)) {
-      throw new IllegalArgumentException(Messages.unknown("method", name, METHODS));
+    if (name.equals("containsAny") || name.equals("containsAll")) {
+      return overlap(target, name, arguments);
     }
-    Relation relation =
-        switch (name) {
-          case "contains", "includes" ->
-              target.sources().anyMatch(source -> source.reads(Expr.Name.CLAIM))
-                  ? Relation.CONTAINS_ITEM
-                  : Relation.CONTAINS;
-          case "startsWith" -> Relation.STARTS_WITH;
-          case "endsWith" -> Relation.ENDS_WITH;
-          default -> null;
-        };
-    Expr[] others = exactly(relation == null ? 0 : 1, name, arguments);
-    if (relation != null) {
-      return tree.compare(target, relation, others[0], false);
+    boolean bare = List.of("isEmpty", "toLowerCase", "size", "length").contains(name);
+    Expr[] others = exactly(bare ? 0 : 1, name, arguments);
+    Relation contains =
+        target.comesFrom(Expr.Name.CLAIM) ? Relation.CONTAINS_ITEM : Relation.CONTAINS;
+    return switch (name) {
+      case "contains", "includes" -> tree.compare(target, contains, others[0], false);
+      case "startsWith" -> tree.compare(target, Relation.STARTS_WITH, others[0], false);
+      case "endsWith" -> tree.compare(target, Relation.ENDS_WITH, others[0], false);
+      case "containsKey" -> tree.onScalars(Operator.Content.CONTAINS_KEY, target, others[0]);
+      case "isEmpty" -> tree.apply(Operator.Content.IS_EMPTY, target);
+      case "toLowerCase" -> tree.onScalars(Value.LOWER_CASE, target);
+      default -> tree.apply(Value.SIZE, target);
+    };
+  }
+
+  private Expr overlap(Expr target, String name, List<Expr> arguments) {
+    if (arguments.isEmpty()) {
+      throw new IllegalArgumentException(name + "() needs a list, or some values");
     }
-    return name.equals("toLowerCase")
-        ? tree.onScalars(Value.LOWER_CASE, target)
-        : tree.apply(Value.SIZE, target);
+    boolean all = name.equals("containsAll");
+    Expr wanted =
+        arguments.size() == 1 && !(arguments.get(0) instanceof Expr.Literal)
+            ? arguments.get(0)
+            : tree.apply(Value.LIST, arguments);
+    wanted.operands().stream().filter(item -> wanted.is(Value.LIST)).forEach(tree::scalar);
+    boolean swap = !all && target.isLiteralList();
+    Expr held = swap ? wanted : target;
+    Expr sought = swap ? target : wanted;
+    if (held.reads("principal.roles") && sought.isLiteralList()) {
+      List<Expr> roles = sought.operands().stream().map(this::role).toList();
+      return all ? tree.allOf(roles) : tree.anyOf(roles);
+    }
+    return tree.apply(
+        all ? Operator.Content.CONTAINS_ALL : Operator.Content.CONTAINS_ANY, held, sought);
   }
 
   /** Text that must be spelt out, because it is compiled at load. */

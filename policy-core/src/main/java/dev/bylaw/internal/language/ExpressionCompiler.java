@@ -1,5 +1,6 @@
 package dev.bylaw.internal.language;
 
+import dev.bylaw.internal.condition.Times;
 import dev.bylaw.internal.condition.Values;
 import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.expr.Operator.Arithmetic;
@@ -10,20 +11,17 @@ import dev.bylaw.internal.expr.Operator.Test;
 import dev.bylaw.internal.expr.Operator.Value;
 import dev.bylaw.internal.expr.Shape;
 import dev.bylaw.internal.regex.Regex;
-import dev.bylaw.internal.syntax.Messages;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.expression.spel.SpelNode;
-import org.springframework.expression.spel.ast.Assign;
 import org.springframework.expression.spel.ast.CompoundExpression;
 import org.springframework.expression.spel.ast.Elvis;
-import org.springframework.expression.spel.ast.Indexer;
 import org.springframework.expression.spel.ast.InlineList;
 import org.springframework.expression.spel.ast.Literal;
 import org.springframework.expression.spel.ast.MethodReference;
@@ -34,24 +32,28 @@ import org.springframework.expression.spel.ast.OperatorNot;
 import org.springframework.expression.spel.ast.PropertyOrFieldReference;
 import org.springframework.expression.spel.ast.RealLiteral;
 import org.springframework.expression.spel.ast.Ternary;
-import org.springframework.expression.spel.ast.VariableReference;
 
 /**
  * Turns SpEL's syntax tree into the condition tree. Only what is listed here exists: any other node
  * is an IllegalArgumentException with a message for the author.
  */
-record ExpressionCompiler(TreeBuilder tree, ExpressionCalls calls, Consumer<String> warnings) {
+record ExpressionCompiler(
+    TreeBuilder tree, ExpressionCalls calls, Scope scope, Consumer<String> warnings) {
 
   Expr compile(String text) {
     return condition(ExpressionParser.parse(text), 0);
   }
 
-  private Expr condition(SpelNode node, int depth) {
-    Expr operand = operand(node, depth);
+  Expr condition(SpelNode node, int depth) {
+    Expr operand = chains().asTest(node, operand(node, depth));
+    Expr inner = operand;
+    while (inner.is(Value.UNLESS_NULL)) {
+      inner = inner.operands().get(1);
+    }
     boolean mayBeBoolean =
-        operand.shape() == Shape.ANY
-            || (operand instanceof Expr.Apply apply && apply.operator() instanceof Test)
-            || (operand instanceof Expr.Literal literal && literal.value() instanceof Boolean);
+        inner.shape() == Shape.ANY
+            || (inner instanceof Expr.Apply apply && apply.operator() instanceof Test)
+            || (inner instanceof Expr.Literal literal && literal.value() instanceof Boolean);
     if (!mayBeBoolean) {
       warnings.accept(
           operand
@@ -60,7 +62,11 @@ record ExpressionCompiler(TreeBuilder tree, ExpressionCalls calls, Consumer<Stri
     return operand.reads("principal.authenticated") ? tree.apply(Caller.AUTHENTICATED) : operand;
   }
 
-  private Expr operand(SpelNode node, int depth) {
+  private Chains chains() {
+    return new Chains(this, tree, scope);
+  }
+
+  Expr operand(SpelNode node, int depth) {
     if (depth > StructuredCompiler.MAX_NESTING + 1) {
       throw new IllegalArgumentException(StructuredCompiler.TOO_DEEP);
     }
@@ -69,10 +75,10 @@ record ExpressionCompiler(TreeBuilder tree, ExpressionCalls calls, Consumer<Stri
       return tree.literal(constant(literal));
     }
     if (node instanceof PropertyOrFieldReference || node instanceof MethodReference) {
-      return chain(List.of(node), depth);
+      return chains().compile(List.of(node), depth);
     }
     if (node instanceof CompoundExpression) {
-      return chain(children(node), depth);
+      return chains().compile(children(node), depth);
     }
     if (node instanceof InlineList) {
       return tree.apply(Value.LIST, operands(node, next));
@@ -95,7 +101,7 @@ record ExpressionCompiler(TreeBuilder tree, ExpressionCalls calls, Consumer<Stri
     if (node instanceof Operator operator) {
       return operator(operator, operands(node, next));
     }
-    throw unsupported(node);
+    throw Hints.unsupported(node);
   }
 
   /** A decimal is read from its text, since 0.1 as a double is not quite 0.1. */
@@ -136,7 +142,7 @@ record ExpressionCompiler(TreeBuilder tree, ExpressionCalls calls, Consumer<Stri
       case "matches" ->
           tree.matches(
               left, ExpressionCalls.quoted(right, "matches"), false, Regex.DEFAULT_TIMEOUT_MILLIS);
-      default -> throw unsupported(node);
+      default -> throw Hints.unsupported(node);
     };
   }
 
@@ -161,66 +167,33 @@ record ExpressionCompiler(TreeBuilder tree, ExpressionCalls calls, Consumer<Stri
 
   private void warnUnlessNumeric(Expr left, Expr right) {
     for (Expr side : List.of(left, right)) {
-      if (side instanceof Expr.Literal literal && Values.number(literal.value()) == null) {
+      if (side instanceof Expr.Literal literal && !isQuantity(literal.value())) {
+        String text = String.valueOf(literal.value());
+        String hint =
+            Times.duration(text) != null
+                ? "; write duration(" + side + ")"
+                : text.matches("\\d{4}-\\d\\d-.*")
+                    ? "; a time needs an offset, as in '2027-01-31T09:00:00Z'"
+                    : "";
         warnings.accept(
-            side + " is not a number, so ordering or arithmetic with it is always undecided");
+            side
+                + " is not a number, so ordering or arithmetic with it is always undecided"
+                + hint);
       }
     }
   }
 
-  /** A name, a function call or any other value, followed by method calls. */
-  private Expr chain(List<SpelNode> nodes, int depth) {
-    List<String> steps = new ArrayList<>();
-    for (SpelNode node : nodes) {
-      String step = step(node);
-      if (step == null) {
-        break;
-      }
-      steps.add(step);
-    }
-    Expr value;
-    if (steps.equals(List.of("authenticated"))) {
-      value = calls.function("isAuthenticated", List.of());
-    } else if (!steps.isEmpty()) {
-      value = tree.name(steps);
-    } else if (nodes.get(0) instanceof MethodReference function) {
-      value = calls.function(function.getName(), operands(function, depth + 1));
-    } else {
-      value = operand(nodes.get(0), depth + 1);
-    }
-    for (SpelNode node : nodes.subList(Math.max(1, steps.size()), nodes.size())) {
-      if (!(node instanceof MethodReference method)) {
-        throw unsupported(node);
-      }
-      value = calls.method(value, method.getName(), operands(method, depth + 1));
-    }
-    return value;
+  private static boolean isQuantity(@Nullable Object value) {
+    return Values.number(value) != null
+        || value instanceof Duration
+        || (value instanceof String text && Times.instant(text) != null);
   }
 
-  private static @Nullable String step(SpelNode node) {
-    if (node instanceof Indexer && node.getChild(0) instanceof Literal key) {
-      return String.valueOf(key.getLiteralValue().getValue());
-    }
-    return node instanceof PropertyOrFieldReference property ? property.getName() : null;
-  }
-
-  private List<Expr> operands(SpelNode node, int depth) {
+  List<Expr> operands(SpelNode node, int depth) {
     return children(node).stream().map(child -> operand(child, depth)).toList();
   }
 
   private static List<SpelNode> children(SpelNode node) {
     return IntStream.range(0, node.getChildCount()).mapToObj(node::getChild).toList();
-  }
-
-  private static IllegalArgumentException unsupported(SpelNode node) {
-    String fix =
-        "it has names, literals, lists, operators and a few functions, and a PolicyExtension can add more";
-    if (node instanceof Assign) {
-      fix = "compare with ==";
-    } else if (node instanceof VariableReference) {
-      fix = "a method's parameters are resource.* or arguments.*";
-    }
-    return new IllegalArgumentException(
-        Messages.quote(node.toStringAST()) + " is not part of the language; " + fix);
   }
 }

@@ -35,10 +35,13 @@ final class ExpressionParser {
       return PARSER.parseRaw(respell(text)).getAST();
     } catch (ExpressionException e) {
       throw new IllegalArgumentException(
-          "the expression does not parse: " + e.getSimpleMessage().replaceFirst("^EL\\d+E: ", ""),
+          "the expression does not parse: "
+              + e.getSimpleMessage().replaceFirst("^EL\\d+E: ", "")
+              + Hints.ofUnparsed(text),
           e);
     } catch (IllegalStateException e) {
-      throw new IllegalArgumentException("the expression does not parse: " + e.getMessage(), e);
+      throw new IllegalArgumentException(
+          "the expression does not parse: " + e.getMessage() + Hints.ofUnparsed(text), e);
     } catch (IndexOutOfBoundsException e) {
       // SpEL's tokenizer runs off the end of an unfinished number such as 1e.
       throw new IllegalArgumentException("the expression does not parse: it ends too soon", e);

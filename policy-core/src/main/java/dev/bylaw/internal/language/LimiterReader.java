@@ -1,6 +1,7 @@
 package dev.bylaw.internal.language;
 
 import dev.bylaw.RateLimitStore;
+import dev.bylaw.internal.condition.Times;
 import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.syntax.Digest;
 import dev.bylaw.internal.syntax.Fields;
@@ -12,9 +13,7 @@ import java.math.BigInteger;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -25,7 +24,6 @@ final class LimiterReader {
   static final List<String> GROUPED_KEYS =
       Stream.concat(KEYS.stream(), Stream.of("part", "expireAfterAccessSecond")).toList();
 
-  private static final Pattern PERIOD = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|d)");
   private static final Pattern RATE =
       Pattern.compile("(?=\\.?\\d)\\d{0,20}(\\.\\d{1,20})?([eE][-+]?\\d{1,2})?");
   private static final Duration LONGEST = Duration.ofDays(36_500);
@@ -100,21 +98,12 @@ final class LimiterReader {
   }
 
   private static Duration period(Node node) {
-    Matcher period = PERIOD.matcher(node.text().toLowerCase(Locale.ROOT));
-    long amount = period.matches() ? Long.parseLong(period.group(1)) : 0;
-    if (amount == 0) {
+    Duration duration = Times.shortDuration(node.text());
+    if (duration == null || duration.isZero()) {
       throw node.error(
           "expected a period such as 500ms, 30s, 5m, 1h or 1d, but found "
               + Messages.quote(node.text()));
     }
-    Duration duration =
-        switch (period.group(2)) {
-          case "ms" -> Duration.ofMillis(amount);
-          case "s" -> Duration.ofSeconds(amount);
-          case "m" -> Duration.ofMinutes(amount);
-          case "h" -> Duration.ofHours(amount);
-          default -> Duration.ofDays(amount);
-        };
     if (duration.compareTo(LONGEST) > 0) {
       throw node.error("the period is longer than the limit of 100 years");
     }

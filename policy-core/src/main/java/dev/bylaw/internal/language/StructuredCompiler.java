@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Compiles one condition that is an object with one key, its type, or else an expression. */
 record StructuredCompiler(
     TreeBuilder root,
+    Scope scope,
     Extensions extensions,
     LimiterReader limiters,
     Supplier<String> owner,
@@ -142,7 +143,7 @@ record StructuredCompiler(
     ExpressionCalls calls = new ExpressionCalls(tree, extensions);
     Consumer<String> warnings = warning -> problems.warn(node.position(), node.shown(warning));
     try {
-      return new ExpressionCompiler(tree, calls, warnings).compile(node.text());
+      return new ExpressionCompiler(tree, calls, scope, warnings).compile(node.text());
     } catch (IllegalArgumentException e) {
       String problem = node.shown(String.valueOf(e.getMessage()));
       throw node.error("in " + Messages.quote(node.writtenText()) + ": " + problem);

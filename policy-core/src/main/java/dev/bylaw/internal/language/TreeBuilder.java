@@ -41,7 +41,16 @@ record TreeBuilder(Names vocabulary, Allowance allowance, Position position) {
   }
 
   Expr name(List<String> steps) {
-    Expr name = vocabulary.resolve(steps, position);
+    return unlessWithheld(vocabulary.resolve(steps, position));
+  }
+
+  /** Null if there is no such name. */
+  @Nullable Expr findName(List<String> steps, boolean asMap) {
+    Expr name = vocabulary.find(steps, asMap, position);
+    return name == null ? null : unlessWithheld(name);
+  }
+
+  private Expr unlessWithheld(Expr name) {
     boolean withheld = allowance.isTenants() && name.reads("request.attributes");
     String why = "a stored policy cannot read request.attributes, which are the server's own";
     return withheld ? apply(new Operator.Withheld(why), name) : name;
@@ -80,6 +89,11 @@ record TreeBuilder(Names vocabulary, Allowance allowance, Position position) {
   Expr onScalars(Operator operator, Expr... operands) {
     Stream.of(operands).forEach(TreeBuilder::requireScalar);
     return apply(operator, operands);
+  }
+
+  Expr scalar(Expr operand) {
+    requireScalar(operand);
+    return operand;
   }
 
   Expr anyOf(List<Expr> tests) {

@@ -35,6 +35,7 @@ public final class PolicyReader {
           "type",
           "tenantId",
           "attachTo",
+          "definitions",
           "condition",
           "statements");
   public static final List<String> STATEMENT_KEYS =
@@ -74,6 +75,7 @@ public final class PolicyReader {
           "a global policy applies to everyone, so it takes no 'attachTo'; add 'type: system'");
     }
 
+    conditions.beginPolicy(fields, Names.STATEMENT);
     String owner = tenant.length() + ":" + tenant + id + ":";
     CheckedCondition condition =
         fields.optional(

@@ -86,6 +86,11 @@ final class StatementEvaluator {
       // Another deny's 403 or message would give away what this one is there to hide.
       refusal = refusal.withReply(hiding.message(), hiding.status());
     }
+    if (state.isNested() && refusal != null && !holds && limited == null) {
+      // If nothing could allow the call, the answer does not turn on the deny that is undecided.
+      Decision otherwise = allow(state, candidates, i, method, gates);
+      return otherwise.equals(IMPLICIT_DENY) ? otherwise : refusal;
+    }
     if (refusal == null && limited != null) {
       refusal = rateLimited(state, limited.candidate, limited.cause);
     }

@@ -21,7 +21,16 @@ import java.util.stream.Collectors;
 /** Reads and checks tool policies. */
 public final class ToolPolicyReader {
   public static final List<String> POLICY_KEYS =
-      List.of("id", "version", "agents", "channels", "default", "overrides", "rules", "violations");
+      List.of(
+          "id",
+          "version",
+          "agents",
+          "channels",
+          "default",
+          "overrides",
+          "definitions",
+          "rules",
+          "violations");
   public static final List<String> VIOLATION_KEYS =
       List.of("id", "condition", "severity", "message");
 
@@ -38,6 +47,7 @@ public final class ToolPolicyReader {
   public CheckedToolPolicy read(Node node) {
     Fields fields = new Fields(node, "a tool policy", POLICY_KEYS, problems);
     String id = Objects.requireNonNullElse(fields.required("id", Node::word), "");
+    conditions.beginPolicy(fields, Names.TOOL);
     List<CheckedRule> checkedRules =
         fields.possiblyEmptyList("rules", rule -> rules.read(rule, id));
     List<CheckedToolPolicy.Violation> violations =

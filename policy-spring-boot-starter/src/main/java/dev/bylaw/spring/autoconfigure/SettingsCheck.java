@@ -31,7 +31,7 @@ final class SettingsCheck {
 
   /** What is below these is checked by the loader, or by the feature's own properties. */
   private static final List<ConfigurationPropertyName> SUBTREES =
-      Stream.concat(Stream.of("policies", "tools"), PolicySettings.KEYS.stream())
+      Stream.concat(Stream.of("policies", "tools", "definitions"), PolicySettings.KEYS.stream())
           .map(ROOT::append)
           .filter(key -> SETTINGS.stream().noneMatch(bound -> isWithin(bound, key)))
           .toList();

@@ -7,7 +7,7 @@ import org.springframework.core.io.support.ResourcePatternResolver;
 
 /** The settings under {@code policy}. A start and {@code bylaw check} both refuse any other. */
 public final class PolicySettings {
-  /** The keys that may stand beside {@code policies} and {@code tools}. */
+  /** The keys that may stand beside {@code policies}, {@code tools} and {@code definitions}. */
   public static final List<String> KEYS =
       List.of(
           "mode",

@@ -1,0 +1,215 @@
+package dev.bylaw.internal.condition;
+
+import dev.bylaw.internal.condition.Operand.Unknown;
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Operator;
+import dev.bylaw.object.ObjectReader;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
+
+/**
+ * Tests over the items of a list. One value counts as a list of one. A claim or an argument that is
+ * text may also be meant as a list of its words, and a test that this would turn is undecided.
+ */
+final class Lists {
+  /** The variable of a loop that is running. */
+  static final class Binding {
+    private final String variable;
+    private final @Nullable Binding outer;
+    private @Nullable Object item;
+
+    private Binding(String variable, @Nullable Binding outer) {
+      this.variable = variable;
+      this.outer = outer;
+    }
+  }
+
+  /** Up to this many pairs, comparing each is faster than hashing. */
+  private static final int FEW_PAIRS = 32;
+
+  private Lists() {}
+
+  static Operand.Reader item(String variable) {
+    return state -> {
+      Binding binding = Objects.requireNonNull(state.binding);
+      while (!binding.variable.equals(variable)) {
+        binding = Objects.requireNonNull(binding.outer);
+      }
+      return binding.item;
+    };
+  }
+
+  static Condition quantified(
+      Operator.Quantifier quantifier, Operand list, Expr body, Condition test) {
+    long nodes = body.nodes().stream().filter(node -> !(node instanceof Expr.Literal)).count();
+    return new Quantified(quantifier, new Source(list), test, DecisionState.NODE * (1 + nodes));
+  }
+
+  static Condition overlap(Operand held, Operand wanted, boolean all, boolean fold) {
+    return new Overlap(new Source(held), new Source(wanted), all, fold);
+  }
+
+  static Condition isEmpty(Operand operand) {
+    return state -> {
+      Object value = operand.value(state);
+      if (value == null || value instanceof Unknown) {
+        return operand.undecided(state, value, "a list");
+      }
+      return Truth.of(
+          value instanceof Map<?, ?> map
+              ? map.isEmpty()
+              : "".equals(value) || itemsOf(value).isEmpty());
+    };
+  }
+
+  private static Collection<? extends @Nullable Object> itemsOf(Object value) {
+    Collection<? extends @Nullable Object> items =
+        value instanceof String ? null : ObjectReader.items(value);
+    return items != null ? items : List.of(value);
+  }
+
+  /**
+   * An operand that is read as a list.
+   *
+   * @param separators what may part the items where it is text
+   */
+  private record Source(Operand operand, String separators, boolean literal) {
+    Source(Operand operand) {
+      this(operand, separatorsOf(operand.node), operand.node.isLiteralList());
+    }
+
+    private static String separatorsOf(Expr node) {
+      return node.comesFrom(Expr.Name.CLAIM)
+          ? TextConditions.WORD_SEPARATORS
+          : node.comesFrom(Expr.Name.ARGUMENTS) ? "," : "";
+    }
+
+    /** The other reading of a value; null if it has none. */
+    @Nullable List<String> wordsOf(Object value) {
+      return value instanceof String text && separators.chars().anyMatch(c -> text.indexOf(c) >= 0)
+          ? List.of(StringUtils.tokenizeToStringArray(text, separators))
+          : null;
+    }
+
+    Truth ambiguous(DecisionState state) {
+      return state.undecided(operand + " is text, which may be one item or several");
+    }
+  }
+
+  private record Quantified(Operator.Quantifier quantifier, Source list, Condition test, long cost)
+      implements Condition {
+    @Override
+    public Truth test(DecisionState state) {
+      Object value = list.operand.value(state);
+      if (value == null || value instanceof Unknown) {
+        return list.operand.undecided(state, value, "a list");
+      }
+      Truth truth = over(state, itemsOf(value));
+      boolean settled = truth == Truth.UNDECIDED || (truth == Truth.TRUE && !quantifier.all());
+      List<String> words = settled ? null : list.wordsOf(value);
+      return words == null || over(state, words) == truth ? truth : list.ambiguous(state);
+    }
+
+    private Truth over(DecisionState state, Collection<? extends @Nullable Object> items) {
+      Truth decisive = Truth.of(!quantifier.all());
+      Truth result = decisive.not();
+      Binding binding = new Binding(quantifier.variable(), state.binding);
+      state.binding = binding;
+      try {
+        for (Object item : items) {
+          state.work().spend(cost);
+          binding.item = ObjectReader.plain(item);
+          Truth truth = state.evaluate(test);
+          if (truth == decisive) {
+            return truth;
+          }
+          result = truth == Truth.UNDECIDED ? truth : result;
+        }
+        return result;
+      } finally {
+        state.binding = binding.outer;
+      }
+    }
+  }
+
+  /** {@code containsAny} or {@code containsAll}. */
+  private record Overlap(Source held, Source wanted, boolean all, boolean fold)
+      implements Condition {
+    @Override
+    public Truth test(DecisionState state) {
+      Object a = held.operand.value(state);
+      Object b = wanted.operand.value(state);
+      // As with contains, what is absent has none of what the policy spells out.
+      a = a == null && wanted.literal ? List.of() : a;
+      b = b == null && held.literal && !all ? List.of() : b;
+      if (a == null || a instanceof Unknown) {
+        return held.operand.undecided(state, a, "a list");
+      }
+      if (b == null || b instanceof Unknown) {
+        return wanted.operand.undecided(state, b, "a list");
+      }
+      Truth truth = compare(state, itemsOf(a), itemsOf(b));
+      List<String> x = truth == Truth.FALSE ? held.wordsOf(a) : null;
+      List<String> y = truth == Truth.FALSE ? wanted.wordsOf(b) : null;
+      if ((x != null || y != null)
+          && compare(state, x == null ? itemsOf(a) : x, y == null ? itemsOf(b) : y) != truth) {
+        return (x != null ? held : wanted).ambiguous(state);
+      }
+      return truth == Truth.UNDECIDED
+          ? state.undecided(
+              "an item of " + held.operand + " cannot be compared with one of " + wanted.operand)
+          : truth;
+    }
+
+    private Truth compare(
+        DecisionState state,
+        Collection<? extends @Nullable Object> items,
+        Collection<? extends @Nullable Object> sought) {
+      state.spendOn(8L * (items.size() + sought.size()));
+      for (Form form :
+          fold || (long) items.size() * sought.size() <= FEW_PAIRS ? new Form[0] : Form.values()) {
+        Set<String> have = keysOf(state, items, form);
+        Set<String> want = have == null ? null : keysOf(state, sought, form);
+        if (have != null && want != null) {
+          return Truth.of(all ? have.containsAll(want) : !Collections.disjoint(have, want));
+        }
+      }
+      Truth result = Truth.of(all);
+      for (Object wrapped : sought) {
+        Object one = ObjectReader.plain(wrapped);
+        state.work().spend(DecisionState.NODE * (1L + items.size()));
+        Truth found =
+            one == null || one.equals("")
+                ? Truth.UNDECIDED
+                : Comparisons.among(state, items, one, fold);
+        if (found == Truth.of(!all)) {
+          return found;
+        }
+        result = found == Truth.UNDECIDED ? found : result;
+      }
+      return result;
+    }
+
+    /** Null unless each item has a key that is not empty. */
+    private static @Nullable Set<String> keysOf(
+        DecisionState state, Collection<? extends @Nullable Object> items, Form form) {
+      state.work().spend(4L * DecisionState.NODE * items.size());
+      Set<String> keys = new HashSet<>();
+      for (Object item : items) {
+        String key = form.keyOf(ObjectReader.plain(item));
+        if (key == null || key.isEmpty()) {
+          return null;
+        }
+        keys.add(key);
+      }
+      return keys;
+    }
+  }
+}
