@@ -7,8 +7,10 @@ import dev.bylaw.Explanation;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Reach;
+import dev.bylaw.StepUp;
 import dev.bylaw.internal.engine.Engine;
 import java.util.List;
+import java.util.Optional;
 
 /** Gives the engine a public face. Each question goes, whole, to one version of the policies. */
 abstract class ForwardingEngine implements PolicyEngine {
@@ -38,6 +40,11 @@ abstract class ForwardingEngine implements PolicyEngine {
   @Override
   public Reach reach(PolicyPrincipal principal, Call call) {
     return engine().reach(principal, call);
+  }
+
+  @Override
+  public Optional<StepUp> stepUp(PolicyPrincipal principal, Call call) {
+    return engine().stepUp(principal, call);
   }
 
   @Override

@@ -97,7 +97,7 @@ class DiagnosticsTests {
           {rateLimiter: {permitsPerSecond: 1.0E+10}} -> up to nine digits
           T(java.lang.Math).random() > 0.5 -> is not part of the language
           2 ^ 3 == 8 -> is not part of the language
-          principal.attributes[tenantId] == 1 -> needs a key
+          request.header[tenantId] == 1 -> needs a key
           principal.id.length().x == 1 -> is not part of the language
           principal.id == admin -> text needs 'quotes'
           principal.tenantId == 'a' -> unknown name

@@ -329,7 +329,7 @@ class TenantBudgetTests {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"host(request.header.to) == 'b'", "request.query.k == 5"})
+  @ValueSource(strings = {"host(request.header.to).endsWith('b')", "request.query.k > 5"})
   void parsingCostsAStoredPolicyMoreThanReading(String test) {
     String deny = "{effect: deny, action: /**, condition: \"" + many(100, i -> test, "||") + "\"}";
     Request request =

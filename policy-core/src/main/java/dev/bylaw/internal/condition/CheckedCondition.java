@@ -62,6 +62,20 @@ public record CheckedCondition(
     return summary != null && summary.limited();
   }
 
+  /**
+   * The rest of the condition, where some parts of its outer {@code and} are known to hold.
+   *
+   * @param conjuncts a bit for each such part, from the lowest
+   */
+  CheckedCondition without(long conjuncts) {
+    List<Expr> rest = Logic.except(Requirements.conjuncts(tree), conjuncts);
+    return new CheckedCondition(
+        Expr.join(Operator.Connective.AND, rest, tree.position()),
+        Logic.without(code, conjuncts),
+        null,
+        observable);
+  }
+
   /** The names with this root that it reads. */
   public List<Expr.Name> namesOf(String root) {
     if (summary == null || summary.names().isEmpty()) {

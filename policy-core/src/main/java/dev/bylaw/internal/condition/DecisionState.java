@@ -93,6 +93,17 @@ public final class DecisionState implements PolicyExtension.Context {
         : evaluate(unknowns == null ? code : unknowns.plan(condition.tree()));
   }
 
+  /** Reads a value for the index. What goes wrong is left for a condition to find and report. */
+  @Nullable Object readQuietly(Operand operand) {
+    try {
+      return operand.exactValue(this);
+    } catch (RuntimeException e) {
+      return Operand.Unknown.UNDECIDED;
+    } finally {
+      cause = null;
+    }
+  }
+
   /** Makes this a partial evaluation. */
   public DecisionState without(Unknowns unknowns) {
     this.unknowns = unknowns;
@@ -136,6 +147,11 @@ public final class DecisionState implements PolicyExtension.Context {
       now = environment.clock().instant();
     }
     return now;
+  }
+
+  /** Sets the time of a decision that is one of several trials. */
+  public void at(Instant time) {
+    now = time;
   }
 
   /** The zone in which Java's zoneless times are read, as {@code LocalDateTime.now} writes them. */

@@ -1,6 +1,7 @@
 package dev.bylaw.internal.condition;
 
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The connectives, in three-valued logic. */
 public final class Logic {
@@ -27,6 +28,29 @@ public final class Logic {
   /** The same condition, of which no cause quotes anything. */
   static Condition secret(Condition condition) {
     return new Secret(condition);
+  }
+
+  /** The code of an {@code and} without the parts whose bits are set. */
+  static Condition without(Condition condition, long conjuncts) {
+    if (condition instanceof Secret secret) {
+      return new Secret(without(secret.condition, conjuncts));
+    }
+    List<Condition> rest = except(conjuncts(condition), conjuncts);
+    return rest.isEmpty() ? Condition.ALWAYS : allOf(rest);
+  }
+
+  /** These are, in order, the code of {@link Requirements#conjuncts}. */
+  private static List<Condition> conjuncts(Condition condition) {
+    return condition instanceof Junction and && and.decisive == Truth.FALSE
+        ? and.parts.stream().flatMap(part -> conjuncts(part).stream()).toList()
+        : List.of(condition);
+  }
+
+  static <T> List<T> except(List<T> parts, long bits) {
+    return IntStream.range(0, parts.size())
+        .filter(i -> i >= Long.SIZE || (bits >>> i & 1) == 0)
+        .mapToObj(parts::get)
+        .toList();
   }
 
   private record Secret(Condition condition) implements Condition {

@@ -8,6 +8,7 @@ import dev.bylaw.PolicyAnalysis;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Reach;
+import dev.bylaw.StepUp;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Environment;
@@ -21,6 +22,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The engine: one immutable version of the policies, as two plans. */
 public record Engine(
@@ -92,6 +94,11 @@ public record Engine(
   @Override
   public Reach reach(PolicyPrincipal principal, Call call) {
     return new Analysis(this).reach(principal, call);
+  }
+
+  @Override
+  public Optional<StepUp> stepUp(PolicyPrincipal principal, Call call) {
+    return StepUpSearch.find(this, principal, call);
   }
 
   public PolicyAnalysis analysis() {

@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -79,29 +78,40 @@ public final class PathTree<T> {
     return (int) ((hash * 0x9E3779B97F4A7C15L) >>> 32);
   }
 
-  /** Merges into {@code found} the values of every place that a canonical path reaches. */
-  public T collect(String path, T found, BinaryOperator<T> merge) {
-    return collect(this, path, 0, found, merge);
+  /** Adds the values of one place to a result. The context spares a look-up making a closure. */
+  @FunctionalInterface
+  public interface Merge<R, T, C> {
+    R apply(R found, T values, @Nullable C context);
   }
 
-  private static <T> T collect(
-      PathTree<T> from, String path, int firstSlash, T foundSoFar, BinaryOperator<T> merge) {
-    T found = foundSoFar;
+  /** Merges into {@code found} the values of every place that a canonical path reaches. */
+  public <R, C> R collect(String path, R found, @Nullable C context, Merge<R, T, C> merge) {
+    return collect(this, path, 0, found, context, merge);
+  }
+
+  private static <R, T, C> R collect(
+      PathTree<T> from,
+      String path,
+      int firstSlash,
+      R foundSoFar,
+      @Nullable C context,
+      Merge<R, T, C> merge) {
+    R found = foundSoFar;
     int slash = firstSlash;
     PathTree<T> node = from;
     while (node != null) {
       if (node.hereAndBelow != null) {
-        found = merge.apply(found, node.hereAndBelow);
+        found = merge.apply(found, node.hereAndBelow, context);
       }
       if (slash == path.length()) {
-        return node.here == null ? found : merge.apply(found, node.here);
+        return node.here == null ? found : merge.apply(found, node.here, context);
       }
       int start = slash + 1;
       slash = UrlPattern.endOfSegment(path, start);
       PathTree<T> literal = node.literal(path, start, slash);
       PathTree<T> wildcard = slash > start ? node.wildcard : null;
       if (literal != null && wildcard != null) {
-        found = collect(wildcard, path, slash, found, merge);
+        found = collect(wildcard, path, slash, found, context, merge);
       }
       node = literal != null ? literal : wildcard;
     }

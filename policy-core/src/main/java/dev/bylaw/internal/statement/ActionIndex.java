@@ -1,5 +1,6 @@
 package dev.bylaw.internal.statement;
 
+import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.path.CanonicalPath;
 import dev.bylaw.internal.path.PathTree;
 import dev.bylaw.internal.support.Maps;
@@ -7,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,17 +16,17 @@ import org.jspecify.annotations.Nullable;
  * but never omits one that covers the call.
  */
 final class ActionIndex {
-  private final Candidate[] everyCall;
-  private final @Nullable PathTree<Candidate[]> paths;
-  private final @Nullable PathTree<Candidate[]> pathsInAnyCase;
-  private final Map<String, Candidate[]> names;
+  private final @Nullable Bucket everyCall;
+  private final @Nullable PathTree<Bucket> paths;
+  private final @Nullable PathTree<Bucket> pathsInAnyCase;
+  private final Map<String, Bucket> names;
   private final Candidate[] all;
 
   /** Every path in folded case. It is built on first use, since few servers route that way. */
-  private volatile @Nullable PathTree<Candidate[]> allInAnyCase;
+  private volatile @Nullable PathTree<Bucket> allInAnyCase;
 
   /** Globs by their text up to the first colon, or under the empty key if that has a star. */
-  private final Map<String, Candidate[]> globs;
+  private final Map<String, Bucket> globs;
 
   ActionIndex(List<Candidate> candidates) {
     List<Candidate> unindexed = new ArrayList<>();
@@ -46,12 +48,13 @@ final class ActionIndex {
         byName.computeIfAbsent(text, key -> new ArrayList<>()).add(candidate);
       }
     }
-    everyCall = Candidate.sorted(unindexed);
+    Function<List<Candidate>, Bucket> bucket = Bucket.maker();
+    everyCall = unindexed.isEmpty() ? null : bucket.apply(unindexed);
     all = candidates.toArray(Candidate.NONE);
-    paths = exactCase.build(Candidate::sorted);
-    pathsInAnyCase = anyCase.build(Candidate::sorted);
-    names = Maps.mapValues(byName, Candidate::sorted);
-    globs = Maps.mapValues(byNamespace, Candidate::sorted);
+    paths = exactCase.build(bucket);
+    pathsInAnyCase = anyCase.build(bucket);
+    names = Maps.mapValues(byName, bucket);
+    globs = Maps.mapValues(byNamespace, bucket);
   }
 
   private static String namespaceOf(String name) {
@@ -62,30 +65,31 @@ final class ActionIndex {
    * Merges this index's candidates into those found so far.
    *
    * @param key a request's canonical path, or an action's name
+   * @param state the decision, for which those may be left out whose conditions are false; or null
    */
-  Candidate[] collect(String key, KeyKind kind, Candidate[] soFar) {
+  Candidate[] collect(String key, KeyKind kind, @Nullable DecisionState state, Candidate[] soFar) {
     if (kind == KeyKind.NONE) {
       return Candidate.merge(soFar, Candidate.sorted(List.of(all)));
     }
-    Candidate[] found = Candidate.merge(soFar, everyCall);
+    Candidate[] found = Bucket.addTo(soFar, everyCall, state);
     if (kind == KeyKind.NAME) {
-      return collectNamed(key, found);
+      return collectNamed(key, state, found);
     }
     if (kind == KeyKind.PATH_IN_ANY_CASE) {
-      PathTree<Candidate[]> tree = allInAnyCase != null ? allInAnyCase : foldAll();
+      PathTree<Bucket> tree = allInAnyCase != null ? allInAnyCase : foldAll();
       return tree == null
           ? found
-          : tree.collect(CanonicalPath.foldCase(key), found, Candidate::merge);
+          : tree.collect(CanonicalPath.foldCase(key), found, state, Bucket::addTo);
     }
     if (paths != null) {
-      found = paths.collect(key, found, Candidate::merge);
+      found = paths.collect(key, found, state, Bucket::addTo);
     }
     return pathsInAnyCase == null
         ? found
-        : pathsInAnyCase.collect(CanonicalPath.foldCase(key), found, Candidate::merge);
+        : pathsInAnyCase.collect(CanonicalPath.foldCase(key), found, state, Bucket::addTo);
   }
 
-  private @Nullable PathTree<Candidate[]> foldAll() {
+  private @Nullable PathTree<Bucket> foldAll() {
     if (paths == null && pathsInAnyCase == null) {
       return null;
     }
@@ -97,18 +101,18 @@ final class ActionIndex {
             tree.add(http.pattern().ignoringCase(), http.broad(), candidate);
           }
         }
-        allInAnyCase = tree.build(Candidate::sorted);
+        allInAnyCase = tree.build(Bucket.maker());
       }
       return allInAnyCase;
     }
   }
 
-  private Candidate[] collectNamed(String name, Candidate[] soFar) {
-    Candidate[] found = Candidate.merge(soFar, names.getOrDefault(name, Candidate.NONE));
+  private Candidate[] collectNamed(String name, @Nullable DecisionState state, Candidate[] soFar) {
+    Candidate[] found = Bucket.addTo(soFar, names.get(name), state);
     if (globs.isEmpty()) {
       return found;
     }
-    found = Candidate.merge(found, globs.getOrDefault("", Candidate.NONE));
-    return Candidate.merge(found, globs.getOrDefault(namespaceOf(name), Candidate.NONE));
+    found = Bucket.addTo(found, globs.get(""), state);
+    return Bucket.addTo(found, globs.get(namespaceOf(name)), state);
   }
 }

@@ -19,18 +19,22 @@ import java.util.Map;
 public final class Bounds {
   private final Actions mayGrant;
   private final Actions mayNotDeny;
+  private final Condition ungrantable;
+
+  /** A limiter refuses calls too, so nothing that holds one has a say where denies have none. */
+  private final Condition either;
 
   /** Takes two policies, whose allows list the actions. */
   public Bounds(CheckedPolicy mayGrant, CheckedPolicy mayNotDeny) {
     this.mayGrant = new Actions(mayGrant);
     this.mayNotDeny = new Actions(mayNotDeny);
+    this.ungrantable = Logic.not(this.mayGrant);
+    this.either = Logic.anyOf(List.of(ungrantable, this.mayNotDeny));
   }
 
   /** Returns the policy, made silent on the calls that are out of bounds. */
   public CheckedPolicy confine(CheckedPolicy policy) {
-    Condition ungrantable = Logic.not(mayGrant);
-    // A limiter refuses calls too, so nothing that holds one has a say where denies have none.
-    Condition either = Logic.anyOf(List.of(ungrantable, mayNotDeny));
+
     CheckedCondition own = policy.condition;
     List<CheckedStatement> statements = new ArrayList<>();
     for (CheckedStatement it : policy.statements) {
@@ -83,7 +87,9 @@ public final class Bounds {
       String key = KeyKind.textOf(state);
       Truth found = Truth.FALSE;
       for (Candidate candidate :
-          key == null ? Candidate.NONE : index.collect(key, KeyKind.of(state), Candidate.NONE)) {
+          key == null
+              ? Candidate.NONE
+              : index.collect(key, KeyKind.of(state), null, Candidate.NONE)) {
         found = found.or(candidate.target.test(state));
       }
       return found;

@@ -69,7 +69,8 @@ final class Candidate {
       CheckedPolicy policy,
       Target target,
       @Nullable CheckedStatement statement,
-      Decision decision) {
+      Decision decision,
+      @Nullable CheckedCondition rest) {
     long attached = policy.isGlobal() ? 0 : 1;
     long rank = statement == null ? 0 : statement.denies() ? 1 : 2;
     this.order = rank << STAGE_SHIFT | attached << ATTACHED_SHIFT | place;
@@ -80,9 +81,9 @@ final class Candidate {
     this.methods = target instanceof Target.Http http ? http.methods() : HttpMethods.ANY;
     this.exact = target.isExactInIndex();
     this.statement = statement;
-    this.condition = statement == null ? policy.condition : statement.condition();
-
-    this.limited = condition.limited();
+    CheckedCondition whole = statement == null ? policy.condition : statement.condition();
+    this.condition = rest != null ? rest : whole;
+    this.limited = whole.limited();
     this.except =
         statement == null || statement.except().isEmpty()
             ? null
@@ -92,6 +93,12 @@ final class Candidate {
     this.stored = place >> STORED_SHIFT > 0;
     boolean none = policy.condition.code() == Condition.ALWAYS;
     this.policyCondition = none || policy.condition.observable() ? null : policy.condition;
+  }
+
+  /** The same candidate, for calls of which the index has shown all but this rest to hold. */
+  Candidate given(CheckedCondition rest) {
+    return new Candidate(
+        order & ((1L << ATTACHED_SHIFT) - 1), policy, target, statement, decision, rest);
   }
 
   /** Numbers the candidates of policies that are given to it in load order. */
@@ -110,13 +117,18 @@ final class Candidate {
       if (policy.condition.observable()) {
         candidates.add(
             new Candidate(
-                next++, policy, Target.Unindexed.ANY, null, StatementEvaluator.IMPLICIT_DENY));
+                next++,
+                policy,
+                Target.Unindexed.ANY,
+                null,
+                StatementEvaluator.IMPLICIT_DENY,
+                null));
       }
       for (int i = 0; i < policy.statements.size(); i++) {
         CheckedStatement statement = policy.statements.get(i);
         Decision decision = decisionOf(policy, i);
         for (Target target : statement.targets()) {
-          candidates.add(new Candidate(next++, policy, target, statement, decision));
+          candidates.add(new Candidate(next++, policy, target, statement, decision, null));
         }
       }
       return candidates;
@@ -146,9 +158,9 @@ final class Candidate {
   }
 
   static Candidate[] sorted(Collection<Candidate> candidates) {
-    return candidates.isEmpty()
-        ? NONE
-        : candidates.stream().distinct().sorted(IN_ORDER).toArray(Candidate[]::new);
+    Candidate[] all = candidates.toArray(NONE);
+    Arrays.sort(all, IN_ORDER);
+    return all.length < 2 ? all : interleave(all, NONE);
   }
 
   /** The index of the last of the sorted candidates that does not come after this one. */
@@ -177,7 +189,7 @@ final class Candidate {
     for (int i = 0, j = 0; i < a.length || j < b.length; ) {
       Candidate next =
           j == b.length || (i < a.length && a[i].order <= b[j].order) ? a[i++] : b[j++];
-      if (size == 0 || merged[size - 1] != next) {
+      if (size == 0 || merged[size - 1].order != next.order) {
         merged[size++] = next;
       }
     }

@@ -1,20 +1,30 @@
 package dev.bylaw.internal.statement;
 
 import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.internal.condition.DecisionState;
+import dev.bylaw.internal.condition.SignInDemands;
+import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.support.Maps;
+import dev.bylaw.internal.support.Merges;
 import dev.bylaw.model.Policy;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The policies of one tenant, or those of all tenants, indexed by whom they apply to. */
 public final class PolicyGroup {
   /** A policy with more holders than this is indexed once, and not again with each of them. */
   private static final int MOST_COPIES = 4;
+
+  /** Up to this many candidates, each policy's are merged in as they are found. */
+  private static final int FEW = 16;
 
   /** The digest of stored policies; empty for configured ones. */
   final String version;
@@ -22,6 +32,7 @@ public final class PolicyGroup {
   private final List<CheckedPolicy> policies;
   private final ActionIndex global;
   private final boolean hasAttached;
+  private volatile @Nullable SignInDemands demands;
   private final Map<String, ActionIndex[]> byId;
   private final Map<String, ActionIndex[]> byRole;
   private final Map<String, ActionIndex[]> byPrincipal;
@@ -105,20 +116,40 @@ public final class PolicyGroup {
     return policies;
   }
 
+  /** Found on first use, which is a refusal. */
+  SignInDemands demands() {
+    SignInDemands found = demands;
+    if (found == null) {
+      Set<Expr> trees = Collections.newSetFromMap(new IdentityHashMap<>());
+      for (CheckedPolicy policy : policies) {
+        trees.add(policy.condition.tree());
+        policy.statements.forEach(statement -> trees.add(statement.condition().tree()));
+      }
+      found = SignInDemands.of(trees);
+      demands = found;
+    }
+    return found;
+  }
+
   /** Merges in the candidates of the policies that apply to the principal. */
-  Candidate[] collect(PolicyPrincipal principal, String key, KeyKind kind, Candidate[] soFar) {
-    Candidate[] found = global.collect(key, kind, soFar);
+  Candidate[] collect(
+      PolicyPrincipal principal,
+      String key,
+      KeyKind kind,
+      @Nullable DecisionState state,
+      Candidate[] soFar) {
+    Candidate[] found = global.collect(key, kind, state, soFar);
     if (!hasAttached) {
       return found;
     }
-    found = collect(byId, principal.policies(), key, kind, found);
+    found = collect(byId, principal.policies(), key, kind, state, found);
     if (!byRole.isEmpty()) {
-      found = collect(byRole, principal.roles(), key, kind, found);
+      found = collect(byRole, principal.roles(), key, kind, state, found);
     }
     String id = principal.id();
     return id == null || byPrincipal.isEmpty()
         ? found
-        : collect(byPrincipal, Set.of(id), key, kind, found);
+        : collect(byPrincipal, Set.of(id), key, kind, state, found);
   }
 
   private static Candidate[] collect(
@@ -126,14 +157,22 @@ public final class PolicyGroup {
       Set<String> held,
       String key,
       KeyKind kind,
+      @Nullable DecisionState state,
       Candidate[] soFar) {
     Candidate[] found = soFar;
+    List<Candidate[]> more = null;
     for (String holder : held) {
       ActionIndex[] own = indexes.get(holder);
       for (int i = 0; own != null && i < own.length; i++) {
-        found = own[i].collect(key, kind, found);
+        Candidate[] part = own[i].collect(key, kind, state, Candidate.NONE);
+        if (found.length < FEW || part.length == 0) {
+          found = Candidate.merge(found, part);
+        } else {
+          more = more == null ? new ArrayList<>() : more;
+          more.add(part);
+        }
       }
     }
-    return found;
+    return more == null ? found : Candidate.merge(found, Merges.all(more, Candidate::merge));
   }
 }

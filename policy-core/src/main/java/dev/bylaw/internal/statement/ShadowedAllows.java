@@ -89,8 +89,8 @@ final class ShadowedAllows {
 
   private Candidate[] rivalsOf(Target target) {
     return target instanceof Target.Http http
-        ? plan.candidates(holder, http.pattern().example(work), KeyKind.PATH)
-        : plan.candidates(holder, target.description().pattern(), KeyKind.NAME);
+        ? plan.candidates(holder, http.pattern().example(work), KeyKind.PATH, null)
+        : plan.candidates(holder, target.description().pattern(), KeyKind.NAME, null);
   }
 
   /** From the policy's end, which is where a first-match list keeps its widest rules. */

@@ -53,6 +53,11 @@ final class StatementEvaluator {
   Decision decide(DecisionState state, Candidate[] candidates) {
     int method = HttpMethods.of(state.call());
     Gate gates = null;
+    if (state.isNested()) {
+      // Each question of permitted pays for its candidates, even for those without a condition.
+      state.workForTenant(false);
+      state.spendOnNodes(candidates.length);
+    }
     int i = 0;
     Gate limited = null;
     for (; i < candidates.length && candidates[i].stage == Stage.GATE; i++) {
@@ -176,9 +181,12 @@ final class StatementEvaluator {
       // The denies of a policy whose limiter is exhausted still apply.
       truth = policy == Truth.LIMITED ? truth : truth.and(policy);
     }
-    return goesOn(state, it, truth)
-        ? truth.and(tell(state, it, Requirement.CONDITION, state.evaluate(it.condition)))
-        : truth;
+    if (!goesOn(state, it, truth)) {
+      return truth;
+    }
+    Truth own = tell(state, it, Requirement.CONDITION, state.evaluate(it.condition));
+    // A decision would not have come to this limiter.
+    return own == Truth.LIMITED && truth == Truth.UNDECIDED ? truth : truth.and(own);
   }
 
   /**
@@ -187,7 +195,7 @@ final class StatementEvaluator {
    */
   private boolean goesOn(DecisionState state, Candidate it, Truth truth) {
     return truth == Truth.UNDECIDED
-        ? it.stage == Stage.DENY || listener != null || state.unknowns() != null
+        ? it.stage == Stage.DENY || listener != null || state.unknowns() != null || state.isNested()
         : truth == Truth.TRUE;
   }
 

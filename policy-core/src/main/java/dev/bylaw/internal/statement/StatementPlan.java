@@ -7,6 +7,7 @@ import dev.bylaw.Decision;
 import dev.bylaw.Explanation;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.internal.condition.DecisionState;
+import dev.bylaw.internal.condition.SignInDemands;
 import dev.bylaw.internal.statement.Candidate.Stage;
 import dev.bylaw.internal.support.Maps;
 import dev.bylaw.internal.support.Work;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All statements, indexed by tenant, then by whom they are attached to, then by action. */
@@ -91,7 +93,7 @@ public final class StatementPlan {
 
   @SuppressWarnings("ReferenceEquality")
   public Decision decide(DecisionState state) {
-    Decision decision = decide(state, candidates(state));
+    Decision decision = decide(state, candidates(state, state.unknowns() == null));
     Stored top =
         stored.isEmpty()
             ? null
@@ -113,13 +115,13 @@ public final class StatementPlan {
 
   /** Tells what each statement that applies to the caller makes of the call. */
   public List<Explanation.Step> explain(DecisionState state) {
-    Candidate[] candidates = candidates(state);
+    Candidate[] candidates = candidates(state, false);
     if (candidates == null) {
       return List.of();
     }
     StatementExplainer explainer = new StatementExplainer();
     new StatementEvaluator(explainer).decide(state, candidates);
-    return explainer.steps(candidates(state.principal(), "", KeyKind.NONE));
+    return explainer.steps(candidates(state.principal(), "", KeyKind.NONE, null));
   }
 
   /** Returns what decides for a caller who holds every allow, and only the denies that all must. */
@@ -136,27 +138,46 @@ public final class StatementPlan {
     return state -> {
       String key = KeyKind.textOf(state);
       return decide(
-          state, key == null ? null : index.collect(key, KeyKind.of(state), Candidate.NONE));
+          state, key == null ? null : index.collect(key, KeyKind.of(state), null, Candidate.NONE));
     };
   }
 
-  /** Null if the request's path is refused. */
-  private Candidate @Nullable [] candidates(DecisionState state) {
-    String key = KeyKind.textOf(state);
-    return key == null ? null : candidates(state.principal(), key, KeyKind.of(state));
+  /** What the policies for a tenant ask of a caller's sign-in. */
+  public SignInDemands demandsOn(String tenant) {
+    Stream<PolicyGroup> layers =
+        Stream.of(PLATFORM_TENANT, tenant)
+            .map(stored::get)
+            .filter(Objects::nonNull)
+            .map(Stored::group);
+    return Stream.concat(Stream.ofNullable(configured.byTenant.get(tenant)), layers)
+        .map(PolicyGroup::demands)
+        .reduce(configured.everyTenant.demands(), SignInDemands::and);
   }
 
-  Candidate[] candidates(PolicyPrincipal principal, String key, KeyKind kind) {
-    Candidate[] found = configured.everyTenant.collect(principal, key, kind, Candidate.NONE);
+  /**
+   * Null if the request's path is refused.
+   *
+   * @param byConditions whether to leave out those whose conditions are false
+   */
+  private Candidate @Nullable [] candidates(DecisionState state, boolean byConditions) {
+    String key = KeyKind.textOf(state);
+    return key == null
+        ? null
+        : candidates(state.principal(), key, KeyKind.of(state), byConditions ? state : null);
+  }
+
+  Candidate[] candidates(
+      PolicyPrincipal principal, String key, KeyKind kind, @Nullable DecisionState state) {
+    Candidate[] found = configured.everyTenant.collect(principal, key, kind, state, Candidate.NONE);
     PolicyGroup own =
         configured.byTenant.isEmpty() ? null : configured.byTenant.get(principal.tenantId());
     if (own != null) {
-      found = own.collect(principal, key, kind, found);
+      found = own.collect(principal, key, kind, state, found);
     }
     if (storedForEveryTenant != null) {
-      found = storedForEveryTenant.group.collect(principal, key, kind, found);
+      found = storedForEveryTenant.group.collect(principal, key, kind, state, found);
     }
     Stored ownStored = stored.isEmpty() ? null : stored.get(principal.tenantId());
-    return ownStored == null ? found : ownStored.group.collect(principal, key, kind, found);
+    return ownStored == null ? found : ownStored.group.collect(principal, key, kind, state, found);
   }
 }

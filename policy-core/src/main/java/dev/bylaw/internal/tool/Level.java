@@ -19,6 +19,7 @@ final class Level {
   final List<CheckedRule> rules;
 
   final List<CheckedToolPolicy.Violation> violations;
+  final ClauseIndex violationIndex;
 
   /** The strictest default that is stated, and the policy that states it. */
   final Default stated;
@@ -35,6 +36,10 @@ final class Level {
     rules =
         policies.stream().flatMap(it -> it.rules.stream()).sorted(byPriority.reversed()).toList();
     violations = policies.stream().flatMap(policy -> policy.violations.stream()).toList();
+    Map<Integer, Clause> ranked = new TreeMap<>();
+    violations.forEach(violation -> ranked.put(ranked.size(), violation));
+    violationIndex = ClauseIndex.of(ranked);
+
     List<ToolPolicy> descriptions = policies.stream().map(CheckedToolPolicy::description).toList();
     ToolPolicy strictest =
         Collections.max(descriptions, Comparator.comparing(ToolPolicy::defaultAction));

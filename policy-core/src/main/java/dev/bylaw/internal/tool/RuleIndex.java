@@ -1,5 +1,6 @@
 package dev.bylaw.internal.tool;
 
+import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.regex.Prefilter;
 import dev.bylaw.internal.regex.Regex;
 import dev.bylaw.internal.shell.SimpleCommand;
@@ -11,11 +12,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds which of some rules can match a call. Each rule is filed under one thing that the call must
- * have: a program, a regex's literals, or a sender. It may offer too many, but never too few.
+ * have: a program, a regex's literals, or a sender; and by what its condition requires. It may
+ * offer too many, but never too few.
  */
 final class RuleIndex {
   private final BitSet always = new BitSet();
@@ -26,6 +29,11 @@ final class RuleIndex {
   /** The allow rules on commands, any of which covers a line that needs no grant. */
   private final BitSet grantingCommands = new BitSet();
 
+  private final ClauseIndex byCondition;
+
+  /** The rules that are filed both by their condition and otherwise, and so must be found twice. */
+  private final BitSet filedTwice = new BitSet();
+
   private final List<CheckedRule> onCommands = new ArrayList<>();
 
   /** Takes rules by their rank in their level. */
@@ -33,11 +41,16 @@ final class RuleIndex {
     Map<String, List<Integer>> senders = new HashMap<>();
     Map<String, List<Integer>> programs = new HashMap<>();
     Map<Integer, Regex> patterns = new HashMap<>();
+    Map<Integer, CheckedRule> conditions = new TreeMap<>(rules);
+    conditions.values().removeIf(rule -> rule.condition().summary() == null);
+    byCondition = ClauseIndex.of(conditions);
     rules.forEach(
         (rank, rule) -> {
           CommandCriteria command = rule.command();
+          boolean conditional = byCondition.index() != null && conditions.containsKey(rank);
+          filedTwice.set(rank, conditional && (command != null || !rule.senders().isEmpty()));
           if (command == null) {
-            always.set(rank, rule.senders().isEmpty());
+            always.set(rank, rule.senders().isEmpty() && !conditional);
             file(rank, rule.senders(), senders);
             return;
           }
@@ -72,7 +85,7 @@ final class RuleIndex {
   }
 
   /** Sets the rank of every rule that might match. */
-  void addCandidates(String sender, Command command, BitSet candidates) {
+  void addCandidates(DecisionState state, String sender, Command command, BitSet candidates) {
     candidates.or(always);
     addAll(bySender.get(sender), candidates);
     if (byLiterals != null && !command.texts().isEmpty()) {
@@ -86,6 +99,21 @@ final class RuleIndex {
     if (!grantingCommands.isEmpty() && command.needsNoGrant()) {
       candidates.or(grantingCommands);
     }
+    if (byCondition.index() != null) {
+      narrow(byCondition.select(state), candidates);
+    }
+  }
+
+  private void narrow(int[] possible, BitSet candidates) {
+    BitSet excluded = filedTwice.get(0, filedTwice.length());
+    for (int rank : possible) {
+      if (filedTwice.get(rank)) {
+        excluded.clear(rank);
+      } else {
+        candidates.set(rank);
+      }
+    }
+    candidates.andNot(excluded);
   }
 
   private static void addAll(int @Nullable [] ranks, BitSet candidates) {

@@ -72,7 +72,7 @@ final class ToolEvaluation {
       candidates.set(0, level.rules.size());
     } else {
       for (int i = 0; i < indexes.size(); i++) {
-        indexes.get(i).addCandidates(call.sender().senderId(), command, candidates);
+        indexes.get(i).addCandidates(state, call.sender().senderId(), command, candidates);
       }
     }
     grantByName = null;
@@ -153,9 +153,10 @@ final class ToolEvaluation {
   }
 
   private void runViolations(int level) {
-    List<CheckedToolPolicy.Violation> violations = levels.all().get(level).violations;
-    for (int i = 0; i < violations.size() && !findings.isFinal(); i++) {
-      CheckedToolPolicy.Violation violation = violations.get(i);
+    Level own = levels.all().get(level);
+    int[] ranks = listener != null ? own.violationIndex.all() : own.violationIndex.select(state);
+    for (int i = 0; i < ranks.length && !findings.isFinal(); i++) {
+      CheckedToolPolicy.Violation violation = own.violations.get(ranks[i]);
       if (levels.overridden(level, violation.id())) {
         missed(violation, Miss.OVERRIDDEN);
         continue;

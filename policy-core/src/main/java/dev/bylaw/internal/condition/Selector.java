@@ -1,0 +1,114 @@
+package dev.bylaw.internal.condition;
+
+import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.path.CanonicalPath;
+import dev.bylaw.object.ObjectReader;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the index reads of a call to choose among its branches.
+ *
+ * @param form that of the literals which it is compared with
+ * @param quoted whether those are text, to which any other text compares as text
+ */
+record Selector(Kind kind, Expr subject, Form form, boolean quoted, boolean fold) {
+  enum Kind {
+    /** The subject equals a literal. */
+    VALUE(2),
+    /** The subject is a list that holds a literal. */
+    ITEMS(4),
+    ROLES(6),
+    AUTHORITIES(6);
+
+    /** For fewer conditions than this, trying each is faster than a look-up. */
+    final int fewest;
+
+    Kind(int fewest) {
+      this.fewest = fewest;
+    }
+  }
+
+  /** The key of a value that differs from every literal. */
+  private static final Object NO_BRANCH = new Object();
+
+  static Selector ofCaller(Kind kind) {
+    return new Selector(kind, Expr.Literal.TRUE, Form.TEXT, true, false);
+  }
+
+  /**
+   * The selector's code. Each answer is null where a comparison might be undecided, or might hold
+   * without the keys being equal.
+   */
+  static final class Code {
+    final Kind kind;
+    private final Operand subject;
+    private final Form form;
+    private final boolean quoted;
+    private final boolean fold;
+
+    Code(Selector selector) {
+      this.kind = selector.kind;
+      this.subject = Planner.OF_CALLS.operand(selector.subject);
+      this.form = selector.form;
+      this.quoted = selector.quoted;
+      this.fold = selector.fold;
+    }
+
+    /** The one key of a {@link Kind#VALUE}. */
+    @Nullable Object key(DecisionState state) {
+      Object value = state.readQuietly(subject);
+      if (value instanceof String text
+          && subject.spelling != Spelling.ONE
+          && !subject.spelling.otherReadings(text).isEmpty()) {
+        return null;
+      }
+      return value == null ? "" : value == Operand.Unknown.NULL ? NO_BRANCH : keyOf(value);
+    }
+
+    /** The keys of any other kind. Those that are not among the given ones may be left out. */
+    @Nullable Collection<String> keys(DecisionState state, Set<String> among) {
+      try {
+        return switch (kind) {
+          case ROLES -> state.principal().rolesAmong(among);
+          case AUTHORITIES -> state.principal().authoritiesAmong(among);
+          case VALUE, ITEMS -> items(state, among);
+        };
+      } catch (RuntimeException e) {
+        // Each condition will meet the same exception, and is then undecided.
+        return null;
+      }
+    }
+
+    private @Nullable Collection<String> items(DecisionState state, Set<String> among) {
+      Object value = state.readQuietly(subject);
+      Collection<? extends @Nullable Object> items =
+          value == null || value == Operand.Unknown.NULL ? List.of() : ObjectReader.items(value);
+      if (items == null) {
+        return null;
+      }
+      state.spendOn(4L * items.size());
+      Set<String> keys = new HashSet<>();
+      for (Object wrapped : items) {
+        Object item = ObjectReader.plain(wrapped);
+        String key = item == null ? "" : keyOf(item);
+        if (key == null) {
+          return null;
+        }
+        if (among.contains(key)) {
+          keys.add(key);
+        }
+      }
+      return keys;
+    }
+
+    private @Nullable String keyOf(Object value) {
+      String key = quoted ? Form.TEXT.keyOf(value) : null;
+      key = key != null ? key : form.keyOf(value);
+      return key != null && fold ? CanonicalPath.foldCase(key) : key;
+    }
+  }
+}
