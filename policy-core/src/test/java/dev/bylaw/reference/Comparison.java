@@ -36,7 +36,7 @@ record Comparison(Term left, String operator, Term right) implements Condition {
   }
 
   private boolean searchesAClaim() {
-    return operator.equals("contains") && left.expression().startsWith("principal.attributes.");
+    return operator.equals("contains") && Facts.isClaim(left.expression());
   }
 
   private Truth compare(Object first, Object second) {
@@ -46,6 +46,11 @@ record Comparison(Term left, String operator, Term right) implements Condition {
     }
     if (right.equals(new Literal(NoValue.ABSENT))) {
       return Truth.of(first instanceof NoValue);
+    }
+    if (both.contains(NoValue.NULL)) {
+      Object other = first == NoValue.NULL ? second : first;
+      boolean none = other instanceof NoValue || (other.equals("") && !(right instanceof Literal));
+      return none ? Truth.UNDECIDED : Truth.FALSE;
     }
     boolean absent = both.contains(NoValue.ABSENT);
     boolean againstLiteral = left instanceof Literal || right instanceof Literal;

@@ -7,6 +7,7 @@ import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -41,6 +42,18 @@ interface Condition {
 
   static @Nullable Object writtenIfAny(@Nullable Condition condition) {
     return condition == null ? null : condition.written();
+  }
+
+  /** Writes a condition, with the first part of an outer junction as a new definition. */
+  static @Nullable Object defining(@Nullable Condition condition, Map<String, Object> definitions) {
+    if (!(condition instanceof Junction junction) || junction.parts.get(0).holdsLimiter()) {
+      return writtenIfAny(condition);
+    }
+    String name = "part" + definitions.size();
+    List<Condition> parts = new ArrayList<>(junction.parts);
+    definitions.put(name, parts.get(0).written());
+    parts.set(0, new Expression(new Simple(name, parts.get(0)::test)));
+    return new Junction(junction.operator, parts).written();
   }
 
   /** The same condition, written as an expression. */

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,11 +59,42 @@ final class ConditionGenerator {
 
   private final Dice dice;
   private final boolean withLimiters;
+  private final DataGenerator data;
   private int limiters;
 
   ConditionGenerator(Dice dice, boolean withLimiters) {
     this.dice = dice;
-    this.withLimiters = withLimiters;
+    this.withLimiters = withLimiters && !dice.oneIn(4);
+    this.data = new DataGenerator(dice, this, !this.withLimiters);
+  }
+
+  /** A condition that can stand within an expression. */
+  Condition expression(Scope scope) {
+    return tree(scope, dice.between(0, 1), true);
+  }
+
+  /** What the index can file: equalities, items and roles, in any order among other tests. */
+  Condition filed(Scope scope) {
+    List<Condition> parts = new ArrayList<>(dice.list(1, 3, () -> key(scope)));
+    if (dice.oneIn(2)) {
+      parts.add(
+          dice.oneIn(2) ? condition(scope) : new Junction("or", dice.list(2, 3, () -> key(scope))));
+    }
+    return new Junction("and", dice.shuffled(parts));
+  }
+
+  private Condition key(Scope scope) {
+    Name text = new Name(dice.pickFrom(scope.texts));
+    Literal word = new Literal(dice.pick("a", "a", "", dice.pickFrom(TEXTS)));
+    return switch (dice.between(0, 6)) {
+      case 0 -> new Comparison.In(text, dice.maybeSome(1, TEXTS), dice.oneIn(3));
+      case 1 ->
+          new Comparison(data.field(scope, "amount"), "==", new Literal(dice.pick(0, 1, 5, 10)));
+      case 2 -> inRole(dice.pickFrom(ROLES));
+      case 3 -> DataConditions.contains(data.field(scope, "tags"), dice.pick("a", "b", "10"));
+      case 4 -> new Condition.Not(new Comparison(text, "!=", word));
+      default -> new Comparison(text, "==", word);
+    };
   }
 
   Condition condition(Scope scope) {
@@ -100,6 +132,9 @@ final class ConditionGenerator {
   }
 
   private Condition leaf(Scope scope) {
+    if (scope.texts.size() < 14 && dice.oneIn(3)) {
+      return data.leaf(scope);
+    }
     Name text = new Name(dice.pickFrom(scope.texts));
     Name amount = new Name(dice.pickFrom(scope.amounts));
     Name any = dice.pick(text, amount);
@@ -212,7 +247,12 @@ final class ConditionGenerator {
 
   /** A {@code text}, an {@code amount} and a {@code file}, which may be missing or malformed. */
   Map<String, @Nullable Object> fields() {
+    return fields(2);
+  }
+
+  Map<String, @Nullable Object> fields(int depth) {
     Map<String, @Nullable Object> fields = new HashMap<>();
+    data.addTo(fields, depth);
     if (!dice.oneIn(5)) {
       fields.put("text", dice.oneIn(10) ? null : text());
     }

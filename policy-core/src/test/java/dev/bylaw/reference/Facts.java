@@ -29,6 +29,8 @@ record Facts(
     ABSENT,
     /** A field of the resource or the arguments that does not exist. */
     MISSING,
+    /** What {@code a?.b} and {@code map[key]} come to where there is nothing. */
+    NULL,
     UNDECIDED
   }
 
@@ -50,6 +52,10 @@ record Facts(
       return derived.get(name);
     }
     String key = name.substring(name.lastIndexOf('.') + 1);
+    String owner = name.substring(0, Math.max(0, name.lastIndexOf('.')));
+    if (derived.containsKey(owner)) {
+      return fieldOf(owner, derived.get(owner), key);
+    }
     Request request = request();
     return switch (name.substring(0, name.length() - key.length())) {
       case "principal.", "context.principal." -> orAbsent(principal.id());
@@ -68,6 +74,24 @@ record Facts(
       case "sender." -> ((ToolCall) call).sender().senderId();
       default -> throw new IllegalArgumentException("the model has no " + name);
     };
+  }
+
+  /** A field of a value, whose name tells whether it is a claim, an argument or the resource's. */
+  static Object fieldOf(String name, Object owner, String key) {
+    Object value = owner instanceof Map<?, ?> fields ? field(fields, key) : NoValue.MISSING;
+    if (isClaim(name)) {
+      return value == NoValue.MISSING ? NoValue.ABSENT : value;
+    }
+    return isArgument(name) && value == NoValue.ABSENT ? NoValue.MISSING : value;
+  }
+
+  /** Loop variables are named after where their items come from. */
+  static boolean isClaim(String name) {
+    return name.startsWith("principal.attributes.") || name.startsWith("claim");
+  }
+
+  static boolean isArgument(String name) {
+    return name.startsWith("argument");
   }
 
   private static Object field(Map<?, ?> fields, String key) {

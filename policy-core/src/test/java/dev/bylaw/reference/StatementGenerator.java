@@ -57,7 +57,27 @@ final class StatementGenerator implements Generator {
         global ? List.of() : dice.maybeSome(2, ROLES),
         global ? List.of() : principals(),
         dice.maybe(3, () -> conditions.perhapsLimited(4, Scope.REQUEST)),
-        dice.list(0, 7, () -> statement(dice.oneIn(4))));
+        dice.oneIn(6) ? crowd() : dice.list(0, 7, () -> statement(dice.oneIn(4))));
+  }
+
+  /** Many statements on one action, which the engine indexes by their conditions. */
+  private List<Statement> crowd() {
+    boolean named = dice.oneIn(2);
+    Scope scope = named ? Scope.ACTION : Scope.REQUEST;
+    List<Target> action = List.of(named ? named() : new Target.Http(List.of(), "/**", true));
+    return dice.list(
+        4,
+        24,
+        () -> {
+          boolean deny = dice.oneIn(8);
+          Condition filed = conditions.filed(scope);
+          Condition condition =
+              !deny && dice.oneIn(8)
+                  ? new Condition.Junction(
+                      "and", dice.shuffled(List.of(filed, conditions.perhapsLimited(1, scope))))
+                  : filed;
+          return new Statement("s" + ids++, deny, action, List.of(), condition);
+        });
   }
 
   /** The engine indexes a policy with many holders in another way. */

@@ -4,6 +4,7 @@ import dev.bylaw.Call;
 import dev.bylaw.Outcome;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Request;
+import dev.bylaw.reference.Condition.Junction;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -18,8 +19,30 @@ import org.springframework.http.server.PathContainer;
 /** Decides requests and named actions by trying every statement of every policy. */
 record StatementModel(List<Policy> policies) implements Model {
 
+  /** The key under which the facts hold the model, for {@code permitted} to ask. */
+  static final String ITSELF = "the statements";
+
+  /** Some allow holds, and no deny does. */
+  Truth permits(Facts facts) {
+    List<Condition> allows = new ArrayList<>();
+    List<Condition> denies = new ArrayList<>();
+    policyConditions(facts)
+        .forEach(
+            (policy, own) -> {
+              for (Statement statement : policy.statements) {
+                (statement.deny ? denies : allows)
+                    .add(new Junction("and", List.of(any -> own, statement::test)));
+              }
+            });
+    return new Junction(
+            "and",
+            List.of(new Junction("or", allows), new Condition.Not(new Junction("or", denies))))
+        .test(facts);
+  }
+
   @Override
-  public Answer decide(Facts facts) {
+  public Answer decide(Facts given) {
+    Facts facts = given.with(ITSELF, this);
     if (isMalformed(facts.call())) {
       return new Answer(Outcome.DENY, null);
     }
@@ -31,7 +54,8 @@ record StatementModel(List<Policy> policies) implements Model {
   }
 
   /** The statements that an explanation shows as matched, denies first. */
-  List<String> matches(Facts facts) {
+  List<String> matches(Facts given) {
+    Facts facts = given.with(ITSELF, this);
     List<String> denies = new ArrayList<>();
     List<String> allows = new ArrayList<>();
     policyConditions(facts)
@@ -181,12 +205,20 @@ record StatementModel(List<Policy> policies) implements Model {
 
     Tree written() {
       Tree attachTo = Tree.of("roles", roles).and("principals", principals);
+      Map<String, Object> definitions = new LinkedHashMap<>();
+      List<Tree> written =
+          statements.stream()
+              .map(
+                  it ->
+                      it.written().and("condition", Condition.defining(it.condition, definitions)))
+              .toList();
       return Tree.of("id", id)
+          .and("definitions", definitions.isEmpty() ? null : new Tree(definitions))
           .and("type", isGlobal() ? null : type)
           .and("tenantId", tenantId)
           .and("attachTo", attachTo.entries().isEmpty() ? null : attachTo)
           .and("condition", Condition.writtenIfAny(condition))
-          .put("statements", statements.stream().map(Statement::written).toList());
+          .put("statements", written);
     }
   }
 
@@ -214,8 +246,7 @@ record StatementModel(List<Policy> policies) implements Model {
       return Tree.of("name", name)
           .and("effect", deny ? "deny" : null)
           .and("action", written(action))
-          .and("except", written(except))
-          .and("condition", Condition.writtenIfAny(condition));
+          .and("except", written(except));
     }
 
     private static Object written(List<Target> targets) {

@@ -4,6 +4,7 @@ import dev.bylaw.reference.Facts.NoValue;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -107,6 +108,54 @@ sealed interface Term {
     @Override
     public String expression() {
       return "(" + left.expression() + " " + operator + " " + right + ")";
+    }
+  }
+
+  /** {@code owner?.key}. */
+  record SafeField(Name owner, String key) implements Term {
+    @Override
+    public Object value(Facts facts) {
+      Object value = owner.value(facts);
+      if (value instanceof NoValue) {
+        return value == NoValue.UNDECIDED ? value : NoValue.NULL;
+      }
+      return Facts.fieldOf(owner.name, value, key);
+    }
+
+    @Override
+    public String expression() {
+      return owner.expression() + "?." + key;
+    }
+  }
+
+  /** {@code map[key]}. */
+  record Entry(Name map, Name key) implements Term {
+    @Override
+    public Object value(Facts facts) {
+      Object owner = map.value(facts);
+      if (!(key.value(facts) instanceof String wanted) || wanted.isEmpty()) {
+        return NoValue.UNDECIDED;
+      }
+      if (!(owner instanceof Map<?, ?> entries)) {
+        return owner == NoValue.ABSENT && Facts.isClaim(map.name)
+            ? NoValue.NULL
+            : NoValue.UNDECIDED;
+      }
+      for (Map.Entry<?, ?> entry : entries.entrySet()) {
+        String text = entry.getKey().toString();
+        if (key.name.equals("request.method")
+            ? text.equalsIgnoreCase(wanted)
+            : text.equals(wanted)) {
+          return entry.getValue();
+        }
+      }
+      boolean respelt = facts.otherReadings(key.name, true).stream().anyMatch(entries::containsKey);
+      return respelt ? NoValue.UNDECIDED : NoValue.NULL;
+    }
+
+    @Override
+    public String expression() {
+      return map.expression() + "[" + key.expression() + "]";
     }
   }
 

@@ -42,11 +42,16 @@ final class ToolGenerator implements Generator {
   private final ConditionGenerator conditions;
   private final Map<Object, CommandLine> lines = new HashMap<>();
   private final ToolModel model;
+
+  /** Whether there are many rules whose conditions the engine can index. */
+  private final boolean crowded;
+
   private int ids;
 
   ToolGenerator(Dice dice, ConditionGenerator conditions) {
     this.dice = dice;
     this.conditions = conditions;
+    this.crowded = dice.oneIn(4);
     List<Entry> catalog =
         new ArrayList<>(
             List.of(
@@ -94,7 +99,7 @@ final class ToolGenerator implements Generator {
     List<ToolRule> rules =
         dice.list(
             0,
-            6,
+            crowded ? 16 : 6,
             () ->
                 rule(
                     dice.pick("allow", "allow", "allow", "deny", "require_approval", "warn"),
@@ -110,11 +115,14 @@ final class ToolGenerator implements Generator {
         mustState || dice.oneIn(2) ? fallback : null,
         global ? List.of() : overrides,
         rules,
-        dice.list(0, dice.between(0, 2), this::violation));
+        dice.list(0, dice.between(0, crowded ? 6 : 2), this::violation));
   }
 
   private Violation violation() {
-    return new Violation("v" + ids++, conditions.condition(Scope.TOOL), dice.oneIn(3));
+    return new Violation(
+        "v" + ids++,
+        crowded ? conditions.filed(Scope.TOOL) : conditions.condition(Scope.TOOL),
+        dice.oneIn(3));
   }
 
   private ToolRule rule(String action, List<String> ownChannels) {
@@ -123,12 +131,14 @@ final class ToolGenerator implements Generator {
     List<String> commands = dice.maybeSome(3, COMMANDS);
     String pattern = commands.isEmpty() ? dice.maybe(3, () -> dice.pickFrom(PATTERNS)) : null;
     Condition condition =
-        dice.maybe(
-            3,
-            () ->
-                allow
-                    ? conditions.perhapsLimited(2, Scope.TOOL)
-                    : conditions.condition(Scope.TOOL));
+        crowded && !dice.oneIn(4)
+            ? conditions.filed(Scope.TOOL)
+            : dice.maybe(
+                3,
+                () ->
+                    allow
+                        ? conditions.perhapsLimited(2, Scope.TOOL)
+                        : conditions.condition(Scope.TOOL));
     return new ToolRule(
         "r" + ids++,
         action,

@@ -2,6 +2,7 @@ package dev.bylaw.reference;
 
 import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -109,12 +110,20 @@ record ToolModel(List<Entry> catalog, List<Policy> policies, Map<Object, Command
     }
 
     Tree written() {
+      Map<String, Object> definitions = new LinkedHashMap<>();
+      List<Tree> checks =
+          violations.stream()
+              .map(
+                  it ->
+                      it.written().and("condition", Condition.defining(it.condition, definitions)))
+              .toList();
       return Tree.of("id", id)
+          .and("definitions", definitions.isEmpty() ? null : new Tree(definitions))
           .and(level == Level.AGENT ? "agents" : "channels", names)
           .and("default", fallback)
           .and("overrides", overrides)
           .put("rules", rules.stream().map(ToolRule::written).toList())
-          .and("violations", violations.stream().map(Violation::written).toList());
+          .and("violations", checks);
     }
   }
 }
