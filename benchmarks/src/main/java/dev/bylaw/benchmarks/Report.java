@@ -1,5 +1,6 @@
 package dev.bylaw.benchmarks;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -19,6 +20,7 @@ final class Report {
     Report report = new Report(scores);
     report.targets();
     report.routes();
+    report.conditions();
     report.others();
     return report.out.toString();
   }
@@ -115,6 +117,21 @@ final class Report {
     }
   }
 
+  private void conditions() {
+    header("Statements", "10", "100", "1,000", "10,000", "Against 10 routes, at 10 and 10,000");
+    double route = route(Contender.BYLAW_ENGINE, 10);
+    for (ConditionWorkload workload : ConditionWorkload.values()) {
+      List<Double> times =
+          ROUTES.stream()
+              .map(size -> scores.time("Condition.decide " + size + " " + workload))
+              .toList();
+      List<String> cells = new ArrayList<>(List.of(words(workload)));
+      times.forEach(time -> cells.add(time(time)));
+      cells.add("%.2fx, %.2fx".formatted(times.get(0) / route, times.get(3) / route));
+      row(times.get(0), cells.toArray(String[]::new));
+    }
+  }
+
   private void others() {
     header("Tool decision", "p50", "p95", "p99");
     for (String scenario : List.of("simple", "complex", "violation")) {
@@ -135,6 +152,11 @@ final class Report {
     header("Other work", "Time");
     other("The whole decision around a violation's expression", scores.time("Expression.decision"));
 
+    for (int roles : List.of(100, 10_000)) {
+      other(
+          "A caller with %,d roles, each with a policy on the action".formatted(roles),
+          scores.time("Attachment.decide " + roles));
+    }
     other("Start-up without the starter", scores.time("Startup.start false") * 1e6);
     other(
         "Start-up with the starter and 1,000 statements", scores.time("Startup.start true") * 1e6);

@@ -3,6 +3,7 @@ package dev.bylaw.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import dev.bylaw.PolicyEngine;
 import java.util.function.IntPredicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +22,20 @@ class AgreementTests {
           .as("%s", workload.inputs().get(i))
           .isEqualTo(workload.inputs().get(i).allowed());
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void indexedConditionsDecideAsTheirJavaDoes(ConditionWorkload workload) {
+    ConditionWorkload.Prepared inputs = workload.prepare(1_000);
+    PolicyEngine engine = Timed.load(inputs.policy());
+
+    for (int i = 0; i < Timed.INPUTS; i++) {
+      assertThat(engine.decide(inputs.principals()[i], inputs.calls()[i]).permitted())
+          .as("%s", inputs.calls()[i])
+          .isEqualTo(inputs.allowed()[i]);
+    }
+    assertThat(inputs.allowed()).contains(true, false);
   }
 
   @Test

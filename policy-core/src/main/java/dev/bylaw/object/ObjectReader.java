@@ -51,8 +51,12 @@ public final class ObjectReader {
 
   /** Takes off what only wraps a value: an {@code Optional}, a JSON node, an authorizing proxy. */
   public static @Nullable Object plain(@Nullable Object value) {
-    boolean single = value instanceof String || value instanceof Number || value instanceof Boolean;
-    return value == null || single ? value : UNWRAPPERS.get(value.getClass()).apply(value);
+    boolean bare =
+        value instanceof String
+            || value instanceof Number
+            || value instanceof Boolean
+            || value instanceof Record;
+    return value == null || bare ? value : UNWRAPPERS.get(value.getClass()).apply(value);
   }
 
   /**

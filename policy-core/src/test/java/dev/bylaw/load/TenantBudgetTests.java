@@ -113,6 +113,31 @@ class TenantBudgetTests {
                     + many(200, i -> "action eq " + (n + i), " or ")
                     + "\"}"),
         Named.of(
+            "filed conditions",
+            n ->
+                "{action: [a, b, c, d, e], condition: resource.a == %d and resource.b == %d and resource.c == 1}"
+                    .formatted(n / 2, n)),
+        Named.of(
+            "null-safe keys",
+            n -> "{action: a, condition: 'resource" + "?.a".repeat(100) + " == " + n + "'}"),
+        Named.of(
+            "computed keys",
+            n ->
+                "{action: a, condition: 'resource."
+                    + "a".repeat(500)
+                    + "[action].b".repeat(25)
+                    + " == "
+                    + n
+                    + "'}"),
+        Named.of(
+            "written-out loops",
+            n ->
+                "{action: a, condition: '{"
+                    + many(30, i -> "" + i, ",")
+                    + "}.any(x, "
+                    + many(20, i -> "resource.a < x + " + n, " or ")
+                    + ")'}"),
+        Named.of(
             "holes",
             n ->
                 "{effect: deny, action: /**, condition: {eq: {part: action, value: '"

@@ -35,7 +35,9 @@ public record CheckedCondition(
     boolean limited = false;
     boolean extended = false;
     for (Expr node : tree.nodes()) {
-      Expr.Name name = node.origin();
+      boolean named =
+          !(node instanceof Expr.Apply apply) || apply.operator() instanceof Operator.Field;
+      Expr.Name name = named ? node.origin() : null;
       if (name != null) {
         names.add(name.text());
       } else if (node instanceof Expr.Apply it

@@ -24,9 +24,11 @@ final class Comparisons {
   private Comparisons() {}
 
   static Test equal(Operand left, Operand right, boolean fold) {
-    return right.node instanceof Expr.Literal literal && literal.value() == null
-        ? new IsAbsent(left)
-        : new Equal(left, right, fold || right.node.shape().ignoresCase());
+    if (right.node instanceof Expr.Literal literal && literal.value() == null) {
+      return new IsAbsent(left);
+    }
+    boolean anyCase = fold || right.node.shape().ignoresCase();
+    return new Equal(left, right, anyCase, anyCase ? null : right.node.literalText());
   }
 
   /** Whether the value equals one of the items. */
@@ -121,8 +123,13 @@ final class Comparisons {
     }
   }
 
-  /** If one side is a literal, it is the right one. */
-  private record Equal(Operand left, Operand right, boolean ignoreCase) implements Test {
+  /**
+   * If one side is a literal, it is the right one.
+   *
+   * @param exactText that literal, if it is text whose letter case counts
+   */
+  private record Equal(Operand left, Operand right, boolean ignoreCase, @Nullable String exactText)
+      implements Test {
     @Override
     public Truth test(DecisionState state) {
       return test(state, left.exactValue(state));
@@ -130,6 +137,12 @@ final class Comparisons {
 
     @Override
     public Truth test(DecisionState state, @Nullable Object value) {
+      return exactText != null && value instanceof String text
+          ? Truth.of(exactText.equals(text))
+          : compare(state, value);
+    }
+
+    private Truth compare(DecisionState state, @Nullable Object value) {
       Object a = value;
       Object b;
       if (right.isLiteral()) {

@@ -1,11 +1,12 @@
 package dev.bylaw.internal.condition;
 
-import dev.bylaw.internal.support.Merges;
-import java.util.ArrayList;
+import dev.bylaw.internal.support.Merger;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -14,74 +15,100 @@ import org.jspecify.annotations.Nullable;
  * is surely false, and never where that might be undecided: a value that cannot be looked up with
  * certainty gets all the items below it.
  *
+ * <p>In a large tree the time goes on cache misses, so a node is one object with one table.
+ *
  * @param <P> some items, packed
  */
-public final class ConditionIndex<P> {
-  /**
-   * Items by what they require of one value.
-   *
-   * @param all those of every branch, for a value that cannot be looked up
-   */
-  record Fork<P>(Selector.Code selector, Map<String, ConditionIndex<P>> branches, P all) {}
-
-  /** The items that require nothing more. */
-  private final @Nullable P here;
-
-  private final Fork<P> @Nullable [] forks;
-
-  @SuppressWarnings("unchecked")
-  ConditionIndex(@Nullable P here, List<Fork<P>> forks) {
-    this.here = here;
-    this.forks = forks.isEmpty() ? null : (Fork<P>[]) forks.toArray(Fork<?>[]::new);
-  }
-
-  boolean hasForks() {
-    return forks != null;
-  }
+public sealed interface ConditionIndex<P> {
 
   /** The items whose conditions may not be false; null if there are none. */
-  public @Nullable P select(DecisionState state, BinaryOperator<P> merge) {
-    if (forks == null) {
-      return here;
+  @Nullable P select(DecisionState state, BinaryOperator<P> merge);
+
+  /** Items that require nothing more. */
+  record Leaf<P>(P items) implements ConditionIndex<P> {
+    @Override
+    public P select(DecisionState state, BinaryOperator<P> merge) {
+      return items;
     }
-    if (forks.length == 1) {
-      P found = select(forks[0], state, merge);
-      return found == null ? here : here == null ? found : merge.apply(here, found);
-    }
-    List<P> parts = new ArrayList<>();
-    addUnlessNull(here, parts);
-    for (Fork<P> fork : forks) {
-      addUnlessNull(select(fork, state, merge), parts);
-    }
-    return parts.isEmpty() ? null : Merges.all(parts, merge);
   }
 
-  private static <P> @Nullable P select(
-      Fork<P> fork, DecisionState state, BinaryOperator<P> merge) {
-    if (fork.selector.kind == Selector.Kind.VALUE) {
-      Object key = fork.selector.key(state);
-      if (key == null) {
-        return fork.all;
+  /** Items that require different things. */
+  record Union<P>(List<ConditionIndex<P>> parts) implements ConditionIndex<P> {
+    @Override
+    public @Nullable P select(DecisionState state, BinaryOperator<P> merge) {
+      Merger<P> found = new Merger<>(merge);
+      for (int i = 0; i < parts.size(); i++) {
+        found.add(parts.get(i).select(state, merge));
       }
-      ConditionIndex<P> branch = key instanceof String text ? fork.branches.get(text) : null;
-      return branch == null ? null : branch.select(state, merge);
+      return found.result();
     }
-    Collection<String> keys =
-        fork.selector.keys(state, Collections.unmodifiableSet(fork.branches.keySet()));
-    if (keys == null) {
-      return fork.all;
-    }
-    List<P> parts = new ArrayList<>(keys.size());
-    for (String key : keys) {
-      ConditionIndex<P> branch = fork.branches.get(key);
-      addUnlessNull(branch == null ? null : branch.select(state, merge), parts);
-    }
-    return parts.isEmpty() ? null : Merges.all(parts, merge);
   }
 
-  private static <P> void addUnlessNull(@Nullable P part, List<P> parts) {
-    if (part != null) {
-      parts.add(part);
+  /** Items by what they require of one value. */
+  final class Fork<P> implements ConditionIndex<P> {
+    private final Selector.Code selector;
+
+    /** Open-addressed, with each key followed by its branch. */
+    private final @Nullable Object[] table;
+
+    /** The keys, where the selector yields several. */
+    private final Set<String> keys;
+
+    /** The items of every branch, for a value that cannot be looked up. */
+    private final P all;
+
+    Fork(Selector.Code selector, Map<String, ConditionIndex<P>> branches, P all) {
+      this.selector = selector;
+      this.all = all;
+      this.keys =
+          selector.kind == Selector.Kind.VALUE
+              ? Set.of()
+              : Collections.unmodifiableSet(new HashSet<>(branches.keySet()));
+      this.table = new @Nullable Object[2 * Integer.highestOneBit(branches.size() * 3)];
+      branches.forEach(
+          (key, branch) -> {
+            int slot = slotOf(key);
+            table[slot] = key;
+            table[slot + 1] = branch;
+          });
+    }
+
+    @Override
+    public @Nullable P select(DecisionState state, BinaryOperator<P> merge) {
+      if (selector.kind == Selector.Kind.VALUE) {
+        Object key = selector.key(state);
+        return key == null ? all : key instanceof String text ? branch(text, state, merge) : null;
+      }
+      Collection<String> held = selector.keys(state, keys);
+      if (held == null) {
+        return all;
+      }
+      Merger<P> found = new Merger<>(merge);
+      for (String key : held) {
+        found.add(branch(key, state, merge));
+      }
+      return found.result();
+    }
+
+    @SuppressWarnings("unchecked")
+    private @Nullable P branch(String key, DecisionState state, BinaryOperator<P> merge) {
+      Object branch = table[slotOf(key) + 1];
+      if (branch instanceof Fork<?> fork) {
+        return ((Fork<P>) fork).select(state, merge);
+      }
+      return branch == null ? null : ((ConditionIndex<P>) branch).select(state, merge);
+    }
+
+    /** The slot that has the key, or else the free one that it would get. */
+    private int slotOf(String key) {
+      int hash = key.hashCode();
+      for (int slot = (int) ((hash * 0x9E3779B97F4A7C15L) >>> 32) << 1; ; slot += 2) {
+        Object there = table[slot & (table.length - 1)];
+        if (there == null
+            || (there instanceof String text && text.hashCode() == hash && text.equals(key))) {
+          return slot & (table.length - 1);
+        }
+      }
     }
   }
 }

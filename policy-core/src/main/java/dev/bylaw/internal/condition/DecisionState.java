@@ -12,6 +12,7 @@ import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.path.CanonicalPath;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Messages;
+import dev.bylaw.object.ObjectReader;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,7 +21,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** All that one decision knows and learns. It belongs to one thread, and is kept small. */
-public final class DecisionState implements PolicyExtension.Context {
+public final class DecisionState extends Budget implements PolicyExtension.Context {
 
   /** The action that matched, from which path variables are read. */
   public interface Variables {
@@ -33,28 +34,23 @@ public final class DecisionState implements PolicyExtension.Context {
   /** Another reading of a name, which stands in for its value while a test is tried on it. */
   private record Supposition(Expr name, String value) {}
 
-  private static final int SMALL_JOB = 64;
-  static final int NODE = 8;
-
   private final PolicyPrincipal principal;
   private final Call call;
   private final Environment environment;
   private final Permits permits;
   private final boolean ignoresPathCase;
   private @Nullable String path;
+  private @Nullable Object resource;
   private @Nullable Supposition supposition;
   private @Nullable Tool tool;
   private @Nullable Variables variables;
   private @Nullable Instant now;
-  private @Nullable Work work;
-  private @Nullable Work tenantsWork;
-  private boolean forTenant;
+
   private @Nullable String cause;
   private @Nullable RuntimeException failure;
   private @Nullable Duration retryAfter;
   private @Nullable Unknowns unknowns;
   private @Nullable Inquiry inquiry;
-  private boolean nested;
 
   Lists.@Nullable Binding binding;
   Lookup.@Nullable Read lastRead;
@@ -121,7 +117,7 @@ public final class DecisionState implements PolicyExtension.Context {
   }
 
   public boolean seeksBestCase() {
-    return unknowns != null && unknowns.bestCase && !nested;
+    return unknowns != null && unknowns.bestCase && !isNested();
   }
 
   /** What went wrong, on one line. */
@@ -164,87 +160,21 @@ public final class DecisionState implements PolicyExtension.Context {
     return inquiry;
   }
 
-  /**
-   * Decides another action for the same caller at the same time, and takes no permit. What a stored
-   * policy asks, its tenant pays for in full.
-   */
+  /** Decides another action for the same caller at the same time, and takes no permit. */
   Decision decideWithin(String action, Object resource) {
     Action other = new Action(action, resource, request());
     Permits peek = permits == Permits.ASSUME ? permits : Permits.PEEK;
     DecisionState inner = new DecisionState(principal, other, environment, peek, ignoresPathCase);
-    tenantsWork = tenantsWork == null ? new Work() : tenantsWork;
-    inner.tenantsWork = tenantsWork;
-    inner.work = work();
+    inner.nestIn(this);
     inner.now = now();
     inner.unknowns = unknowns;
     inner.inquiry = inquiry;
-    inner.nested = true;
-    return environment.decide(inner);
-  }
 
-  /** Whether this answers {@code permitted}, to which it matters whether a refusal is certain. */
-  public boolean isNested() {
-    return nested;
+    return environment.decide(inner);
   }
 
   Permits permits() {
     return permits;
-  }
-
-  /** Leaves this decision what the one before it has left of their budgets. */
-  public void follow(DecisionState previous) {
-    work = previous.work == null ? null : previous.work.rest();
-    tenantsWork = previous.tenantsWork == null ? null : previous.tenantsWork.rest();
-  }
-
-  /**
-   * Says whether what is evaluated next is a stored policy. Those have a budget of their own, or a
-   * tenant could leave the configured conditions undecided.
-   */
-  public void workForTenant(boolean stored) {
-    forTenant = stored;
-  }
-
-  /** The budget of what is being evaluated. Most decisions never need it. */
-  public Work work() {
-    if (forTenant) {
-      tenantsWork = tenantsWork == null ? new Work() : tenantsWork;
-      return tenantsWork;
-    }
-    work = work == null ? new Work() : work;
-    return work;
-  }
-
-  /** Whether a stored policy is being evaluated, and nothing is left for that. */
-  public boolean tenantHasSpentAll() {
-    return forTenant && work().left() < 0;
-  }
-
-  /** Pays for nodes of a stored or nested condition, which may be evaluated very often. */
-  public void spendOnNodes(int count) {
-    if (forTenant || nested) {
-      work().spend((long) NODE * count);
-    }
-  }
-
-  /** Makes this state pay from a budget that others pay from too. */
-  public void payFrom(Work budget) {
-    work = budget;
-  }
-
-  /** Pays for whatever reads a name's text once. */
-  void spendOnReading(String text) {
-    if (text.length() > SMALL_JOB) {
-      work().allowReading(text.length());
-      work().spend(text.length());
-    }
-  }
-
-  /** Pays for a job, unless it is so small that the size of the policies bounds all such jobs. */
-  void spendOn(long steps) {
-    if (steps > SMALL_JOB) {
-      work().spend(steps);
-    }
   }
 
   /** The request that is being decided, or during which an action is checked. */
@@ -257,6 +187,14 @@ public final class DecisionState implements PolicyExtension.Context {
     return call instanceof ToolCall
         ? null
         : call instanceof Action action ? action.request() : (Request) call;
+  }
+
+  /** The action's resource, out of what only wraps it. */
+  @Nullable Object resource() {
+    if (resource == null && call instanceof Action action) {
+      resource = ObjectReader.plain(action.resource());
+    }
+    return resource;
   }
 
   /** The request's canonical path; null if there is no request, or its path is refused. */

@@ -84,7 +84,7 @@ record Entries(Operand map, Operand key, Absence absence, List<Spelling> spellin
           ? ObjectReader.plain(value)
           : Unknown.MISSING;
     }
-    state.work().spend(4L * DecisionState.NODE * (1 + entries.size()));
+    state.work().spend(4L * Budget.NODE * (1 + entries.size()));
     Truth found = Truth.FALSE;
     Object value = Unknown.MISSING;
     for (Map.Entry<?, ?> entry : entries.entrySet()) {

@@ -120,7 +120,7 @@ public final class IndexBuilder<T, P> {
     List<Entry> entries = new ArrayList<>();
     all.forEach(item -> addEntries(new Item(item), entries));
     ConditionIndex<P> root = node(entries);
-    return root.hasForks() ? root : null;
+    return root instanceof ConditionIndex.Leaf ? null : root;
   }
 
   private void addEntries(Item item, List<Entry> entries) {
@@ -168,9 +168,12 @@ public final class IndexBuilder<T, P> {
                       .put(entry, best),
               () -> here.add(entry.item.given(entry.proven)));
     }
-    List<Fork<P>> forks = new ArrayList<>();
-    groups.forEach((selector, group) -> forks.add(fork(selector, group)));
-    return new ConditionIndex<>(here.isEmpty() ? null : items.pack(here), forks);
+    List<ConditionIndex<P>> parts = new ArrayList<>();
+    if (!here.isEmpty()) {
+      parts.add(new ConditionIndex.Leaf<>(items.pack(here)));
+    }
+    groups.forEach((selector, group) -> parts.add(fork(selector, group)));
+    return parts.size() == 1 ? parts.get(0) : new ConditionIndex.Union<>(List.copyOf(parts));
   }
 
   private Fork<P> fork(Selector selector, Map<Entry, Requirement> group) {

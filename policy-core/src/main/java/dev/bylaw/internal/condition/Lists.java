@@ -49,7 +49,7 @@ final class Lists {
   static Condition quantified(
       Operator.Quantifier quantifier, Operand list, Expr body, Condition test) {
     long nodes = body.nodes().stream().filter(node -> !(node instanceof Expr.Literal)).count();
-    return new Quantified(quantifier, new Source(list), test, DecisionState.NODE * (1 + nodes));
+    return new Quantified(quantifier, new Source(list), test, Budget.NODE * (1 + nodes));
   }
 
   static Condition overlap(Operand held, Operand wanted, boolean all, boolean fold) {
@@ -184,7 +184,7 @@ final class Lists {
       Truth result = Truth.of(all);
       for (Object wrapped : sought) {
         Object one = ObjectReader.plain(wrapped);
-        state.work().spend(DecisionState.NODE * (1L + items.size()));
+        state.work().spend(Budget.NODE * (1L + items.size()));
         Truth found =
             one == null || one.equals("")
                 ? Truth.UNDECIDED
@@ -200,7 +200,7 @@ final class Lists {
     /** Null unless each item has a key that is not empty. */
     private static @Nullable Set<String> keysOf(
         DecisionState state, Collection<? extends @Nullable Object> items, Form form) {
-      state.work().spend(4L * DecisionState.NODE * items.size());
+      state.work().spend(4L * Budget.NODE * items.size());
       Set<String> keys = new HashSet<>();
       for (Object item : items) {
         String key = form.keyOf(ObjectReader.plain(item));

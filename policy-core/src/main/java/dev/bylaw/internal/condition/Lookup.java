@@ -5,8 +5,11 @@ import dev.bylaw.internal.condition.Operand.Unknown;
 import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.object.ObjectReader;
 import dev.bylaw.object.ObjectReader.Lack;
+import dev.bylaw.object.Property;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a name's keys into the application's objects. */
@@ -39,9 +42,9 @@ final class Lookup implements Reader {
   /** Keeps the search for an earlier read cheaper than the getter. */
   private static final int MOST_READS = 32;
 
-  private final String name;
+  private final Object name;
   private final Reader root;
-  private final String[] keys;
+  private final Property[] keys;
   private final Absence absence;
   private final boolean ofName;
 
@@ -51,14 +54,14 @@ final class Lookup implements Reader {
   }
 
   Lookup(Operand owner, List<String> keys) {
-    this(owner.toString(), owner::value, keys, Absence.within(owner.node), false);
+    this(owner, owner::value, keys, Absence.within(owner.node), false);
   }
 
-  private Lookup(String name, Reader root, List<String> keys, Absence absence, boolean ofName) {
+  private Lookup(Object name, Reader root, List<String> keys, Absence absence, boolean ofName) {
     this.ofName = ofName;
     this.name = name;
     this.root = root;
-    this.keys = keys.stream().map(String::intern).toArray(String[]::new);
+    this.keys = keys.stream().map(Property::new).toArray(Property[]::new);
     this.absence = absence;
   }
 
@@ -80,9 +83,13 @@ final class Lookup implements Reader {
   }
 
   @SuppressWarnings("ReferenceEquality") // Keys are interned.
-  private @Nullable Object read(DecisionState state, Object owner, String key) {
-    if (!ofName || owner instanceof Map<?, ?>) {
+  private @Nullable Object read(DecisionState state, Object owner, Property property) {
+    String key = property.name();
+    if (owner instanceof Map<?, ?>) {
       return ObjectReader.property(owner, key);
+    }
+    if (!ofName) {
+      return property.of(owner);
     }
     Read last = state.lastRead;
     for (Read read = last; read != null; read = read.earlier) {
@@ -90,7 +97,7 @@ final class Lookup implements Reader {
         return read.value;
       }
     }
-    Object value = ObjectReader.property(owner, key);
+    Object value = property.of(owner);
     int count = last == null ? 1 : last.count + 1;
     state.lastRead = count > MOST_READS ? last : new Read(owner, key, value, count, last);
     return value;
@@ -100,7 +107,8 @@ final class Lookup implements Reader {
       DecisionState state, Lack lack, @Nullable Object owner, int step) {
     if (owner != null && lack == Lack.NO_PROPERTY) {
       String type = ObjectReader.unproxied(owner).getClass().getSimpleName();
-      state.undecided(this + " cannot be read, since " + type + " has no property " + keys[step]);
+      state.undecided(
+          this + " cannot be read, since " + type + " has no property " + keys[step].name());
       return Unknown.UNDECIDED;
     }
     if (owner == null && step == 0 && absence == Absence.OF_RESOURCE) {
@@ -112,6 +120,6 @@ final class Lookup implements Reader {
 
   @Override
   public String toString() {
-    return name + "." + String.join(".", keys);
+    return name + "." + Stream.of(keys).map(Property::name).collect(Collectors.joining("."));
   }
 }

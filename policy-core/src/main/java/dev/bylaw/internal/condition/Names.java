@@ -187,7 +187,7 @@ public enum Names {
     names.put(
         "action",
         plain(SCALAR, state -> state.call() instanceof Action action ? action.name() : null));
-    putObject(names, Expr.Name.RESOURCE, Names::resource, Absence.OF_RESOURCE);
+    putObject(names, Expr.Name.RESOURCE, DecisionState::resource, Absence.OF_RESOURCE);
     Reader method = ofRequest(request -> request.method().toUpperCase(Locale.ROOT));
     names.put("request.method", plain(Shape.CASELESS, method).spelt(Spelling.METHOD));
     names.put("request.path", plain(SCALAR, Names::path).spelt(Spelling.PATH));
@@ -240,10 +240,6 @@ public enum Names {
   private static void putObject(
       Map<String, Definition> names, String root, Reader object, Absence absence) {
     names.put(root, keyed(ANY, keys -> new Lookup(root, object, keys, absence)));
-  }
-
-  private static @Nullable Object resource(DecisionState state) {
-    return state.call() instanceof Action action ? ObjectReader.plain(action.resource()) : null;
   }
 
   private static ToolCall toolCall(DecisionState state) {

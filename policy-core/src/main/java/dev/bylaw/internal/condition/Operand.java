@@ -1,6 +1,7 @@
 package dev.bylaw.internal.condition;
 
 import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.expr.Operator.Value;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,12 @@ public final class Operand {
     this.node = node;
     this.spelling = Names.spellingOf(node);
     this.isClaim = node.comesFrom(Expr.Name.CLAIM);
-    this.isData = node.origin() != null && !node.is(Value.ELVIS) && !node.is(Value.UNLESS_NULL);
+    this.isData =
+        node instanceof Expr.Apply it
+            ? it.is(Value.ENTRY)
+                || it.operator() instanceof Operator.Field
+                || it.operator() instanceof Operator.Item
+            : node instanceof Expr.Name;
     this.constant = node instanceof Expr.Literal literal ? literal.value() : null;
     this.reader = reader;
   }

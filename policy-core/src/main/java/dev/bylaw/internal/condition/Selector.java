@@ -3,6 +3,7 @@ package dev.bylaw.internal.condition;
 import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.path.CanonicalPath;
 import dev.bylaw.object.ObjectReader;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -31,6 +32,8 @@ record Selector(Kind kind, Expr subject, Form form, boolean quoted, boolean fold
       this.fewest = fewest;
     }
   }
+
+  private static final int FEW_ITEMS = 4;
 
   /** The key of a value that differs from every literal. */
   private static final Object NO_BRANCH = new Object();
@@ -75,7 +78,7 @@ record Selector(Kind kind, Expr subject, Form form, boolean quoted, boolean fold
         return switch (kind) {
           case ROLES -> state.principal().rolesAmong(among);
           case AUTHORITIES -> state.principal().authoritiesAmong(among);
-          case VALUE, ITEMS -> items(state, among);
+          case VALUE, ITEMS -> items(state);
         };
       } catch (RuntimeException e) {
         // Each condition will meet the same exception, and is then undecided.
@@ -83,7 +86,7 @@ record Selector(Kind kind, Expr subject, Form form, boolean quoted, boolean fold
       }
     }
 
-    private @Nullable Collection<String> items(DecisionState state, Set<String> among) {
+    private @Nullable Collection<String> items(DecisionState state) {
       Object value = state.readQuietly(subject);
       Collection<? extends @Nullable Object> items =
           value == null || value == Operand.Unknown.NULL ? List.of() : ObjectReader.items(value);
@@ -91,18 +94,17 @@ record Selector(Kind kind, Expr subject, Form form, boolean quoted, boolean fold
         return null;
       }
       state.spendOn(4L * items.size());
-      Set<String> keys = new HashSet<>();
+      List<String> keys = new ArrayList<>(items.size());
       for (Object wrapped : items) {
         Object item = ObjectReader.plain(wrapped);
         String key = item == null ? "" : keyOf(item);
         if (key == null) {
           return null;
         }
-        if (among.contains(key)) {
-          keys.add(key);
-        }
+        keys.add(key);
       }
-      return keys;
+      // A list that repeats an item must not have its branch walked each time.
+      return keys.size() > FEW_ITEMS ? new HashSet<>(keys) : keys;
     }
 
     private @Nullable String keyOf(Object value) {

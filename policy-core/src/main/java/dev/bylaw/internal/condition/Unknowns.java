@@ -6,7 +6,6 @@ import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.expr.Shape;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -35,7 +34,7 @@ public final class Unknowns {
   private int meetings;
 
   /** A policy's condition comes up again with each of its statements, and is planned once. */
-  private final Map<Expr, Condition> plans = new IdentityHashMap<>();
+  private final IdentityHashMap<Expr, Condition> plans = new IdentityHashMap<>();
 
   /**
    * Creates an instance.

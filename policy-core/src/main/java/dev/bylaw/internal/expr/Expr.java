@@ -5,7 +5,10 @@ import dev.bylaw.internal.expr.Operator.Value;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.model.Position;
 import dev.bylaw.object.ObjectReader;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -78,26 +81,28 @@ public sealed interface Expr {
    * Null for a value that is computed.
    */
   default @Nullable Name origin() {
-    if (!(this instanceof Apply node)) {
-      return this instanceof Name name ? name : null;
+    Deque<String> keys = new ArrayDeque<>();
+    Expr value = this;
+    for (; value instanceof Apply node; value = node.foundIn()) {
+      List<String> own =
+          node.operator instanceof Operator.Field field
+              ? field.keys()
+              : node.is(Value.ENTRY) ? List.of(Name.EACH) : List.of();
+      for (int i = own.size() - 1; i >= 0; i--) {
+        keys.addFirst(own.get(i));
+      }
     }
-    if (node.operator instanceof Operator.Item item) {
-      return item.origin();
-    }
-    if (is(Value.ELVIS) || is(Value.UNLESS_NULL)) {
-      return operands().get(is(Value.ELVIS) ? 0 : 1).origin();
-    }
-    List<String> keys =
-        node.operator instanceof Operator.Field field
-            ? field.keys()
-            : is(Value.ENTRY) ? List.of(Name.EACH) : null;
-    Name owner = keys == null ? null : operands().get(0).origin();
-    return owner == null || keys == null ? null : owner.then(keys);
+    return value instanceof Name name ? name.then(keys) : null;
   }
 
   /** Whether this value is found under, or passes on the text of, a name with the given root. */
   default boolean comesFrom(String root) {
-    return Stream.concat(Stream.ofNullable(origin()), sources()).anyMatch(it -> it.reads(root));
+    Expr value = this;
+    while (value instanceof Apply node) {
+      value = node.foundIn();
+    }
+    return (value != null && value.reads(root))
+        || (this instanceof Apply && sources().anyMatch(it -> it.reads(root)));
   }
 
   /** Whether this is an inline list of which all items are literals. */
@@ -158,9 +163,11 @@ public sealed interface Expr {
     /** In an {@linkplain Expr#origin origin}, the key that stands for any item or entry. */
     public static final String EACH = ObjectReader.EACH;
 
-    public Name then(List<String> more) {
-      return new Name(
-          root, Stream.concat(keys.stream(), more.stream()).toList(), Shape.ANY, position);
+    public Name then(Collection<String> more) {
+      return more.isEmpty()
+          ? this
+          : new Name(
+              root, Stream.concat(keys.stream(), more.stream()).toList(), Shape.ANY, position);
     }
 
     /** The whole name, with dots. */
@@ -186,6 +193,17 @@ public sealed interface Expr {
 
   /** An operator and what it works on. */
   record Apply(Operator operator, List<Expr> operands, Position position) implements Expr {
+    /** The value that this is, or is a part of; null if it is computed. */
+    private @Nullable Expr foundIn() {
+      if (operator instanceof Operator.Item item) {
+        return item.origin();
+      }
+      if (operator instanceof Operator.Field || is(Value.ENTRY) || is(Value.ELVIS)) {
+        return operands.get(0);
+      }
+      return is(Value.UNLESS_NULL) ? operands.get(1) : null;
+    }
+
     @Override
     public Shape shape() {
       if (!(operator instanceof Value value)) {

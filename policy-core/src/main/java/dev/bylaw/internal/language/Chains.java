@@ -122,6 +122,8 @@ record Chains(ExpressionCompiler compiler, TreeBuilder tree, Scope scope) {
         new ArrayList<>(
             extend ? ((Operator.Field) ((Expr.Apply) value).operator()).keys() : List.of());
     keys.add(key);
+    // A condition's summary spells out where each field is found.
+    tree.allowance().nodes(extend ? 0 : String.valueOf(value.origin()).length() / 64);
     return tree.apply(
         new Operator.Field(List.copyOf(keys)), extend ? value.operands().get(0) : value);
   }

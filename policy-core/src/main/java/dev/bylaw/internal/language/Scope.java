@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Scope {
   private static final int MOST_NODES = 100_000;
 
-  /** Bounds the stack, of which {@code permitted} takes this much at each of its own levels. */
+  /** Bounds the stack, which {@code permitted} takes again at each level, and a value's origin. */
   private static final int MOST_DEPTH = 64;
 
   private final Definitions definitions;
@@ -79,7 +79,10 @@ final class Scope {
 
   /** Counts a tree that is about to stand in one more place. */
   Expr repeat(Expr tree) {
-    int nodes = tree.nodes().size();
+    int nodes =
+        tree.nodes().stream()
+            .mapToInt(it -> it instanceof Expr.Name name ? 1 + name.keys().size() : 1)
+            .sum();
     repeated += nodes;
     if (repeated > MOST_NODES) {
       throw new IllegalArgumentException(
@@ -91,16 +94,17 @@ final class Scope {
 
   /** Checks the finished tree, and describes it as a definition. */
   Definitions.Definition close(Expr tree, boolean ownSecret) {
-    boolean recurs =
-        tree.nodes().stream()
-            .anyMatch(
-                node ->
-                    node instanceof Expr.Apply it && it.operator() instanceof Operator.Permitted);
-    if ((levels > 0 || recurs) && depthOf(tree) > MOST_DEPTH) {
+    if ((levels > 0 || tree.nodes().stream().anyMatch(Scope::paysForDepth))
+        && depthOf(tree) > MOST_DEPTH) {
       throw new IllegalArgumentException(
           "written out, the condition passes the limit of 64 levels of nesting; flatten it");
     }
     return new Definitions.Definition(tree, levels + 1, secret || ownSecret);
+  }
+
+  private static boolean paysForDepth(Expr node) {
+    return node.is(Operator.Value.ENTRY)
+        || (node instanceof Expr.Apply it && it.operator() instanceof Operator.Permitted);
   }
 
   private static int depthOf(Expr tree) {

@@ -5,7 +5,7 @@ import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.SignInDemands;
 import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.support.Maps;
-import dev.bylaw.internal.support.Merges;
+import dev.bylaw.internal.support.Merger;
 import dev.bylaw.model.Policy;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,6 +14,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +23,6 @@ import org.jspecify.annotations.Nullable;
 public final class PolicyGroup {
   /** A policy with more holders than this is indexed once, and not again with each of them. */
   private static final int MOST_COPIES = 4;
-
-  /** Up to this many candidates, each policy's are merged in as they are found. */
-  private static final int FEW = 16;
 
   /** The digest of stored policies; empty for configured ones. */
   final String version;
@@ -159,20 +157,14 @@ public final class PolicyGroup {
       KeyKind kind,
       @Nullable DecisionState state,
       Candidate[] soFar) {
-    Candidate[] found = soFar;
-    List<Candidate[]> more = null;
+    Merger<Candidate[]> found = new Merger<>(Candidate::merge);
     for (String holder : held) {
       ActionIndex[] own = indexes.get(holder);
       for (int i = 0; own != null && i < own.length; i++) {
         Candidate[] part = own[i].collect(key, kind, state, Candidate.NONE);
-        if (found.length < FEW || part.length == 0) {
-          found = Candidate.merge(found, part);
-        } else {
-          more = more == null ? new ArrayList<>() : more;
-          more.add(part);
-        }
+        found.add(part.length == 0 ? null : part);
       }
     }
-    return more == null ? found : Candidate.merge(found, Merges.all(more, Candidate::merge));
+    return Candidate.merge(soFar, Objects.requireNonNullElse(found.result(), Candidate.NONE));
   }
 }

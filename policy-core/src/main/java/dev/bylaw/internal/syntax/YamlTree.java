@@ -98,7 +98,7 @@ final class YamlTree {
     if (context.contains("alias")) {
       message += QUOTE_THE_STAR;
     } else if (context.contains("flow")) {
-      message += "; inside [ ] or { }, quote a value with , { } [ ] or #";
+      message += "; inside [ ] or { }, quote a value with , { } [ ] ? or #";
     }
     Stream<String> near = text.lines().skip(Math.max(0, e.getProblemMark().getLine() - 1)).limit(2);
     boolean noBreakSpace = near.anyMatch(line -> line.indexOf('\u00A0') >= 0);

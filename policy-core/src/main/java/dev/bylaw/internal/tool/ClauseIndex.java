@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the rules or violations whose conditions may not be false, by their ranks. */
 record ClauseIndex(int[] all, @Nullable ConditionIndex<int[]> index) {
-  private static final int[] NONE = {};
+  static final int[] NONE = {};
 
   static ClauseIndex of(Map<Integer, ? extends Clause> clauses) {
     Filing filing = new Filing(clauses);
@@ -29,7 +29,10 @@ record ClauseIndex(int[] all, @Nullable ConditionIndex<int[]> index) {
     return found == null ? NONE : found;
   }
 
-  private static int[] merge(int[] a, int[] b) {
+  static int[] merge(int[] a, int[] b) {
+    if (a.length == 0 || b.length == 0) {
+      return a.length == 0 ? b : a;
+    }
     int[] merged = new int[a.length + b.length];
     int size = 0;
     for (int i = 0, j = 0; i < a.length || j < b.length; ) {

@@ -7,6 +7,7 @@ import dev.bylaw.internal.shell.SimpleCommand;
 import dev.bylaw.internal.support.Maps;
 import dev.bylaw.model.ToolPolicy;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -84,8 +85,12 @@ final class RuleIndex {
     return onCommands;
   }
 
-  /** Sets the rank of every rule that might match. */
-  void addCandidates(DecisionState state, String sender, Command command, BitSet candidates) {
+  /**
+   * Sets the rank of every rule that might match, or else returns it, in rising order. Those that
+   * only their conditions tell apart are returned, since a bit for each would cost more than all
+   * else.
+   */
+  int[] addCandidates(DecisionState state, String sender, Command command, BitSet candidates) {
     candidates.or(always);
     addAll(bySender.get(sender), candidates);
     if (byLiterals != null && !command.texts().isEmpty()) {
@@ -99,21 +104,19 @@ final class RuleIndex {
     if (!grantingCommands.isEmpty() && command.needsNoGrant()) {
       candidates.or(grantingCommands);
     }
-    if (byCondition.index() != null) {
-      narrow(byCondition.select(state), candidates);
-    }
+    return byCondition.index() == null
+        ? ClauseIndex.NONE
+        : narrow(byCondition.select(state), candidates);
   }
 
-  private void narrow(int[] possible, BitSet candidates) {
-    BitSet excluded = filedTwice.get(0, filedTwice.length());
-    for (int rank : possible) {
-      if (filedTwice.get(rank)) {
-        excluded.clear(rank);
-      } else {
-        candidates.set(rank);
-      }
+  private int[] narrow(int[] possible, BitSet candidates) {
+    if (filedTwice.isEmpty()) {
+      return possible;
     }
+    BitSet excluded = filedTwice.get(0, filedTwice.length());
+    Arrays.stream(possible).forEach(excluded::clear);
     candidates.andNot(excluded);
+    return Arrays.stream(possible).filter(rank -> !filedTwice.get(rank)).toArray();
   }
 
   private static void addAll(int @Nullable [] ranks, BitSet candidates) {

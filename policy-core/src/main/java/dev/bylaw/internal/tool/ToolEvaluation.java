@@ -67,18 +67,23 @@ final class ToolEvaluation {
     if (indexes.isEmpty() && listener == null) {
       return;
     }
-    BitSet candidates = new BitSet(level.rules.size());
+    BitSet candidates = new BitSet();
+    int[] further = ClauseIndex.NONE;
     if (listener != null || command.unknown()) {
       candidates.set(0, level.rules.size());
     } else {
+      String sender = call.sender().senderId();
       for (int i = 0; i < indexes.size(); i++) {
-        indexes.get(i).addCandidates(state, call.sender().senderId(), command, candidates);
+        further =
+            ClauseIndex.merge(
+                further, indexes.get(i).addCandidates(state, sender, command, candidates));
       }
     }
     grantByName = null;
-    for (int rank = candidates.nextSetBit(0);
-        rank >= 0 && !findings.isFinal();
-        rank = candidates.nextSetBit(rank + 1)) {
+    int bit = candidates.nextSetBit(0);
+    for (int i = 0; (bit >= 0 || i < further.length) && !findings.isFinal(); ) {
+      int rank = bit < 0 || (i < further.length && further[i] < bit) ? further[i++] : bit;
+      bit = rank == bit ? candidates.nextSetBit(bit + 1) : bit;
       CheckedRule rule = level.rules.get(rank);
       try {
         run(rule, index);

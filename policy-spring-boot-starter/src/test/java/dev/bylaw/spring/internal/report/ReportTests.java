@@ -139,6 +139,24 @@ class ReportTests {
   }
 
   @Test
+  void fieldsAreFollowedThroughLoopsAndOtherActions() {
+    assertThat(
+            findings(
+                """
+                - {effect: deny, action: order:refund, condition: "resource.lines.any(l, l.prise > 1 or l.price > 2)"}
+                - {effect: deny, action: order:refund, condition: "resource.gfit?.price > 1 or resource.notes[action] == 'a'"}
+                - {effect: deny, action: order:refund, condition: "resource.lines.all(l, permitted('line:read', l))"}
+                - {action: line:read, condition: resource.price > resource.cost}
+                """
+                    + SIGNED_IN))
+        .containsExactly(
+            "Fields that do not exist:",
+            "shop.yml:3:3: resource.lines.*.prise: Line has no 'prise'; did you mean 'price'?",
+            "shop.yml:4:3: resource.gfit: Order has no 'gfit'; did you mean 'gift'?",
+            "shop.yml:6:3: resource.cost: Line has no 'cost'");
+  }
+
+  @Test
   void resourceFieldsAreLookedUpAsTheEngineReadsThem() {
     assertThat(
             findings(

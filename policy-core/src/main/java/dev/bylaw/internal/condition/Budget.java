@@ -1,0 +1,93 @@
+package dev.bylaw.internal.condition;
+
+import dev.bylaw.internal.support.Work;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one decision may still spend. Its state extends this, which spares every decision an
+ * allocation.
+ */
+public abstract sealed class Budget permits DecisionState {
+  /** The steps that one node of a condition costs. */
+  static final int NODE = 8;
+
+  private static final int SMALL_JOB = 64;
+
+  private @Nullable Work work;
+  private @Nullable Work tenantsWork;
+  private boolean forTenant;
+  private boolean nested;
+
+  Budget() {}
+
+  /**
+   * Makes this the budget of a decision within another. What a tenant asks, it pays for in full.
+   */
+  void nestIn(Budget outer) {
+    outer.tenantsWork = outer.tenantsWork == null ? new Work() : outer.tenantsWork;
+    tenantsWork = outer.tenantsWork;
+    work = outer.work();
+    nested = true;
+  }
+
+  /** Whether this answers {@code permitted}, to which it matters whether a refusal is certain. */
+  public boolean isNested() {
+    return nested;
+  }
+
+  /** Leaves this decision what the one before it has left of their budgets. */
+  public void follow(Budget previous) {
+    work = previous.work == null ? null : previous.work.rest();
+    tenantsWork = previous.tenantsWork == null ? null : previous.tenantsWork.rest();
+  }
+
+  /**
+   * Says whether what is evaluated next is a stored policy. Those have a budget of their own, or a
+   * tenant could leave the configured conditions undecided.
+   */
+  public void workForTenant(boolean stored) {
+    forTenant = stored;
+  }
+
+  /** The budget of what is being evaluated. Most decisions never need it. */
+  public Work work() {
+    if (forTenant) {
+      tenantsWork = tenantsWork == null ? new Work() : tenantsWork;
+      return tenantsWork;
+    }
+    work = work == null ? new Work() : work;
+    return work;
+  }
+
+  /** Whether a stored policy is being evaluated, and nothing is left for that. */
+  public boolean tenantHasSpentAll() {
+    return forTenant && work().left() < 0;
+  }
+
+  /** Pays for nodes of a stored or nested condition, which may be evaluated very often. */
+  public void spendOnNodes(int count) {
+    if (forTenant || nested) {
+      work().spend((long) NODE * count);
+    }
+  }
+
+  /** Makes this state pay from a budget that others pay from too. */
+  public void payFrom(Work budget) {
+    work = budget;
+  }
+
+  /** Pays for whatever reads a name's text once. */
+  void spendOnReading(String text) {
+    if (text.length() > SMALL_JOB) {
+      work().allowReading(text.length());
+      work().spend(text.length());
+    }
+  }
+
+  /** Pays for a job, unless it is so small that the size of the policies bounds all such jobs. */
+  void spendOn(long steps) {
+    if (steps > SMALL_JOB) {
+      work().spend(steps);
+    }
+  }
+}
