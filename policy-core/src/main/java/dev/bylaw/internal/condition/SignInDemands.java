@@ -7,7 +7,7 @@ import dev.bylaw.internal.expr.Operator;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -21,10 +21,10 @@ import java.util.stream.Stream;
  * @param ages the durations in conditions that read the time of a factor, or {@code auth_time}
  */
 public record SignInDemands(
-    SortedSet<String> factors,
-    SortedSet<String> levels,
-    SortedSet<String> methods,
-    SortedSet<Duration> ages,
+    NavigableSet<String> factors,
+    NavigableSet<String> levels,
+    NavigableSet<String> methods,
+    NavigableSet<Duration> ages,
     boolean authTime) {
   public static final String LEVEL = "acr";
   public static final String METHODS = "amr";
@@ -99,8 +99,8 @@ public record SignInDemands(
         .flatMap(node -> Stream.ofNullable(node instanceof Expr.Literal it ? it.value() : null));
   }
 
-  private static <T> SortedSet<T> union(SortedSet<T> one, SortedSet<T> other) {
-    SortedSet<T> both = new TreeSet<>(one);
+  private static <T> NavigableSet<T> union(NavigableSet<T> one, NavigableSet<T> other) {
+    NavigableSet<T> both = new TreeSet<>(one);
     both.addAll(other);
     return both;
   }
