@@ -62,5 +62,19 @@ public interface PolicyExtension {
 
     /** The time of the decision, by the engine's clock. */
     Instant now();
+
+    /** Whether this is the mock call on which an extension is run while the policies load. */
+    default boolean isTrial() {
+      if (principal().authenticated()) {
+        return false;
+      }
+      // No client can send either: a server's request is of another class, and its guards give an
+      // anonymous sender no id.
+      return call() instanceof PlainRequest request
+          ? request.headers("Origin").contains("http://origin.invalid")
+          : call() instanceof ToolCall tool
+              && tool.toolName().equals("test")
+              && tool.sender().equals(new ToolCall.Sender("test", "tester"));
+    }
   }
 }

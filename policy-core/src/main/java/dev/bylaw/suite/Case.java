@@ -44,7 +44,8 @@ public record Case(
           case "request" ->
               call instanceof Request
                   ? !List.of("method", "path", "remoteIp").contains(second)
-                  : call instanceof Action;
+                  : call instanceof Action action
+                      && (action.request() == null || !List.of("method", "path").contains(second));
           case "command" -> call instanceof ToolCall tool && isMasked(tool.command(), name, name);
           case "arguments" ->
               call instanceof ToolCall tool && isMasked(tool.arguments(), keys[0], name);

@@ -85,7 +85,14 @@ public final class CaseReader {
       return null;
     }
     Node.Mapping json = parse(source, number, line.substring(start), NOT_ONE).mapping("a call");
-    if (json.get("message") instanceof Node.Scalar message) {
+    // A record has a message too, if the deny that decided has one.
+    boolean isRecord =
+        json.get("outcome") != null
+            && CaseSyntax.CALL_KEYS.stream().anyMatch(key -> json.get(key) != null);
+    if (json.get("message") instanceof Node.Scalar message
+        && (!isRecord
+            || (message.value().startsWith(RECORD_START)
+                && !line.startsWith(RECORD_START, start)))) {
       String text = message.value();
       return text.startsWith(RECORD_START) ? find(source, number, text) : null;
     }

@@ -36,17 +36,21 @@ public final class CaseWriter {
   }
 
   /**
-   * Spells a call so that {@link CaseReader} reads it back. Headers, cookies, the query, the
-   * resource and the principal's attributes are left out.
+   * Spells a call so that {@link CaseReader} reads it back. Headers, cookies, the query and the
+   * principal's attributes are left out. So is the resource: its type and id have keys of their
+   * own, which a reader of logs passes over, since they are too little to decide by.
    */
   public static void call(PolicyPrincipal principal, Call call, Output out) {
     if (call instanceof Request request) {
-      Output own = out.nest("request");
-      own.putSent("method", request.method());
-      own.putSent("path", request.path());
-      own.put("remoteIp", request.remoteIp());
+      request(CallSummary.of(request), out).put("remoteIp", request.remoteIp());
     } else if (call instanceof Action action) {
+      CallSummary summary = CallSummary.of(action);
       out.putSent("action", action.name());
+      out.put("resourceType", summary.resourceType());
+      out.put("resourceId", summary.resourceId());
+      if (summary.path() != null) {
+        request(summary, out);
+      }
     } else if (call instanceof ToolCall tool) {
       tool(tool, out.nest("tool"));
     }
@@ -59,6 +63,13 @@ public final class CaseWriter {
       own.put("authorities", new TreeSet<>(principal.authorities()));
       own.put("policies", new TreeSet<>(principal.policies()));
     }
+  }
+
+  private static Output request(CallSummary summary, Output out) {
+    Output own = out.nest("request");
+    own.put("method", summary.method());
+    own.put("path", summary.path());
+    return own;
   }
 
   private static void tool(ToolCall tool, Output out) {

@@ -4,6 +4,7 @@ import dev.bylaw.RiskLevel;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Inherited;
+import java.lang.annotation.Repeatable;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
@@ -23,6 +24,8 @@ import java.lang.annotation.Target;
  * <p>Statements decide an {@link #action}, and tool policies a {@link #tool}. With both, both must
  * allow. With neither, the method is a tool, whose parameters are {@code arguments.*}.
  *
+ * <p>It can be repeated. All must then allow, and the first that refuses answers.
+ *
  * <p>On a type it guards every method that has no annotation of its own. It is inherited from
  * interfaces and superclasses, and works as a meta-annotation. As with all of Spring AOP, a call
  * from within the same object is not intercepted.
@@ -31,6 +34,7 @@ import java.lang.annotation.Target;
 @Inherited
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.METHOD, ElementType.TYPE})
+@Repeatable(PolicyCheck.List.class)
 public @interface PolicyCheck {
 
   /** The named action, such as {@code order:refund}. */
@@ -43,6 +47,12 @@ public @interface PolicyCheck {
    * page or a {@code ResponseEntity}, stands for its content, and every element must be allowed.
    */
   String resource() default "";
+
+  /**
+   * Whether a caller whom nothing allows the action is answered with 404, as if the resource did
+   * not exist. One whom only a deny keeps out is refused as that deny says.
+   */
+  boolean notFound() default false;
 
   /** The tool's name. Without an action, it defaults to the {@code @Tool} name or the method's. */
   String tool() default "";
@@ -60,4 +70,15 @@ public @interface PolicyCheck {
 
   /** The channel of the tool's calls, whatever the scope or the resolver says. */
   String channel() default "";
+
+  /** Holds a repeated annotation. */
+  @Documented
+  @Inherited
+  @Retention(RetentionPolicy.RUNTIME)
+  @Target({ElementType.METHOD, ElementType.TYPE})
+  @interface List {
+
+    /** The checks, in the order written. */
+    PolicyCheck[] value();
+  }
 }

@@ -1,10 +1,14 @@
 package dev.bylaw.spring;
 
+import dev.bylaw.Action;
 import dev.bylaw.Decision;
+import dev.bylaw.Outcome;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
 
 /** Asks the policies from code, for the current caller. */
 public interface PolicyGuard {
@@ -19,6 +23,22 @@ public interface PolicyGuard {
   Decision check(String action, @Nullable Object resource);
 
   /**
+   * Like {@link #check}, and a caller whom nothing allows the action is answered with 404, as with
+   * {@link PolicyCheck#notFound}. This default hides every denial that offers no other sign-in.
+   */
+  default Decision checkOrNotFound(String action, @Nullable Object resource) {
+    try {
+      return check(action, resource);
+    } catch (PolicyDeniedException e) {
+      if (e.getDecision().outcome() != Outcome.DENY || e.isNotFound() || e.getStepUp() != null) {
+        throw e;
+      }
+      Decision hidden = e.getDecision().withReply(null, HttpStatus.NOT_FOUND.value());
+      throw new PolicyDeniedException("Not found", hidden, new Action(action, resource), null);
+    }
+  }
+
+  /**
    * Decides a call of a tool, as {@link PolicyCheck} does. Its command, if it has one, is the
    * argument that {@code policy.tools.catalog} names.
    *
@@ -31,6 +51,17 @@ public interface PolicyGuard {
    * buttons to show. It takes no rate-limit permit and audits nothing.
    */
   Set<String> permitted(@Nullable Object resource, String... actions);
+
+  /**
+   * Returns those of the entries that the caller can reach, in the order given: the menu to show. A
+   * route, such as {@code /admin} or {@code POST /docs}, is reached if that request would be let
+   * through. A named action is reached if it is allowed on some resource. It takes no rate-limit
+   * permit and audits nothing. This default offers only the actions that need no resource.
+   */
+  default Set<String> reachable(String... actionsAndRoutes) {
+    return permitted(
+        null, Stream.of(actionsAndRoutes).filter(it -> !it.contains("/")).toArray(String[]::new));
+  }
 
   /**
    * Returns the decision that let the running code through: that of the innermost guarded method or

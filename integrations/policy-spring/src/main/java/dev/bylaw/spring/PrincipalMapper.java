@@ -5,8 +5,8 @@ import org.springframework.security.core.Authentication;
 
 /**
  * Turns an {@link Authentication} into the caller that policies see. A bean of this type replaces
- * the default mapping, its handling of role prefixes and hierarchies included. To add only a tenant
- * or attributes, see {@link PolicyAttributes}.
+ * the default mapping, its handling of role prefixes and hierarchies included. To add to that
+ * mapping, see {@link PrincipalCustomizer} and {@link PolicyAttributes}.
  */
 @FunctionalInterface
 public interface PrincipalMapper {

@@ -5,6 +5,7 @@ import dev.bylaw.PolicyExtension;
 import dev.bylaw.RateLimitStore;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicyVersions;
+import dev.bylaw.spring.enforce.ExtensionCalls;
 import dev.bylaw.spring.internal.config.ConfiguredPolicies;
 import dev.bylaw.spring.version.BareRoles;
 import dev.bylaw.spring.version.PolicyRequirement;
@@ -45,7 +46,7 @@ final class EngineConfiguration {
     ConfiguredPolicies.addTo(loader, context.getEnvironment());
     loader.locations(
         ConfiguredPolicies.locations(properties.locations(), context.getBeanFactory()));
-    extensions.orderedStream().forEach(loader::extension);
+    extensions.orderedStream().map(ExtensionCalls::around).forEach(loader::extension);
     clock.ifUnique(loader::clock);
     store.ifAvailable(loader::rateLimitStore);
     return loader;

@@ -2,7 +2,9 @@ package dev.bylaw.spring.autoconfigure;
 
 import dev.bylaw.spring.data.JpaLookupScope;
 import dev.bylaw.spring.enforce.Callers;
+import dev.bylaw.spring.enforce.Enforcement;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
+import dev.bylaw.spring.enforce.PolicyPermissionEvaluator;
 import dev.bylaw.spring.method.CheckedMethods;
 import dev.bylaw.spring.method.GuardedBeans;
 import dev.bylaw.spring.method.LookupScope;
@@ -17,10 +19,12 @@ import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Fallback;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.type.AnnotationMetadata;
+import org.springframework.security.access.PermissionEvaluator;
 import org.springframework.util.ClassUtils;
 
 /** The advisor of {@code @PolicyCheck}. A bean named {@code policyCheckAspect} replaces it. */
@@ -43,11 +47,30 @@ final class MethodConfiguration {
   @Bean
   @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
   @ConditionalOnMissingBean(name = "policyCheckAspect")
-  static PolicyCheckAdvisor policyCheckAspect(
-      CheckedMethods methods,
-      ObjectProvider<PolicyEnforcer> enforcer,
-      ObjectProvider<Callers> callers) {
-    return new PolicyCheckAdvisor(methods, enforcer::getObject, callers::getObject);
+  static PolicyCheckAdvisor policyCheckAspect(CheckedMethods methods, Enforcement enforcement) {
+    return new PolicyCheckAdvisor(methods, enforcement);
+  }
+
+  @Bean
+  @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+  static Enforcement policyEnforcement(
+      ObjectProvider<PolicyEnforcer> enforcer, ObjectProvider<Callers> callers) {
+    return new Enforcement(enforcer::getObject, callers::getObject);
+  }
+
+  /** A fallback too, since a library's auto-configuration may declare its own after this one. */
+  @Bean
+  @Fallback
+  @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+  @ConditionalOnMissingBean(PermissionEvaluator.class)
+  static PolicyPermissionEvaluator policyPermissionEvaluator(Enforcement enforcement) {
+    return new PolicyPermissionEvaluator(enforcement);
+  }
+
+  @Bean
+  static PermissionPostProcessor policyPermissionPostProcessor(
+      ObjectProvider<PermissionEvaluator> evaluator) {
+    return new PermissionPostProcessor(evaluator);
   }
 
   @Bean

@@ -4,6 +4,7 @@ import dev.bylaw.PolicyEngine;
 import dev.bylaw.spring.AuditSink;
 import dev.bylaw.spring.CallOriginResolver;
 import dev.bylaw.spring.PolicyGuard;
+import dev.bylaw.spring.PrincipalCustomizer;
 import dev.bylaw.spring.PrincipalMapper;
 import dev.bylaw.spring.audit.AuditFormat;
 import dev.bylaw.spring.audit.AuditLog;
@@ -12,10 +13,13 @@ import dev.bylaw.spring.enforce.Auditor;
 import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.DecisionObserver;
 import dev.bylaw.spring.enforce.DefaultPolicyGuard;
+import dev.bylaw.spring.enforce.Enforcement;
 import dev.bylaw.spring.enforce.EnforcementMode;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.enforce.PolicySetupException;
 import dev.bylaw.spring.principal.AuthenticationPrincipalMapper;
+import dev.bylaw.spring.principal.Principals;
+import dev.bylaw.spring.principal.Roles;
 import dev.bylaw.spring.servlet.Readings;
 import dev.bylaw.spring.version.BareRoles;
 import java.time.Clock;
@@ -34,6 +38,7 @@ import org.springframework.security.authorization.SpringAuthorizationEventPublis
 import org.springframework.security.config.core.GrantedAuthorityDefaults;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.core.context.SecurityContextHolderStrategy;
+import org.springframework.security.web.access.WebInvocationPrivilegeEvaluator;
 
 /** Loads the policies, and sets up the guards that enforce them. */
 @AutoConfiguration
@@ -53,29 +58,43 @@ public final class PolicyAutoConfiguration {
   }
 
   @Bean
+  Roles policyRoles(
+      ObjectProvider<GrantedAuthorityDefaults> defaults, ObjectProvider<RoleHierarchy> hierarchy) {
+    return new Roles(BareRoles.of(defaults).prefix(), hierarchy.getIfAvailable());
+  }
+
+  @Bean
   @ConditionalOnMissingBean
-  PrincipalMapper policyPrincipalMapper(
-      PolicyProperties properties,
-      ObjectProvider<GrantedAuthorityDefaults> defaults,
-      ObjectProvider<RoleHierarchy> hierarchy) {
+  PrincipalMapper policyPrincipalMapper(PolicyProperties properties, Roles roles) {
+    PolicyProperties.Principal claims = properties.principal();
     return new AuthenticationPrincipalMapper(
-        BareRoles.of(defaults).prefix(),
-        hierarchy.getIfAvailable(),
-        properties.principal().tenantClaim(),
-        properties.principal().policiesClaim());
+        roles, claims.tenantClaim(), claims.policiesClaim(), claims.rolesClaims());
+  }
+
+  @Bean
+  Principals policyPrincipals(
+      PrincipalMapper mapper,
+      ObjectProvider<PrincipalCustomizer> customizers,
+      Roles roles,
+      PolicyProperties properties) {
+    return new Principals(
+        mapper,
+        () -> customizers.orderedStream().toList(),
+        roles,
+        properties.principal().requireTenant());
   }
 
   @Bean
   Callers policyCallers(
       ObjectProvider<SecurityContextHolderStrategy> contexts,
-      PrincipalMapper mapper,
+      Principals principals,
       ObjectProvider<CallOriginResolver> resolver,
       ObjectProvider<Readings> readings) {
     // There is none outside a servlet application, whose classes may then be missing too.
     Readings requests = readings.getIfAvailable();
     return new Callers(
         contexts(contexts),
-        mapper,
+        principals,
         resolver.getIfAvailable(),
         () -> requests != null ? requests.current() : null);
   }
@@ -118,8 +137,9 @@ public final class PolicyAutoConfiguration {
 
   @Bean
   @ConditionalOnMissingBean
-  PolicyGuard policyGuard(PolicyEnforcer enforcer, Callers callers) {
-    return new DefaultPolicyGuard(enforcer, callers);
+  PolicyGuard policyGuard(
+      Enforcement enforcement, ObjectProvider<WebInvocationPrivilegeEvaluator> links) {
+    return new DefaultPolicyGuard(enforcement, links::getIfUnique);
   }
 
   static SecurityContextHolderStrategy contexts(

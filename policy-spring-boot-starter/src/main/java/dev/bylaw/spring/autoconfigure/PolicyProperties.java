@@ -61,9 +61,15 @@ public record PolicyProperties(
    * @param tenantClaim Claim that names the caller's tenant. Dots lead into nested claims.
    * @param policiesClaim Claim that lists the ids of the caller's policies. None is read unless
    *     set.
+   * @param rolesClaims Claims that list roles, such as realm_access.roles. Their roles are added to
+   *     the granted authorities.
+   * @param requireTenant Whether to deny a caller who has signed in and has no tenant.
    */
   public record Principal(
-      @DefaultValue("tenantId") String tenantClaim, @Nullable String policiesClaim) {}
+      @DefaultValue("tenantId") String tenantClaim,
+      @Nullable String policiesClaim,
+      @DefaultValue List<String> rolesClaims,
+      @DefaultValue("false") boolean requireTenant) {}
 
   /**
    * What the audit log leaves out.

@@ -8,6 +8,7 @@ import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.enforce.PolicySetupException;
 import dev.bylaw.spring.internal.inventory.EndpointFinder;
 import dev.bylaw.spring.internal.inventory.PathPrefixes;
+import dev.bylaw.spring.servlet.NotFoundResolver;
 import dev.bylaw.spring.servlet.Readings;
 import dev.bylaw.spring.servlet.Routing;
 import dev.bylaw.spring.servlet.ServletGuard;
@@ -19,6 +20,7 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.security.autoconfigure.web.servlet.SecurityFilterProperties;
@@ -149,5 +151,17 @@ final class ServletConfiguration {
 
   static boolean refusesRequests(PolicyProperties properties) {
     return properties.http().enabled() && properties.mode() == PolicyProperties.Mode.ENFORCE;
+  }
+
+  /** What needs Spring MVC. */
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(name = "org.springframework.web.servlet.DispatcherServlet")
+  @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+  static final class Mvc {
+
+    @Bean
+    NotFoundResolver policyNotFoundResolver(BeanFactory beans) {
+      return new NotFoundResolver(beans);
+    }
   }
 }

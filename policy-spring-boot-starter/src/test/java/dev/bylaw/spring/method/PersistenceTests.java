@@ -3,6 +3,7 @@ package dev.bylaw.spring.method;
 import static dev.bylaw.spring.testing.Contexts.signIn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.bylaw.Decision;
 import dev.bylaw.PolicyPrincipal;
@@ -10,6 +11,7 @@ import dev.bylaw.ToolCall;
 import dev.bylaw.spring.AuditRecord;
 import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.spring.PolicyGuard;
 import dev.bylaw.spring.audit.AuditFormat;
 import dev.bylaw.spring.testing.AuditTrail;
 import dev.bylaw.spring.testing.Contexts;
@@ -27,6 +29,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.hibernate.Hibernate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -182,6 +185,30 @@ class PersistenceTests {
                     null);
             assertThat(new AuditFormat(List.of()).line(record))
                 .contains("{\"id\":1,\"owner\":\"alice\",\"readers\":[\"bob\"]}");
+          }
+        });
+  }
+
+  @Test
+  void aRefusalNamesAnEntityWithoutLoadingIt() {
+    run(
+        context -> {
+          try (EntityManager entities =
+              context.getBean(EntityManagerFactory.class).createEntityManager()) {
+            Doc lazy = entities.getReference(Doc.class, 1L);
+            signIn("mallory");
+
+            PolicyDeniedException refusal =
+                catchThrowableOfType(
+                    PolicyDeniedException.class,
+                    () -> context.getBean(PolicyGuard.class).check("archive:use", lazy));
+
+            assertThat(refusal.getResourceType() + " " + refusal.getResourceId())
+                .isEqualTo("Doc 1");
+            assertThat(refusal).hasMessage("Access denied");
+            assertThat(new AuditFormat(List.of()).line(context.getBean(AuditTrail.class).last()))
+                .contains("\"resourceType\":\"Doc\",\"resourceId\":\"1\"");
+            assertThat(Hibernate.isInitialized(lazy)).isFalse();
           }
         });
   }

@@ -83,7 +83,8 @@ class ClaimTests {
   private static PolicyPrincipal map(String tenantClaim, String policiesClaim, String json) {
     Map<String, Object> claims = JsonMapper.shared().readerForMapOf(Object.class).readValue(json);
     Jwt jwt = new Jwt("token", null, null, Map.of("alg", "none"), claims);
-    return new AuthenticationPrincipalMapper("ROLE_", null, tenantClaim, policiesClaim)
+    return new AuthenticationPrincipalMapper(
+            new Roles("ROLE_", null), tenantClaim, policiesClaim, List.of())
         .map(new JwtAuthenticationToken(jwt, List.of(), "customer"));
   }
 }

@@ -6,12 +6,16 @@ import com.nimbusds.jose.jwk.source.ImmutableSecret;
 import dev.bylaw.spring.testing.TestServer;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Bean;
+import org.springframework.security.access.hierarchicalroles.RoleHierarchy;
+import org.springframework.security.access.hierarchicalroles.RoleHierarchyImpl;
 import org.springframework.security.oauth2.jose.jws.MacAlgorithm;
 import org.springframework.security.oauth2.jwt.JwsHeader;
 import org.springframework.security.oauth2.jwt.JwtClaimsSet;
@@ -100,11 +104,71 @@ class BearerTokenTests {
     }
   }
 
+  @Test
+  void nestedRolesCountBesideScopesAndThroughTheHierarchy() {
+    String yaml =
+        """
+        spring.ai.mcp: {server.enabled: false, client.enabled: false}
+        policy.principal:
+          roles-claims: [realm_access.roles, resource_access.my.shop.roles]
+          require-tenant: true
+        policy.policies:
+          - id: api
+            statements:
+              - action: /public/**
+              - {action: /orders, condition: hasRole('STAFF') and hasAuthority('SCOPE_read')}
+              - {action: /orders, effect: deny, condition: hasRole('BANNED')}
+        """;
+    try (TestServer server =
+        TestServer.start(yaml, Endpoints.class, Tokens.class, Hierarchy.class)) {
+      ToIntFunction<Map<String, Object>> orders =
+          roles -> {
+            Map<String, Object> claims = new HashMap<>(Map.of("scope", "read", "tenantId", "acme"));
+            claims.putAll(roles);
+            return server
+                .get(null, "/orders", "Authorization", "Bearer " + token(claims))
+                .statusCode();
+          };
+      Map<String, Object> admin = Map.of("roles", List.of("ADMIN"));
+      Map<String, Object> banned = Map.of("my.shop", Map.of("roles", List.of("BANNED")));
+
+      assertThat(orders.applyAsInt(Map.of("realm_access", admin))).isEqualTo(200);
+      assertThat(orders.applyAsInt(Map.of("resource_access", Map.of("my.shop", admin))))
+          .isEqualTo(200);
+      assertThat(
+              orders.applyAsInt(
+                  Map.of("realm_access", admin, "resource_access", Map.of("account", admin))))
+          .isEqualTo(200);
+      assertThat(orders.applyAsInt(Map.of("resource_access", Map.of("other", admin))))
+          .isEqualTo(403);
+      assertThat(orders.applyAsInt(Map.of("realm_access", admin, "resource_access", banned)))
+          .isEqualTo(403);
+      assertThat(orders.applyAsInt(Map.of("realm_access", Map.of("roles", "NOT ADMIN"))))
+          .isEqualTo(403);
+
+      assertThat(
+              server
+                  .get(null, "/public/hello", "Authorization", "Bearer " + token(Map.of()))
+                  .statusCode())
+          .isEqualTo(403);
+      assertThat(server.audit().last().decision().reason()).contains("require-tenant");
+      assertThat(server.status(null, "/public/hello")).isEqualTo(200);
+    }
+  }
+
+  static class Hierarchy {
+
+    @Bean
+    RoleHierarchy hierarchy() {
+      return RoleHierarchyImpl.fromHierarchy("ROLE_ADMIN > ROLE_STAFF");
+    }
+  }
+
   private static String token(String tenant, String plan) {
     return token(Map.of("tenantId", tenant, "plan", plan));
   }
 
-  private static String token(Map<String, Object> values) {
+  static String token(Map<String, Object> values) {
     JwtClaimsSet claims =
         JwtClaimsSet.builder().subject("customer").claims(all -> all.putAll(values)).build();
     return new NimbusJwtEncoder(new ImmutableSecret<>(KEY))

@@ -126,31 +126,36 @@ class LinkTests {
           LINKS.stream()
               .map(link -> "<th:block sec:authorize-url='%s'>%s</th:block>".formatted(link, link))
               .collect(Collectors.joining("\n"));
-      SpringTemplateEngine engine = new SpringTemplateEngine();
-      engine.addDialect(new SpringSecurityDialect());
-      engine.setTemplateResolver(
-          new StringTemplateResolver() {
-            @Override
-            protected ITemplateResource computeTemplateResource(
-                IEngineConfiguration configuration,
-                String owner,
-                String name,
-                Map<String, Object> attributes) {
-              return new StringTemplateResource(menu);
-            }
-          });
-      ThymeleafViewResolver resolver = new ThymeleafViewResolver();
-      resolver.setTemplateEngine(engine);
-      resolver.setViewNames(new String[] {"menu"});
-      resolver.setContentType("application/json");
-      resolver.setOrder(0);
-      return resolver;
+      return template(menu);
     }
 
     @Bean
     ServletRegistrationBean<HttpServlet> legacy() {
       return Endpoints.servlet("/legacy/*", "legacy");
     }
+  }
+
+  /** Resolves the view {@code menu} to a template with this text. */
+  static ThymeleafViewResolver template(String menu) {
+    SpringTemplateEngine engine = new SpringTemplateEngine();
+    engine.addDialect(new SpringSecurityDialect());
+    engine.setTemplateResolver(
+        new StringTemplateResolver() {
+          @Override
+          protected ITemplateResource computeTemplateResource(
+              IEngineConfiguration configuration,
+              String owner,
+              String name,
+              Map<String, Object> attributes) {
+            return new StringTemplateResource(menu);
+          }
+        });
+    ThymeleafViewResolver resolver = new ThymeleafViewResolver();
+    resolver.setTemplateEngine(engine);
+    resolver.setViewNames(new String[] {"menu"});
+    resolver.setContentType("application/json");
+    resolver.setOrder(0);
+    return resolver;
   }
 
   static class BootsChain {}

@@ -97,7 +97,7 @@ record AccessTable(
   }
 
   private static Probe probeOf(String action) {
-    return new Probe(List.of(new Action(action, null)), null);
+    return new Probe(List.of(new Action(action, null)), List.of());
   }
 
   private PolicyPrincipal somebody(List<String> roles, PolicyPrincipal viewer) {

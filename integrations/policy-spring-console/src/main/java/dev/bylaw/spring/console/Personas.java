@@ -1,6 +1,8 @@
 package dev.bylaw.spring.console;
 
 import dev.bylaw.PolicyPrincipal;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -31,6 +33,8 @@ public record Personas(String prefix, RoleHierarchy hierarchy) {
         authorities,
         imagined.policies(),
         imagined.attributes(),
+        imagined.factors(),
+        imagined.fullyAuthenticated(),
         prefix);
   }
 
@@ -46,8 +50,21 @@ public record Personas(String prefix, RoleHierarchy hierarchy) {
       Set<String> authorities,
       Set<String> policies,
       Map<String, ? extends @Nullable Object> attributes,
+      Map<String, Instant> factors,
+      boolean fullyAuthenticated,
       String prefix)
       implements PolicyPrincipal {
+
+    @Override
+    public Collection<String> rolesAmong(Set<String> named) {
+      Stream<String> spellings = Stream.concat(roles.stream(), authorities.stream());
+      return spellings.filter(named::contains).filter(this::hasRole).distinct().toList();
+    }
+
+    @Override
+    public Collection<String> authoritiesAmong(Set<String> named) {
+      return authorities.stream().filter(named::contains).toList();
+    }
 
     @Override
     public boolean hasRole(String role) {

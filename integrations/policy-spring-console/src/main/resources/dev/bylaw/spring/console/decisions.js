@@ -46,11 +46,11 @@ export function decisionsView(session) {
 }
 
 /** The kind of a call, its name, and its command or arguments in brief. */
-function brief({ request, action, tool }) {
+function brief({ request, action, resourceType, resourceId, tool }) {
   if (tool) {
     return ['Tool', tool.toolName, tool.command ?? tool.arguments.map((argument) => `${argument.name}=${argument.text}`).join(' ')];
   }
-  return request ? [request.method, request.path] : ['Action', action];
+  return action ? ['Action', action, resourceId && `${resourceType} ${resourceId}`] : [request.method, request.path];
 }
 
 function words(decision) {
@@ -70,7 +70,7 @@ function row(decision, session) {
 }
 
 function call(decision, session) {
-  const { request, action, tool, principal } = decision;
+  const { request, action, resourceType, resourceId, tool, principal } = decision;
   const command = tool?.command && !tool.arguments.some((argument) => argument.text === tool.command)
     ? [{ name: 'command', text: tool.command }]
     : [];
@@ -80,6 +80,7 @@ function call(decision, session) {
       ['Request', request && code(`${request.method} ${request.path}`)],
       ['Address', request?.remoteIp && code(request.remoteIp)],
       ['Action', action && code(action)],
+      ['Resource', resourceType && code([resourceType, resourceId].join(' ').trim())],
       ['Tool', tool && code(tool.toolName)],
       ['Agent', tool && [text(tool.agentId), ' on ', text(tool.sender.channelId)]],
       ['Risk', tool?.riskLevel],

@@ -10,12 +10,14 @@ export function badge({ outcome, refused, approvalId }) {
 }
 
 export function explanation(decision) {
-  const { outcome, refused, approvalId, by, position, source, reason, cause, warnings, appliedRules, version } = decision;
+  const { outcome, refused, approvalId, by, position, source, reason, cause, message, status, warnings, appliedRules, version } = decision;
   return [
     facts([
       ['Audit mode', outcome !== 'allow' && refused === false && !approvalId && 'The call went on regardless'],
       ['Reason', reason && text(reason)],
       ['Cause', cause && text(cause)],
+      ['Message', message && text(message)],
+      ['Status', status && code(String(status))],
       ['Decided by', by && [code(by), position && h('span.position', text(position))]],
       ...Object.entries(source ?? {}).map(([key, value]) => [key[0].toUpperCase() + key.slice(1), code(value)]),
       ['Warnings', warnings?.map((warning) => h('div', text(warning)))],

@@ -16,7 +16,7 @@ export function tryAgain({ request, action, tool, principal }) {
   const members = tool?.arguments.map(({ name, text, string }) => [name, string ? JSON.stringify(text) : text]);
   draft = {
     ...BLANK,
-    kind: Object.keys(KINDS).find((kind) => ({ request, action, tool })[kind]),
+    kind: Object.keys(KINDS).find((kind) => ({ request: !action && request, action, tool })[kind]),
     ...request,
     action,
     ...(tool && { ...tool, agent: tool.agentId, channel: tool.sender.channelId, arguments: object(members) }),

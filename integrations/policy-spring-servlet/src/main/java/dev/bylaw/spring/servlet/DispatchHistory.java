@@ -1,6 +1,7 @@
 package dev.bylaw.spring.servlet;
 
 import dev.bylaw.spring.PolicyResult;
+import dev.bylaw.spring.enforce.Verdict;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,12 @@ final class DispatchHistory {
 
   /** The latest result that was audited. */
   @Nullable PolicyResult reported;
+
+  /** What came of that result. */
+  @Nullable Verdict verdict;
+
+  /** Whether the request is answered as if there were nothing at its path. */
+  boolean hidden;
 
   private DispatchHistory() {}
 

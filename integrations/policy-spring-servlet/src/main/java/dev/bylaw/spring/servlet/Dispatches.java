@@ -21,6 +21,7 @@ record Dispatches(IncludedPaths included, Routing routing) {
     if (request.getDispatcherType() == DispatcherType.ERROR) {
       // The error page may lie outside the included paths, or the failed request may.
       return history.wasAdmitted()
+          || history.hidden
           || (included.containsAll() && !isRefusedUnidentified(request, history));
     }
     return included.contains(request) || (history.wasAdmitted() && rendersOnly(request, history));

@@ -5,6 +5,8 @@ import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletRegistration;
 import jakarta.servlet.http.HttpServletMapping;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,6 +26,7 @@ import org.springframework.web.util.pattern.PathPatternParser;
 
 /** Asks Spring MVC. Its beans are looked up late, since their configuration may use the guards. */
 final class MvcRouting implements Routing {
+  private final NotFoundResolver notFound;
   private final SingletonSupplier<List<HandlerMapping>> mappings;
   private final SingletonSupplier<Boolean> ignoresCase =
       SingletonSupplier.of(this::findIgnoresCase);
@@ -31,6 +34,7 @@ final class MvcRouting implements Routing {
       SingletonSupplier.of(this::findVersions);
 
   MvcRouting(BeanFactory beans) {
+    this.notFound = new NotFoundResolver(beans);
     this.mappings =
         SingletonSupplier.of(
             () -> beans.getBeanProvider(HandlerMapping.class).orderedStream().toList());
@@ -39,6 +43,12 @@ final class MvcRouting implements Routing {
   @Override
   public boolean ignoresCase() {
     return ignoresCase.obtain();
+  }
+
+  @Override
+  public void answerNotFound(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    notFound.answerAsUnmapped(request, response);
   }
 
   private boolean findIgnoresCase() {

@@ -2,8 +2,10 @@ package dev.bylaw.spring.servlet;
 
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
+import dev.bylaw.StepUp;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.support.RetryAfter;
+import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -17,6 +19,8 @@ import org.springframework.http.MediaType;
 import org.springframework.security.authentication.AuthenticationTrustResolver;
 import org.springframework.security.authentication.AuthenticationTrustResolverImpl;
 import org.springframework.security.authentication.InsufficientAuthenticationException;
+import org.springframework.security.authorization.AuthorizationDeniedException;
+import org.springframework.security.core.Authentication;
 import org.springframework.security.core.AuthenticationException;
 import org.springframework.security.core.context.SecurityContextHolderStrategy;
 import org.springframework.security.web.AuthenticationEntryPoint;
@@ -28,13 +32,16 @@ final class Refusals {
   private final SecurityContextHolderStrategy contexts;
   private final boolean exposeReasons;
   private final AuthenticationEntryPoint entryPoint;
+  private final Routing routing;
   private final AuthenticationTrustResolver trust = new AuthenticationTrustResolverImpl();
 
   /** Creates an instance whose entry point serves the requests outside every filter chain. */
   Refusals(
       SecurityContextHolderStrategy contexts,
       boolean exposeReasons,
-      AuthenticationEntryPoint entryPoint) {
+      AuthenticationEntryPoint entryPoint,
+      Routing routing) {
+    this.routing = routing;
     this.contexts = contexts;
     this.exposeReasons = exposeReasons;
     this.entryPoint = entryPoint;
@@ -50,24 +57,61 @@ final class Refusals {
     return null;
   }
 
+  /** An include cannot set the status, and must not get a problem detail written into its page. */
+  static boolean canAnswer(HttpServletRequest request, HttpServletResponse response) {
+    return !response.isCommitted() && request.getDispatcherType() != DispatcherType.INCLUDE;
+  }
+
   /** Answers, or throws what makes the chain's {@code ExceptionTranslationFilter} answer. */
-  void answerInChain(PolicyDeniedException refusal, HttpServletResponse response)
+  void answerInChain(
+      PolicyDeniedException refusal, HttpServletRequest request, HttpServletResponse response)
       throws IOException {
-    if (answerWithProblem(refusal, response)) {
+    Authentication caller = contexts.getContext().getAuthentication();
+    StepUp stepUp = refusal.getStepUp();
+    if (stepUp != null
+        && caller != null
+        && askForMore(refusal, stepUp, caller, request, response)) {
       return;
     }
-    if (contexts.getContext().getAuthentication() == null) {
+    if (answerItself(refusal, request, response)) {
+      return;
+    }
+    if (caller == null) {
       // With anonymous() disabled, only an AuthenticationException reaches the entry point.
       throw signInRequired(refusal);
     }
     throw refusal;
   }
 
+  /** Returns whether it has answered, or throws what makes the chain ask for a sign-in. */
+  private boolean askForMore(
+      PolicyDeniedException refusal,
+      StepUp stepUp,
+      Authentication caller,
+      HttpServletRequest request,
+      HttpServletResponse response)
+      throws IOException {
+    if (trust.isRememberMe(caller)) {
+      throw refusal;
+    }
+    String challenge = StepUps.challenge(stepUp, request, caller);
+    if (challenge != null) {
+      response.setHeader(HttpHeaders.WWW_AUTHENTICATE, challenge);
+      write(HttpStatus.UNAUTHORIZED, refusal, response);
+      return true;
+    }
+    AuthorizationDeniedException missingFactor = StepUps.toFactor(refusal, stepUp, request, caller);
+    if (missingFactor != null) {
+      throw missingFactor;
+    }
+    return false;
+  }
+
   /** Answers a request that no filter chain secures. */
   void answerAlone(
       PolicyDeniedException refusal, HttpServletRequest request, HttpServletResponse response)
       throws IOException, ServletException {
-    if (answerWithProblem(refusal, response)) {
+    if (answerItself(refusal, request, response)) {
       return;
     }
     if (isSignedIn()) {
@@ -77,9 +121,19 @@ final class Refusals {
     }
   }
 
-  private boolean answerWithProblem(PolicyDeniedException refusal, HttpServletResponse response)
+  private boolean answerItself(
+      PolicyDeniedException refusal, HttpServletRequest request, HttpServletResponse response)
       throws IOException {
     Decision decision = refusal.getDecision();
+    if (refusal.isNotFound()) {
+      DispatchHistory.of(request).hidden = true;
+      if (decision.message() != null) {
+        write(HttpStatus.NOT_FOUND, refusal, response);
+      } else {
+        routing.answerNotFound(request, response);
+      }
+      return true;
+    }
     if (decision.outcome() == Outcome.RATE_LIMITED) {
       response.setHeader(
           HttpHeaders.RETRY_AFTER, Long.toString(RetryAfter.seconds(decision.retryAfter())));
@@ -88,6 +142,7 @@ final class Refusals {
     }
     boolean saysMore =
         exposeReasons
+            || decision.message() != null
             || decision.outcome() == Outcome.REQUIRE_APPROVAL
             || !refusal.getProperties().isEmpty();
     if (saysMore && isSignedIn()) {
@@ -105,8 +160,7 @@ final class Refusals {
     return trust.isAuthenticated(contexts.getContext().getAuthentication());
   }
 
-  private static void write(
-      HttpStatus status, PolicyDeniedException refusal, HttpServletResponse response)
+  static void write(HttpStatus status, PolicyDeniedException refusal, HttpServletResponse response)
       throws IOException {
     Map<String, @Nullable Object> problem = new LinkedHashMap<>();
     problem.put("title", status.getReasonPhrase());

@@ -98,7 +98,10 @@ final class RequestEnforcer {
     if (!result.equals(history.reported)) {
       authorize(request, history, (sender, secured) -> result);
     }
-    return enforcer.mode().refusal(result.getDecision()).toException();
+    Request sent = new ServletRequestView(request, readings.routing());
+    return history.verdict instanceof Verdict.Refusal refusal
+        ? refusal.toException()
+        : enforcer.mode().refusal(result.getDecision(), sent).toException();
   }
 
   private @Nullable Authentication sender() {
@@ -118,6 +121,7 @@ final class RequestEnforcer {
                 manager.authorize(() -> sender, new RequestAuthorizationContext(request)));
     Verdict verdict = enforcer.authorize(callers.ofRequest(sender, sent), attempt);
     request.setAttribute(PolicyAuthorizationManager.DECISION_ATTRIBUTE, verdict.decision());
+    history.verdict = verdict;
     history.reported = new PolicyResult(verdict.decision(), verdict instanceof Verdict.Granted);
     if (verdict instanceof Verdict.Granted) {
       history.admit(request);

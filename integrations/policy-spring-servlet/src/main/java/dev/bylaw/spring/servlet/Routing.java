@@ -1,6 +1,8 @@
 package dev.bylaw.spring.servlet;
 
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationContext;
 import org.springframework.util.ClassUtils;
@@ -29,6 +31,12 @@ public interface Routing {
   /** Whether the request's servlet answers a CORS preflight without running a handler. */
   default boolean answersPreflight(HttpServletRequest request) {
     return false;
+  }
+
+  /** Answers as the application answers for a path that leads nowhere. */
+  default void answerNotFound(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    response.sendError(HttpServletResponse.SC_NOT_FOUND);
   }
 
   /** Whether the request would get a static file, and run no handler. */

@@ -60,7 +60,7 @@ public final class ServletGuard {
     this.included = new IncludedPaths(include, routing);
     Dispatches dispatches = new Dispatches(included, routing);
     this.requests = new RequestEnforcer(enforcer, callers, dispatches, readings, contexts);
-    this.refusals = new Refusals(contexts, enforcer.mode().exposeReasons(), entryPoint);
+    this.refusals = new Refusals(contexts, enforcer.mode().exposeReasons(), entryPoint, routing);
     this.manager = requests.newManager();
   }
 
@@ -108,16 +108,11 @@ public final class ServletGuard {
       return null;
     } catch (ServletException | RuntimeException e) {
       PolicyDeniedException refusal = Refusals.behind(e);
-      if (refusal == null || !canAnswer(request, response)) {
+      if (refusal == null || !Refusals.canAnswer(request, response)) {
         throw e;
       }
       return refusal;
     }
-  }
-
-  /** An include cannot set the status, and must not get a problem detail written into its page. */
-  private static boolean canAnswer(HttpServletRequest request, HttpServletResponse response) {
-    return !response.isCommitted() && request.getDispatcherType() != DispatcherType.INCLUDE;
   }
 
   private final class PolicyRulesFilter extends HttpFilter {
@@ -141,10 +136,10 @@ public final class ServletGuard {
             e instanceof PolicyDeniedException thrown
                 ? thrown
                 : requests.refusal(request, history, result);
-        if (!canAnswer(request, response)) {
+        if (!Refusals.canAnswer(request, response)) {
           throw refusal;
         }
-        refusals.answerInChain(refusal, response);
+        refusals.answerInChain(refusal, request, response);
       } finally {
         history.atRules = false;
       }
@@ -163,7 +158,7 @@ public final class ServletGuard {
       try {
         PolicyDeniedException refusal = proceed(request, response, chain, history);
         if (refusal != null) {
-          refusals.answerInChain(refusal, response);
+          refusals.answerInChain(refusal, request, response);
         }
       } finally {
         history.inChain = outer;

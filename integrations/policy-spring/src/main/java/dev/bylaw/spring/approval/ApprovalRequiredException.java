@@ -1,8 +1,10 @@
 package dev.bylaw.spring.approval;
 
+import dev.bylaw.Call;
 import dev.bylaw.Decision;
 import dev.bylaw.spring.PolicyDeniedException;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The call has not run: it waits for approval, and should be repeated unchanged once it has it. */
 public final class ApprovalRequiredException extends PolicyDeniedException {
@@ -12,7 +14,13 @@ public final class ApprovalRequiredException extends PolicyDeniedException {
 
   /** Creates a refusal whose message the caller may see. */
   public ApprovalRequiredException(String message, Decision decision, String approvalId) {
-    super(message, decision);
+    this(message, decision, approvalId, null);
+  }
+
+  /** Creates a refusal that names its call. */
+  public ApprovalRequiredException(
+      String message, Decision decision, String approvalId, @Nullable Call call) {
+    super(message, decision, call, null);
     this.approvalId = approvalId;
   }
 

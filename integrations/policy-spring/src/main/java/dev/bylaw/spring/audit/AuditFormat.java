@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.JsonNode;
@@ -29,7 +28,6 @@ import tools.jackson.databind.node.ObjectNode;
  * is whatever does not fit.
  */
 public final class AuditFormat {
-  private static final Pattern PATH_PARAMETERS = Pattern.compile(";[^/]*");
 
   private static final int LONGEST_NAME = 256;
 
@@ -126,7 +124,7 @@ public final class AuditFormat {
       switch (key) {
         case "command" -> node.set(key, masker.value(key, room.read(value)));
         case "arguments", "metadata" -> putValues(node.putObject(key), (Map<?, ?>) value);
-        case "path" -> node.put(key, withoutParameters(cut(value, Secrets.MAX_TEXT)));
+
         default -> node.put(key, cut(value, LONGEST_NAME));
       }
     }
@@ -148,14 +146,12 @@ public final class AuditFormat {
     }
   }
 
-  private static String withoutParameters(String path) {
-    return path.indexOf(';') < 0 ? path : PATH_PARAMETERS.matcher(path).replaceAll("");
-  }
-
   /** Leaves out what is null or an empty list. */
   private static void put(ObjectNode node, String key, @Nullable Object value) {
     if (value instanceof String text) {
       node.put(key, text);
+    } else if (value instanceof Integer number) {
+      node.put(key, number);
     } else if (value instanceof Collection<?> names && !names.isEmpty()) {
       ArrayNode array = node.putArray(key);
       names.forEach(name -> array.add(name.toString()));

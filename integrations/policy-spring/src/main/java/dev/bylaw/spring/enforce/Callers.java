@@ -6,7 +6,7 @@ import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.CallOriginResolver;
 import dev.bylaw.spring.CallOriginResolver.CallOrigin;
 import dev.bylaw.spring.PolicyScope;
-import dev.bylaw.spring.PrincipalMapper;
+import dev.bylaw.spring.principal.Principals;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
@@ -27,7 +27,7 @@ public final class Callers {
   private static final PolicyScope NO_SCOPE = new PolicyScope(null, null, null);
 
   private final SecurityContextHolderStrategy contexts;
-  private final PrincipalMapper mapper;
+  private final Principals principals;
   private final @Nullable CallOriginResolver resolver;
   private final Supplier<@Nullable Request> currentRequest;
   private final AuthenticationTrustResolver trust = new AuthenticationTrustResolverImpl();
@@ -35,11 +35,11 @@ public final class Callers {
   /** Creates an instance that asks {@code currentRequest} for the HTTP request being served. */
   public Callers(
       SecurityContextHolderStrategy contexts,
-      PrincipalMapper mapper,
+      Principals principals,
       @Nullable CallOriginResolver resolver,
       Supplier<@Nullable Request> currentRequest) {
     this.contexts = contexts;
-    this.mapper = mapper;
+    this.principals = principals;
     this.resolver = resolver;
     this.currentRequest = currentRequest;
   }
@@ -52,9 +52,25 @@ public final class Callers {
   /** Captures the current caller, on this channel unless a scope or the resolver names another. */
   public CallContext capture(@Nullable String defaultChannel) {
     CallContext outer = CallContext.current();
+    return capture(outer, outer.scope(), contexts.getContext().getAuthentication(), defaultChannel);
+  }
+
+  /** Captures a given caller. A scope's sender stands in only for the thread's own. */
+  @SuppressWarnings("ReferenceEquality") // Spring Security hands on the thread's very object.
+  CallContext captureAs(Authentication caller) {
+    CallContext outer = CallContext.current();
     PolicyScope scope = outer.scope();
+    boolean own = caller == contexts.getContext().getAuthentication();
+    return capture(
+        outer, own ? scope : new PolicyScope(scope.agent(), scope.channel(), null), caller, null);
+  }
+
+  private CallContext capture(
+      CallContext outer,
+      PolicyScope scope,
+      @Nullable Authentication authentication,
+      @Nullable String defaultChannel) {
     Request request = requestWithin(outer);
-    Authentication authentication = contexts.getContext().getAuthentication();
     String channel = defaultChannel != null ? defaultChannel : request != null ? HTTP : "internal";
     PolicyPrincipal sender = scope.sender();
     String unknown = "No Authentication on the thread, and no PolicyScope names a sender";
@@ -119,7 +135,7 @@ public final class Callers {
 
   private PolicyPrincipal principal(@Nullable Authentication authentication) {
     return authentication != null && trust.isAuthenticated(authentication)
-        ? Objects.requireNonNull(mapper.map(authentication), "The PrincipalMapper returned null")
+        ? principals.of(authentication)
         : NOBODY;
   }
 

@@ -19,6 +19,7 @@ import org.springframework.util.function.SingletonSupplier;
  */
 public final class PolicyEnforcer {
   private final Evaluator evaluator;
+  private final Replies replies;
   private final EnforcementMode mode;
   private final DecisionObserver observer;
   private final Auditor auditor;
@@ -32,6 +33,7 @@ public final class PolicyEnforcer {
       Auditor auditor,
       Supplier<@Nullable ApprovalGate> gate) {
     this.evaluator = new Evaluator(engine);
+    this.replies = new Replies(engine);
     this.mode = mode;
     this.observer = observer;
     this.auditor = auditor;
@@ -42,7 +44,9 @@ public final class PolicyEnforcer {
   public Verdict authorize(CallContext context, Attempt attempt) {
     Call call = attempt.call();
     if (attempt instanceof Attempt.OfRequest request) {
-      return audit(context, call, request.secured(), verdict(decide(context, request.readings())));
+      Decision decision = decide(context, request.readings());
+      Verdict verdict = verdict(context, request.readings().get(0), decision, mode.lets(decision));
+      return audit(context, call, request.secured(), verdict);
     }
     if (attempt instanceof Attempt.OfAction action) {
       return authorizeAction(context, action);
@@ -51,12 +55,20 @@ public final class PolicyEnforcer {
       return authorizeTool(context, tool);
     }
     if (attempt instanceof Attempt.Denied denied) {
-      return conclude(context, call, () -> Decision.denied(denied.reason()));
+      Decision decision = stamp(observer.observe(call, denied::decision));
+      return audit(
+          context,
+          call,
+          call,
+          mode.lets(decision) ? new Verdict.Granted(decision, null) : mode.refusal(decision, call));
     }
     Attempt.Managed managed = (Attempt.Managed) attempt;
     PolicyResult result = managed.result();
     return audit(
-        context, call, managed.secured(), verdict(result.getDecision(), result.isGranted()));
+        context,
+        call,
+        managed.secured(),
+        verdict(context, call, result.getDecision(), result.isGranted()));
   }
 
   /** Evaluates and charges a request for an {@code AuthorizationManager}, which only decides. */
@@ -66,7 +78,7 @@ public final class PolicyEnforcer {
 
   /** The questions that have no effect. */
   public Previews previews() {
-    return new Previews(evaluator, mode);
+    return new Previews(evaluator, replies, mode);
   }
 
   /** How decisions are enforced. */
@@ -82,12 +94,14 @@ public final class PolicyEnforcer {
 
   private Verdict authorizeAction(CallContext context, Attempt.OfAction attempt) {
     Action action = attempt.call();
-    if (Evaluator.isPlain(attempt)) {
+    if (Evaluator.isPlain(attempt) && !attempt.notFound()) {
       return conclude(context, action, () -> evaluator.decide(context, action));
     }
 
+    Ruling ruling =
+        observe(action, () -> evaluator.rule(context, action, attempt.onResult(), true));
     return conclude(
-        context, observe(action, () -> evaluator.rule(context, action, attempt.onResult(), true)));
+        context, attempt.notFound() ? replies.hideUnlessAllowed(context, ruling) : ruling);
   }
 
   private Verdict authorizeTool(CallContext context, ToolInvocation tool) {
@@ -122,12 +136,12 @@ public final class PolicyEnforcer {
       // In this order, a lost race costs a permit. In the other, a refusal would cost the approval.
       Ruling action = tool.refusedAction();
       if (action != null) {
-        return verdict(action.decision());
+        return verdict(context, action.call(), action.decision());
       }
       ruling = (approved.waited() ? evaluator.evaluate(context, tool.readings()) : ruling).charge();
       Decision decision = stamp(ruling.decision());
       if (!decision.permitted() && !needsApproval(decision)) {
-        return mode.refusal(decision);
+        return mode.refusal(decision, tool.call());
       }
       answer = approved.spend().apply(decision);
     }
@@ -135,20 +149,25 @@ public final class PolicyEnforcer {
       return new Verdict.Granted(stamp(ruling.decision()), spent.id());
     }
     if (answer instanceof ApprovalGate.Queued queued) {
-      return new Verdict.Pending(asked, mode.message(asked) + queued.note(), queued.id());
+      return new Verdict.Pending(
+          asked, mode.message(asked) + queued.note(), queued.id(), tool.call());
     }
     ApprovalGate.Withheld withheld = (ApprovalGate.Withheld) answer;
     String reason = withheld.summary() + ": " + withheld.detail();
     return new Verdict.Refused(
-        stamp(Decision.denied(reason)), mode.exposeReasons() ? reason : withheld.summary());
+        stamp(Decision.denied(reason)),
+        mode.exposeReasons() ? reason : withheld.summary(),
+        tool.call(),
+        null);
   }
 
   private Verdict conclude(CallContext context, Call call, Supplier<Decision> decide) {
-    return audit(context, call, call, verdict(observer.observe(call, decide)));
+    return audit(context, call, call, verdict(context, call, observer.observe(call, decide)));
   }
 
   private Verdict conclude(CallContext context, Ruling ruling) {
-    return audit(context, ruling.call(), ruling.call(), verdict(ruling.decision()));
+    return audit(
+        context, ruling.call(), ruling.call(), verdict(context, ruling.call(), ruling.decision()));
   }
 
   private Ruling observe(Call call, Supplier<Ruling> rule) {
@@ -157,12 +176,15 @@ public final class PolicyEnforcer {
     return once.obtain();
   }
 
-  private Verdict verdict(Decision decision) {
-    return verdict(decision, mode.lets(decision));
+  private Verdict verdict(CallContext context, Call call, Decision decision) {
+    return verdict(context, call, decision, mode.lets(decision));
   }
 
-  private Verdict verdict(Decision decision, boolean runs) {
-    return runs ? new Verdict.Granted(stamp(decision), null) : mode.refusal(stamp(decision));
+  private Verdict verdict(CallContext context, Call call, Decision decision, boolean runs) {
+    return runs
+        ? new Verdict.Granted(stamp(decision), null)
+        : new Verdict.Refused(
+            stamp(decision), mode.message(decision), call, replies.stepUp(context, call, decision));
   }
 
   private Decision stamp(Decision decision) {

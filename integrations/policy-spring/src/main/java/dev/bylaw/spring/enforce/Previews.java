@@ -10,9 +10,11 @@ import java.util.List;
 /** The questions that take no permit and audit nothing: which buttons, links and tools to show. */
 public final class Previews {
   private final Evaluator evaluator;
+  private final Replies replies;
   private final EnforcementMode mode;
 
-  Previews(Evaluator evaluator, EnforcementMode mode) {
+  Previews(Evaluator evaluator, Replies replies, EnforcementMode mode) {
+    this.replies = replies;
     this.evaluator = evaluator;
     this.mode = mode;
   }
@@ -20,6 +22,17 @@ public final class Previews {
   /** Tells what the policies say, whatever the mode. */
   public Ruling preview(CallContext context, Action action) {
     return evaluator.rule(context, action, false, false);
+  }
+
+  /** The same for an action that may have to answer 404. */
+  public Ruling preview(CallContext context, Action action, boolean notFound) {
+    Ruling ruling = preview(context, action);
+    return notFound ? replies.hideUnlessAllowed(context, ruling) : ruling;
+  }
+
+  /** The same for a call that cannot be put to the engine. */
+  public Ruling preview(Attempt.Denied attempt) {
+    return new Ruling(attempt.call(), attempt.decision());
   }
 
   /** The same for the readings of a request. */

@@ -1,6 +1,8 @@
 package dev.bylaw.spring.enforce;
 
+import dev.bylaw.Call;
 import dev.bylaw.Decision;
+import dev.bylaw.StepUp;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.approval.ApprovalRequiredException;
 import org.jspecify.annotations.Nullable;
@@ -35,18 +37,20 @@ public sealed interface Verdict {
   }
 
   /** The call is refused, with a message that the caller may see. */
-  record Refused(Decision decision, String message) implements Refusal {
+  record Refused(Decision decision, String message, Call call, @Nullable StepUp stepUp)
+      implements Refusal {
     @Override
     public PolicyDeniedException toException() {
-      return new PolicyDeniedException(message, decision);
+      return new PolicyDeniedException(message, decision, call, stepUp);
     }
   }
 
   /** The call is queued, and is to be repeated once it has been approved. */
-  record Pending(Decision decision, String message, String approvalId) implements Refusal {
+  record Pending(Decision decision, String message, String approvalId, Call call)
+      implements Refusal {
     @Override
     public PolicyDeniedException toException() {
-      return new ApprovalRequiredException(message, decision, approvalId);
+      return new ApprovalRequiredException(message, decision, approvalId, call);
     }
   }
 }

@@ -4,14 +4,13 @@ import dev.bylaw.analysis.Route;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Something that answers requests.
  *
- * @param action the named action that its handler method checks, if any
+ * @param actions the named actions that its handler method checks
  */
-public record Endpoint(Route route, Owner owner, @Nullable String action) {
+public record Endpoint(Route route, Owner owner, List<String> actions) {
   private static final List<String> USUAL_METHODS =
       List.of("GET", "POST", "PUT", "PATCH", "DELETE");
 

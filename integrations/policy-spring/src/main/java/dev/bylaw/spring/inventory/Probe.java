@@ -19,14 +19,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * The calls that stand for every use of an endpoint, action or tool.
  *
- * @param action a named action that must be allowed as well
+ * @param actions the named actions that must be allowed as well
  */
-public record Probe(List<? extends Call> calls, @Nullable String action) {
+public record Probe(List<? extends Call> calls, List<String> actions) {
   /** Keeps the work linear, however many statements single out paths of one endpoint. */
   private static final int MAX_PATHS = 1_000;
 
@@ -38,7 +38,7 @@ public record Probe(List<? extends Call> calls, @Nullable String action) {
     List<Route> patterns = Route.allOf(policies);
     Map<Endpoint, Probe> probes = new LinkedHashMap<>();
     for (Endpoint endpoint : endpoints) {
-      probes.put(endpoint, new Probe(requests(endpoint, endpoints, patterns), endpoint.action()));
+      probes.put(endpoint, new Probe(requests(endpoint, endpoints, patterns), endpoint.actions()));
     }
     return probes;
   }
@@ -50,9 +50,12 @@ public record Probe(List<? extends Call> calls, @Nullable String action) {
     ToolCall call = declared.outline(OfferedTool.named(sent.toolName()), sent);
     List<GuardedMethod> named =
         methods.stream().filter(method -> call.toolName().equals(method.tool())).toList();
-    return named.size() == 1
-        ? new Probe(List.of(named.get(0).outline().apply(call)), named.get(0).action())
-        : new Probe(List.of(call), null);
+    if (named.stream().map(GuardedMethod::method).distinct().count() != 1) {
+      return new Probe(List.of(call), List.of());
+    }
+    List<String> actions =
+        named.stream().flatMap(method -> Stream.ofNullable(method.action())).toList();
+    return new Probe(List.of(named.get(0).outline().apply(call)), actions);
   }
 
   /** Tells how far the principal gets. */
@@ -61,12 +64,13 @@ public record Probe(List<? extends Call> calls, @Nullable String action) {
     for (int i = 1; i < calls.size() && reach != Reach.SOMETIMES; i++) {
       reach = engine.reach(principal, calls.get(i)) == reach ? reach : Reach.SOMETIMES;
     }
-    if (action == null) {
-      return reach;
-    }
     Request request = calls.get(0) instanceof Request first ? first : null;
-    return Collections.min(
-        List.of(reach, engine.reach(principal, new Action(action, null, request))));
+    for (String action : actions) {
+      reach =
+          Collections.min(
+              List.of(reach, engine.reach(principal, new Action(action, null, request))));
+    }
+    return reach;
   }
 
   private static List<Request> requests(

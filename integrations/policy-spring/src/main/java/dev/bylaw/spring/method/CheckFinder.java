@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,11 +35,11 @@ import org.springframework.util.ReflectionUtils;
 final class CheckFinder {
 
   /**
-   * An annotation and its place.
+   * The annotations of one declaration, and their place.
    *
    * @param method the annotated declaration; null for an annotation on the type
    */
-  record Found(PolicyCheck check, Class<?> type, @Nullable Method method) {
+  record Found(List<PolicyCheck> checks, Class<?> type, @Nullable Method method) {
     private boolean isAbove(Found other) {
       return other.type != type && type.isAssignableFrom(other.type);
     }
@@ -52,11 +53,12 @@ final class CheckFinder {
     List<Found> onTypes = new ArrayList<>();
     Set<Class<?>> types = ObjectReader.supertypesOf(target);
     for (Class<?> type : types) {
-      checksOn(type).forEach(check -> onTypes.add(new Found(check, type, null)));
+      checksOn(type).ifPresent(checks -> onTypes.add(new Found(checks, type, null)));
       for (Method method : declaredMethods(type)) {
-        for (PolicyCheck check : checksOn(method)) {
-          onMethods.add(implementation(method, target), new Found(check, type, method));
-        }
+        checksOn(method)
+            .ifPresent(
+                checks ->
+                    onMethods.add(implementation(method, target), new Found(checks, type, method)));
       }
     }
     if (!onTypes.isEmpty()) {
@@ -87,11 +89,11 @@ final class CheckFinder {
   /** An annotation replaces those of supertypes. Of two unrelated ones, neither may be dropped. */
   private static Found nearest(Method method, List<Found> all) {
     List<Found> nearest = all.stream().filter(it -> all.stream().noneMatch(it::isAbove)).toList();
-    if (nearest.stream().map(Found::check).distinct().count() > 1) {
+    if (nearest.stream().map(Found::checks).distinct().count() > 1) {
       throw CheckedMethod.invalid(
           method,
           "competes with another that also applies to the method",
-          "Put one @PolicyCheck on the method itself.");
+          "Put the checks that are to apply on the method itself.");
     }
     return nearest.get(0);
   }
@@ -103,10 +105,13 @@ final class CheckFinder {
         && !ReflectionUtils.isObjectMethod(method);
   }
 
-  private static List<PolicyCheck> checksOn(AnnotatedElement element) {
-    return MergedAnnotations.from(element).stream(PolicyCheck.class)
-        .map(MergedAnnotation::synthesize)
-        .toList();
+  private static Optional<List<PolicyCheck>> checksOn(AnnotatedElement element) {
+    List<PolicyCheck> checks =
+        MergedAnnotations.from(element).stream(PolicyCheck.class)
+            .map(MergedAnnotation::synthesize)
+            .distinct()
+            .toList();
+    return checks.isEmpty() ? Optional.empty() : Optional.of(checks);
   }
 
   private static List<Method> declaredMethods(Class<?> type) {

@@ -11,6 +11,7 @@ import dev.bylaw.spring.enforce.Shape;
 import dev.bylaw.spring.enforce.ToolInvocation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -21,9 +22,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.expression.spel.support.StandardEvaluationContext;
+import org.springframework.security.authorization.method.MethodAuthorizationDeniedHandler;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.function.SingletonSupplier;
 
-/** A method's {@link PolicyCheck}, resolved and validated once. It turns invocations into calls. */
+/**
+ * A method's {@link PolicyCheck}s, resolved and validated once. It turns invocations into calls.
+ */
 final class CheckedMethod {
   static final String KEEP_NAMES = "Compile with -parameters, so that parameters keep their names.";
 
@@ -32,9 +37,10 @@ final class CheckedMethod {
   private final Method method;
   private final MethodParameters parameters;
   private final List<String> publishedNames;
-  private final @Nullable String action;
-  private final @Nullable MethodExpression resource;
-  private final boolean checksResult;
+  private final List<CheckedAction> actions;
+  private final List<CheckedAction> before;
+  private final List<CheckedAction> after;
+  private final @Nullable SingletonSupplier<MethodAuthorizationDeniedHandler> deniedHandler;
   private final @Nullable String tool;
   private final @Nullable MethodExpression command;
   private final @Nullable RiskLevel risk;
@@ -46,27 +52,53 @@ final class CheckedMethod {
       Method method,
       CheckFinder.Found found,
       StandardEvaluationContext expressions,
-      Supplier<LookupScope> lookups) {
-    PolicyCheck check = found.check();
+      Supplier<LookupScope> lookups,
+      @Nullable SingletonSupplier<MethodAuthorizationDeniedHandler> deniedHandler) {
     this.method = method;
     this.lookups = lookups;
+    this.deniedHandler = deniedHandler;
     this.parameters =
         new MethodParameters(method, Objects.requireNonNullElse(found.method(), method));
     this.publishedNames =
         Publication.of(method).stream().map(Publication::name).distinct().toList();
-    this.action = check.action().isEmpty() ? null : check.action();
-    this.resource = expression(check.resource(), method, parameters, expressions);
-    this.checksResult = resource != null && resource.readsResult();
+    List<CheckedAction> named = new ArrayList<>();
+    for (PolicyCheck check : found.checks()) {
+      MethodExpression resource = expression(check.resource(), method, parameters, expressions);
+      if (!check.action().isEmpty()) {
+        named.add(new CheckedAction(check.action(), resource, check.notFound(), lookups));
+      } else if (resource != null || check.notFound()) {
+        throw invalid(
+            method,
+            "has " + (resource != null ? "a resource" : "notFound") + " but no action",
+            "Name the action.");
+      }
+    }
+    this.actions = List.copyOf(named);
+    this.before = actions.stream().filter(action -> !action.checksResult()).toList();
+    this.after = actions.stream().filter(CheckedAction::checksResult).toList();
+
+    List<PolicyCheck> tools = found.checks().stream().filter(CheckedMethod::describesTool).toList();
+    if (tools.size() > 1) {
+      throw invalid(
+          method,
+          "describes its tool more than once",
+          "Name an action in all but one of the checks, and nothing of a tool.");
+    }
+    PolicyCheck check = tools.isEmpty() ? found.checks().get(0) : tools.get(0);
     this.command = expression(check.command(), method, parameters, expressions);
     this.risk = Stream.of(check.risk()).max(Comparator.naturalOrder()).orElse(null);
     this.agent = check.agent();
     this.channel = check.channel();
-    // Stating anything that only a tool has makes the method one, so that nothing is ignored.
-    boolean isTool =
-        action == null || command != null || risk != null || !agent.isEmpty() || !channel.isEmpty();
     String defaultName = publishedNames.isEmpty() ? method.getName() : publishedNames.get(0);
-    this.tool = !check.tool().isEmpty() ? check.tool() : isTool ? defaultName : null;
+    this.tool = tools.isEmpty() ? null : check.tool().isEmpty() ? defaultName : check.tool();
     validate();
+  }
+
+  /** Stating anything that only a tool has makes the method one, so that nothing is ignored. */
+  private static boolean describesTool(PolicyCheck check) {
+    return check.action().isEmpty()
+        || check.risk().length > 0
+        || !(check.tool() + check.command() + check.agent() + check.channel()).isEmpty();
   }
 
   static PolicySetupException invalid(Method method, String problem, String remedy) {
@@ -79,52 +111,52 @@ final class CheckedMethod {
     return parameters;
   }
 
-  @Nullable String action() {
-    return action;
+  /** The actions that are decided before the call, in the order written. */
+  List<CheckedAction> before() {
+    return before;
+  }
+
+  /** Those that are decided on its result. */
+  List<CheckedAction> after() {
+    return after;
   }
 
   boolean isTool() {
     return tool != null;
   }
 
-  /** Whether the action is decided after the call. */
   boolean checksResult() {
-    return checksResult;
+    return !after.isEmpty();
   }
 
-  /** Whether the resource is the result itself, rather than something computed from it. */
-  boolean checksWholeResult() {
-    return resource != null && resource.isResult();
+  /** Opens the scope in which the entities that a query returns are read. */
+  LookupScope openLookups() {
+    return lookups.get();
   }
 
-  boolean readsTarget() {
-    return resource != null && resource.readsTarget();
+  /** What answers in the method's place when it is refused, if anything does. */
+  @Nullable MethodAuthorizationDeniedHandler deniedHandler() {
+    return deniedHandler != null ? deniedHandler.obtain() : null;
   }
 
-  /** Opens the scope in which a resource is read, if a query returns it or a bean looks it up. */
-  LookupScope openLookups(boolean isQuery) {
-    return isQuery || (resource != null && resource.callsBeans())
-        ? lookups.get()
-        : LookupScope.NONE;
-  }
-
-  @Nullable Object resource(
-      @Nullable Object target, @Nullable Object[] arguments, @Nullable Object result) {
-    return resource != null ? resource.evaluate(target, arguments, result) : null;
-  }
-
-  GuardedMethod describe() {
-    ResolvableType resourceType =
-        resource != null
-            ? ResourceTypes.content(resource.type(method))
-            : ResolvableType.forClass(Void.class);
+  /** Describes the method once for each action, or once if it has none. */
+  List<GuardedMethod> describe() {
     Map<String, ResolvableType> arguments = parameters.argumentTypes();
     if (isPublished()) {
       // Rules read the JSON of such a value, whose names need not be those of its class.
       ResolvableType any = ResolvableType.forClass(Object.class);
       arguments.replaceAll((name, type) -> Shape.of(type.toClass()) == Shape.VALUE ? type : any);
     }
-    return new GuardedMethod(method, action, resourceType, tool, arguments, this::outline);
+    if (actions.isEmpty()) {
+      ResolvableType none = ResolvableType.forClass(Void.class);
+      return List.of(new GuardedMethod(method, null, none, tool, arguments, this::outline));
+    }
+    return actions.stream()
+        .map(
+            it ->
+                new GuardedMethod(
+                    method, it.name(), it.resourceType(method), tool, arguments, this::outline))
+        .toList();
   }
 
   /** Lays the annotation's name, risk, agent and channel over a call. */
@@ -200,9 +232,7 @@ final class CheckedMethod {
           "cannot be enforced, because no proxy sees calls of a " + modifiers + " method",
           "Remove '" + modifiers + "', or call PolicyGuard in the method.");
     }
-    if (resource != null && action == null) {
-      throw invalid(method, "has a resource but no action", "Name the action.");
-    }
+
     if (tool != null && !parameters.areNamed()) {
       throw invalid(method, "cannot name the tool's arguments", KEEP_NAMES);
     }
@@ -216,8 +246,11 @@ final class CheckedMethod {
     if (command != null && command.readsResult()) {
       throw invalid(method, "takes its command from #result", "Take it from a parameter.");
     }
-    if (resource != null) {
-      ResourceTypes.requireJudgeable(method, resource);
+    for (CheckedAction action : actions) {
+      MethodExpression resource = action.resource();
+      if (resource != null) {
+        ResourceTypes.requireJudgeable(method, resource);
+      }
     }
   }
 

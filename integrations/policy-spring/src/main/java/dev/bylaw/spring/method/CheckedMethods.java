@@ -22,6 +22,7 @@ public final class CheckedMethods {
   private final StandardEvaluationContext expressions = new StandardEvaluationContext();
   private final Map<Class<?>, OfClass> classes = new ConcurrentHashMap<>();
   private final DeclaredTools tools = new DeclaredTools();
+  private final BeanFactory beans;
   private final Supplier<LookupScope> lookups;
 
   /** One class's checks: by implementation, and by whichever declaration a proxy reports. */
@@ -31,6 +32,7 @@ public final class CheckedMethods {
   /** Creates an empty registry, whose expressions can refer to the factory's beans. */
   public CheckedMethods(BeanFactory beans, Supplier<LookupScope> lookups) {
 
+    this.beans = beans;
     this.lookups = lookups;
     expressions.setBeanResolver(new BeanFactoryResolver(beans));
     expressions.addPropertyAccessor(new MapAccessor(false));
@@ -46,9 +48,14 @@ public final class CheckedMethods {
     implemented().forEach(method -> method.validate(engine));
   }
 
+  /** Throws if the bean that is to handle a method's refusals is missing. */
+  void requireHandlers() {
+    implemented().toList().forEach(CheckedMethod::deniedHandler);
+  }
+
   /** Describes the guarded methods of every class seen so far. */
   public List<GuardedMethod> all() {
-    return implemented().map(CheckedMethod::describe).toList();
+    return implemented().flatMap(method -> method.describe().stream()).toList();
   }
 
   private Stream<CheckedMethod> implemented() {
@@ -83,7 +90,11 @@ public final class CheckedMethods {
     Class<?> type = ClassUtils.getUserClass(target);
     CheckFinder.find(type)
         .forEach(
-            (it, found) -> methods.put(it, new CheckedMethod(it, found, expressions, lookups)));
+            (it, found) ->
+                methods.put(
+                    it,
+                    new CheckedMethod(
+                        it, found, expressions, lookups, DeniedHandler.of(it, type, beans))));
     tools.add(type, methods);
     return new OfClass(Map.copyOf(methods), new ConcurrentHashMap<>());
   }

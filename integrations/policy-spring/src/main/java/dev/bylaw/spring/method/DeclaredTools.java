@@ -102,17 +102,19 @@ public final class DeclaredTools {
 
   private static @Nullable Ruling foreseeAction(
       CallContext context, CheckedMethod method, @Nullable Object[] arguments, Previews previews) {
-    String action = method.action();
-    if (action == null || method.checksResult() || method.readsTarget()) {
-      return null;
+    for (CheckedAction action : method.before()) {
+      try {
+        Ruling ruling =
+            action.readsTarget() ? null : action.preview(previews, context, null, arguments);
+        if (ruling != null && !ruling.decision().permitted()) {
+          return ruling;
+        }
+      } catch (EvaluationException e) {
+        log.debug(
+            "Could not foresee the resource of " + action.name() + ", which its method checks", e);
+      }
     }
-    try (LookupScope ignored = method.openLookups(false)) {
-      return previews.preview(
-          context, context.action(action, method.resource(null, arguments, null)));
-    } catch (EvaluationException e) {
-      log.debug("Could not foresee the resource of " + action + ", which its method checks", e);
-      return null;
-    }
+    return null;
   }
 
   private void publish(Method method, @Nullable CheckedMethod check) {

@@ -71,6 +71,9 @@ public final class GuardedBeans
             "Inject it lazily into the post-processors and advisors that need it.");
       }
     }
+    if (advisor != null) {
+      methods.requireHandlers();
+    }
   }
 
   /**

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 
 /**
- * Describes a {@code @PolicyCheck} method, for the start-up report and the console.
+ * Describes a {@code @PolicyCheck} method, for the start-up report and the console. A method with
+ * several actions has one description for each.
  *
  * @param resourceType {@code Void} without a resource, and {@code Object} if it is computed
  * @param outline lays the annotation's name, risk, agent and channel over a call

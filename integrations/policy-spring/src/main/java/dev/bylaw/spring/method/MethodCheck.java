@@ -11,17 +11,17 @@ import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.enforce.Ruling;
 import dev.bylaw.spring.enforce.ToolInvocation;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.expression.EvaluationException;
+import org.springframework.security.authorization.method.MethodAuthorizationDeniedHandler;
+import org.springframework.security.authorization.method.MethodInvocationResult;
 import tools.jackson.core.JacksonException;
 
 /** The checks of one invocation of a guarded method, and what the method then runs under. */
 final class MethodCheck implements CallContext.Grant {
-  private static final String UNEVALUATED = "Could not evaluate the resource: ";
 
   private final PolicyEnforcer enforcer;
 
@@ -32,6 +32,7 @@ final class MethodCheck implements CallContext.Grant {
   private @Nullable Decision decision;
   private volatile boolean resultPassed;
   private volatile @Nullable PolicyDeniedException refusal;
+  private volatile @Nullable Object refusedResult;
 
   /** Set only from the end of one proxy's advice to the transaction of the next. */
   volatile boolean handedOn;
@@ -51,7 +52,11 @@ final class MethodCheck implements CallContext.Grant {
 
   /** Lets the invocation proceed if it may, and returns its result if that may be seen. */
   @Nullable Object guard(MethodInvocation invocation) throws Throwable {
-    decision = before();
+    try {
+      decision = before();
+    } catch (PolicyDeniedException e) {
+      return handlerOf(e).handleDeniedInvocation(invocation, e);
+    }
     CallContext inner = context.under(this);
     if (!method.checksResult()) {
       return proceed(inner, invocation);
@@ -60,7 +65,25 @@ final class MethodCheck implements CallContext.Grant {
       context = Callers.portable(context);
     }
     ResultAdvice.attach(this, invocation);
-    return after(proceed(inner, invocation));
+    try {
+      return after(proceed(inner, invocation));
+    } catch (PolicyDeniedException e) {
+      if (!e.equals(refusal)) {
+        throw e;
+      }
+      // Only out here: the transaction has rolled back, and no cache keeps the handler's answer.
+      return handlerOf(e)
+          .handleDeniedInvocationResult(new MethodInvocationResult(invocation, refusedResult), e);
+    }
+  }
+
+  /** Throws the refusal, unless something is to answer in the method's place. */
+  private MethodAuthorizationDeniedHandler handlerOf(PolicyDeniedException refused) {
+    MethodAuthorizationDeniedHandler handler = method.deniedHandler();
+    if (handler == null) {
+      throw refused;
+    }
+    return handler;
   }
 
   static @Nullable Object proceed(CallContext context, MethodInvocation invocation)
@@ -88,19 +111,18 @@ final class MethodCheck implements CallContext.Grant {
 
   /** Returns the decision that lets the method run; null if only its result is checked. */
   private @Nullable Decision before() {
+    Decision first = method.isTool() ? checkTool(this::previewActions) : null;
+    for (CheckedAction action : method.before()) {
+      Decision own = check(action, null);
+      first = first != null ? first : own;
+    }
     // No result can get an unknown caller through, so the method does not even run.
-    if (method.checksResult() && context.unknownBecause() != null) {
-      return require(new Attempt.OfAction(action(null), false));
+    if (first == null && method.checksResult() && context.unknownBecause() != null) {
+      CheckedAction action = method.after().get(0);
+      return require(
+          new Attempt.OfAction(context.action(action.name(), null), false, action.notFound()));
     }
-    if (method.action() == null || method.checksResult()) {
-      return method.isTool() ? checkTool(() -> null) : null;
-    }
-    if (!method.isTool()) {
-      return checkAction(null);
-    }
-    Decision ofTool = checkTool(this::previewAction);
-    checkAction(null);
-    return ofTool;
+    return first;
   }
 
   /** Runs the method itself, and checks what of its result is there, within its transaction. */
@@ -111,20 +133,15 @@ final class MethodCheck implements CallContext.Grant {
       throw earlier;
     }
     Object result = invocation.proceed();
-    try {
-      if (result instanceof CompletableFuture<?> future
-          && future.isDone()
-          && !future.isCompletedExceptionally()) {
-        return LaterResults.isLater(future.join())
-            ? result
-            : CompletableFuture.completedFuture(checkNow(future.join()));
-      }
-      // What comes later is followed outside the cache, which must not keep one caller's check.
-      return LaterResults.isLater(result) ? result : checkNow(result);
-    } catch (PolicyDeniedException e) {
-      refusal = e;
-      throw e;
+    if (result instanceof CompletableFuture<?> future
+        && future.isDone()
+        && !future.isCompletedExceptionally()) {
+      return LaterResults.isLater(future.join())
+          ? result
+          : CompletableFuture.completedFuture(checkNow(future.join(), result));
     }
+    // What comes later is followed outside the cache, which must not keep one caller's check.
+    return LaterResults.isLater(result) ? result : checkNow(result, result);
   }
 
   /** Checks whatever {@link #around} has not: a cache hit, a fallback, or content yet to come. */
@@ -137,58 +154,79 @@ final class MethodCheck implements CallContext.Grant {
       return result;
     }
     if (!LaterResults.isLater(result)) {
-      return checkNow(result);
+      return checkNow(result, result);
     }
-    if (!method.checksWholeResult()) {
-      require(new Attempt.Denied(action(null), UNEVALUATED + "the result has no content yet"));
-      return result;
+    for (CheckedAction action : method.after()) {
+      if (!action.checksWholeResult()) {
+        require(action.unevaluated(context, "the result has no content yet"));
+      }
     }
     context = Callers.portable(context);
     return LaterResults.guard(
         result,
         content -> {
           if (!resultPassed) {
-            checkAction(content);
+            method.after().stream()
+                .filter(CheckedAction::checksWholeResult)
+                .forEach(action -> check(action, content));
           }
         });
   }
 
   LookupScope openLookups() {
-    return method.openLookups(true);
+    return method.openLookups();
   }
 
-  private @Nullable Object checkNow(@Nullable Object result) {
-    Object checked = result;
-    if (method.checksWholeResult()) {
-      checked = LaterResults.guard(result, this::checkAction);
-    } else {
-      checkAction(result);
+  /** Checks the content that is there of what the method has returned. */
+  private @Nullable Object checkNow(@Nullable Object content, @Nullable Object returned) {
+    Object checked = content;
+    try {
+      for (CheckedAction action : method.after()) {
+        if (action.checksWholeResult()) {
+          checked = LaterResults.guard(checked, each -> check(action, each));
+        } else {
+          check(action, checked);
+        }
+      }
+    } catch (PolicyDeniedException e) {
+      refusedResult = returned;
+      refusal = e;
+      throw e;
     }
     resultPassed = true;
     return checked;
   }
 
-  private Decision checkAction(@Nullable Object result) {
-    if (method.checksWholeResult()) {
-      return require(new Attempt.OfAction(action(result), true));
+  private Decision check(CheckedAction action, @Nullable Object result) {
+    if (action.checksWholeResult()) {
+      return require(
+          new Attempt.OfAction(context.action(action.name(), result), true, action.notFound()));
     }
-    try (LookupScope ignored = method.openLookups(false)) {
-      Object resource;
+    try (LookupScope ignored = action.openLookups()) {
+      Action call;
       try {
-        resource = method.resource(target, arguments, result);
+        call = action.call(context, target, arguments, result);
       } catch (EvaluationException e) {
-        return require(new Attempt.Denied(action(null), UNEVALUATED + e.getMessage()));
+        return require(action.unevaluated(context, e.getMessage()));
       }
-      return require(new Attempt.OfAction(action(resource), false));
+      return require(new Attempt.OfAction(call, false, action.notFound()));
     }
   }
 
-  private Ruling previewAction() {
-    try (LookupScope ignored = method.openLookups(false)) {
-      return enforcer.previews().preview(context, action(method.resource(target, arguments, null)));
-    } catch (EvaluationException e) {
-      return new Ruling(action(null), Decision.denied(UNEVALUATED + e.getMessage()));
+  /** Returns the ruling on the first action that would be refused before the call, if any. */
+  private @Nullable Ruling previewActions() {
+    for (CheckedAction action : method.before()) {
+      Ruling ruling;
+      try {
+        ruling = action.preview(enforcer.previews(), context, target, arguments);
+      } catch (EvaluationException e) {
+        ruling = enforcer.previews().preview(action.unevaluated(context, e.getMessage()));
+      }
+      if (!ruling.decision().permitted()) {
+        return ruling;
+      }
     }
+    return null;
   }
 
   private @Nullable Decision checkTool(Supplier<@Nullable Ruling> nextAction) {
@@ -211,9 +249,5 @@ final class MethodCheck implements CallContext.Grant {
 
   private Decision require(Attempt attempt) {
     return enforcer.authorize(context, attempt).orThrow();
-  }
-
-  private Action action(@Nullable Object resource) {
-    return context.action(Objects.requireNonNull(method.action()), resource);
   }
 }

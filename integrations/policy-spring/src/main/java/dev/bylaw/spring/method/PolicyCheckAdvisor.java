@@ -1,11 +1,9 @@
 package dev.bylaw.spring.method;
 
 import dev.bylaw.spring.CallContext;
-import dev.bylaw.spring.enforce.Callers;
-import dev.bylaw.spring.enforce.PolicyEnforcer;
+import dev.bylaw.spring.enforce.Enforcement;
 import java.lang.reflect.Method;
 import java.util.Collection;
-import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.Advisor;
@@ -14,7 +12,6 @@ import org.springframework.aop.support.StaticMethodMatcherPointcutAdvisor;
 import org.springframework.core.Ordered;
 import org.springframework.security.authorization.method.AuthorizationAdvisor;
 import org.springframework.util.Assert;
-import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Enforces {@code @PolicyCheck}, ahead of all other advice. As an {@link AuthorizationAdvisor} it
@@ -29,16 +26,13 @@ public final class PolicyCheckAdvisor extends StaticMethodMatcherPointcutAdvisor
   private static final long serialVersionUID = 1L;
 
   private final transient CheckedMethods methods;
-  private final transient SingletonSupplier<PolicyEnforcer> enforcer;
-  private final transient SingletonSupplier<Callers> callers;
+  private final transient Enforcement enforcement;
   private final transient ResultAdvice results = new ResultAdvice(this);
 
-  /** Creates the advisor. Advisors are created early, so it looks up its collaborators late. */
-  public PolicyCheckAdvisor(
-      CheckedMethods methods, Supplier<PolicyEnforcer> enforcer, Supplier<Callers> callers) {
+  /** Creates the advisor. */
+  public PolicyCheckAdvisor(CheckedMethods methods, Enforcement enforcement) {
     this.methods = methods;
-    this.enforcer = SingletonSupplier.of(enforcer);
-    this.callers = SingletonSupplier.of(callers);
+    this.enforcement = enforcement;
     setClassFilter(type -> !methods.in(type).isEmpty());
     setAdvice(this);
     setOrder(Ordered.HIGHEST_PRECEDENCE + 2);
@@ -55,8 +49,8 @@ public final class PolicyCheckAdvisor extends StaticMethodMatcherPointcutAdvisor
     Class<?> type = target != null ? target.getClass() : invocation.getMethod().getDeclaringClass();
     CheckedMethod method = methods.find(invocation.getMethod(), type);
     Assert.state(method != null, "The proxy's target is not of the class that was advised");
-    CallContext context = callers.obtain().capture();
-    return new MethodCheck(enforcer.obtain(), method, context, invocation).guard(invocation);
+    CallContext context = enforcement.callers().capture();
+    return new MethodCheck(enforcement.enforcer(), method, context, invocation).guard(invocation);
   }
 
   /**

@@ -3,13 +3,13 @@ package dev.bylaw.spring.principal;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.spring.PolicyAttributes;
 import dev.bylaw.spring.PrincipalMapper;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.springframework.security.access.hierarchicalroles.RoleHierarchy;
+import org.springframework.security.authentication.RememberMeAuthenticationToken;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.GrantedAuthority;
 import org.springframework.security.oauth2.core.ClaimAccessor;
@@ -22,12 +22,10 @@ import org.springframework.util.ClassUtils;
  * Maps an authentication by its authorities, and by the claims of its token or user.
  *
  * @param policiesClaim the claim that lists the caller's policies; null to read none
+ * @param rolesClaims the claims that list roles beside those among the authorities
  */
 public record AuthenticationPrincipalMapper(
-    String rolePrefix,
-    @Nullable RoleHierarchy hierarchy,
-    String tenantClaim,
-    @Nullable String policiesClaim)
+    Roles roles, String tenantClaim, @Nullable String policiesClaim, List<String> rolesClaims)
     implements PrincipalMapper {
   private static final boolean OAUTH2 =
       isPresent("org.springframework.security.oauth2.core.ClaimAccessor");
@@ -66,6 +64,16 @@ public record AuthenticationPrincipalMapper(
     return new View(authentication, claims != null ? claims : Map.of());
   }
 
+  private Collection<? extends GrantedAuthority> granted(
+      Authentication authentication, Map<String, ? extends @Nullable Object> claims) {
+    if (rolesClaims.isEmpty()) {
+      return authentication.getAuthorities();
+    }
+    List<String> claimed = new ArrayList<>();
+    rolesClaims.forEach(claim -> claimed.addAll(Claim.rolesIn(claims, claim)));
+    return roles.add(authentication.getAuthorities(), claimed);
+  }
+
   private static boolean isPresent(String className) {
     return ClassUtils.isPresent(className, AuthenticationPrincipalMapper.class.getClassLoader());
   }
@@ -93,25 +101,29 @@ public record AuthenticationPrincipalMapper(
     }
   }
 
-  /** An authentication as a principal. Testing a role or an authority copies nothing. */
-  private final class View implements PolicyPrincipal {
+  /** An authentication as a principal. */
+  final class View extends AuthorityView {
+
+    private final Authentication authentication;
     private final String id;
     private final String tenantId;
     private final Set<String> policies;
-    private final Collection<? extends GrantedAuthority> granted;
     private final Map<String, ? extends @Nullable Object> claims;
 
-    private volatile @Nullable Collection<? extends GrantedAuthority> implied;
-
-    View(Authentication authentication, Map<String, ? extends @Nullable Object> claims) {
+    private View(Authentication authentication, Map<String, ? extends @Nullable Object> claims) {
+      super(roles, granted(authentication, claims));
       String name = authentication.getName();
       Assert.hasLength(name, "the Authentication has no name");
+      this.authentication = authentication;
       this.id = name;
       this.tenantId = new Claim(tenantClaim).tenantIn(claims);
-
       this.policies = policiesClaim != null ? new Claim(policiesClaim).idsIn(claims) : Set.of();
-      this.granted = authentication.getAuthorities();
       this.claims = claims;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // An equal one may have factors of other times.
+    boolean isOf(Authentication other) {
+      return authentication == other;
     }
 
     @Override
@@ -125,27 +137,6 @@ public record AuthenticationPrincipalMapper(
     }
 
     @Override
-    public Set<String> roles() {
-      return namesAfter(rolePrefix);
-    }
-
-    /** A role may also be spelt with its prefix, as it may in Spring Security's expressions. */
-    @Override
-    public boolean hasRole(String role) {
-      return has(rolePrefix, role) || (role.startsWith(rolePrefix) && has("", role));
-    }
-
-    @Override
-    public Set<String> authorities() {
-      return namesAfter("");
-    }
-
-    @Override
-    public boolean hasAuthority(String authority) {
-      return has("", authority);
-    }
-
-    @Override
     public Set<String> policies() {
       return policies;
     }
@@ -155,50 +146,9 @@ public record AuthenticationPrincipalMapper(
       return claims;
     }
 
-    /** Leaves out the claims, which may hold personal data. */
     @Override
-    public String toString() {
-      return id + " of " + tenantId + " with roles " + roles();
-    }
-
-    private boolean has(String prefix, String rest) {
-      // Given this length, finding the rest means ending with it, and indexOf is the faster test.
-      int length = prefix.length() + rest.length();
-      for (GrantedAuthority authority : reachable()) {
-        String name = authority.getAuthority();
-        if (name != null
-            && name.length() == length
-            && name.indexOf(rest, prefix.length()) >= 0
-            && name.startsWith(prefix)) {
-          return true;
-        }
-      }
-      return false;
-    }
-
-    /** What follows the prefix, in each authority that has it. */
-    private Set<String> namesAfter(String prefix) {
-      Set<String> names = new HashSet<>();
-      for (GrantedAuthority authority : reachable()) {
-        String name = authority.getAuthority();
-        if (name != null && name.startsWith(prefix)) {
-          names.add(name.substring(prefix.length()));
-        }
-      }
-      return Collections.unmodifiableSet(names);
-    }
-
-    private Collection<? extends GrantedAuthority> reachable() {
-
-      if (hierarchy == null) {
-        return granted;
-      }
-      Collection<? extends GrantedAuthority> reachable = implied;
-      if (reachable == null) {
-        reachable = hierarchy.getReachableGrantedAuthorities(granted);
-        implied = reachable;
-      }
-      return reachable;
+    public boolean fullyAuthenticated() {
+      return !(authentication instanceof RememberMeAuthenticationToken);
     }
   }
 }

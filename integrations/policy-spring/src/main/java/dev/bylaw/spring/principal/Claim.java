@@ -20,7 +20,31 @@ import org.jspecify.annotations.Nullable;
  * <p>Taking an unclear claim for an absent one would lift the denies of a tenant or a policy. So
  * readings that disagree, and values that cannot be followed, throw: the caller is then denied.
  */
-record Claim(String name) {
+record Claim(String name, boolean skipsNames) {
+
+  /** A claim whose path may leave out the keys of an object that is keyed by name. */
+  Claim(String name) {
+    this(name, true);
+  }
+
+  /**
+   * Returns the roles that a claim lists. Its path skips no name, or one client's roles would count
+   * for another.
+   */
+  static Set<String> rolesIn(Map<String, ? extends @Nullable Object> claims, String name) {
+    Claim claim = new Claim(name, false);
+    return Objects.requireNonNullElse(claim.read(claims, claim::roles), Set.of());
+  }
+
+  private Set<String> roles(Object value) {
+    if (value instanceof String text && tokenizeToStringArray(text, ", ").length > 1) {
+      throw unclear("is text that may be one role or several; send a list");
+    }
+    if (value instanceof Map) {
+      throw unclear("is an object, and no list of roles");
+    }
+    return Set.copyOf(names(value));
+  }
 
   /** Returns the one tenant that the claim names, or the default tenant if it is absent. */
   String tenantIn(Map<String, ? extends @Nullable Object> claims) {
@@ -84,7 +108,7 @@ record Claim(String name) {
         follow(child, path.substring(dot + 1), values);
       }
     }
-    if (values.size() == before && !path.equals(name) && isKeyedByName(object)) {
+    if (skipsNames && values.size() == before && !path.equals(name) && isKeyedByName(object)) {
       followEach(object.values(), path, values);
     }
   }

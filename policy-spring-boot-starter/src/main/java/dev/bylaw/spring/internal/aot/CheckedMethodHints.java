@@ -10,7 +10,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.BindingReflectionHintsRegistrar;
 import org.springframework.aot.hint.ExecutableMode;
 import org.springframework.aot.hint.MemberCategory;
@@ -59,12 +58,15 @@ final class CheckedMethodHints implements BeanFactoryInitializationAotProcessor 
             return true;
           }
         };
-    String annotation = PolicyCheck.class.getName();
+
     scanner.setResourceLoader(new DefaultResourceLoader(beans.getBeanClassLoader()));
-    scanner.addIncludeFilter(
-        (reader, readers) ->
-            reader.getAnnotationMetadata().isAnnotated(annotation)
-                || reader.getAnnotationMetadata().hasAnnotatedMethods(annotation));
+    for (String annotation :
+        List.of(PolicyCheck.class.getName(), PolicyCheck.List.class.getName())) {
+      scanner.addIncludeFilter(
+          (reader, readers) ->
+              reader.getAnnotationMetadata().isAnnotated(annotation)
+                  || reader.getAnnotationMetadata().hasAnnotatedMethods(annotation));
+    }
     List<String> packages =
         AutoConfigurationPackages.has(beans) ? AutoConfigurationPackages.get(beans) : List.of();
     ClassLoader loader = beans.getBeanClassLoader();
@@ -77,15 +79,15 @@ final class CheckedMethodHints implements BeanFactoryInitializationAotProcessor 
 
   private void register(
       Class<?> type, ConfigurableListableBeanFactory beans, ReflectionHints hints) {
-    PolicyCheck onType = checkOn(type);
+    List<PolicyCheck> onType = checksOn(type);
     for (Method method :
         type.isInterface()
             ? type.getMethods()
             : ReflectionUtils.getUniqueDeclaredMethods(
                 type, ReflectionUtils.USER_DECLARED_METHODS)) {
-      PolicyCheck onMethod = checkOn(method);
-      PolicyCheck check = onMethod != null ? onMethod : onType;
-      if (check != null) {
+      List<PolicyCheck> onMethod = checksOn(method);
+      for (PolicyCheck check : onMethod.isEmpty() ? onType : onMethod) {
+        hints.registerType(PolicyCheck.List.class, MemberCategory.INVOKE_PUBLIC_METHODS);
         ObjectReader.supertypesOf(type).stream()
             .filter(owner -> owner != Object.class)
             .forEach(owner -> hints.registerType(owner, MemberCategory.INVOKE_DECLARED_METHODS));
@@ -95,11 +97,10 @@ final class CheckedMethodHints implements BeanFactoryInitializationAotProcessor 
     }
   }
 
-  private static @Nullable PolicyCheck checkOn(AnnotatedElement element) {
-    return MergedAnnotations.from(element, SearchStrategy.TYPE_HIERARCHY)
-        .get(PolicyCheck.class)
-        .synthesize(MergedAnnotation::isPresent)
-        .orElse(null);
+  private static List<PolicyCheck> checksOn(AnnotatedElement element) {
+    return MergedAnnotations.from(element, SearchStrategy.TYPE_HIERARCHY).stream(PolicyCheck.class)
+        .map(MergedAnnotation::synthesize)
+        .toList();
   }
 
   private void registerSignature(Method method, Class<?> owner, ReflectionHints hints) {

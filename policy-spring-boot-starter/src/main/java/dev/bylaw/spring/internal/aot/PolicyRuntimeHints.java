@@ -18,13 +18,17 @@ import org.springframework.util.ClassUtils;
 /** What Bylaw itself needs in a native image. Libraries' types go by name, as they are optional. */
 final class PolicyRuntimeHints implements RuntimeHintsRegistrar {
 
-  /** The guards of Spring AI and MCP, and the Redis store, reach private fields of these. */
+  /**
+   * The guards of Spring AI and MCP, the Redis store and hasPermission reach private fields of
+   * these.
+   */
   private static final List<String> WITH_FIELDS_READ =
       List.of(
           "org.springframework.ai.chat.client.advisor.ToolCallingAdvisor",
           "org.springframework.ai.tool.function.FunctionToolCallback",
           "org.springframework.ai.tool.method.MethodToolCallback",
           "org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory",
+          "org.springframework.security.config.annotation.method.configuration.PrePostMethodSecurityConfiguration",
           "io.modelcontextprotocol.server.McpAsyncServer",
           "io.modelcontextprotocol.server.McpStatelessAsyncServer",
           "io.modelcontextprotocol.server.McpStatelessSyncServer");

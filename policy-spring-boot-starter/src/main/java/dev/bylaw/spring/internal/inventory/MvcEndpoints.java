@@ -13,16 +13,16 @@ import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationContext;
 import org.springframework.core.env.Environment;
 import org.springframework.core.io.Resource;
+import org.springframework.util.LinkedMultiValueMap;
+import org.springframework.util.MultiValueMap;
 import org.springframework.util.StringUtils;
 import org.springframework.web.context.WebApplicationContext;
 import org.springframework.web.method.HandlerMethod;
@@ -52,14 +52,17 @@ final class MvcEndpoints {
 
   private final List<Endpoint> found = new ArrayList<>();
   private final List<Resource> staticFolders = new ArrayList<>();
-  private final Map<Method, @Nullable String> actions = new HashMap<>();
+  private final MultiValueMap<Method, String> actions = new LinkedMultiValueMap<>();
   private final String servletPath;
   private final boolean ignoresCase;
 
   private MvcEndpoints(EndpointFinder finder, List<GuardedMethod> methods) {
-    methods.stream()
-        .filter(it -> it.action() != null)
-        .forEach(it -> actions.put(it.method(), it.action()));
+    for (GuardedMethod method : methods) {
+      String action = method.action();
+      if (action != null) {
+        actions.add(method.method(), action);
+      }
+    }
     this.ignoresCase = finder.routing().ignoresCase();
     this.servletPath = PathPrefixes.servletPath(finder.context().getEnvironment());
   }
@@ -91,7 +94,7 @@ final class MvcEndpoints {
       if (router != null) {
         router.accept(
             new RouterVisitor(
-                (verbs, path) -> add(verbs, path, Owner.APPLICATION, null), this::addOther));
+                (verbs, path) -> add(verbs, path, Owner.APPLICATION, List.of()), this::addOther));
       }
     } else if (mapping instanceof AbstractUrlHandlerMapping urls) {
       urls.getHandlerMap().forEach(this::addHandler);
@@ -112,7 +115,7 @@ final class MvcEndpoints {
       owner = type.contains(".actuate.") ? Owner.ACTUATOR : Owner.OTHER;
     }
     for (String path : info.getPatternValues()) {
-      add(methods, path, owner, actions.get(handler.getMethod()));
+      add(methods, path, owner, actions.getOrDefault(handler.getMethod(), List.of()));
     }
   }
 
@@ -159,18 +162,18 @@ final class MvcEndpoints {
 
   /** Stands for whatever may answer under a path, outside Spring MVC's servlet. */
   private void addUnlisted(String path, Owner owner) {
-    found.add(new Endpoint(Route.of(path), owner, null));
+    found.add(new Endpoint(Route.of(path), owner, List.of()));
   }
 
   private void addOther(String path) {
-    add(Set.of(), path, Owner.OTHER, null);
+    add(Set.of(), path, Owner.OTHER, List.of());
   }
 
-  private void add(Set<String> methods, String path, Owner owner, @Nullable String action) {
+  private void add(Set<String> methods, String path, Owner owner, List<String> checked) {
     boolean starters = path.startsWith("/policy/");
     String whole = servletPath + (path.isEmpty() || path.startsWith("/") ? "" : "/") + path;
     Route route = Route.of(whole).withMethods(methods).ignoringCase(ignoresCase);
-    found.add(new Endpoint(route, starters ? Owner.OTHER : owner, action));
+    found.add(new Endpoint(route, starters ? Owner.OTHER : owner, checked));
   }
 
   /** Whether there is a file by that name, or a folder where the pattern's wildcards begin. */

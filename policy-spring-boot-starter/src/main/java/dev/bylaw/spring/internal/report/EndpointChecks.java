@@ -90,11 +90,11 @@ final class EndpointChecks {
           ? "always denied by " + deny.statement().position()
           : "no statement allows it";
     }
-    String action = probe.action();
-    return action == null
-            || analysis.bestForAnyone(new Action(action, null)).verifyContext() != null
-        ? null
-        : "no statement allows its action " + Wording.quote(action);
+    return probe.actions().stream()
+        .filter(action -> analysis.bestForAnyone(new Action(action, null)).verifyContext() == null)
+        .map(action -> "no statement allows its action " + Wording.quote(action))
+        .findFirst()
+        .orElse(null);
   }
 
   /** No example may have been found for a regex, and then the probe proves nothing. */

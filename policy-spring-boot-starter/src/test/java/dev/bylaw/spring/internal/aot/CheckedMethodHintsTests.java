@@ -42,6 +42,7 @@ class CheckedMethodHintsTests {
   }
 
   public static class Shipping {
+    @PolicyCheck(action = "depot:use")
     @PolicyCheck(action = "parcel:ship", resource = "@parcels.find(#id)")
     public void ship(long id) {}
   }

@@ -4,6 +4,7 @@ import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.ai.internal.LibraryField;
 import dev.bylaw.spring.method.OfferedTool;
 import dev.bylaw.spring.method.ToolInput;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
@@ -20,7 +21,7 @@ import org.springframework.ai.tool.method.MethodToolCallback;
 import org.springframework.ai.tool.method.MethodToolCallbackProvider;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.support.AopUtils;
-import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.annotation.MergedAnnotations;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -80,14 +81,17 @@ final class ToolMethods {
     Method method = (Method) METHOD.get(tool);
     Object target = targetOf(tool, method);
     Class<?> type = target != null ? target.getClass() : method.getDeclaringClass();
-    if (!AopUtils.isAopProxy(target)
-        && (AnnotatedElementUtils.hasAnnotation(method, PolicyCheck.class)
-            || AnnotatedElementUtils.hasAnnotation(type, PolicyCheck.class))) {
+    if (!AopUtils.isAopProxy(target) && (isChecked(method) || isChecked(type))) {
       throw new IllegalStateException(
           ("@PolicyCheck on %s.%s has no effect, because the tool object is not a Spring bean. Pass"
                   + " the injected bean, instead of 'this' or an object made with 'new'.")
               .formatted(type.getName(), method.getName()));
     }
+  }
+
+  private static boolean isChecked(AnnotatedElement element) {
+    return MergedAnnotations.from(element, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY)
+        .isPresent(PolicyCheck.class);
   }
 
   private static ToolInput inputOf(Method method) {

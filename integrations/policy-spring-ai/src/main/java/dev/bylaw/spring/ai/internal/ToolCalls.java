@@ -164,7 +164,9 @@ public record ToolCalls(PolicyEnforcer enforcer, Callers callers, DeclaredTools 
     Verdict verdict = enforcer.authorize(context, new Attempt.Denied(call, reason));
     boolean tells = verdict instanceof Verdict.Refused && offers(context, tool);
     return new ToolRun(
-        tells ? new Verdict.Refused(verdict.decision(), reason) : verdict, context, null);
+        tells ? new Verdict.Refused(verdict.decision(), reason, call, null) : verdict,
+        context,
+        null);
   }
 
   private ToolInvocation foresee(

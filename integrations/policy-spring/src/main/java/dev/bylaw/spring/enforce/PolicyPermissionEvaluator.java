@@ -1,0 +1,67 @@
+package dev.bylaw.spring.enforce;
+
+import dev.bylaw.Action;
+import dev.bylaw.spring.CallContext;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+import org.springframework.security.access.PermissionEvaluator;
+import org.springframework.security.core.Authentication;
+
+/**
+ * Answers {@code hasPermission(#doc, 'doc:edit')} by the policies. In an annotation that lets code
+ * run, so it is a decision like any other: a mere preview would never use up a limiter.
+ */
+public final class PolicyPermissionEvaluator implements PermissionEvaluator {
+
+  private final Enforcement enforcement;
+  private final boolean previews;
+
+  /** Creates an evaluator whose answers are charged and audited. */
+  public PolicyPermissionEvaluator(Enforcement enforcement) {
+    this(enforcement, false);
+  }
+
+  private PolicyPermissionEvaluator(Enforcement enforcement, boolean previews) {
+    this.enforcement = enforcement;
+    this.previews = previews;
+  }
+
+  /** Returns the evaluator for pages, which takes no permit and audits nothing. */
+  public PermissionEvaluator forPages() {
+    return new PolicyPermissionEvaluator(enforcement, true);
+  }
+
+  @Override
+  public boolean hasPermission(
+      Authentication caller, @Nullable Object resource, Object permission) {
+    CallContext context = enforcement.callers().captureAs(caller);
+    if (!(permission instanceof String name)) {
+      return refuse(context, permission, "hasPermission takes the name of an action, as text");
+    }
+    Action action = context.action(name, resource);
+    PolicyEnforcer enforcer = enforcement.enforcer();
+    return previews
+        ? enforcer.previews().permits(context, action)
+        : enforcer.authorize(context, new Attempt.OfAction(action, false))
+            instanceof Verdict.Granted;
+  }
+
+  /** Never holds: judged by its id alone, a resource would pass every deny on its other fields. */
+  @Override
+  public boolean hasPermission(
+      Authentication caller, Serializable id, String type, Object permission) {
+    return refuse(
+        enforcement.callers().captureAs(caller),
+        permission,
+        "hasPermission needs the resource itself, and not its id and type; look it up, as in hasPermission(@docs.findById(#id), 'doc:edit')");
+  }
+
+  /** Also in audit mode, since no policy has been asked. */
+  private boolean refuse(CallContext context, Object permission, String reason) {
+    if (!previews) {
+      Action action = context.action(String.valueOf(permission), null);
+      enforcement.enforcer().strict().authorize(context, new Attempt.Denied(action, reason));
+    }
+    return false;
+  }
+}
