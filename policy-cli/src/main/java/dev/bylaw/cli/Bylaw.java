@@ -1,16 +1,12 @@
 package dev.bylaw.cli;
 
-import dev.bylaw.load.LoadedPolicies;
 import dev.bylaw.load.PolicyLoadException;
-import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.model.Position;
 import dev.bylaw.model.Problem;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -38,10 +34,10 @@ public final class Bylaw {
     PrintWriter err = new PrintWriter(stderr, true, StandardCharsets.UTF_8);
     CommandLine bylaw =
         new CommandLine(new Bylaw())
-            .addSubcommand(new CheckCommand(out))
-            .addSubcommand(new TestCommand(out))
+            .addSubcommand(new CheckCommand(out, err))
+            .addSubcommand(new TestCommand(out, err))
             .addSubcommand(new DecideCommand(in, out, err))
-            .addSubcommand(new DiffCommand(in, out));
+            .addSubcommand(new DiffCommand(in, out, err));
     bylaw.getCommandSpec().version("bylaw " + Bylaw.class.getPackage().getImplementationVersion());
     try {
       bylaw.setExecutionExceptionHandler(
@@ -60,32 +56,6 @@ public final class Bylaw {
     } finally {
       out.flush();
     }
-  }
-
-  /** Loads the policies under some paths to try them, with limiters that run on the given clock. */
-  static LoadedPolicies load(List<Path> paths, InstantSource clock) {
-    return load(loaderOf(paths).tolerateFirstMatch().sandbox(clock), paths);
-  }
-
-  /** Loads the policies under some paths as strictly as an application would. */
-  static LoadedPolicies check(List<Path> paths) {
-    return load(loaderOf(paths).sandbox(InstantSource.system()), paths);
-  }
-
-  private static LoadedPolicies load(PolicyLoader loader, List<Path> paths) {
-    LoadedPolicies engine = loader.load();
-    if (engine.policies().policies().isEmpty() && engine.policies().toolPolicies().isEmpty()) {
-      throw failure(
-          paths.get(0).toString(),
-          "no policy was found; in an application.yml they stand under policy.policies and policy.tools");
-    }
-    return engine;
-  }
-
-  static PolicyLoader loaderOf(List<Path> paths) {
-    PolicyLoader loader = new PolicyLoader();
-    paths.forEach(loader::add);
-    return loader;
   }
 
   /** An error of a whole input, which ends the command. */

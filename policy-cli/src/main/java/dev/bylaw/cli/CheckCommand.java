@@ -3,9 +3,7 @@ package dev.bylaw.cli;
 import dev.bylaw.load.PolicyLoadException;
 import dev.bylaw.model.PolicySet;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -13,27 +11,28 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "check",
     description = "Loads policies, and prints every error and warning with its place.")
-final class CheckCommand implements Callable<Integer> {
+final class CheckCommand extends PolicyCommand {
   private final PrintWriter out;
 
   @Parameters(
       arity = "1..*",
       paramLabel = "PATH",
-      description = "Policy files, folders of them, or an application.yml.")
-  private List<Path> paths = List.of();
+      description = "Policy files, folders of them, classpath: locations, or an application.yml.")
+  private List<String> paths = List.of();
 
   @Option(names = "--strict", description = "Exit with 1 on warnings too.")
   private boolean strict;
 
-  CheckCommand(PrintWriter out) {
+  CheckCommand(PrintWriter out, PrintWriter err) {
+    super(err);
     this.out = out;
   }
 
   @Override
-  public Integer call() {
+  int run(Application application) {
     PolicySet set;
     try {
-      set = Bylaw.check(paths).policies();
+      set = application.check(paths).policies();
     } catch (PolicyLoadException e) {
       e.problems().forEach(out::println);
       out.println(Bylaw.count(e.problems().size(), "error", "errors"));

@@ -12,12 +12,10 @@ import dev.bylaw.suite.CaseReader;
 import dev.bylaw.suite.CaseWriter;
 import java.io.InputStream;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -28,7 +26,7 @@ import tools.jackson.databind.json.JsonMapper;
 @Command(
     name = "decide",
     description = "Reads one call a line as JSON, and prints one decision a line.")
-final class DecideCommand implements Callable<Integer> {
+final class DecideCommand extends PolicyCommand {
   private static final String INPUT = "stdin";
 
   private final InputStream in;
@@ -39,8 +37,8 @@ final class DecideCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
       paramLabel = "PATH",
-      description = "Policy files, folders of them, or an application.yml.")
-  private List<Path> paths = List.of();
+      description = "Policy files, folders of them, classpath: locations, or an application.yml.")
+  private List<String> paths = List.of();
 
   @Option(names = "--explain", description = "Show what matched, what did not, and why.")
   private boolean explain;
@@ -48,15 +46,16 @@ final class DecideCommand implements Callable<Integer> {
   private int status = Bylaw.OK;
 
   DecideCommand(InputStream in, PrintWriter out, PrintWriter err) {
+    super(err);
     this.in = in;
     this.out = out;
     this.err = err;
   }
 
   @Override
-  public Integer call() {
+  int run(Application application) {
 
-    PolicyEngine engine = Bylaw.load(paths, clock);
+    PolicyEngine engine = application.load(paths, clock);
     JsonMapper json = JsonMapper.shared();
     ObjIntConsumer<String> reply =
         (line, number) -> out.println(json.writeValueAsString(answer(engine, line, number)));

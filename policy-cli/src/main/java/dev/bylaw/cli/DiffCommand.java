@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import org.springframework.core.io.Resource;
 import picocli.CommandLine.Command;
@@ -26,7 +25,7 @@ import picocli.CommandLine.Parameters;
     name = "diff",
     description =
         "Lists the calls whose outcome changes between two versions of the policies, widenings first.")
-final class DiffCommand implements Callable<Integer> {
+final class DiffCommand extends PolicyCommand {
   private static final Pattern SUITE = Pattern.compile("(?i).*\\.ya?ml");
 
   private final InputStream in;
@@ -36,40 +35,41 @@ final class DiffCommand implements Callable<Integer> {
   private final List<Problem> unread = new ArrayList<>();
 
   @Parameters(index = "0", paramLabel = "OLD", description = "The policies as they were.")
-  private Path before = Path.of("");
+  private String before = "";
 
   @Parameters(index = "1", paramLabel = "NEW", description = "The policies as they would be.")
-  private Path after = Path.of("");
+  private String after = "";
 
   @Parameters(
       index = "2..*",
       paramLabel = "CALLS",
       description =
           "Suites or folders of them, audit logs, or files of JSON lines; standard input if none.")
-  private List<Path> inputs = new ArrayList<>();
+  private List<String> inputs = new ArrayList<>();
 
-  DiffCommand(InputStream in, PrintWriter out) {
+  DiffCommand(InputStream in, PrintWriter out, PrintWriter err) {
+    super(err);
     this.in = in;
     this.out = out;
   }
 
   @Override
-  public Integer call() {
+  int run(Application application) {
 
     if (inputs.isEmpty()) {
-      replayLines(in, "stdin");
+      replayLines(in, "stdin", application);
     }
-    inputs.forEach(this::replay);
+    inputs.forEach(input -> replay(application.path(input), application));
     unread.addAll(reader.errors());
     unread.forEach(out::println);
     boolean same = changes.print(out, reader.skippedLines());
     return same && unread.isEmpty() ? Bylaw.OK : Bylaw.FINDINGS;
   }
 
-  private void replay(Path input) {
+  private void replay(Path input, Application application) {
     if (Files.isRegularFile(input) && !SUITE.matcher(input.toString()).matches()) {
       try (InputStream lines = Files.newInputStream(input)) {
-        replayLines(lines, input.toString());
+        replayLines(lines, input.toString(), application);
       } catch (IOException e) {
         unread.add(
             new Problem(new Position(input.toString(), 0, 0), "the file cannot be read: " + e));
@@ -78,13 +78,13 @@ final class DiffCommand implements Callable<Integer> {
     }
     for (Resource suite : reader.suitesUnder(input)) {
       for (List<Case> scenario : reader.scenarios(suite)) {
-        scenario.forEach(new Replay()::compare);
+        scenario.forEach(new Replay(application)::compare);
       }
     }
   }
 
-  private void replayLines(InputStream lines, String name) {
-    Replay replay = new Replay();
+  private void replayLines(InputStream lines, String name, Application application) {
+    Replay replay = new Replay(application);
     Lines.each(
         lines, name, out, (line, at) -> reader.logLine(name, at, line).ifPresent(replay::compare));
   }
@@ -92,8 +92,13 @@ final class DiffCommand implements Callable<Integer> {
   /** Both versions, freshly loaded, with limiters that the same calls drain. */
   private final class Replay {
     private final CaseClock clock = CaseClock.stopped();
-    private final LoadedPolicies old = Bylaw.load(List.of(before), clock);
-    private final LoadedPolicies changed = Bylaw.load(List.of(after), clock);
+    private final LoadedPolicies old;
+    private final LoadedPolicies changed;
+
+    Replay(Application application) {
+      old = application.load(List.of(before), clock);
+      changed = application.load(List.of(after), clock);
+    }
 
     void compare(Case call) {
       clock.moveTo(call);

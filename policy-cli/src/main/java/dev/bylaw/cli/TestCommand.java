@@ -6,10 +6,8 @@ import dev.bylaw.suite.CaseReader;
 import dev.bylaw.suite.CaseResult;
 import dev.bylaw.suite.SuiteRunner;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.springframework.core.io.Resource;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,17 +16,17 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "test",
     description = "Runs suites, explains each failure, and lists what no case reached.")
-final class TestCommand implements Callable<Integer> {
+final class TestCommand extends PolicyCommand {
   private final PrintWriter out;
 
   @Parameters(arity = "1..*", paramLabel = "PATH", description = "Suite files, or folders of them.")
-  private List<Path> paths = List.of();
+  private List<String> paths = List.of();
 
   @Option(
       names = "--policies",
       paramLabel = "PATH",
       description = "The policies for scenarios that name none. May be repeated.")
-  private List<Path> policies = new ArrayList<>();
+  private List<String> policies = new ArrayList<>();
 
   @Option(
       names = "--strict",
@@ -38,17 +36,19 @@ final class TestCommand implements Callable<Integer> {
   private int passed;
   private int failed;
 
-  TestCommand(PrintWriter out) {
+  TestCommand(PrintWriter out, PrintWriter err) {
+    super(err);
     this.out = out;
   }
 
   @Override
-  public Integer call() {
-    PolicyLoader loader = Bylaw.loaderOf(policies).tolerateFirstMatch();
-    SuiteRunner runner = policies.isEmpty() ? new SuiteRunner() : new SuiteRunner(loader);
+  int run(Application application) {
+    PolicyLoader loader = application.loaderOf(policies).tolerateFirstMatch();
+    SuiteRunner runner =
+        policies.isEmpty() ? new SuiteRunner(application.extensions()) : new SuiteRunner(loader);
     CaseReader reader = new CaseReader();
-    for (Path path : paths) {
-      reader.suitesUnder(path).forEach(suite -> run(runner, suite));
+    for (String path : paths) {
+      reader.suitesUnder(application.path(path)).forEach(suite -> run(runner, suite));
     }
     reader.errors().forEach(out::println);
     failed += reader.errors().size();

@@ -1,20 +1,24 @@
 package dev.bylaw.suite;
 
+import dev.bylaw.internal.compile.Locations;
 import dev.bylaw.internal.compile.Sources;
 import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.InvalidInput;
 import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.internal.syntax.SourceText;
+import dev.bylaw.load.spi.LocationSetting;
 import dev.bylaw.model.Position;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
+import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 
 /**
  * One document of a suite: cases that run in order against the same policies and limiters.
@@ -55,7 +59,9 @@ record Scenario(
   private static Scenario read(Node node, Resource file, Problems problems) {
     Fields fields = new Fields(node, "a scenario", KEYS, problems);
     Sources sources = new Sources();
-    fields.list("locations", location -> resolve(location, file)).forEach(sources::addPath);
+    fields
+        .list("locations", location -> resolve(location, file))
+        .forEach(adder -> adder.accept(sources));
     Node inline = fields.optional("policy", Function.identity());
     if (inline != null && !(inline instanceof Node.Mapping none && none.entries().isEmpty())) {
       sources.addDocument(inline);
@@ -69,13 +75,24 @@ record Scenario(
         fields.list("cases", new CaseSyntax(problems)::readTest));
   }
 
-  private static Path resolve(Node location, Resource suite) {
+  private static Consumer<Sources> resolve(Node location, Resource suite) {
+    if (location.word().matches("classpath\\*?:.*")) {
+      LocationSetting setting =
+          new LocationSetting(
+              "'locations'",
+              null,
+              List.of(location.word()),
+              new PathMatchingResourcePatternResolver(),
+              List.of());
+      return sources -> sources.addLocations(new Locations(setting));
+    }
     try {
       Path folder = suite.getFile().toPath();
-      return location.checked(() -> folder.resolveSibling(location.word()).normalize());
+      Path path = location.checked(() -> folder.resolveSibling(location.word()).normalize());
+      return sources -> sources.addPath(path);
     } catch (IOException e) {
       throw location.error(
-          "'locations' are relative to the suite, which is not a file here; use 'policy' instead");
+          "'locations' are relative to the suite, which is not a file here; use 'policy' or a classpath: location instead");
     }
   }
 }

@@ -22,11 +22,18 @@ import org.springframework.core.io.Resource;
  */
 public final class SuiteRunner {
   private final @Nullable PolicyLoader policies;
+  private final List<PolicyExtension> extensions;
   private final Coverage coverage = new Coverage();
 
   /** Creates a runner for scenarios that bring their own policies. */
   public SuiteRunner() {
+    this(List.of());
+  }
+
+  /** The same for scenarios whose policies use extensions. */
+  public SuiteRunner(List<PolicyExtension> extensions) {
     this.policies = null;
+    this.extensions = List.copyOf(extensions);
   }
 
   /**
@@ -35,6 +42,7 @@ public final class SuiteRunner {
    */
   public SuiteRunner(PolicyLoader policies) {
     this.policies = policies;
+    this.extensions = policies.extensions();
     // They count as unreached even if every scenario turns out to bring its own.
     coverage.watch(policies.sandbox(InstantSource.system()).tolerateFirstMatch().load().policies());
   }
@@ -87,7 +95,7 @@ public final class SuiteRunner {
       }
       return policies.sandbox(clock).tolerateFirstMatch().load();
     }
-    List<PolicyExtension> extensions = policies == null ? List.of() : policies.extensions();
+
     StandInStore store = new StandInStore(new LocalRateLimitStore(clock));
     PolicyCompiler compiler = new PolicyCompiler(extensions, clock, store, false);
     Problems problems = new Problems(Problems.Slip.FIRST_MATCH);

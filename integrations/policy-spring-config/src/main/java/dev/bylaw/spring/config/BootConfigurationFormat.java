@@ -5,7 +5,6 @@ import dev.bylaw.load.spi.LocationSetting;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,6 +19,7 @@ import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 import org.springframework.core.io.support.ResourcePatternResolver;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.StringUtils;
 
 /**
@@ -96,7 +96,7 @@ public final class BootConfigurationFormat implements ConfigurationFormat {
     return StringUtils.tokenizeToStringArray(list, ",");
   }
 
-  /** Resolves locations as if the folder of a configuration file were the class path. */
+  /** Resolves locations as if the folder of a configuration file came first on the class path. */
   private static ResourcePatternResolver besides(Path configuration) {
     try {
       Path folder = configuration.toAbsolutePath().normalize().resolveSibling("");
@@ -106,7 +106,7 @@ public final class BootConfigurationFormat implements ConfigurationFormat {
         roots.add(folder.resolveSibling("").toUri().toURL());
       }
       return new PathMatchingResourcePatternResolver(
-          new URLClassLoader(roots.toArray(URL[]::new), PolicySettings.class.getClassLoader()));
+          new SourcesFirst(roots.toArray(URL[]::new), ClassUtils.getDefaultClassLoader()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
