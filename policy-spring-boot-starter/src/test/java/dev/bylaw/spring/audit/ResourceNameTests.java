@@ -6,6 +6,7 @@ import dev.bylaw.Action;
 import dev.bylaw.suite.CallSummary;
 import jakarta.persistence.EmbeddedId;
 import jakarta.persistence.Id;
+import java.net.URI;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -27,7 +28,7 @@ class ResourceNameTests {
     assertThat(name("secret")).isEqualTo("String null");
     assertThat(name(Map.of("text", "secret"))).isEqualTo("Map null");
     assertThat(name(new Doc(Map.of("text", "secret"), "secret"))).isEqualTo("Doc null");
-    assertThat(name(new Doc(new StringBuilder("secret"), "secret"))).isEqualTo("Doc null");
+    assertThat(name(new Doc(URI.create("secret"), "secret"))).isEqualTo("Doc null");
     assertThat(name(new Broken())).isEqualTo("Broken null");
     assertThat(name(new Doc("7".repeat(100_000), "secret"))).hasSizeLessThan(300).endsWith("***");
   }

@@ -20,6 +20,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.access.prepost.PostAuthorize;
+import org.springframework.security.config.annotation.method.configuration.EnableMethodSecurity;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -47,13 +49,19 @@ class NotFoundTests {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"", "spring.mvc.problemdetails.enabled: true", "policy.expose-reasons: true"})
+      strings = {
+        "",
+        "spring.mvc.problemdetails.enabled: true",
+        "policy.expose-reasons: true",
+        "spring.web.error: {include-message: always, include-exception: true}"
+      })
   void whatIsHiddenIsAnsweredAsWhatIsMissing(String setting) {
     try (TestServer server = TestServer.start(POLICIES + setting, Docs.class)) {
       for (String user : Arrays.asList(null, "customer", "admin")) {
         assertAlike(server, user, "/internal/a", "/external/a");
         assertAlike(server, user, "/docs/2", "/docs/9");
         assertAlike(server, user, "/later/2", "/later/9");
+        assertAlike(server, user, "/expression/2", "/expression/9");
       }
       // Nothing allows these to a stranger, who must not hear that one of them is archived either.
       for (String user : Arrays.asList(null, "admin")) {
@@ -66,6 +74,8 @@ class NotFoundTests {
       assertThat(server.get("customer", "/hidden/3").body())
           .contains("403", "The document is archived");
       assertThat(server.status("admin", "/docs/1")).isEqualTo(403);
+      assertThat(server.get("customer", "/expression/3").body())
+          .contains("403", "The document is archived");
     }
   }
 
@@ -73,6 +83,7 @@ class NotFoundTests {
   void anApplicationsExceptionHandlersDoNotGiveItAway() {
     try (TestServer server = TestServer.start(POLICIES, Docs.class, Handlers.class)) {
       assertAlike(server, "customer", "/docs/2", "/docs/9");
+      assertAlike(server, "customer", "/expression/2", "/expression/9");
       assertThat(server.get("customer", "/docs/2").body()).isEqualTo("no such thing");
       assertThat(server.status("customer", "/internal/a")).isEqualTo(404);
       assertThat(server.get("admin", "/docs/1").body())
@@ -149,6 +160,7 @@ class NotFoundTests {
   public record Doc(long id, String owner) {}
 
   @RestController
+  @EnableMethodSecurity
   static class Docs {
 
     private final PolicyGuard guard;
@@ -170,6 +182,12 @@ class NotFoundTests {
     @PolicyCheck(action = "doc:read", resource = "#result")
     Callable<Doc> later(@PathVariable long id) {
       return () -> find(id);
+    }
+
+    @GetMapping("/expression/{id}")
+    @PostAuthorize("hasPermission(returnObject, 'doc:read')")
+    Doc expression(@PathVariable long id) {
+      return find(id);
     }
 
     @GetMapping("/hidden/{id}")

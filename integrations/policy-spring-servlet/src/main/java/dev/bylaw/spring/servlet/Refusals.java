@@ -4,6 +4,7 @@ import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
 import dev.bylaw.StepUp;
 import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.spring.enforce.PolicyPermissionEvaluator;
 import dev.bylaw.spring.support.RetryAfter;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletException;
@@ -52,6 +53,13 @@ final class Refusals {
     for (Throwable cause = exception; cause != null; cause = cause.getCause()) {
       if (cause instanceof PolicyDeniedException refusal) {
         return refusal;
+      }
+      PolicyDeniedException ofPermission =
+          cause instanceof AuthorizationDeniedException denied
+              ? PolicyPermissionEvaluator.refusalBehind(denied)
+              : null;
+      if (ofPermission != null) {
+        return ofPermission;
       }
     }
     return null;

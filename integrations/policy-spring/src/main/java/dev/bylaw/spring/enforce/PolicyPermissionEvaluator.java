@@ -2,16 +2,24 @@ package dev.bylaw.spring.enforce;
 
 import dev.bylaw.Action;
 import dev.bylaw.spring.CallContext;
+import dev.bylaw.spring.PolicyDeniedException;
 import java.io.Serializable;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.access.PermissionEvaluator;
+import org.springframework.security.authorization.AuthorizationDeniedException;
+import org.springframework.security.authorization.ExpressionAuthorizationDecision;
 import org.springframework.security.core.Authentication;
+import org.springframework.web.context.request.RequestAttributes;
+import org.springframework.web.context.request.RequestContextHolder;
 
 /**
  * Answers {@code hasPermission(#doc, 'doc:edit')} by the policies. In an annotation that lets code
  * run, so it is a decision like any other: a mere preview would never use up a limiter.
  */
 public final class PolicyPermissionEvaluator implements PermissionEvaluator {
+
+  private static final String LAST_VERDICT = PolicyPermissionEvaluator.class.getName();
 
   private final Enforcement enforcement;
   private final boolean previews;
@@ -42,8 +50,7 @@ public final class PolicyPermissionEvaluator implements PermissionEvaluator {
     PolicyEnforcer enforcer = enforcement.enforcer();
     return previews
         ? enforcer.previews().permits(context, action)
-        : enforcer.authorize(context, new Attempt.OfAction(action, false))
-            instanceof Verdict.Granted;
+        : grants(enforcer.authorize(context, new Attempt.OfAction(action, false)));
   }
 
   /** Never holds: judged by its id alone, a resource would pass every deny on its other fields. */
@@ -60,8 +67,39 @@ public final class PolicyPermissionEvaluator implements PermissionEvaluator {
   private boolean refuse(CallContext context, Object permission, String reason) {
     if (!previews) {
       Action action = context.action(String.valueOf(permission), null);
-      enforcement.enforcer().strict().authorize(context, new Attempt.Denied(action, reason));
+      grants(
+          enforcement.enforcer().strict().authorize(context, new Attempt.Denied(action, reason)));
     }
     return false;
+  }
+
+  /**
+   * Returns the refusal that made an annotation's expression false in this request, since a mere
+   * boolean has lost its status, message and step-up. Unless the expression begins with {@code
+   * hasPermission}, the refusal may be an earlier one, which will do only for hiding.
+   */
+  public static @Nullable PolicyDeniedException refusalBehind(AuthorizationDeniedException denied) {
+    RequestAttributes request = RequestContextHolder.getRequestAttributes();
+    if (request == null
+        || !(denied.getAuthorizationResult() instanceof ExpressionAuthorizationDecision result)
+        || !(request.getAttribute(LAST_VERDICT, RequestAttributes.SCOPE_REQUEST)
+            instanceof Verdict.Refusal last)) {
+      return null;
+    }
+    int at = result.getExpression().getExpressionString().strip().indexOf("hasPermission(");
+    return at == 0 || (at > 0 && last.decision().status() != null) ? last.toException() : null;
+  }
+
+  private static boolean grants(Verdict verdict) {
+    RequestAttributes request = RequestContextHolder.getRequestAttributes();
+    try {
+      if (request != null) {
+        request.setAttribute(LAST_VERDICT, verdict, RequestAttributes.SCOPE_REQUEST);
+      }
+    } catch (IllegalStateException ended) {
+      LogFactory.getLog(PolicyPermissionEvaluator.class)
+          .trace("No request is left to answer", ended);
+    }
+    return verdict instanceof Verdict.Granted;
   }
 }

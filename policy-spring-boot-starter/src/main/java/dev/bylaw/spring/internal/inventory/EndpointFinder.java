@@ -18,7 +18,7 @@ public record EndpointFinder(ApplicationContext context, List<String> include, R
   /** For an application whose requests are not decided, or not routed by Spring MVC. */
   static final Endpoints UNKNOWN =
       new Endpoints(
-          List.of(new Endpoint(Route.of("/**"), Endpoint.Owner.OTHER, null)),
+          List.of(new Endpoint(Route.of("/**"), Endpoint.Owner.OTHER, List.of())),
           route -> false,
           List.of());
 
