@@ -54,8 +54,13 @@ public interface PolicyExtension {
   /** The call being decided. */
   interface Context {
 
-    /** The caller. */
+    /** The caller: the very object, if the application has principals of its own. */
     PolicyPrincipal principal();
+
+    /** The caller as conditions see them, with how they signed in. */
+    default PolicyPrincipal signedIn() {
+      return principal();
+    }
 
     /** The request, action or tool call. */
     Call call();
@@ -65,16 +70,7 @@ public interface PolicyExtension {
 
     /** Whether this is the mock call on which an extension is run while the policies load. */
     default boolean isTrial() {
-      if (principal().authenticated()) {
-        return false;
-      }
-      // No client can send either: a server's request is of another class, and its guards give an
-      // anonymous sender no id.
-      return call() instanceof PlainRequest request
-          ? request.headers("Origin").contains("http://origin.invalid")
-          : call() instanceof ToolCall tool
-              && tool.toolName().equals("test")
-              && tool.sender().equals(new ToolCall.Sender("test", "tester"));
+      return false;
     }
   }
 }

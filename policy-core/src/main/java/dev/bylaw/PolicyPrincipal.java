@@ -87,6 +87,11 @@ public interface PolicyPrincipal {
     return Map.of();
   }
 
+  /** The application's own principal, if this one only adds how the caller signed in. */
+  default PolicyPrincipal unwrap() {
+    return this;
+  }
+
   /** Returns the caller who has not signed in. */
   static PolicyPrincipal anonymous() {
     return PlainPrincipal.ANONYMOUS;

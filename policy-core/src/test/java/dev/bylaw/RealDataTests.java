@@ -43,6 +43,7 @@ class RealDataTests {
 
   public record Folder(String team, boolean locked) {}
 
+  @SuppressWarnings("ArrayRecordComponent")
   public record Doc(
       List<Share> shares,
       Map<String, String> members,

@@ -3,7 +3,6 @@ package dev.bylaw.internal.condition;
 import dev.bylaw.Action;
 import dev.bylaw.Call;
 import dev.bylaw.Decision;
-import dev.bylaw.PolicyExtension;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Request;
 import dev.bylaw.RiskLevel;
@@ -21,7 +20,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** All that one decision knows and learns. It belongs to one thread, and is kept small. */
-public final class DecisionState extends Budget implements PolicyExtension.Context {
+public final class DecisionState extends Budget {
 
   /** The action that matched, from which path variables are read. */
   public interface Variables {
@@ -126,18 +125,15 @@ public final class DecisionState extends Budget implements PolicyExtension.Conte
     return Messages.shorten(ours ? String.valueOf(e.getMessage()) : e.toString());
   }
 
-  @Override
   public PolicyPrincipal principal() {
     return principal;
   }
 
-  @Override
   public Call call() {
     return call;
   }
 
   /** Reads the clock at most once, so that a decision has one time. */
-  @Override
   public Instant now() {
     if (now == null) {
       now = environment.clock().instant();
@@ -171,6 +167,10 @@ public final class DecisionState extends Budget implements PolicyExtension.Conte
     inner.inquiry = inquiry;
 
     return environment.decide(inner);
+  }
+
+  Environment environment() {
+    return environment;
   }
 
   Permits permits() {

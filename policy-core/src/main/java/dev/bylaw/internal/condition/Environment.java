@@ -11,17 +11,10 @@ public interface Environment {
   Decision decide(DecisionState state);
 
   /** For a condition that is tried by itself, before there are any statements. */
-  static Environment withoutStatements(InstantSource clock) {
-    return new Environment() {
-      @Override
-      public InstantSource clock() {
-        return clock;
-      }
-
-      @Override
-      public Decision decide(DecisionState state) {
-        return Decision.denied("There are no statements yet");
-      }
-    };
+  record Trial(InstantSource clock) implements Environment {
+    @Override
+    public Decision decide(DecisionState state) {
+      return Decision.denied("There are no statements yet");
+    }
   }
 }

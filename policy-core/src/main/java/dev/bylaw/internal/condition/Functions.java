@@ -60,7 +60,8 @@ final class Functions {
     Reader values = list(arguments);
     return state ->
         values.value(state) instanceof List<?> list
-            ? function.apply(state, Collections.<@Nullable Object>unmodifiableList(list))
+            ? function.apply(
+                new ExtensionContext(state), Collections.<@Nullable Object>unmodifiableList(list))
             : Unknown.UNDECIDED;
   }
 

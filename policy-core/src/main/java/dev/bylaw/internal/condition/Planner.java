@@ -1,5 +1,6 @@
 package dev.bylaw.internal.condition;
 
+
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.expr.Expr.Literal;
@@ -132,7 +133,7 @@ public final class Planner {
       return new Limiter(limit, operands.isEmpty() ? null : operands.get(0));
     }
     Predicate<PolicyExtension.Context> matcher = ((Operator.CustomTest) test).matcher();
-    return state -> Truth.of(matcher.test(state));
+    return state -> Truth.of(matcher.test(new ExtensionContext(state)));
   }
 
   private Condition content(Operator.Content test, List<Expr> nodes, List<Operand> operands) {

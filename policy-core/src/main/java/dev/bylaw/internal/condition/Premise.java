@@ -79,7 +79,7 @@ public final class Premise {
           new DecisionState(
               nobody,
               anything,
-              Environment.withoutStatements(InstantSource.system()),
+              new Environment.Trial(InstantSource.system()),
               Permits.ASSUME,
               false);
       state.payFrom(work);

@@ -48,6 +48,11 @@ record SignedInAgain(PolicyPrincipal caller, Changes changes) implements PolicyP
   }
 
   @Override
+  public PolicyPrincipal unwrap() {
+    return caller.unwrap();
+  }
+
+  @Override
   public String tenantId() {
     return caller.tenantId();
   }

@@ -208,11 +208,7 @@ public final class ConditionReader {
     Call call = vocabulary == Names.TOOL ? MOCK_TOOL_CALL : MOCK_REQUEST;
     DecisionState state =
         new DecisionState(
-            PolicyPrincipal.anonymous(),
-            call,
-            Environment.withoutStatements(clock),
-            Permits.ASSUME,
-            false);
+            PolicyPrincipal.anonymous(), call, new Environment.Trial(clock), Permits.ASSUME, false);
     if (allowance.isTenants()) {
       state.payFrom(trials);
     }

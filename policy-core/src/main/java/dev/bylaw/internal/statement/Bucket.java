@@ -24,6 +24,7 @@ import org.springframework.util.function.SingletonSupplier;
  *
  * @param outOfBounds whether the call is one on which some of them, being stored, have no say
  */
+@SuppressWarnings("ArrayRecordComponent")
 record Bucket(
     Candidate[] all, @Nullable ConditionIndex<Candidate[]> index, @Nullable Condition outOfBounds) {
 

@@ -13,6 +13,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the rules or violations whose conditions may not be false, by their ranks. */
+@SuppressWarnings("ArrayRecordComponent")
 record ClauseIndex(int[] all, @Nullable ConditionIndex<int[]> index) {
   static final int[] NONE = {};
 

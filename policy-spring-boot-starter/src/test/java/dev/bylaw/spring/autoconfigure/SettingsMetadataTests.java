@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.MatchResult;
@@ -50,7 +51,7 @@ class SettingsMetadataTests {
                 .filter(name -> name.startsWith("policy."))
                 .map(name -> name.split("\\.", 3)[1])
                 .distinct())
-        .filteredOn(key -> !key.equals("policies") && !key.equals("tools"))
+        .filteredOn(key -> !List.of("policies", "tools", "definitions").contains(key))
         .containsExactlyInAnyOrderElementsOf(PolicySettings.KEYS);
   }
 

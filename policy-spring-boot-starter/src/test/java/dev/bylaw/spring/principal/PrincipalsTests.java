@@ -2,10 +2,15 @@ package dev.bylaw.spring.principal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bylaw.Action;
+import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
+import dev.bylaw.load.PolicyBuilder;
+import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.spring.PrincipalCustomizer;
 import dev.bylaw.spring.PrincipalMapper;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -88,6 +93,29 @@ class PrincipalsTests {
             .isFalse();
       }
     }
+  }
+
+  @Test
+  void anExtensionGetsTheApplicationsOwnPrincipalAlsoIfThatLackedAFactor() {
+    PolicyPrincipal caller =
+        new Principals(authentication -> OWN, List::of, ROLES, false)
+            .of(new TestingAuthenticationToken("u", "", "FACTOR_OTT"));
+    List<PolicyPrincipal> seen = new ArrayList<>();
+    PolicyEngine engine =
+        new PolicyLoader()
+            .extension(
+                registry ->
+                    registry.function(
+                        "sees",
+                        0,
+                        (context, none) -> context.isTrial() || seen.add(context.principal())))
+            .add(
+                PolicyBuilder.policy("p")
+                    .add(PolicyBuilder.allow("a").when("sees() and hasAuthority('FACTOR_OTT')")))
+            .load();
+
+    assertThat(engine.decide(caller, new Action("a", null)).permitted()).isTrue();
+    assertThat(seen).singleElement().isSameAs(OWN);
   }
 
   @Test

@@ -56,11 +56,16 @@ final class ApprovalRows {
         "SELECT id, requested_at, OCTET_LENGTH(call_json)"
             + rows
             + " AND requested_at <= :at AND (requested_at < :at OR id < :id)"
-            + " ORDER BY requested_at DESC, id DESC"
-            + database.firstRows(BATCH);
+            + " ORDER BY requested_at DESC, id DESC";
     Map<String, Object> after = Map.of("at", last.requestedAt(), "id", last.id());
     RowMapper<Head> head = (row, i) -> new Head(row.getString(1), row.getLong(2), row.getLong(3));
-    return database.transact(sql -> sql.sql(query).params(values).params(after).query(head).list());
+    return database.transact(
+        sql ->
+            sql.sql(query + database.firstRows(BATCH))
+                .params(values)
+                .params(after)
+                .query(head)
+                .list());
   }
 
   private static List<List<String>> portions(List<Head> heads) {

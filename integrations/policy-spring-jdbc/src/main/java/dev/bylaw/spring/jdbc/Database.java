@@ -28,6 +28,7 @@ import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
@@ -157,6 +158,9 @@ public final class Database implements AutoCloseable {
 
   /** The connection of the running transaction. */
   Connection connection() {
+    Assert.state(
+        TransactionSynchronizationManager.hasResource(dataSource),
+        "No transaction is running, so nothing would close the connection");
     return DataSourceUtils.getConnection(dataSource);
   }
 

@@ -67,7 +67,12 @@ public final class Auditor {
   private AuditRecord recordOf(CallContext by, Call call, Verdict verdict) {
     boolean granted = verdict instanceof Verdict.Granted;
     return new AuditRecord.Decided(
-        clock.instant(), by.principal(), call, verdict.decision(), granted, verdict.approvalId());
+        clock.instant(),
+        by.principal().unwrap(),
+        call,
+        verdict.decision(),
+        granted,
+        verdict.approvalId());
   }
 
   /** Throws when there is none, as the suppliers in Spring Security's own events do. */

@@ -77,7 +77,7 @@ public final class Callers {
     if (sender != null || authentication != null) {
       try {
         PolicyPrincipal principal = sender != null ? sender : principal(authentication);
-        CallOrigin origin = resolver != null ? resolver.resolve(principal) : null;
+        CallOrigin origin = resolver != null ? resolver.resolve(principal.unwrap()) : null;
         String agent = first(scope.agent(), origin != null ? origin.agent() : null, DEFAULT_AGENT);
         channel = first(scope.channel(), origin != null ? origin.channel() : null, channel);
         return new CallContext(

@@ -72,7 +72,7 @@ public final class ExtensionCalls {
     depth++;
     T result;
     try {
-      result = PolicyScope.current().withSender(context.principal()).<@Nullable T>call(code);
+      result = PolicyScope.current().withSender(context.signedIn()).<@Nullable T>call(code);
     } catch (PolicyDeniedException e) {
       requireWithinBounds();
       throw e;

@@ -21,7 +21,10 @@ final class ExtendedPrincipal extends AuthorityView {
   private final PolicyPrincipal more;
   private final boolean fullyAuthenticated;
 
-  /** Creates a principal that also has some steps of a sign-in, and all that {@code more} has. */
+  /**
+   * Creates a principal that also has some steps of a sign-in, and all that {@code more} has. That
+   * is anonymous if the application adds nothing.
+   */
   ExtendedPrincipal(
       PolicyPrincipal mapped,
       List<GrantedAuthority> steps,
@@ -53,6 +56,11 @@ final class ExtendedPrincipal extends AuthorityView {
   @Override
   public boolean fullyAuthenticated() {
     return fullyAuthenticated;
+  }
+
+  @Override
+  public PolicyPrincipal unwrap() {
+    return more.authenticated() ? this : mapped.unwrap();
   }
 
   @Override

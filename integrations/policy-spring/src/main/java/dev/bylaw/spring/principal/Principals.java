@@ -81,7 +81,8 @@ public final class Principals {
     }
     PolicyPrincipal added = more.build();
     boolean fully = !remembered && mapped.fullyAuthenticated() && added.fullyAuthenticated();
-    return new ExtendedPrincipal(mapped, steps, added, roles, fully);
+    return new ExtendedPrincipal(
+        mapped, steps, all.length == 0 ? PolicyPrincipal.anonymous() : added, roles, fully);
   }
 
   private static List<GrantedAuthority> stepsUnknownTo(

@@ -188,7 +188,8 @@ public final class ApprovalQueue {
             .withArguments(shown.arguments());
     String comment = change == Change.USED ? null : request.comment();
     auditor.record(
-        new ApprovalChanged(now(), by, call, request.id(), change, comment, under.version()));
+        new ApprovalChanged(
+            now(), by.unwrap(), call, request.id(), change, comment, under.version()));
     try {
       events.publishEvent(
           switch (change) {
