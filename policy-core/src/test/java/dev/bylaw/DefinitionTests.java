@@ -4,6 +4,7 @@ import static dev.bylaw.Policies.errors;
 import static dev.bylaw.Policies.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bylaw.load.LoadedPolicies;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
 import java.util.Collections;
@@ -133,6 +134,7 @@ class DefinitionTests {
       {id: p, definitions: {a: }} ==> the definition is empty
       {id: p, definitions: {unused: hasRol('A')}} ==> did you mean 'hasRole'?
       {id: p, definitions: {isOwner: true}, statements: {action: x, condition: isOwnr}} ==> did you mean 'isOwner'?
+      {id: p, definitions: {isOwner: true}, statements: {action: x, condition: isOwner()}} ==> drop the brackets
       {id: p, definitions: {a: resource.x}, statements: {action: /x, condition: a}} ==> which have no resource
       {definitions: {a: true}, policies: {id: p, definitions: {a: false}}} ==> is already defined at p.yml:1
       {definitions: {a: arguments.x}, policies: {id: p, statements: {action: x, condition: a}}} ==> cannot be read in a statement
@@ -160,6 +162,21 @@ class DefinitionTests {
         .singleElement()
         .asString()
         .contains("100,000 parts");
+  }
+
+  @Test
+  void aCauseStaysShortHoweverMuchItsDefinitionsStandFor() {
+    String definitions =
+        IntStream.range(0, 10)
+            .mapToObj(i -> "d%d: 'd%d ?: d%2$d'".formatted(i, i + 1))
+            .collect(Collectors.joining(", "));
+    LoadedPolicies engine =
+        load(
+            "{id: p, definitions: {%s, d10: resource.%s}, statements: {action: a, condition: d0 == 1}}"
+                .formatted(definitions, "a".repeat(1_000)));
+
+    assertThat(engine.decide(STAFF, new Action("a", Map.of())).cause()).hasSizeLessThan(300);
+    assertThat(engine.policies().warnings()).isEmpty();
   }
 
   private static String defining(int count, IntFunction<String> definition) {

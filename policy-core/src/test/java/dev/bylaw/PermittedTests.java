@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -99,11 +100,54 @@ class PermittedTests {
   }
 
   @Test
-  void aDenseCycleRunsOutOfBudget() {
+  void aDenseCycleLeavesTheBudgetForAnotherWay() {
     List<Folder> all = Stream.generate(Folder::new).limit(20).toList();
     all.forEach(folder -> folder.parents.addAll(all));
 
-    assertThat(truthOf(all.get(0))).contains("is undecided");
+    assertThat(truthOf(all.get(0))).endsWith("it leads back to itself");
+    assertThat(truthOf(new Folder().under(all.get(0), new Folder("u1")))).isEqualTo("true");
+  }
+
+  @Test
+  void anArgumentIsReadAsOneByTheStatementsToo() {
+    PolicyEngine tools =
+        load(
+            """
+        {id: p, statements: [{action: deploy}, {action: deploy, effect: deny, condition: resource.env == 'prod'}]}
+        ---
+        {id: t, rules: {id: r, action: allow, match: {condition: "permitted('deploy', arguments.job)"}}}
+        """);
+    Predicate<Object> allows =
+        job ->
+            tools
+                .decide(CALLER, Policies.tool("run").withArguments(Map.of("job", job)))
+                .permitted();
+
+    assertThat(allows)
+        .accepts(Map.of("env", "test"))
+        .rejects(Map.of(), Collections.singletonMap("env", null));
+  }
+
+  @Test
+  void itCarriesNoTenantPastItsBounds() {
+    LoadedPolicies platform =
+        load("""
+        id: p
+        statements:
+          - {action: [purge, "doc:read"], condition: "permitted('doc:own', resource)"}
+          - {action: mend, condition: "permitted('doc:see', resource)"}
+          - {action: sneak, condition: "not permitted('doc:see', resource)"}
+          - {action: "doc:see"}
+        """)
+            .withCeiling(TenantBounds.of(List.of("doc:*"), List.of("mend")));
+    String stored =
+        "{id: s, tenantId: acme, statements: [{action: 'doc:own'}, {action: 'doc:see', effect: deny}]}";
+    PolicyEngine withTenant =
+        platform.with(List.of(platform.compile("acme", List.of(new PolicySource("s", stored)))));
+    Predicate<String> allows =
+        action -> withTenant.decide(CALLER, new Action(action, Map.of())).permitted();
+
+    assertThat(allows).accepts("doc:read", "mend").rejects("purge", "sneak", "doc:see");
   }
 
   @Test
@@ -144,10 +188,11 @@ class PermittedTests {
         "{id: s, tenantId: acme, statements: {action: keep, effect: deny, condition: \"permitted('folder:read', resource) and false\"}}";
     PolicyEngine withTenant =
         platform.with(List.of(platform.compile("acme", List.of(new PolicySource("s", stored)))));
-    List<Folder> all = Stream.generate(Folder::new).limit(20).toList();
-    all.forEach(folder -> folder.parents.addAll(all));
+    Folder huge =
+        new Folder().under(Stream.generate(Folder::new).limit(100_000).toArray(Folder[]::new));
 
-    assertThat(withTenant.explain(CALLER, new Action("keep", all.get(0))).steps())
+    assertThat(truthOf(huge)).contains("budget");
+    assertThat(withTenant.explain(CALLER, new Action("keep", huge)).steps())
         .filteredOn(step -> step.effect().equals("allow") && step.matched())
         .hasSize(1);
   }

@@ -160,6 +160,11 @@ class RealDataTests {
       resource.foldr?.team == 'hr' -> undecided
       resource.archive?.team == 'hr' -> true
       resource.archive?.teem == 'hr' -> undecided
+      resource.members[resource.kind] matches '.*' -> false
+      resource.members[resource.kind].startsWith('') -> false
+      resource.members[resource.kind].size() < 3 -> undecided
+      hasAnyRole(principal.roles) and not hasAnyRole(principal.attributes.groups) -> true
+      hasAnyAuthority({'x', 'audit'}) -> true
       hasScope('read') and hasAnyAuthority('x', 'audit') and fullyAuthenticated -> true
       hasScope('audit') or hasAnyScope('write', resource.kind) -> false
       """)
@@ -188,7 +193,10 @@ class RealDataTests {
 
     assertThat(allows)
         .accepts("a@example.org", "a@example.org, b@example.org")
-        .rejects("x@example.com, a@example.org");
+        .rejects(
+            "x@example.com, a@example.org",
+            "x@example.com; a@example.org",
+            "x@example.com\na@example.org");
   }
 
   @Test
@@ -226,6 +234,35 @@ class RealDataTests {
         .isTrue();
     assertThat(atNoon("resource.at + duration('1d') - now() == duration('PT24H')", noon)).isTrue();
     assertThat(atNoon("now() - duration('1ms') < resource.at", noon)).isTrue();
+  }
+
+  @Test
+  void aMapOfObjectsIsNotTakenForOneObject() {
+    Map<String, Object> resource =
+        Map.of(
+            "holds", Map.of("h1", Map.of("since", 5)), "none", Map.of(), "one", Map.of("since", 5));
+
+    assertThat(truthOf("resource.holds.any(h, h.since != null)", resource)).isEqualTo("undecided");
+    assertThat(truthOf("resource.none.any(h, h.since == null)", resource)).isEqualTo("undecided");
+    assertThat(truthOf("resource.one.any(h, h.since == 5)", resource)).isEqualTo("true");
+  }
+
+  public record Page(boolean empty) {}
+
+  @Test
+  void whatIsNoCollectionIsEmptyIfItSaysSo() {
+    assertThat(truthOf("resource.isEmpty()", new Page(true))).isEqualTo("true");
+    assertThat(truthOf("resource.isEmpty()", new StringBuilder())).isEqualTo("true");
+    assertThat(truthOf("resource.isEmpty()", DOC)).isEqualTo("undecided");
+  }
+
+  @Test
+  void textThatMayBeTheSameTimeIsNotCalledDifferent() {
+    assertThat(truthOf("resource == '2027-01-01T12:00:00Z'", "2027-01-01T13:00:00.000+01:00"))
+        .isEqualTo("undecided");
+    assertThat(truthOf("resource == '2027-01-01T12:00:00Z'", "2027-01-01T13:00:00Z"))
+        .isEqualTo("false");
+    assertThat(truthOf("resource == '2027-01-01T12:00:00'", NOON)).isEqualTo("undecided");
   }
 
   @Test
@@ -294,6 +331,9 @@ class RealDataTests {
       permitted(resource.folder, 'folder:read') ==> needs text in quotes
       permitted('folder:*', resource.folder) ==> is not one action's name
       hasScope('SCOPE_read') ==> can match no scope
+      now() - resource.at < duration('6M') ==> is no duration
+      now() - resource.at < 300 ==> duration('300s')
+      permitted('user:see', request.query.id) ==> and no resource
       """)
   void aNearMissLeadsToTheRightSpelling(String condition, String hint) {
     assertThat(errors("id: p\nstatements:\n  - action: a\n    condition: \"" + condition + "\""))

@@ -1,9 +1,10 @@
 package dev.bylaw.object;
 
+import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.AbstractList;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -18,7 +19,6 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
-import org.springframework.util.ObjectUtils;
 
 /**
  * The one reader of an application's objects: maps, lists, arrays, Jackson trees, records, getters
@@ -178,9 +178,21 @@ public final class ObjectReader {
     if (value instanceof Collection<?> collection) {
       return collection;
     }
-    return value != null && value.getClass().isArray()
-        ? Arrays.asList(ObjectUtils.toObjectArray(value))
-        : null;
+    if (value == null || !value.getClass().isArray()) {
+      return null;
+    }
+    // A view, since a copy would box a large array of bytes on each read.
+    return new AbstractList<@Nullable Object>() {
+      @Override
+      public @Nullable Object get(int index) {
+        return Array.get(value, index);
+      }
+
+      @Override
+      public int size() {
+        return Array.getLength(value);
+      }
+    };
   }
 
   private static @Nullable Object lackingEntry(Map<?, ?> map, String name) {

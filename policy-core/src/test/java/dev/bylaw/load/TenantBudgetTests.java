@@ -334,6 +334,27 @@ class TenantBudgetTests {
     assertThat(platform.check("acme", own, List.of()).statements()).hasSize(3);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"resource.byId.x != null", "1 / (a - a) > 1"})
+  void aScanOrAnExceptionInALoopIsPaidFor(String test) {
+    Map<Integer, Integer> byId =
+        IntStream.range(0, 1_000).boxed().collect(Collectors.toMap(i -> i, i -> i));
+    Action call = new Action("a", Map.of("byId", byId, "items", Collections.nCopies(10_000, 1)));
+    String deny = "{effect: deny, action: a, condition: 'resource.items.any(a, %s) and false'}";
+    String later = "{name: later, action: a, condition: 'resource.items.any(a, true)'}";
+
+    assertThat(
+            stored(List.of(policy("own", later + "," + deny.formatted("false"))))
+                .explain(STAFF, call)
+                .steps())
+        .anyMatch(step -> step.rule().equals("later") && step.matched());
+    assertThat(
+            stored(List.of(policy("own", later + "," + deny.formatted(test))))
+                .explain(STAFF, call)
+                .steps())
+        .noneMatch(step -> step.rule().equals("later") && step.matched());
+  }
+
   @Test
   void callsThatAreDecidedTogetherShareOneBudget() {
     PolicyEngine engine =

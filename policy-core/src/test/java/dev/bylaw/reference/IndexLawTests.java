@@ -60,6 +60,7 @@ class IndexLawTests {
           'A',
           Optional.of("A"),
           Instant.EPOCH,
+          "1970-01-01T01:00:00+01:00",
           Map.of("y", "A"));
   private static final List<String> LITERALS =
       List.of(
@@ -71,6 +72,7 @@ class IndexLawTests {
           "'07'",
           "'true'",
           "'SS'",
+          "'1970-01-01T00:00:00Z'",
           "7",
           "8",
           "7.0",

@@ -12,6 +12,7 @@ public abstract sealed class Budget permits DecisionState {
   static final int NODE = 8;
 
   private static final int SMALL_JOB = 64;
+  private static final int EXCEPTION = 4_096;
 
   private @Nullable Work work;
   private @Nullable Work tenantsWork;
@@ -66,7 +67,7 @@ public abstract sealed class Budget permits DecisionState {
 
   /** Pays for nodes of a stored or nested condition, which may be evaluated very often. */
   public void spendOnNodes(int count) {
-    if (forTenant || nested) {
+    if (isMetered()) {
       work().spend((long) NODE * count);
     }
   }
@@ -74,6 +75,16 @@ public abstract sealed class Budget permits DecisionState {
   /** Makes this state pay from a budget that others pay from too. */
   public void payFrom(Work budget) {
     work = budget;
+  }
+
+  /** Pays for a stack trace. It leaves it to the next job to find the budget spent. */
+  void payForException() {
+    work().owe(EXCEPTION);
+  }
+
+  /** Whether the size of the policies does not bound how often a node is evaluated. */
+  boolean isMetered() {
+    return forTenant || nested;
   }
 
   /** Pays for whatever reads a name's text once. */

@@ -28,7 +28,9 @@ final class Comparisons {
       return new IsAbsent(left);
     }
     boolean anyCase = fold || right.node.shape().ignoresCase();
-    return new Equal(left, right, anyCase, anyCase ? null : right.node.literalText());
+    String text = right.node.literalText();
+    return new Equal(
+        left, right, anyCase, anyCase || text == null || Times.looksLikeOne(text) ? null : text);
   }
 
   /** Whether the value equals one of the items. */
@@ -37,7 +39,7 @@ final class Comparisons {
     boolean onlyTexts = true;
     for (Operand item : items) {
       String text = item.node.literalText();
-      if (text != null) {
+      if (text != null && !Times.looksLikeOne(text)) {
         texts.add(fold ? CanonicalPath.foldCase(text) : text);
       } else {
         onlyTexts = false;
@@ -77,11 +79,7 @@ final class Comparisons {
   private static Truth same(
       DecisionState state, Object a, boolean aIsClaim, Object b, boolean bIsClaim, boolean fold) {
     Truth truth = Values.equal(a, b, fold);
-    if (truth == Truth.TRUE || !(Times.isTyped(a) || Times.isTyped(b))) {
-      return truth;
-    }
-    Integer order = Times.compare(Times.read(state, a, aIsClaim), Times.read(state, b, bIsClaim));
-    return order == null ? truth : Truth.of(order == 0);
+    return truth == Truth.TRUE ? truth : Times.same(state, a, aIsClaim, b, bIsClaim, truth);
   }
 
   private static boolean isValue(@Nullable Object value) {
@@ -126,7 +124,7 @@ final class Comparisons {
   /**
    * If one side is a literal, it is the right one.
    *
-   * @param exactText that literal, if it is text whose letter case counts
+   * @param exactText that literal, if it is text that only the same text equals
    */
   private record Equal(Operand left, Operand right, boolean ignoreCase, @Nullable String exactText)
       implements Test {

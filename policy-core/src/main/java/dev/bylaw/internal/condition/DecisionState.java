@@ -51,6 +51,9 @@ public final class DecisionState extends Budget {
   private @Nullable Unknowns unknowns;
   private @Nullable Inquiry inquiry;
 
+  /** Whether the resource is what a caller sent, so that it is read as an argument is. */
+  boolean resourceWasSent;
+
   Lists.@Nullable Binding binding;
   Lookup.@Nullable Read lastRead;
 
@@ -76,6 +79,7 @@ public final class DecisionState extends Budget {
       if (failure == null) {
         failure = e;
       }
+      payForException();
       return undecided(describe(e));
     }
   }
@@ -152,12 +156,12 @@ public final class DecisionState extends Budget {
   }
 
   Inquiry inquiry() {
-    inquiry = inquiry == null ? new Inquiry() : inquiry;
+    inquiry = inquiry == null ? new Inquiry(this) : inquiry;
     return inquiry;
   }
 
   /** Decides another action for the same caller at the same time, and takes no permit. */
-  Decision decideWithin(String action, Object resource) {
+  Decision decideWithin(String action, Object resource, boolean wasSent) {
     Action other = new Action(action, resource, request());
     Permits peek = permits == Permits.ASSUME ? permits : Permits.PEEK;
     DecisionState inner = new DecisionState(principal, other, environment, peek, ignoresPathCase);
@@ -165,8 +169,14 @@ public final class DecisionState extends Budget {
     inner.now = now();
     inner.unknowns = unknowns;
     inner.inquiry = inquiry;
+    inner.resourceWasSent = wasSent;
 
     return environment.decide(inner);
+  }
+
+  /** The decision within which {@code permitted} has asked for this one; null if there is none. */
+  public @Nullable DecisionState outermost() {
+    return isNested() ? inquiry().outermost : null;
   }
 
   Environment environment() {

@@ -35,8 +35,7 @@ record Entries(Operand map, Operand key, Absence absence, List<Spelling> spellin
   Condition containsKey() {
     return state -> {
       Object found = find(state);
-      boolean omitted =
-          found == Unknown.MISSING || (found == null && absence == Absence.OF_ARGUMENTS);
+      boolean omitted = found == Unknown.MISSING || (found == null && absence.omitsNulls(state));
       return found == Unknown.UNDECIDED ? Truth.UNDECIDED : Truth.of(!omitted);
     };
   }
@@ -74,7 +73,7 @@ record Entries(Operand map, Operand key, Absence absence, List<Spelling> spellin
     Object first = entries.isEmpty() ? null : entries.keySet().iterator().next();
     boolean fold = key.node.shape().ignoresCase();
     boolean hashable =
-        wanted instanceof String
+        (wanted instanceof String text && !Times.looksLikeOne(text))
             || wanted instanceof Long
             || wanted instanceof Integer
             || wanted instanceof UUID;

@@ -13,9 +13,10 @@ enum Form {
   TEXT {
     @Override
     @Nullable String keyOf(@Nullable Object value) {
-      return value instanceof String text
-          ? text
-          : value instanceof Enum<?> ? Values.text(value) : null;
+      if (value instanceof String text) {
+        return Times.looksLikeOne(text) ? null : text;
+      }
+      return value instanceof Enum<?> ? Values.text(value) : null;
     }
   },
   INTEGER {

@@ -148,7 +148,7 @@ final class Functions {
   /** The size of a list or map, or the length of text. An absent value is empty. */
   static Reader size(Operand operand) {
     return state -> {
-      Object value = operand.value(state);
+      Object value = operand.exactValue(state);
       String text = value == null ? "" : Values.text(value);
       if (text != null) {
         return text.length();

@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
 /**
- * Tests over the items of a list. One value counts as a list of one. A claim or an argument that is
- * text may also be meant as a list of its words, and a test that this would turn is undecided.
+ * Tests over the items of a list. One value counts as a list of one. But text in a claim or an
+ * argument may be meant as several items, and a map as its values: a test that this would turn is
+ * undecided.
  */
 final class Lists {
   /** The variable of a loop that is running. */
@@ -33,6 +34,9 @@ final class Lists {
 
   /** Up to this many pairs, comparing each is faster than hashing. */
   private static final int FEW_PAIRS = 32;
+
+  /** What parts the items of a list that a model sends as text, also as JSON within text. */
+  private static final String LIST_SYNTAX = ",;\r\n[]\"";
 
   private Lists() {}
 
@@ -62,10 +66,16 @@ final class Lists {
       if (value == null || value instanceof Unknown) {
         return operand.undecided(state, value, "a list");
       }
-      return Truth.of(
-          value instanceof Map<?, ?> map
-              ? map.isEmpty()
-              : "".equals(value) || itemsOf(value).isEmpty());
+      String text = Values.text(value);
+      Collection<?> items =
+          value instanceof Map<?, ?> map ? map.keySet() : ObjectReader.items(value);
+      if (text != null || items != null) {
+        return Truth.of(items != null ? items.isEmpty() : "".equals(text));
+      }
+      // Such as a page, which is no collection.
+      return ObjectReader.property(value, "empty") instanceof Boolean empty
+          ? Truth.of(empty)
+          : operand.undecided(state, value, "a list");
     };
   }
 
@@ -75,32 +85,41 @@ final class Lists {
     return items != null ? items : List.of(value);
   }
 
-  /**
-   * An operand that is read as a list.
-   *
-   * @param separators what may part the items where it is text
-   */
-  private record Source(Operand operand, String separators, boolean literal) {
+  /** An operand that is read as a list. */
+  private record Source(Operand operand, boolean argument, boolean resource, boolean literal) {
     Source(Operand operand) {
-      this(operand, separatorsOf(operand.node), operand.node.isLiteralList());
+      this(
+          operand,
+          operand.node.comesFrom(Expr.Name.ARGUMENTS),
+          operand.node.comesFrom(Expr.Name.RESOURCE),
+          operand.node.isLiteralList());
     }
 
-    private static String separatorsOf(Expr node) {
-      return node.comesFrom(Expr.Name.CLAIM)
-          ? TextConditions.WORD_SEPARATORS
-          : node.comesFrom(Expr.Name.ARGUMENTS) ? "," : "";
-    }
-
-    /** The other reading of a value; null if it has none. */
-    @Nullable List<String> wordsOf(Object value) {
+    /** The other reading of text; null if it has none. */
+    @Nullable List<String> wordsOf(DecisionState state, Object value) {
+      boolean sent = argument || (resource && state.resourceWasSent);
+      String separators =
+          operand.isClaim ? TextConditions.WORD_SEPARATORS : sent ? LIST_SYNTAX : "";
       return value instanceof String text && separators.chars().anyMatch(c -> text.indexOf(c) >= 0)
           ? List.of(StringUtils.tokenizeToStringArray(text, separators))
           : null;
     }
 
     Truth ambiguous(DecisionState state) {
-      return state.undecided(operand + " is text, which may be one item or several");
+      return state.undecided(operand + " may be one item or several");
     }
+  }
+
+  /** The other reading of a map that has no field of its own: objects by their names. */
+  private static @Nullable Collection<? extends @Nullable Object> valuesOf(
+      DecisionState state, Object value) {
+    if (!(value instanceof Map<?, ?> map)) {
+      return null;
+    }
+    state.spendOn((long) Budget.NODE * map.size());
+    return map.values().stream().allMatch(it -> Values.text(ObjectReader.plain(it)) == null)
+        ? map.values()
+        : null;
   }
 
   private record Quantified(Operator.Quantifier quantifier, Source list, Condition test, long cost)
@@ -113,8 +132,11 @@ final class Lists {
       }
       Truth truth = over(state, itemsOf(value));
       boolean settled = truth == Truth.UNDECIDED || (truth == Truth.TRUE && !quantifier.all());
-      List<String> words = settled ? null : list.wordsOf(value);
-      return words == null || over(state, words) == truth ? truth : list.ambiguous(state);
+      Collection<? extends @Nullable Object> others =
+          value instanceof String
+              ? (settled ? null : list.wordsOf(state, value))
+              : valuesOf(state, value);
+      return others == null || over(state, others) == truth ? truth : list.ambiguous(state);
     }
 
     private Truth over(DecisionState state, Collection<? extends @Nullable Object> items) {
@@ -156,8 +178,8 @@ final class Lists {
         return wanted.operand.undecided(state, b, "a list");
       }
       Truth truth = compare(state, itemsOf(a), itemsOf(b));
-      List<String> x = truth == Truth.FALSE ? held.wordsOf(a) : null;
-      List<String> y = truth == Truth.FALSE ? wanted.wordsOf(b) : null;
+      List<String> x = truth == Truth.FALSE ? held.wordsOf(state, a) : null;
+      List<String> y = truth == Truth.FALSE ? wanted.wordsOf(state, b) : null;
       if ((x != null || y != null)
           && compare(state, x == null ? itemsOf(a) : x, y == null ? itemsOf(b) : y) != truth) {
         return (x != null ? held : wanted).ambiguous(state);

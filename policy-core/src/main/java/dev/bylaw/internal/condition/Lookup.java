@@ -25,6 +25,10 @@ final class Lookup implements Reader {
     /** The field does not exist. */
     OF_VALUE;
 
+    boolean omitsNulls(DecisionState state) {
+      return this == OF_ARGUMENTS || (this != USUAL && state.resourceWasSent);
+    }
+
     /** That of the fields of a value, which depends on where the value is found. */
     static Absence within(Expr owner) {
       Expr.Name origin = owner.origin();
@@ -79,13 +83,19 @@ final class Lookup implements Reader {
       }
       value = next;
     }
-    return value == null && absence == Absence.OF_ARGUMENTS ? Unknown.MISSING : value;
+    return value == null && keys.length > 0 && absence.omitsNulls(state) ? Unknown.MISSING : value;
   }
 
   @SuppressWarnings("ReferenceEquality") // Keys are interned.
   private @Nullable Object read(DecisionState state, Object owner, Property property) {
     String key = property.name();
-    if (owner instanceof Map<?, ?>) {
+    if (owner instanceof Map<?, ?> map) {
+      if (state.isMetered()
+          && map.size() > MOST_READS
+          && !(map.keySet().iterator().next() instanceof String)) {
+        // Such keys are found by their text, one after another.
+        state.spendOnNodes(map.size());
+      }
       return ObjectReader.property(owner, key);
     }
     if (!ofName) {

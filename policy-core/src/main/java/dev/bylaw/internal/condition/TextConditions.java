@@ -103,7 +103,10 @@ public final class TextConditions {
   /** Tests an operand's text against something that the policy spells out. */
   static Condition onText(Operand subject, BiFunction<DecisionState, String, Truth> test) {
     return state -> {
-      Object value = subject.value(state);
+      Object value = subject.exactValue(state);
+      if (value == Unknown.NULL) {
+        return Truth.FALSE;
+      }
       String text = value == null ? "" : Values.text(value);
       return text == null ? subject.undecided(state, value, "text") : test.apply(state, text);
     };
@@ -119,7 +122,13 @@ public final class TextConditions {
       implements Condition {
     @Override
     public Truth test(DecisionState state) {
-      Object value = subject.value(state);
+      Object value = subject.exactValue(state);
+      if (value == Unknown.NULL) {
+        return sought.isLiteral()
+                || Values.text(sought.unlessEmpty(state, sought.value(state))) != null
+            ? Truth.FALSE
+            : sought.undecided(state, null, "known");
+      }
       Collection<? extends @Nullable Object> items =
           !mayBeList || value instanceof String ? null : ObjectReader.items(value);
       return items == null ? inText(state, value) : among(state, items);
@@ -134,7 +143,10 @@ public final class TextConditions {
       if (text == null) {
         return subject.undecided(state, value, "text");
       }
-      Object wanted = sought.unlessEmpty(state, sought.value(state));
+      Object wanted = sought.unlessEmpty(state, sought.exactValue(state));
+      if (wanted == Unknown.NULL) {
+        return Truth.FALSE;
+      }
       String part = Values.text(wanted);
       if (part == null) {
         return sought.undecided(state, wanted, "text");

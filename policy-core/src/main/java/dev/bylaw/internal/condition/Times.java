@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Times {
   private static final Pattern SHORT_DURATION = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|d)");
   private static final Pattern ISO_DURATION = Pattern.compile("p[0-9dthms.]{2,60}");
+  private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
   private static final Pattern ISO_TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[Tt]\\d\\d:.{3,70}");
 
   /** The year 5138. A later claim counts milliseconds, and would pass for ever so fresh. */
@@ -49,6 +50,10 @@ public final class Times {
 
   /** Reads ISO's {@code PT30S} too. */
   public static @Nullable Duration duration(String text) {
+    if (text.matches("\\d+ ?M")) {
+      // It may as well mean months.
+      return null;
+    }
     try {
       return ISO_DURATION.matcher(text.toLowerCase(Locale.ROOT)).matches()
           ? Duration.parse(text)
@@ -77,12 +82,44 @@ public final class Times {
   }
 
   /** Whether a value is a time or a duration by its type, whatever stands beside it. */
-  static boolean isTyped(Object value) {
+  private static boolean isTyped(Object value) {
     return !(value instanceof String || value instanceof Number || value instanceof Enum<?>)
         && (value instanceof Duration
             || value instanceof Date
             || value instanceof Calendar
             || value instanceof TemporalAccessor);
+  }
+
+  /** Whether text starts as an ISO time does, so that other text may say the same. */
+  static boolean looksLikeOne(String text) {
+    return text.length() > 15
+        && text.charAt(4) == '-'
+        && text.charAt(7) == '-'
+        && (text.charAt(10) | ' ') == 't';
+  }
+
+  /** What {@code ==} comes to for two values whose texts differ, given what it does for those. */
+  static Truth same(
+      DecisionState state, Object a, boolean aIsClaim, Object b, boolean bIsClaim, Truth asText) {
+    if (a instanceof String x && b instanceof String y) {
+      Object time = looksLikeOne(x) && looksLikeOne(y) ? read(state, x, false) : null;
+      return time != null && time.equals(read(state, y, false)) ? Truth.UNDECIDED : asText;
+    }
+    if (!isTyped(a) && !isTyped(b)) {
+      return asText;
+    }
+    Integer order = compare(read(state, a, aIsClaim), read(state, b, bIsClaim));
+    if (order != null) {
+      return Truth.of(order == 0);
+    }
+    Object typed = isTyped(a) ? a : b;
+    boolean zoned =
+        typed instanceof Instant
+            || typed instanceof OffsetDateTime
+            || typed instanceof ZonedDateTime;
+    return zoned && (isTyped(a) ? b : a) instanceof String text && DATE.matcher(text).lookingAt()
+        ? Truth.UNDECIDED
+        : asText;
   }
 
   /** The value as an Instant or a Duration; null if it is neither. */

@@ -193,6 +193,13 @@ public sealed interface Expr {
 
   /** An operator and what it works on. */
   record Apply(Operator operator, List<Expr> operands, Position position) implements Expr {
+    /** Definitions can make a short text stand for a huge tree, which no message spells out. */
+    private String brief(int operand) {
+      Expr node = operands.get(operand);
+      return Messages.shorten(
+          node instanceof Apply ? Objects.toString(node.origin(), "a value") : node.toString());
+    }
+
     /** The value that this is, or is a part of; null if it is computed. */
     private @Nullable Expr foundIn() {
       if (operator instanceof Operator.Item item) {
@@ -239,18 +246,19 @@ public sealed interface Expr {
 
     @Override
     public String toString() {
+
       if (operator instanceof Value value) {
         return switch (value) {
           case LIST -> "an inline list";
-          case ELVIS -> operands.get(0) + " ?: " + operands.get(1);
+          case ELVIS -> brief(0) + " ?: " + brief(1);
           case CHOICE -> "a choice";
           case LOWER_CASE -> operands.get(0).toString();
           case SIZE -> operands.get(0) + ".size()";
           case HOST -> "host(" + operands.get(0) + ")";
           case NOW -> "now()";
           case DURATION -> "duration(" + operands.get(0) + ")";
-          case ENTRY -> operands.get(0) + "[" + operands.get(1) + "]";
-          case UNLESS_NULL -> operands.get(1).toString();
+          case ENTRY -> brief(0) + "[" + brief(1) + "]";
+          case UNLESS_NULL -> operands.get(operands.get(1).origin() == null ? 0 : 1).toString();
         };
       }
       if (operator instanceof Operator.Item item) {

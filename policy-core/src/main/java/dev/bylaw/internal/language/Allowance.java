@@ -74,7 +74,7 @@ public final class Allowance {
 
   /** Nodes that a condition repeats, which its text does not show. */
   void nodes(int count) {
-    take(140L * count);
+    take(200L * count);
   }
 
   void regex(String source) {

@@ -36,6 +36,9 @@ record Chains(ExpressionCompiler compiler, TreeBuilder tree, Scope scope) {
     if (value == null && !steps.isEmpty()) {
       value = name(nodes, steps, guards);
       next = steps.size();
+    } else if (nodes.get(0) instanceof MethodReference call && scope.defines(call.getName())) {
+      throw new IllegalArgumentException(
+          Messages.quote(call.getName()) + " is a definition; drop the brackets");
     } else if (value == null) {
       value =
           nodes.get(0) instanceof MethodReference function
@@ -150,13 +153,7 @@ record Chains(ExpressionCompiler compiler, TreeBuilder tree, Scope scope) {
     if (Names.mayBeRespelt(list)) {
       throw new IllegalArgumentException(list + " is a single value; test it directly");
     }
-    Expr.Name origin = list.origin();
-    Expr item =
-        tree.apply(
-            new Operator.Item(
-                variable, origin == null ? null : origin.then(List.of(Expr.Name.EACH))));
-    return tree.apply(
-        new Operator.Quantifier(all, variable), list, scope.with(variable, item, body));
+    return tree.loop(list, all, variable, item -> scope.with(variable, item, body));
   }
 
   private static List<String> stepsOf(List<SpelNode> nodes) {

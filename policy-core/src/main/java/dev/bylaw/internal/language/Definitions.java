@@ -96,6 +96,10 @@ final class Definitions {
     return entry != null || outer == null ? entry : outer.entryOf(name);
   }
 
+  boolean isOpen() {
+    return !open.isEmpty();
+  }
+
   boolean has(String name) {
     return entryOf(name) != null;
   }

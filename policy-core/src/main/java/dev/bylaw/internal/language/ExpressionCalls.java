@@ -1,12 +1,14 @@
 package dev.bylaw.internal.language;
 
 import dev.bylaw.internal.condition.Extensions;
+import dev.bylaw.internal.condition.Names;
 import dev.bylaw.internal.condition.Times;
 import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.expr.Operator.Caller;
 import dev.bylaw.internal.expr.Operator.Relation;
 import dev.bylaw.internal.expr.Operator.Value;
+import dev.bylaw.internal.expr.Shape;
 import dev.bylaw.internal.path.Template;
 import java.time.Duration;
 import java.util.List;
@@ -89,7 +91,18 @@ record ExpressionCalls(TreeBuilder tree, Extensions extensions) {
     if (arguments.isEmpty()) {
       throw new IllegalArgumentException(function + "() needs at least one " + what);
     }
-    return tree.anyOf(arguments.stream().map(test).toList());
+    return tree.anyOf(arguments.stream().map(argument -> ofAny(argument, test)).toList());
+  }
+
+  /** An argument may be a list itself, as the roles that a resource names are. */
+  private Expr ofAny(Expr argument, UnaryOperator<Expr> test) {
+    if (argument.is(Value.LIST)) {
+      return tree.anyOf(argument.operands().stream().map(test).toList());
+    }
+    boolean mayBeList = argument.shape() == Shape.ANY || argument.shape() == Shape.LIST;
+    return mayBeList && !Names.mayBeRespelt(argument)
+        ? tree.loop(argument, false, "an item of " + argument, test)
+        : test.apply(argument);
   }
 
   private Expr role(Expr name) {
@@ -132,6 +145,11 @@ record ExpressionCalls(TreeBuilder tree, Extensions extensions) {
     if (!action.matches("[^/*,\\s]+")) {
       throw new IllegalArgumentException(
           arguments[0] + " is not one action's name, such as 'folder:read'");
+    }
+    if (Names.mayBeRespelt(arguments[1])) {
+      throw new IllegalArgumentException(
+          arguments[1]
+              + " is text that a handler may read in several ways, and no resource; check the action on the object, with @PolicyCheck");
     }
     return tree.onScalars(new Operator.Permitted(action), arguments[1]);
   }

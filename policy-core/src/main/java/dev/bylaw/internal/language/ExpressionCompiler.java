@@ -54,7 +54,7 @@ record ExpressionCompiler(
         inner.shape() == Shape.ANY
             || (inner instanceof Expr.Apply apply && apply.operator() instanceof Test)
             || (inner instanceof Expr.Literal literal && literal.value() instanceof Boolean);
-    if (!mayBeBoolean) {
+    if (!mayBeBoolean && !(depth == 0 && scope.isDefinition())) {
       warnings.accept(
           operand
               + " is never true or false, so this is always undecided; compare it with something");
@@ -156,6 +156,20 @@ record ExpressionCompiler(
   private Expr order(Expr left, Order order, Expr right) {
     if (left.shape() != Shape.RISK_LEVEL && right.shape() != Shape.RISK_LEVEL) {
       warnUnlessNumeric(left, right);
+    }
+    for (List<Expr> pair : List.of(List.of(left, right), List.of(right, left))) {
+      boolean timed =
+          pair.get(0).is(Value.NOW)
+              || (pair.get(0).is(Arithmetic.SUBTRACT)
+                  && pair.get(0).operands().stream().anyMatch(it -> it.is(Value.NOW)));
+      if (timed
+          && pair.get(1) instanceof Expr.Literal literal
+          && literal.value() instanceof Number number) {
+        throw new IllegalArgumentException(
+            "a time or a duration cannot be compared with a number; write duration('"
+                + number
+                + "s') for seconds");
+      }
     }
     return tree.order(left, order, right);
   }

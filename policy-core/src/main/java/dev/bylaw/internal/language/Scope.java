@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
 final class Scope {
   private static final int MOST_NODES = 100_000;
 
-  /** Bounds the stack, which {@code permitted} takes again at each level, and a value's origin. */
   private static final int MOST_DEPTH = 64;
+
+  /** It takes this much of the stack again at each of its own levels. */
+  private static final int MOST_DEPTH_OF_PERMITTED = 12;
 
   private final Definitions definitions;
   private final Names vocabulary;
@@ -55,6 +57,15 @@ final class Scope {
     return definition.tree();
   }
 
+  boolean defines(String word) {
+    return definitions.has(word);
+  }
+
+  /** Whether a definition is being compiled, which may also name a value. */
+  boolean isDefinition() {
+    return definitions.isOpen();
+  }
+
   /** The variable or definition that a word may be a slip for. */
   @Nullable String closest(String word) {
     return Messages.closest(
@@ -81,7 +92,11 @@ final class Scope {
   Expr repeat(Expr tree) {
     int nodes =
         tree.nodes().stream()
-            .mapToInt(it -> it instanceof Expr.Name name ? 1 + name.keys().size() : 1)
+            .mapToInt(
+                it ->
+                    it instanceof Expr.Name name
+                        ? 1 + name.keys().size() + name.text().length() / 64
+                        : 1)
             .sum();
     repeated += nodes;
     if (repeated > MOST_NODES) {
@@ -94,24 +109,25 @@ final class Scope {
 
   /** Checks the finished tree, and describes it as a definition. */
   Definitions.Definition close(Expr tree, boolean ownSecret) {
-    if ((levels > 0 || tree.nodes().stream().anyMatch(Scope::paysForDepth))
-        && depthOf(tree) > MOST_DEPTH) {
-      throw new IllegalArgumentException(
-          "written out, the condition passes the limit of 64 levels of nesting; flatten it");
+    boolean bounded =
+        levels > 0 || tree.nodes().stream().anyMatch(node -> node.is(Operator.Value.ENTRY));
+    List<Expr> level = List.of(tree);
+    for (int depth = 1; !level.isEmpty(); depth++) {
+      if (bounded && depth > MOST_DEPTH) {
+        throw new IllegalArgumentException(
+            "written out, the condition passes the limit of 64 levels of nesting; flatten it");
+      }
+      if (depth > MOST_DEPTH_OF_PERMITTED && level.stream().anyMatch(Scope::isPermitted)) {
+        throw new IllegalArgumentException(
+            "permitted() is past the limit of 12 levels of nesting; flatten the condition");
+      }
+      bounded |= level.stream().anyMatch(Scope::isPermitted);
+      level = level.stream().flatMap(node -> node.operands().stream()).toList();
     }
     return new Definitions.Definition(tree, levels + 1, secret || ownSecret);
   }
 
-  private static boolean paysForDepth(Expr node) {
-    return node.is(Operator.Value.ENTRY)
-        || (node instanceof Expr.Apply it && it.operator() instanceof Operator.Permitted);
-  }
-
-  private static int depthOf(Expr tree) {
-    int depth = 0;
-    for (List<Expr> level = List.of(tree); !level.isEmpty(); depth++) {
-      level = level.stream().flatMap(node -> node.operands().stream()).toList();
-    }
-    return depth;
+  private static boolean isPermitted(Expr node) {
+    return node instanceof Expr.Apply it && it.operator() instanceof Operator.Permitted;
   }
 }

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -89,6 +90,16 @@ record TreeBuilder(Names vocabulary, Allowance allowance, Position position) {
   Expr onScalars(Operator operator, Expr... operands) {
     Stream.of(operands).forEach(TreeBuilder::requireScalar);
     return apply(operator, operands);
+  }
+
+  /** {@code any} or {@code all}, with a body that is built from the item. */
+  Expr loop(Expr list, boolean all, String variable, UnaryOperator<Expr> body) {
+    Expr.Name origin = list.origin();
+    Expr item =
+        apply(
+            new Operator.Item(
+                variable, origin == null ? null : origin.then(List.of(Expr.Name.EACH))));
+    return apply(new Operator.Quantifier(all, variable), list, body.apply(item));
   }
 
   Expr scalar(Expr operand) {

@@ -1,5 +1,6 @@
 package dev.bylaw.internal.statement;
 
+import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.DecisionState;
@@ -11,6 +12,7 @@ import dev.bylaw.internal.syntax.Problems;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the platform lets tenants' stored policies grant, and keeps them from denying. The bounds
@@ -19,7 +21,8 @@ import java.util.Map;
 public final class Bounds {
   private final Actions mayGrant;
   private final Actions mayNotDeny;
-  private final Condition ungrantable;
+  private final Condition ofAllows;
+  private final Condition ofDenies;
 
   /** A limiter refuses calls too, so nothing that holds one has a say where denies have none. */
   private final Condition either;
@@ -28,8 +31,33 @@ public final class Bounds {
   public Bounds(CheckedPolicy mayGrant, CheckedPolicy mayNotDeny) {
     this.mayGrant = new Actions(mayGrant);
     this.mayNotDeny = new Actions(mayNotDeny);
-    this.ungrantable = Logic.not(this.mayGrant);
-    this.either = Logic.anyOf(List.of(ungrantable, this.mayNotDeny));
+    this.ofAllows = this::silencesAllows;
+    this.ofDenies = this::silencesDenies;
+    this.either = Logic.anyOf(List.of(ofAllows, ofDenies));
+  }
+
+  private Truth silencesAllows(DecisionState state) {
+    DecisionState outer = served(state);
+    Truth own = mayGrant.test(state).not();
+    return outer == null ? own : own.or(mayGrant.test(outer).not()).or(mayNotDeny.test(outer));
+  }
+
+  /**
+   * Negated, a deny would grant, so where a tenant may not grant it leaves the answer undecided.
+   */
+  private Truth silencesDenies(DecisionState state) {
+    DecisionState outer = served(state);
+    Truth silent =
+        outer == null ? mayNotDeny.test(state) : mayNotDeny.test(state).or(mayNotDeny.test(outer));
+    return outer == null || silent == Truth.TRUE || mayGrant.test(outer) == Truth.TRUE
+        ? silent
+        : state.undecided("a stored policy denies it");
+  }
+
+  /** The decision for which {@code permitted} asks, whose bounds hold too. Tools have none. */
+  private static @Nullable DecisionState served(DecisionState state) {
+    DecisionState outer = state.outermost();
+    return outer == null || outer.call() instanceof ToolCall ? null : outer;
   }
 
   /** Returns the policy, made silent on the calls that are out of bounds. */
@@ -39,9 +67,7 @@ public final class Bounds {
     List<CheckedStatement> statements = new ArrayList<>();
     for (CheckedStatement it : policy.statements) {
       Condition outOfBounds =
-          it.denies()
-              ? mayNotDeny
-              : own.limited() || it.condition().limited() ? either : ungrantable;
+          it.denies() ? ofDenies : own.limited() || it.condition().limited() ? either : ofAllows;
       statements.add(
           new CheckedStatement(
               it.description(), it.targets(), it.except(), it.condition(), outOfBounds));

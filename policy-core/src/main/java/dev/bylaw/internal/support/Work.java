@@ -58,6 +58,11 @@ public final class Work {
     }
   }
 
+  /** Takes steps that have been done, and does not throw. */
+  public void owe(long steps) {
+    spent += steps;
+  }
+
   /** Something could not be told within its budget. */
   public static class Spent extends RuntimeException {
     private static final long serialVersionUID = 1L;
