@@ -14,20 +14,23 @@ public abstract sealed class Budget permits DecisionState {
   private static final int SMALL_JOB = 64;
   private static final int EXCEPTION = 4_096;
 
-  private @Nullable Work work;
-  private @Nullable Work tenantsWork;
+  @Nullable Notes notes;
   private boolean forTenant;
   private boolean nested;
 
   Budget() {}
 
+  Notes notes() {
+    notes = notes == null ? new Notes() : notes;
+    return notes;
+  }
+
   /**
    * Makes this the budget of a decision within another. What a tenant asks, it pays for in full.
    */
   void nestIn(Budget outer) {
-    outer.tenantsWork = outer.tenantsWork == null ? new Work() : outer.tenantsWork;
-    tenantsWork = outer.tenantsWork;
-    work = outer.work();
+    notes().tenantsWork = outer.tenantsWork();
+    notes().work = outer.work();
     nested = true;
   }
 
@@ -38,8 +41,11 @@ public abstract sealed class Budget permits DecisionState {
 
   /** Leaves this decision what the one before it has left of their budgets. */
   public void follow(Budget previous) {
-    work = previous.work == null ? null : previous.work.rest();
-    tenantsWork = previous.tenantsWork == null ? null : previous.tenantsWork.rest();
+    Notes before = previous.notes;
+    if (before != null) {
+      notes().work = before.work == null ? null : before.work.rest();
+      notes().tenantsWork = before.tenantsWork == null ? null : before.tenantsWork.rest();
+    }
   }
 
   /**
@@ -53,11 +59,17 @@ public abstract sealed class Budget permits DecisionState {
   /** The budget of what is being evaluated. Most decisions never need it. */
   public Work work() {
     if (forTenant) {
-      tenantsWork = tenantsWork == null ? new Work() : tenantsWork;
-      return tenantsWork;
+      return tenantsWork();
     }
-    work = work == null ? new Work() : work;
-    return work;
+    Notes own = notes();
+    own.work = own.work == null ? new Work() : own.work;
+    return own.work;
+  }
+
+  private Work tenantsWork() {
+    Notes own = notes();
+    own.tenantsWork = own.tenantsWork == null ? new Work() : own.tenantsWork;
+    return own.tenantsWork;
   }
 
   /** Whether a stored policy is being evaluated, and nothing is left for that. */
@@ -74,7 +86,7 @@ public abstract sealed class Budget permits DecisionState {
 
   /** Makes this state pay from a budget that others pay from too. */
   public void payFrom(Work budget) {
-    work = budget;
+    notes().work = budget;
   }
 
   /** Pays for a stack trace. It leaves it to the next job to find the budget spent. */

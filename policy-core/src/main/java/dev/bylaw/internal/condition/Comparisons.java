@@ -29,8 +29,7 @@ final class Comparisons {
     }
     boolean anyCase = fold || right.node.shape().ignoresCase();
     String text = right.node.literalText();
-    return new Equal(
-        left, right, anyCase, anyCase || text == null || Times.looksLikeOne(text) ? null : text);
+    return new Equal(left, right, anyCase, text == null || Times.looksLikeOne(text) ? null : text);
   }
 
   /** Whether the value equals one of the items. */
@@ -124,9 +123,9 @@ final class Comparisons {
   /**
    * If one side is a literal, it is the right one.
    *
-   * @param exactText that literal, if it is text that only the same text equals
+   * @param plainText that literal, if it is text that no other text may mean
    */
-  private record Equal(Operand left, Operand right, boolean ignoreCase, @Nullable String exactText)
+  private record Equal(Operand left, Operand right, boolean ignoreCase, @Nullable String plainText)
       implements Test {
     @Override
     public Truth test(DecisionState state) {
@@ -135,8 +134,8 @@ final class Comparisons {
 
     @Override
     public Truth test(DecisionState state, @Nullable Object value) {
-      return exactText != null && value instanceof String text
-          ? Truth.of(exactText.equals(text))
+      return plainText != null && value instanceof String text
+          ? Values.equalTexts(text, plainText, ignoreCase)
           : compare(state, value);
     }
 

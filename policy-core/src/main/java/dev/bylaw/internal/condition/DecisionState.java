@@ -30,9 +30,6 @@ public final class DecisionState extends Budget {
   /** What the catalog makes of a tool call. The name is in lower case. */
   public record Tool(String name, @Nullable Object command, @Nullable RiskLevel risk) {}
 
-  /** Another reading of a name, which stands in for its value while a test is tried on it. */
-  private record Supposition(Expr name, String value) {}
-
   private final PolicyPrincipal principal;
   private final Call call;
   private final Environment environment;
@@ -40,21 +37,13 @@ public final class DecisionState extends Budget {
   private final boolean ignoresPathCase;
   private @Nullable String path;
   private @Nullable Object resource;
-  private @Nullable Supposition supposition;
+
   private @Nullable Tool tool;
   private @Nullable Variables variables;
-  private @Nullable Instant now;
-
-  private @Nullable String cause;
-  private @Nullable RuntimeException failure;
-  private @Nullable Duration retryAfter;
-  private @Nullable Unknowns unknowns;
-  private @Nullable Inquiry inquiry;
 
   /** Whether the resource is what a caller sent, so that it is read as an argument is. */
   boolean resourceWasSent;
 
-  Lists.@Nullable Binding binding;
   Lookup.@Nullable Read lastRead;
 
   public DecisionState(
@@ -76,8 +65,8 @@ public final class DecisionState extends Budget {
     try {
       return condition.test(this);
     } catch (RuntimeException e) {
-      if (failure == null) {
-        failure = e;
+      if (failure() == null) {
+        notes().failure = e;
       }
       payForException();
       return undecided(describe(e));
@@ -87,6 +76,7 @@ public final class DecisionState extends Budget {
   /** The same for a whole condition, which is undecided also if it turns on what is unknown. */
   public Truth evaluate(CheckedCondition condition) {
     Condition code = condition.code();
+    Unknowns unknowns = unknowns();
     return code == Condition.ALWAYS
         ? Truth.TRUE
         : evaluate(unknowns == null ? code : unknowns.plan(condition.tree()));
@@ -99,19 +89,19 @@ public final class DecisionState extends Budget {
     } catch (RuntimeException e) {
       return Operand.Unknown.UNDECIDED;
     } finally {
-      cause = null;
+      takeCause();
     }
   }
 
   /** Makes this a partial evaluation. */
   public DecisionState without(Unknowns unknowns) {
-    this.unknowns = unknowns;
+    notes().unknowns = unknowns;
     return this;
   }
 
   /** Null unless this is a partial evaluation. */
   public @Nullable Unknowns unknowns() {
-    return unknowns;
+    return notes == null ? null : notes.unknowns;
   }
 
   /** Lets what is undecided come out well for the caller, if the best case is being sought. */
@@ -120,6 +110,7 @@ public final class DecisionState extends Budget {
   }
 
   public boolean seeksBestCase() {
+    Unknowns unknowns = unknowns();
     return unknowns != null && unknowns.bestCase && !isNested();
   }
 
@@ -139,15 +130,14 @@ public final class DecisionState extends Budget {
 
   /** Reads the clock at most once, so that a decision has one time. */
   public Instant now() {
-    if (now == null) {
-      now = environment.clock().instant();
-    }
-    return now;
+    Notes own = notes();
+    own.now = own.now == null ? environment.clock().instant() : own.now;
+    return own.now;
   }
 
   /** Sets the time of a decision that is one of several trials. */
   public void at(Instant time) {
-    now = time;
+    notes().now = time;
   }
 
   /** The zone in which Java's zoneless times are read, as {@code LocalDateTime.now} writes them. */
@@ -156,8 +146,9 @@ public final class DecisionState extends Budget {
   }
 
   Inquiry inquiry() {
-    inquiry = inquiry == null ? new Inquiry(this) : inquiry;
-    return inquiry;
+    Notes own = notes();
+    own.inquiry = own.inquiry == null ? new Inquiry(this) : own.inquiry;
+    return own.inquiry;
   }
 
   /** Decides another action for the same caller at the same time, and takes no permit. */
@@ -166,9 +157,9 @@ public final class DecisionState extends Budget {
     Permits peek = permits == Permits.ASSUME ? permits : Permits.PEEK;
     DecisionState inner = new DecisionState(principal, other, environment, peek, ignoresPathCase);
     inner.nestIn(this);
-    inner.now = now();
-    inner.unknowns = unknowns;
-    inner.inquiry = inquiry;
+    inner.at(now());
+    inner.notes().unknowns = unknowns();
+    inner.notes().inquiry = inquiry();
     inner.resourceWasSent = wasSent;
 
     return environment.decide(inner);
@@ -223,21 +214,23 @@ public final class DecisionState extends Budget {
 
   /** What a test would come to if the name had this value. It leaves no cause behind. */
   Truth supposing(Expr name, String value, Condition test) {
-    String earlier = cause;
-    supposition = new Supposition(name, value);
+    Notes own = notes();
+    String earlier = own.cause;
+    own.supposition = new Notes.Supposition(name, value);
     try {
       return test.test(this);
     } finally {
-      supposition = null;
-      cause = earlier;
+      own.supposition = null;
+      own.cause = earlier;
     }
   }
 
   boolean isSupposing() {
-    return supposition != null;
+    return notes != null && notes.supposition != null;
   }
 
   @Nullable String supposed(Expr name) {
+    Notes.Supposition supposition = notes == null ? null : notes.supposition;
     return supposition != null && supposition.name().equals(name) ? supposition.value() : null;
   }
 
@@ -259,45 +252,47 @@ public final class DecisionState extends Budget {
 
   /** Records why something is undecided, unless an earlier cause is still there. */
   public Truth undecided(String why) {
-    if (cause == null) {
-      cause = why;
-    }
+    Notes own = notes();
+    own.cause = own.cause == null ? why : own.cause;
     return Truth.UNDECIDED;
   }
 
   /** Evaluates a condition that holds a secret, so that no cause or failure quotes any of it. */
   Truth evaluateInSecret(Condition condition) {
     String earlier = takeCause();
-    boolean failed = failure != null;
+    boolean failed = failure() != null;
     Truth truth = evaluate(condition);
-    cause = earlier != null || cause == null ? earlier : Messages.withoutQuotes(cause);
-    if (!failed && failure != null && !(failure instanceof Extensions.Failure)) {
-      failure = new IllegalStateException(Messages.withoutQuotes(describe(failure)));
+    Notes own = notes();
+    own.cause = earlier != null || own.cause == null ? earlier : Messages.withoutQuotes(own.cause);
+    if (!failed && own.failure != null && !(own.failure instanceof Extensions.Failure)) {
+      own.failure = new IllegalStateException(Messages.withoutQuotes(describe(own.failure)));
     }
     return truth;
   }
 
   /** Returns the cause recorded since the last call, and forgets it. */
   public @Nullable String takeCause() {
-    String taken = cause;
-    cause = null;
+    if (notes == null) {
+      return null;
+    }
+    String taken = notes.cause;
+    notes.cause = null;
     return taken;
   }
 
   /** The first exception that a condition threw. */
   public @Nullable RuntimeException failure() {
-    return failure;
+    return notes == null ? null : notes.failure;
   }
 
   public Truth limited(Duration wait) {
-    if (retryAfter == null || wait.compareTo(retryAfter) > 0) {
-      retryAfter = wait;
-    }
+    Duration longest = retryAfter();
+    notes().retryAfter = longest == null || wait.compareTo(longest) > 0 ? wait : longest;
     return Truth.LIMITED;
   }
 
   /** The longest wait of the limiters found exhausted. */
   public @Nullable Duration retryAfter() {
-    return retryAfter;
+    return notes == null ? null : notes.retryAfter;
   }
 }

@@ -42,7 +42,7 @@ final class Lists {
 
   static Operand.Reader item(String variable) {
     return state -> {
-      Binding binding = Objects.requireNonNull(state.binding);
+      Binding binding = Objects.requireNonNull(state.notes().binding);
       while (!binding.variable.equals(variable)) {
         binding = Objects.requireNonNull(binding.outer);
       }
@@ -142,8 +142,8 @@ final class Lists {
     private Truth over(DecisionState state, Collection<? extends @Nullable Object> items) {
       Truth decisive = Truth.of(!quantifier.all());
       Truth result = decisive.not();
-      Binding binding = new Binding(quantifier.variable(), state.binding);
-      state.binding = binding;
+      Binding binding = new Binding(quantifier.variable(), state.notes().binding);
+      state.notes().binding = binding;
       try {
         for (Object item : items) {
           state.work().spend(cost);
@@ -156,7 +156,7 @@ final class Lists {
         }
         return result;
       } finally {
-        state.binding = binding.outer;
+        state.notes().binding = binding.outer;
       }
     }
   }

@@ -87,7 +87,7 @@ public final class Values {
   /** Whether two present values are equal; undecided if they cannot be compared. */
   static Truth equal(Object a, Object b, boolean ignoreCase) {
     if (a instanceof String x && b instanceof String y) {
-      return Truth.of(ignoreCase ? x.equalsIgnoreCase(y) : x.equals(y));
+      return equalTexts(x, y, ignoreCase);
     }
     if (a instanceof Number || b instanceof Number) {
       Number x = number(a);
@@ -112,6 +112,10 @@ public final class Values {
                 ? Conversions.yields(x, b)
                 : b instanceof String && Conversions.yields(y, a));
     return respelt ? Truth.UNDECIDED : truth;
+  }
+
+  static Truth equalTexts(String a, String b, boolean ignoreCase) {
+    return Truth.of(a.equals(b) || (ignoreCase && a.equalsIgnoreCase(b)));
   }
 
   /**

@@ -127,7 +127,10 @@ public final class ToolPlan {
   }
 
   private static boolean isBlank(@Nullable String text) {
-    return text == null || text.isBlank();
+    // A first character that is visible ASCII settles it, at a fraction of the cost.
+    return text == null
+        || text.isEmpty()
+        || ((text.charAt(0) <= ' ' || text.charAt(0) > '~') && text.isBlank());
   }
 
   private Levels levelsFor(ToolCall call) {
