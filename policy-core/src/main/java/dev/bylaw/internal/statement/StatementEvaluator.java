@@ -52,12 +52,18 @@ final class StatementEvaluator {
 
   Decision decide(DecisionState state, Candidate[] candidates) {
     int method = HttpMethods.of(state.call());
-    Gate gates = null;
     if (state.isNested()) {
       // Each question of permitted pays for its candidates, even for those without a condition.
       state.workForTenant(false);
       state.spendOnNodes(candidates.length);
     }
+    return candidates.length == 0 || candidates[0].stage == Stage.ALLOW
+        ? allow(state, candidates, 0, method, null)
+        : refuseOrAllow(state, candidates, method);
+  }
+
+  private Decision refuseOrAllow(DecisionState state, Candidate[] candidates, int method) {
+    Gate gates = null;
     int i = 0;
     Gate limited = null;
     for (; i < candidates.length && candidates[i].stage == Stage.GATE; i++) {
