@@ -5,6 +5,7 @@ import dev.bylaw.Call;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.ToolCall;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.IntFunction;
@@ -62,6 +63,17 @@ public enum ConditionWorkload {
           "%d == resource.project.id and (principal.attributes.groups.contains('%s') or principal.id == 'owner%d')"
               .formatted(f.project.id, f.department, n),
           it -> it.project.equals(f.project) && it.department.equals(f.department));
+    }
+  },
+  /** The structured spelling, with a list of jobs, and a department in any letter case. */
+  STRUCTURED {
+    @Override
+    Rule rule(Facts f, int n) {
+      return new Rule(
+          false,
+          "{bool: {and: [{in: {part: principal.attributes.job, value: [%s, admin]}}, {eq: {part: resource.department, value: %s, ignoreCase: true}}, {inTenant: {value: default}}]}}"
+              .formatted(f.job, f.department.toUpperCase(Locale.ROOT)),
+          it -> it.job.equals(f.job) && it.department.equals(f.department));
     }
   },
   /** Rules of one tool, on its arguments. Every tenth is a deny. */
@@ -144,6 +156,10 @@ public enum ConditionWorkload {
 
   /** A condition, and the same in Java, from which the right answers come. */
   record Rule(boolean denies, String condition, Predicate<Facts> holds) {
+    String written() {
+      return condition.startsWith("{") ? condition : '"' + condition + '"';
+    }
+
     String effect() {
       return denies ? "deny" : "allow";
     }
@@ -167,8 +183,8 @@ public enum ConditionWorkload {
     return IntStream.range(0, rules.size())
         .mapToObj(
             i ->
-                "- {action: '%s', effect: %s, condition: \"%s\"}\n"
-                    .formatted(facts.get(i).action, rules.get(i).effect(), rules.get(i).condition))
+                "- {action: '%s', effect: %s, condition: %s}\n"
+                    .formatted(facts.get(i).action, rules.get(i).effect(), rules.get(i).written()))
         .collect(Collectors.joining("", "id: p\nstatements:\n", ""));
   }
 

@@ -16,17 +16,17 @@ import org.jspecify.annotations.Nullable;
  * but never omits one that covers the call.
  */
 final class ActionIndex {
-  private final @Nullable Bucket everyCall;
-  private final @Nullable PathTree<Bucket> paths;
-  private final @Nullable PathTree<Bucket> pathsInAnyCase;
-  private final Map<String, Bucket> names;
+  private final Candidate @Nullable [] everyCall;
+  private final @Nullable PathTree<Candidate[]> paths;
+  private final @Nullable PathTree<Candidate[]> pathsInAnyCase;
+  private final Map<String, Candidate[]> names;
   private final Candidate[] all;
 
   /** Every path in folded case. It is built on first use, since few servers route that way. */
-  private volatile @Nullable PathTree<Bucket> allInAnyCase;
+  private volatile @Nullable PathTree<Candidate[]> allInAnyCase;
 
   /** Globs by their text up to the first colon, or under the empty key if that has a star. */
-  private final Map<String, Bucket> globs;
+  private final Map<String, Candidate[]> globs;
 
   ActionIndex(List<Candidate> candidates) {
     List<Candidate> unindexed = new ArrayList<>();
@@ -48,7 +48,7 @@ final class ActionIndex {
         byName.computeIfAbsent(text, key -> new ArrayList<>()).add(candidate);
       }
     }
-    Function<List<Candidate>, Bucket> bucket = Bucket.maker();
+    Function<List<Candidate>, Candidate[]> bucket = Bucket.maker();
     everyCall = unindexed.isEmpty() ? null : bucket.apply(unindexed);
     all = candidates.toArray(Candidate.NONE);
     paths = exactCase.build(bucket);
@@ -76,7 +76,7 @@ final class ActionIndex {
       return collectNamed(key, state, found);
     }
     if (kind == KeyKind.PATH_IN_ANY_CASE) {
-      PathTree<Bucket> tree = allInAnyCase != null ? allInAnyCase : foldAll();
+      PathTree<Candidate[]> tree = allInAnyCase != null ? allInAnyCase : foldAll();
       return tree == null
           ? found
           : tree.collect(CanonicalPath.foldCase(key), found, state, Bucket::addTo);
@@ -89,7 +89,7 @@ final class ActionIndex {
         : pathsInAnyCase.collect(CanonicalPath.foldCase(key), found, state, Bucket::addTo);
   }
 
-  private @Nullable PathTree<Bucket> foldAll() {
+  private @Nullable PathTree<Candidate[]> foldAll() {
     if (paths == null && pathsInAnyCase == null) {
       return null;
     }

@@ -20,46 +20,50 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
- * The candidates at one place of an {@link ActionIndex}, indexed by their conditions if that pays.
+ * The candidates at one place of an {@link ActionIndex}, indexed by their conditions. The place
+ * then holds one candidate that stands for the bucket. Where no index pays, it holds the candidates
+ * themselves, which saves each route a miss of the processor's cache.
  *
  * @param outOfBounds whether the call is one on which some of them, being stored, have no say
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Bucket(
-    Candidate[] all, @Nullable ConditionIndex<Candidate[]> index, @Nullable Condition outOfBounds) {
+record Bucket(Candidate[] all, ConditionIndex<Candidate[]> index, @Nullable Condition outOfBounds) {
 
-  /** Returns what makes buckets. Those of one maker share what they can. */
-  static Function<List<Candidate>, Bucket> maker() {
+  /** Returns what packs the candidates of a place. Those of one maker share what they can. */
+  static Function<List<Candidate>, Candidate[]> maker() {
     Supplier<IndexBuilder<Candidate, Candidate[]>> builder =
         SingletonSupplier.of(() -> new IndexBuilder<>(new Filing()));
     return candidates -> {
       Candidate[] all = Candidate.sorted(candidates);
       ConditionIndex<Candidate[]> index = all.length < 2 ? null : builder.get().build(List.of(all));
       if (index == null) {
-        return new Bucket(all, null, null);
+        return all;
       }
       Set<Condition> bounds = Collections.newSetFromMap(new IdentityHashMap<>());
       candidates.forEach(it -> Optional.ofNullable(it.outOfBounds).ifPresent(bounds::add));
-      return new Bucket(all, index, bounds.isEmpty() ? null : Logic.anyOf(List.copyOf(bounds)));
+      return new Candidate[] {
+        all[0].standingFor(
+            new Bucket(all, index, bounds.isEmpty() ? null : Logic.anyOf(List.copyOf(bounds))))
+      };
     };
   }
 
   /**
-   * Merges a bucket's candidates into those found so far.
+   * Merges a place's candidates into those found so far.
    *
    * @param state the decision, for which those may be left out whose conditions are false; or null
    */
   static Candidate[] addTo(
-      Candidate[] soFar, @Nullable Bucket bucket, @Nullable DecisionState state) {
-    if (bucket == null) {
+      Candidate[] soFar, Candidate @Nullable [] place, @Nullable DecisionState state) {
+    if (place == null) {
       return soFar;
     }
+    Bucket bucket = place[0].bucket;
     return Candidate.merge(
-        soFar,
-        bucket.index == null || state == null ? bucket.all : bucket.select(bucket.index, state));
+        soFar, bucket == null ? place : state == null ? bucket.all : bucket.select(state));
   }
 
-  private Candidate[] select(ConditionIndex<Candidate[]> by, DecisionState state) {
+  private Candidate[] select(DecisionState state) {
     state.workForTenant(false);
     // Outside its bounds, a tenant does not even get to call a getter.
     if (outOfBounds != null && state.evaluate(outOfBounds) != Truth.FALSE) {
@@ -67,7 +71,7 @@ record Bucket(
       return all;
     }
     state.workForTenant(outOfBounds != null);
-    Candidate[] found = by.select(state, Candidate::merge);
+    Candidate[] found = index.select(state, Candidate::merge);
     return found == null ? Candidate.NONE : found;
   }
 

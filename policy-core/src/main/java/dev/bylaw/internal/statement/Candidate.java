@@ -61,6 +61,11 @@ final class Candidate {
 
   final CheckedPolicy policy;
 
+  /**
+   * Set only within an {@link ActionIndex}, where this then stands for all that the bucket holds.
+   */
+  final @Nullable Bucket bucket;
+
   /** Null for a gate. */
   final @Nullable CheckedStatement statement;
 
@@ -70,7 +75,9 @@ final class Candidate {
       Target target,
       @Nullable CheckedStatement statement,
       Decision decision,
-      @Nullable CheckedCondition rest) {
+      @Nullable CheckedCondition rest,
+      @Nullable Bucket bucket) {
+    this.bucket = bucket;
     long attached = policy.isGlobal() ? 0 : 1;
     long rank = statement == null ? 0 : statement.denies() ? 1 : 2;
     this.order = rank << STAGE_SHIFT | attached << ATTACHED_SHIFT | place;
@@ -98,7 +105,11 @@ final class Candidate {
   /** The same candidate, for calls of which the index has shown all but this rest to hold. */
   Candidate given(CheckedCondition rest) {
     return new Candidate(
-        order & ((1L << ATTACHED_SHIFT) - 1), policy, target, statement, decision, rest);
+        order & ((1L << ATTACHED_SHIFT) - 1), policy, target, statement, decision, rest, null);
+  }
+
+  Candidate standingFor(Bucket all) {
+    return new Candidate(0, policy, target, statement, decision, null, all);
   }
 
   /** Numbers the candidates of policies that are given to it in load order. */
@@ -122,13 +133,14 @@ final class Candidate {
                 Target.Unindexed.ANY,
                 null,
                 StatementEvaluator.IMPLICIT_DENY,
+                null,
                 null));
       }
       for (int i = 0; i < policy.statements.size(); i++) {
         CheckedStatement statement = policy.statements.get(i);
         Decision decision = decisionOf(policy, i);
         for (Target target : statement.targets()) {
-          candidates.add(new Candidate(next++, policy, target, statement, decision, null));
+          candidates.add(new Candidate(next++, policy, target, statement, decision, null, null));
         }
       }
       return candidates;
