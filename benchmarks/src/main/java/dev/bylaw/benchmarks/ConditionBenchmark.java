@@ -2,13 +2,21 @@ package dev.bylaw.benchmarks;
 
 import dev.bylaw.PolicyEngine;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.Warmup;
 
 /** One decision among statements that only their conditions tell apart. */
 @SuppressWarnings("NullAway.Init")
+@Fork(
+    value = 3,
+    jvmArgsAppend = {"-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch"})
+@Warmup(iterations = 3, time = 1)
+@Measurement(iterations = 3, time = 1)
 public class ConditionBenchmark extends Timed {
-  @Param({"10", "100", "1000", "10000"})
+  @Param({"10", "10000"})
   public int statements;
 
   @Param public ConditionWorkload workload;

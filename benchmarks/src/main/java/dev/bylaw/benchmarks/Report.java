@@ -1,6 +1,5 @@
 package dev.bylaw.benchmarks;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -118,18 +117,19 @@ final class Report {
   }
 
   private void conditions() {
-    header("Statements", "10", "100", "1,000", "10,000", "Against 10 routes, at 10 and 10,000");
-    double route = route(Contender.BYLAW_ENGINE, 10);
+    header("Conditions", "10 statements", "10,000", "Against 10 routes");
+    double route = scores.time("ConditionBaseline.decide");
     for (ConditionWorkload workload : ConditionWorkload.values()) {
-      List<Double> times =
-          ROUTES.stream()
-              .map(size -> scores.time("Condition.decide " + size + " " + workload))
-              .toList();
-      List<String> cells = new ArrayList<>(List.of(words(workload)));
-      times.forEach(time -> cells.add(time(time)));
-      cells.add("%.2fx, %.2fx".formatted(times.get(0) / route, times.get(3) / route));
-      row(times.get(0), cells.toArray(String[]::new));
+      double few = scores.time("Condition.decide 10 " + workload);
+      double many = scores.time("Condition.decide 10000 " + workload);
+      row(
+          few,
+          words(workload),
+          time(few),
+          time(many),
+          "%.2fx and %.2fx".formatted(few / route, many / route));
     }
+    row(route, "10 routes", time(route), "", "");
   }
 
   private void others() {

@@ -30,13 +30,19 @@ final class Candidate {
   private static final int STORED_SHIFT = 58;
 
   enum Stage {
-    GATE,
-    DENY,
-    ALLOW
+    GATE(0),
+    DENY(1),
+    ALLOW(2);
+
+    private final long rank;
+
+    Stage(long rank) {
+      this.rank = rank;
+    }
   }
 
   private final long order;
-  final Stage stage;
+
   final int methods;
 
   /** Whether being offered by the index and having the right method proves that it covers. */
@@ -59,12 +65,13 @@ final class Candidate {
   /** Made once, and shared by all the targets of the statement. A gate decides nothing. */
   final Decision decision;
 
-  final CheckedPolicy policy;
-
   /**
    * Set only within an {@link ActionIndex}, where this then stands for all that the bucket holds.
    */
   final @Nullable Bucket bucket;
+
+  // These come last, since a decision seldom reads them, and so seldom their line of the cache.
+  final CheckedPolicy policy;
 
   /** Null for a gate. */
   final @Nullable CheckedStatement statement;
@@ -79,9 +86,8 @@ final class Candidate {
       @Nullable Bucket bucket) {
     this.bucket = bucket;
     long attached = policy.isGlobal() ? 0 : 1;
-    long rank = statement == null ? 0 : statement.denies() ? 1 : 2;
-    this.order = rank << STAGE_SHIFT | attached << ATTACHED_SHIFT | place;
-    this.stage = statement == null ? Stage.GATE : statement.denies() ? Stage.DENY : Stage.ALLOW;
+    Stage stage = statement == null ? Stage.GATE : statement.denies() ? Stage.DENY : Stage.ALLOW;
+    this.order = stage.rank << STAGE_SHIFT | attached << ATTACHED_SHIFT | place;
     this.policy = policy;
     this.target = target;
     this.decision = decision;
@@ -184,6 +190,10 @@ final class Candidate {
   @SuppressWarnings("ReferenceEquality") // Statements that are spelt alike are not the same.
   boolean isOf(@Nullable CheckedStatement other) {
     return statement == other;
+  }
+
+  boolean is(Stage stage) {
+    return order >>> STAGE_SHIFT == stage.rank;
   }
 
   boolean precedes(Candidate other) {

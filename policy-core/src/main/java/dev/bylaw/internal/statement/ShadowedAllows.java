@@ -37,7 +37,7 @@ final class ShadowedAllows {
   ShadowedAllows(CheckedPolicy policy, List<Candidate> candidates, StatementPlan plan, Work work) {
     this.work = work;
     this.policy = policy;
-    this.allows = candidates.stream().filter(it -> it.stage == Candidate.Stage.ALLOW).toList();
+    this.allows = candidates.stream().filter(it -> it.is(Candidate.Stage.ALLOW)).toList();
     this.plan = plan;
     String tenant = policy.description().tenantId();
     Set<String> held = Set.of(policy.description().id());
@@ -112,14 +112,14 @@ final class ShadowedAllows {
     return !implies(wide, narrow)
         && Arrays.stream(rivals)
             .limit(MOST_RIVALS)
-            .filter(it -> it.stage == Candidate.Stage.DENY && it.policy == policy)
+            .filter(it -> it.is(Candidate.Stage.DENY) && it.policy == policy)
             .filter(deny -> deny.except == null && unmet.implies(deny.condition.tree()))
             .noneMatch(deny -> includes(deny, narrow));
   }
 
   private @Nullable Candidate anyBroader(Candidate narrow, Candidate[] rivals) {
     for (int i = 0; i < Math.min(rivals.length, MOST_RIVALS / 4); i++) {
-      if (rivals[i].stage == Candidate.Stage.ALLOW && shadows(rivals[i], narrow)) {
+      if (rivals[i].is(Candidate.Stage.ALLOW) && shadows(rivals[i], narrow)) {
         return rivals[i];
       }
     }

@@ -57,7 +57,7 @@ final class StatementEvaluator {
       state.workForTenant(false);
       state.spendOnNodes(candidates.length);
     }
-    return candidates.length == 0 || candidates[0].stage == Stage.ALLOW
+    return candidates.length == 0 || candidates[0].is(Stage.ALLOW)
         ? allow(state, candidates, 0, method, null)
         : refuseOrAllow(state, candidates, method);
   }
@@ -66,7 +66,7 @@ final class StatementEvaluator {
     Gate gates = null;
     int i = 0;
     Gate limited = null;
-    for (; i < candidates.length && candidates[i].stage == Stage.GATE; i++) {
+    for (; i < candidates.length && candidates[i].is(Stage.GATE); i++) {
       Truth truth = gate(state, candidates[i]);
       String cause = state.takeCause();
       if (truth != Truth.TRUE) {
@@ -77,7 +77,7 @@ final class StatementEvaluator {
     Decision refusal = null;
     Decision hiding = null;
     boolean holds = false;
-    for (; i < candidates.length && candidates[i].stage == Stage.DENY; i++) {
+    for (; i < candidates.length && candidates[i].is(Stage.DENY); i++) {
       Candidate deny = candidates[i];
       // Once a deny holds, all that is left to ask is whether another one hides the refusal.
       boolean moot = holds && (hiding != null || !deny.hides) && listener == null;
@@ -110,21 +110,22 @@ final class StatementEvaluator {
         : allow(state, candidates, i, method, gates);
   }
 
+  @SuppressWarnings("ReferenceEquality") // Each statement has a decision of its own.
   private Decision allow(
       DecisionState state, Candidate[] candidates, int from, int method, @Nullable Gate gates) {
     Decision granted = null;
     String undecided = null;
-    CheckedStatement tried = null;
+    Decision tried = null;
     for (int i = from; i < candidates.length; i++) {
       Candidate allow = candidates[i];
       // Once the call is allowed, only a limiter can change that. A statement is tried once, with
       // its first target that covers the call, so that its limiter is charged once.
       boolean moot = granted != null && !allow.limited && listener == null;
-      if ((allow.methods & method) == 0 || moot || allow.isOf(tried)) {
+      if ((allow.methods & method) == 0 || moot || allow.decision == tried) {
         continue;
       }
       Truth covers = covers(state, allow);
-      tried = covers == Truth.TRUE ? allow.statement : tried;
+      tried = covers == Truth.TRUE ? allow.decision : tried;
       Truth truth = state.atBest(applies(state, allow, covers, gates), Truth.TRUE);
       String cause = state.takeCause();
       if (truth == Truth.LIMITED && listener == null) {
@@ -201,7 +202,7 @@ final class StatementEvaluator {
    */
   private boolean goesOn(DecisionState state, Candidate it, Truth truth) {
     return truth == Truth.UNDECIDED
-        ? it.stage == Stage.DENY || listener != null || state.unknowns() != null || state.isNested()
+        ? it.is(Stage.DENY) || listener != null || state.unknowns() != null || state.isNested()
         : truth == Truth.TRUE;
   }
 

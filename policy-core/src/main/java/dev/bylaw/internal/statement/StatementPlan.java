@@ -104,7 +104,9 @@ public final class StatementPlan {
     // The usual decisions of configured policies have their version in advance.
     return decision == StatementEvaluator.IMPLICIT_DENY
         ? implicitDeny
-        : decision.version() != null ? decision : decision.withVersion(configured.version);
+        : decision.permitted() || decision.version() != null
+            ? decision
+            : decision.withVersion(configured.version);
   }
 
   private static Decision decide(DecisionState state, Candidate @Nullable [] candidates) {
@@ -130,9 +132,7 @@ public final class StatementPlan {
     List<Candidate> kept = new ArrayList<>();
     for (CheckedPolicy policy : configured.policies) {
       boolean forAll = policy.isGlobal() && policy.description().tenantId() == null;
-      factory.of(policy).stream()
-          .filter(it -> forAll || it.stage == Stage.ALLOW)
-          .forEach(kept::add);
+      factory.of(policy).stream().filter(it -> forAll || it.is(Stage.ALLOW)).forEach(kept::add);
     }
     ActionIndex index = new ActionIndex(kept);
     return state -> {

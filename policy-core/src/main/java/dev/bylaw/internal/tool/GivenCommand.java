@@ -65,6 +65,10 @@ record GivenCommand(List<Object> values, @Nullable Object args, Syntax syntax) {
   }
 
   private static @Nullable Collection<?> items(@Nullable Object value) {
+    if (value instanceof String) {
+      // Testing text for an interface that it lacks costs a quarter of a simple decision.
+      return null;
+    }
     return value instanceof Object[] array
         ? Arrays.asList(array)
         : value instanceof List<?> list ? list : null;
