@@ -1,5 +1,7 @@
 package dev.bylaw;
 
+import dev.bylaw.query.Layout;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -21,4 +23,11 @@ public interface PolicyAnalysis {
    * this kind. Only the request's method and path, or the action's name, count as known.
    */
   Decision bestForAnyone(Call call);
+
+  /**
+   * Finds the configured statements on an action that could not be translated for some caller.
+   *
+   * @return a message for each, as {@link UntranslatableException} would have it
+   */
+  List<String> untranslatable(String action, Layout.Fields resource);
 }

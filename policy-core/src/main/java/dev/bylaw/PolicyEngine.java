@@ -1,6 +1,8 @@
 package dev.bylaw;
 
 import dev.bylaw.model.PolicySet;
+import dev.bylaw.query.Layout;
+import dev.bylaw.query.UntranslatableException;
 import java.util.List;
 import java.util.Optional;
 
@@ -58,6 +60,19 @@ public interface PolicyEngine {
    */
   default Optional<StepUp> stepUp(PolicyPrincipal principal, Call call) {
     return Optional.empty();
+  }
+
+  /**
+   * Evaluates an action for any resource of some layout, and takes one permit from each limiter
+   * that it meets. An engine that adds rules to {@link #decide} must add them here too, which is
+   * why the default throws.
+   *
+   * @param action whose resource is not read
+   * @throws UntranslatableException if a statement that matters to this caller cannot be translated
+   */
+  default Residual residual(PolicyPrincipal principal, Action action, Layout.Fields resource) {
+    throw new UntranslatableException(
+        getClass().getName() + " does not implement residual(), so it cannot filter a query");
   }
 
   /** The argument that the catalog says holds a tool's command. */

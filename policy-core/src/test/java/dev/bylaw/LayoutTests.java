@@ -33,12 +33,13 @@ class LayoutTests {
   void callsDecisionsAndDescriptionsNeedNoMachinery() {
     noClasses()
         .that()
-        .resideInAnyPackage("dev.bylaw", "dev.bylaw.model")
+        .resideInAnyPackage("dev.bylaw", "dev.bylaw.model", "dev.bylaw.query")
         .should()
         .dependOnClassesThat()
         .resideOutsideOfPackages(
             "dev.bylaw",
             "dev.bylaw.model",
+            "dev.bylaw.query",
             "dev.bylaw.internal.support",
             "java..",
             "org.jspecify..")

@@ -13,6 +13,7 @@ import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Permits;
 import dev.bylaw.internal.condition.Unknowns;
 import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.query.Layout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -113,6 +114,11 @@ final class Analysis implements PolicyAnalysis {
     Unknowns unknowns = new Unknowns(name -> !isOfKind(name, call), true);
     DecisionState state = engine.newState(PolicyPrincipal.anonymous(), call, Permits.ASSUME);
     return forAnyone.get().apply(state.without(unknowns));
+  }
+
+  @Override
+  public List<String> untranslatable(String action, Layout.Fields resource) {
+    return List.of();
   }
 
   private Decision decide(PolicyPrincipal principal, Call call, Unknowns unknowns) {

@@ -8,6 +8,9 @@ import dev.bylaw.Outcome;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.Reach;
 import dev.bylaw.Request;
+import dev.bylaw.Residual;
+import dev.bylaw.query.Filter;
+import dev.bylaw.query.Layout;
 import dev.bylaw.spring.CallContext;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +56,13 @@ record Evaluator(PolicyEngine engine) {
   Decision preview(CallContext context, Call call) {
     Decision denial = denial(context, call);
     return denial != null ? denial : engine.preview(context.principal(), call);
+  }
+
+  Residual residual(CallContext context, Action action, Layout.Fields resource) {
+    Decision denial = denial(context, action);
+    return denial != null
+        ? new Residual(Filter.NONE, denial)
+        : engine.residual(context.principal(), action, resource);
   }
 
   Reach reach(CallContext context, Call call) {

@@ -6,6 +6,10 @@ import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.Request;
+import dev.bylaw.Residual;
+import dev.bylaw.query.Filter;
+import dev.bylaw.query.Layout;
+import dev.bylaw.query.UntranslatableException;
 import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyResult;
 import java.util.List;
@@ -74,6 +78,42 @@ public final class PolicyEnforcer {
   /** Evaluates and charges a request for an {@code AuthorizationManager}, which only decides. */
   public Decision decide(CallContext context, List<Request> readings) {
     return stamp(observer.observe(readings.get(0), () -> evaluator.decide(context, readings)));
+  }
+
+  /**
+   * Evaluates an action for a query, charges it and audits it, once. A caller who may see nothing
+   * gets a filter that nothing passes, and in audit mode everybody gets one that everything does.
+   *
+   * @throws PolicyDeniedException if the caller is unknown, or past a rate limit
+   * @throws UntranslatableException if a statement says what no query can
+   */
+  public Filter filter(CallContext context, String action, Layout.Fields resource) {
+    Action call = context.action(action, null);
+    Residual residual;
+    UntranslatableException failure = null;
+    try {
+      SingletonSupplier<Residual> once =
+          SingletonSupplier.of(() -> evaluator.residual(context, call, resource));
+      observer.observe(call, () -> once.obtain().decision());
+      residual = once.obtain();
+    } catch (UntranslatableException e) {
+      failure = e;
+      residual = new Residual(Filter.NONE, Decision.denied(String.valueOf(e.getMessage())));
+    }
+    Decision decision = stamp(residual.decision());
+    Verdict verdict =
+        mode.lets(decision) ? new Verdict.Granted(decision, null) : mode.refusal(decision, call);
+    auditor.decided(context, call, call, verdict);
+    if (mode.auditOnly()) {
+      return Filter.ALL;
+    }
+    if (failure != null) {
+      throw failure;
+    }
+    if (context.unknownBecause() != null || decision.outcome() == Outcome.RATE_LIMITED) {
+      verdict.orThrow();
+    }
+    return residual.filter();
   }
 
   /** The questions that have no effect. */
