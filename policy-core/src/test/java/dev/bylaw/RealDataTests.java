@@ -5,6 +5,7 @@ import static dev.bylaw.Policies.load;
 import static dev.bylaw.Probe.truthOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.CharBuffer;
 import java.sql.Timestamp;
 import java.time.Clock;
 import java.time.Instant;
@@ -252,7 +253,7 @@ class RealDataTests {
   @Test
   void whatIsNoCollectionIsEmptyIfItSaysSo() {
     assertThat(truthOf("resource.isEmpty()", new Page(true))).isEqualTo("true");
-    assertThat(truthOf("resource.isEmpty()", new StringBuilder())).isEqualTo("true");
+    assertThat(truthOf("resource.isEmpty()", CharBuffer.wrap(""))).isEqualTo("true");
     assertThat(truthOf("resource.isEmpty()", DOC)).isEqualTo("undecided");
   }
 
