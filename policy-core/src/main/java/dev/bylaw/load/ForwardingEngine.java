@@ -1,5 +1,6 @@
 package dev.bylaw.load;
 
+import dev.bylaw.Action;
 import dev.bylaw.Call;
 import dev.bylaw.Decision;
 import dev.bylaw.Evaluation;
@@ -7,8 +8,10 @@ import dev.bylaw.Explanation;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Reach;
+import dev.bylaw.Residual;
 import dev.bylaw.StepUp;
 import dev.bylaw.internal.engine.Engine;
+import dev.bylaw.query.Layout;
 import java.util.List;
 import java.util.Optional;
 
@@ -45,6 +48,11 @@ abstract class ForwardingEngine implements PolicyEngine {
   @Override
   public Optional<StepUp> stepUp(PolicyPrincipal principal, Call call) {
     return engine().stepUp(principal, call);
+  }
+
+  @Override
+  public Residual residual(PolicyPrincipal principal, Action action, Layout.Fields resource) {
+    return engine().residual(principal, action, resource);
   }
 
   @Override

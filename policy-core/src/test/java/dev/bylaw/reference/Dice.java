@@ -56,6 +56,11 @@ public final class Dice {
     return Stream.generate(item).limit(between(least, most)).toList();
   }
 
+  /** Returns a value, or once in five times null. */
+  public <T> @Nullable T maybe(Supplier<T> value) {
+    return oneIn(5) ? null : value.get();
+  }
+
   /** Returns a value once in so many times, and otherwise null. */
   <T> @Nullable T maybe(int odds, Supplier<T> value) {
     return oneIn(odds) ? value.get() : null;

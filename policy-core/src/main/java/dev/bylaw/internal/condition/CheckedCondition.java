@@ -60,6 +60,10 @@ public record CheckedCondition(
         limited || extended);
   }
 
+  public boolean isSecret() {
+    return Logic.isSecret(code);
+  }
+
   public boolean limited() {
     return summary != null && summary.limited();
   }

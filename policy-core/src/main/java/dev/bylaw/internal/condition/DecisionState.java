@@ -2,7 +2,6 @@ package dev.bylaw.internal.condition;
 
 import dev.bylaw.Action;
 import dev.bylaw.Call;
-import dev.bylaw.Decision;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Request;
 import dev.bylaw.RiskLevel;
@@ -151,8 +150,8 @@ public final class DecisionState extends Budget {
     return own.inquiry;
   }
 
-  /** Decides another action for the same caller at the same time, and takes no permit. */
-  Decision decideWithin(String action, Object resource, boolean wasSent) {
+  /** The state for another action by the same caller at the same time, which takes no permit. */
+  public DecisionState within(String action, @Nullable Object resource, boolean wasSent) {
     Action other = new Action(action, resource, request());
     Permits peek = permits == Permits.ASSUME ? permits : Permits.PEEK;
     DecisionState inner = new DecisionState(principal, other, environment, peek, ignoresPathCase);
@@ -162,7 +161,7 @@ public final class DecisionState extends Budget {
     inner.notes().inquiry = inquiry();
     inner.resourceWasSent = wasSent;
 
-    return environment.decide(inner);
+    return inner;
   }
 
   /** The decision within which {@code permitted} has asked for this one; null if there is none. */

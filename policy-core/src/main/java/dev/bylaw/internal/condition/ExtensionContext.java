@@ -19,6 +19,9 @@ record ExtensionContext(DecisionState state) implements PolicyExtension.Context 
 
   @Override
   public Call call() {
+    if (state.notes != null) {
+      state.notes.extensionReadCall = true;
+    }
     return state.call();
   }
 

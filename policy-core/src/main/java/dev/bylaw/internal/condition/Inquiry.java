@@ -3,6 +3,7 @@ package dev.bylaw.internal.condition;
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
 import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.object.ObjectReader;
 import java.util.HashMap;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * which it was reached, so it is kept only for as long as that can make no difference.
  */
 final class Inquiry {
-  private static final int MOST_LEVELS = 32;
+  private static final int MOST_LEVELS = Operator.Permitted.MOST_LEVELS;
 
   /** What it costs to put a question, apart from the conditions that answer it. */
   private static final int QUESTION = 256;
@@ -94,7 +95,7 @@ final class Inquiry {
     Decision decision;
     boolean wasAssumed;
     try {
-      decision = state.decideWithin(question.action, question.resource, sent);
+      decision = state.environment().decide(state.within(question.action, question.resource, sent));
     } finally {
       wasAssumed = Boolean.TRUE.equals(open.remove(question));
     }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
@@ -79,6 +80,25 @@ final class Lists {
     };
   }
 
+  /** Runs work while a variable stands for an item. */
+  static <T> T with(DecisionState state, String variable, @Nullable Object item, Supplier<T> work) {
+    Binding binding = new Binding(variable, state.notes().binding);
+    binding.item = ObjectReader.plain(item);
+    state.notes().binding = binding;
+    try {
+      return work.get();
+    } finally {
+      state.notes().binding = binding.outer;
+    }
+  }
+
+  /** The items of a value, and then those of its other reading, if it has one. */
+  static List<Collection<? extends @Nullable Object>> readings(
+      DecisionState state, Operand list, Object value) {
+    Collection<? extends @Nullable Object> others = new Source(list).otherReading(state, value);
+    return others == null ? List.of(itemsOf(value)) : List.of(itemsOf(value), others);
+  }
+
   private static Collection<? extends @Nullable Object> itemsOf(Object value) {
     Collection<? extends @Nullable Object> items =
         value instanceof String ? null : ObjectReader.items(value);
@@ -103,6 +123,11 @@ final class Lists {
       return value instanceof String text && separators.chars().anyMatch(c -> text.indexOf(c) >= 0)
           ? List.of(StringUtils.tokenizeToStringArray(text, separators))
           : null;
+    }
+
+    @Nullable Collection<? extends @Nullable Object> otherReading(
+        DecisionState state, Object value) {
+      return value instanceof String ? wordsOf(state, value) : valuesOf(state, value);
     }
 
     Truth ambiguous(DecisionState state) {
@@ -131,11 +156,9 @@ final class Lists {
         return list.operand.undecided(state, value, "a list");
       }
       Truth truth = over(state, itemsOf(value));
-      boolean settled = truth == Truth.UNDECIDED || (truth == Truth.TRUE && !quantifier.all());
+      boolean settled = value instanceof String && truth == Truth.TRUE && !quantifier.all();
       Collection<? extends @Nullable Object> others =
-          value instanceof String
-              ? (settled ? null : list.wordsOf(state, value))
-              : valuesOf(state, value);
+          settled || truth == Truth.UNDECIDED ? null : list.otherReading(state, value);
       return others == null || over(state, others) == truth ? truth : list.ambiguous(state);
     }
 

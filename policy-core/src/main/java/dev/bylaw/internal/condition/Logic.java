@@ -30,6 +30,10 @@ public final class Logic {
     return new Secret(condition);
   }
 
+  static boolean isSecret(Condition condition) {
+    return condition instanceof Secret;
+  }
+
   /** The code of an {@code and} without the parts whose bits are set. */
   static Condition without(Condition condition, long conjuncts) {
     if (condition instanceof Secret secret) {

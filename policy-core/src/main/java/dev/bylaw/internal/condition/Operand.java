@@ -15,7 +15,7 @@ public final class Operand {
   }
 
   /** What stands in for a value that cannot be known. */
-  enum Unknown {
+  public enum Unknown {
     /** A field of the resource or the arguments that does not exist. */
     MISSING,
     UNDECIDED,

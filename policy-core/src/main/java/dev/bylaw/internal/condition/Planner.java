@@ -31,11 +31,18 @@ public final class Planner {
   /** The code for each test so far; null if none is shared. */
   private final @Nullable Map<Expr, Condition> planned;
 
+  /** The nodes whose values are supplied, and not read. */
+  private final Map<Expr, Operand.Reader> supplied;
+
   Planner(@Nullable Unknowns unknowns) {
-    this(unknowns, null);
+    this(unknowns, null, Map.of());
   }
 
-  private Planner(@Nullable Unknowns unknowns, @Nullable Map<Expr, Condition> planned) {
+  private Planner(
+      @Nullable Unknowns unknowns,
+      @Nullable Map<Expr, Condition> planned,
+      Map<Expr, Operand.Reader> supplied) {
+    this.supplied = supplied;
     this.unknowns = unknowns;
     this.planned = planned;
   }
@@ -45,7 +52,11 @@ public final class Planner {
    * policy sets small and in the processor's cache.
    */
   public static Planner sharing() {
-    return new Planner(null, new HashMap<>());
+    return new Planner(null, new HashMap<>(), Map.of());
+  }
+
+  static Planner supplying(Map<Expr, Operand.Reader> supplied) {
+    return new Planner(null, null, supplied);
   }
 
   public Condition condition(Expr node) {
@@ -195,6 +206,9 @@ public final class Planner {
   }
 
   private Operand.@Nullable Reader reader(Expr node) {
+    if (!supplied.isEmpty() && supplied.containsKey(node)) {
+      return supplied.get(node);
+    }
     if (unknowns != null && unknowns.include(node)) {
       return state -> Functions.valueOf(unknowns.meet(node));
     }

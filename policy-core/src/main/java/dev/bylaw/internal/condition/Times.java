@@ -91,7 +91,7 @@ public final class Times {
   }
 
   /** Whether text starts as an ISO time does, so that other text may say the same. */
-  static boolean looksLikeOne(String text) {
+  public static boolean looksLikeOne(String text) {
     return text.length() > 15
         && text.charAt(4) == '-'
         && text.charAt(7) == '-'

@@ -23,7 +23,7 @@ public final class Values {
   private Values() {}
 
   /** The text of a single value; null for what is absent, unknown, or a list or other structure. */
-  static @Nullable String text(@Nullable Object value) {
+  public static @Nullable String text(@Nullable Object value) {
     if (value instanceof String text) {
       return text;
     }
@@ -80,7 +80,7 @@ public final class Values {
         : Long.compare(a.longValue(), b.longValue());
   }
 
-  static BigDecimal decimal(Number number) {
+  public static BigDecimal decimal(Number number) {
     return number instanceof BigDecimal decimal ? decimal : BigDecimal.valueOf(number.longValue());
   }
 

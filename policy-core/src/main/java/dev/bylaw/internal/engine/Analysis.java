@@ -1,5 +1,6 @@
 package dev.bylaw.internal.engine;
 
+import dev.bylaw.Action;
 import dev.bylaw.Call;
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
@@ -13,6 +14,7 @@ import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Permits;
 import dev.bylaw.internal.condition.Unknowns;
 import dev.bylaw.internal.expr.Expr;
+import dev.bylaw.internal.query.Query;
 import dev.bylaw.query.Layout;
 import java.util.ArrayList;
 import java.util.List;
@@ -118,7 +120,9 @@ final class Analysis implements PolicyAnalysis {
 
   @Override
   public List<String> untranslatable(String action, Layout.Fields resource) {
-    return List.of();
+    DecisionState state =
+        engine.newState(PolicyPrincipal.anonymous(), new Action(action, null), Permits.ASSUME);
+    return Query.check(engine.statements(), state, resource);
   }
 
   private Decision decide(PolicyPrincipal principal, Call call, Unknowns unknowns) {

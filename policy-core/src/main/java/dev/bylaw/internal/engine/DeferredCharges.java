@@ -17,7 +17,7 @@ final class DeferredCharges implements Evaluation {
   private record Bucket(Buckets buckets, String key) {}
 
   /** Asks each bucket once, however many of the calls meet it. */
-  private record Ledger(Permits permits, Map<Bucket, Duration> answers) implements Permits {
+  record Ledger(Permits permits, Map<Bucket, Duration> answers) implements Permits {
     Ledger(Permits permits) {
       this(permits, new LinkedHashMap<>());
     }

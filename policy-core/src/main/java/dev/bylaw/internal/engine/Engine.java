@@ -1,5 +1,6 @@
 package dev.bylaw.internal.engine;
 
+import dev.bylaw.Action;
 import dev.bylaw.Call;
 import dev.bylaw.Decision;
 import dev.bylaw.Evaluation;
@@ -8,16 +9,19 @@ import dev.bylaw.PolicyAnalysis;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Reach;
+import dev.bylaw.Residual;
 import dev.bylaw.StepUp;
 import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Environment;
 import dev.bylaw.internal.condition.Permits;
+import dev.bylaw.internal.query.Query;
 import dev.bylaw.internal.statement.PolicyGroup;
 import dev.bylaw.internal.statement.StatementPlan;
 import dev.bylaw.internal.tool.Catalog;
 import dev.bylaw.internal.tool.ToolPlan;
 import dev.bylaw.model.PolicySet;
+import dev.bylaw.query.Layout;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,6 +103,13 @@ public record Engine(
   @Override
   public Optional<StepUp> stepUp(PolicyPrincipal principal, Call call) {
     return StepUpSearch.find(this, principal, call);
+  }
+
+  @Override
+  public Residual residual(PolicyPrincipal principal, Action action, Layout.Fields resource) {
+    Action open = new Action(action.name(), null, action.request());
+    return Query.residual(
+        statements, newState(principal, open, new DeferredCharges.Ledger(Permits.TAKE)), resource);
   }
 
   public PolicyAnalysis analysis() {

@@ -1,5 +1,6 @@
 package dev.bylaw.internal.expr;
 
+
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.RateLimitStore;
 import dev.bylaw.internal.path.SpringPattern;
@@ -84,7 +85,9 @@ public sealed interface Operator {
   }
 
   /** Whether the statements let the caller do this action to the operand. */
-  record Permitted(String action) implements Test {}
+  record Permitted(String action) implements Test {
+    public static final int MOST_LEVELS = 32;
+  }
 
   /** A test of who the caller is. */
   enum Caller implements Test {

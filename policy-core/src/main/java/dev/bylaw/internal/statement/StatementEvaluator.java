@@ -168,7 +168,7 @@ final class StatementEvaluator {
     return outside;
   }
 
-  private Truth covers(DecisionState state, Candidate it) {
+  Truth covers(DecisionState state, Candidate it) {
     Truth covers = tell(state, it, Requirement.BOUNDS, outOfBounds(state, it).not());
     if (covers != Truth.FALSE && (!it.exact || state.ignoresPathCase())) {
       covers = covers.and(tell(state, it, Requirement.ACTION, state.evaluate(it.target)));

@@ -3,6 +3,7 @@ package dev.bylaw.internal.statement;
 import static dev.bylaw.PolicyPrincipal.PLATFORM_TENANT;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.bylaw.Action;
 import dev.bylaw.Decision;
 import dev.bylaw.Explanation;
 import dev.bylaw.PolicyPrincipal;
@@ -140,6 +141,30 @@ public final class StatementPlan {
       return decide(
           state, key == null ? null : index.collect(key, KeyKind.of(state), null, Candidate.NONE));
     };
+  }
+
+  /** The statements that may cover the state's named action, for its caller. */
+  public List<Applicable> applicable(DecisionState state) {
+    return Stream.of(Objects.requireNonNull(candidates(state, false))).map(Applicable::of).toList();
+  }
+
+  /** The same among all configured policies, whoever holds them. */
+  public List<Applicable> applicableToAnyone(DecisionState state) {
+    Candidate.Factory factory = new Candidate.Factory(0, null);
+    String action = ((Action) state.call()).name();
+    return configured.policies.stream()
+        .flatMap(policy -> factory.of(policy).stream())
+        .filter(
+            it ->
+                it.target instanceof Target.Unindexed
+                    || (it.target instanceof Target.Named named && named.covers(action)))
+        .map(Applicable::of)
+        .toList();
+  }
+
+  public String versionFor(PolicyPrincipal principal) {
+    Stored top = stored.getOrDefault(principal.tenantId(), storedForEveryTenant);
+    return top == null ? configured.version : top.version;
   }
 
   /** What the policies for a tenant ask of a caller's sign-in. */
