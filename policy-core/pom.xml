@@ -88,6 +88,23 @@
         </configuration>
       </plugin>
       <plugin>
+        <!-- The starter tests its queries on the policies that this module's tests generate. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/QueryPolicies*</include>
+                <include>**/Dice*</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-source-plugin</artifactId>
       </plugin>
       <plugin>

@@ -174,6 +174,14 @@
     <dependency>
       <groupId>org.springframework.data</groupId>
       <artifactId>spring-data-jpa</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <!-- For the generator of policies that filter lists. -->
+    <dependency>
+      <groupId>dev.bylaw</groupId>
+      <artifactId>policy-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>policy-spring-data</artifactId>
-  <description>Lets Bylaw read JPA entities</description>
+  <description>Lets Bylaw read JPA entities, and filter their queries</description>
 
   <dependencies>
     <dependency>
@@ -25,6 +25,11 @@
     <dependency>
       <groupId>org.hibernate.orm</groupId>
       <artifactId>hibernate-core</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-jpa</artifactId>
       <optional>true</optional>
     </dependency>
   </dependencies>

@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path the nodes from the field's own up to the test
  * @param given the values of the test's other parts of the resource
+ * @param item whether the field is an item that stands for its collection
  * @param holds whether the test comes to what is sought, for a value of the field
  */
 record Solver(
@@ -44,6 +45,7 @@ record Solver(
     List<Expr> path,
     Map<Expr, @Nullable Object> given,
     boolean seeksTrue,
+    boolean item,
     Predicate<Object> holds) {
   private static final int LONGEST_SEARCHED = 100;
 
@@ -78,7 +80,7 @@ record Solver(
         operator instanceof Operator.Comparison it
             && it.relation() != Relation.EQUALS
             && it.relation() != Relation.IN;
-    if (searches && first) {
+    if (searches && first && !item) {
       return search(column, ((Operator.Comparison) operator).relation(), targets);
     }
     return among(column, targets);
@@ -199,15 +201,7 @@ record Solver(
           if (!spellings.isEmpty() && (searched || !source.equals(name))) {
             throw new IllegalArgumentException(name + " is spelt unusually");
           }
-          // A search within text tries no other spellings of a parameter.
-          spellings.stream()
-              .filter(
-                  it ->
-                      !(first
-                          && relation != null
-                          && relation != Relation.EQUALS
-                          && relation != Relation.IN))
-              .forEach(add);
+          spellings.forEach(add);
         }
       }
     }
@@ -327,6 +321,13 @@ record Solver(
         holds.test(sought.contains("\u0001") ? "\u0002" : "\u0001")
             ? new Filter.Search(column.field(), place, sought, true)
             : Filter.NONE;
+    for (Target other : targets.subList(1, targets.size())) {
+      // To find another spelling of a parameter may leave the test undecided.
+      String spelling = Values.text(other.value);
+      if (spelling != null && !spelling.isEmpty() && !holds.test(spelling)) {
+        missed = Filters.and(missed, new Filter.Search(column.field(), place, spelling, true));
+      }
+    }
     Filter empty = Filters.in(column.field(), Set.of(""), false);
     return holds.test("")
         ? Filters.or(found, missed, missed.equals(Filter.NONE) ? empty : Filter.NONE)
