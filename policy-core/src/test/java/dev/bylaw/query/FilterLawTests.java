@@ -125,6 +125,7 @@ class FilterLawTests {
       folder.name = dice.maybe(text);
       folder.sealed = dice.maybe(() -> dice.oneIn(4));
       folder.parent = dice.maybe(() -> dice.pickFrom(folders));
+      folder.parents = dice.list(0, 2, () -> dice.pickFrom(folders));
       folder.viewers = dice.list(0, 1, text);
     }
     return dice.list(

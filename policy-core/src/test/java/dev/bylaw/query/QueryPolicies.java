@@ -126,6 +126,11 @@ public final class QueryPolicies {
           "resource.shares.any(s, s.person.name == principal.id and s.status == 'OPEN')",
           "resource.shares.all(s, s.person?.name != resource.title)",
           "resource.shares.any(s, resource.tags.any(t, t == s.person.name))",
+          "resource.shares.any(s, resource.tags.all(t, s.person?.id == 7 or t == 'ann'))",
+          "resource.shares.any(s, s.person?.name == resource.folder?.name)",
+          "resource.tags.all(t, t == resource.address?.city or resource.owner?.id == 1)",
+          "resource.tags.any(t, resource.members[principal.id] == t)",
+          "resource.folder?.parents.any(p, permitted('folder:read', p))",
           "resource.tags.all(t, t.startsWith('a'))",
           "resource.folder.viewers.contains(principal.id)",
           "resource.folder?.viewers.any(v, v == 'ann')",
@@ -164,6 +169,9 @@ public final class QueryPolicies {
     statements.addAll(
         dice.list(
             0, dice.between(0, 1), () -> statement("doc:*", true, condition(dice.between(0, 1)))));
+    // With several parents, no query can tell a refusal from what is undecided.
+    boolean asksWhereRefused =
+        statements.stream().anyMatch(it -> it.contains("permitted") && it.matches("(?s).*(not|deny).*"));
     Supplier<String> ofFolder = () -> dice.pickFrom(OF_FOLDERS);
     String inherited = "permitted('folder:read', resource.parent)";
     statements.add(statement("folder:read", false, ofFolder.get()));
@@ -175,6 +183,7 @@ public final class QueryPolicies {
                 inherited,
                 inherited,
                 inherited + " and not (" + ofFolder.get() + ")",
+                asksWhereRefused ? inherited : "resource.parents.any(p, permitted('folder:read', p))",
                 ofFolder.get())));
     statements.addAll(
         dice.list(
@@ -184,7 +193,7 @@ public final class QueryPolicies {
                 statement(
                     "folder:read",
                     true,
-                    dice.pick(ofFolder.get(), "resource.parent != null and not " + inherited))));
+                    statements.get(statements.size() - 1).contains("parents") ? ofFolder.get() : dice.pick(ofFolder.get(), "resource.parent != null and not " + inherited))));
     return "id: p\ndefinitions: {isOwner: resource.owner.name == principal.id}\nstatements:\n"
         + String.join("", statements);
   }
