@@ -1,6 +1,5 @@
 package dev.bylaw.internal.condition;
 
-
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.expr.Expr.Literal;

@@ -1,6 +1,5 @@
 package dev.bylaw.spring.method;
 
-
 /**
  * Keeps an entity that an expression looks up readable, lazy parts included, until it is judged.
  */
