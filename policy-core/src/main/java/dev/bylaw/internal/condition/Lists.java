@@ -38,6 +38,8 @@ final class Lists {
   /** What parts the items of a list that a model sends as text, also as JSON within text. */
   private static final String LIST_SYNTAX = ",;\r\n[]\"";
 
+  private static final String CLAIM_SYNTAX = TextConditions.WORD_SEPARATORS + LIST_SYNTAX;
+
   private Lists() {}
 
   static Operand.Reader item(String variable) {
@@ -98,8 +100,7 @@ final class Lists {
     /** The other reading of text; null if it has none. */
     @Nullable List<String> wordsOf(DecisionState state, Object value) {
       boolean sent = argument || (resource && state.resourceWasSent);
-      String separators =
-          operand.isClaim ? TextConditions.WORD_SEPARATORS : sent ? LIST_SYNTAX : "";
+      String separators = operand.isClaim ? CLAIM_SYNTAX : sent ? LIST_SYNTAX : "";
       return value instanceof String text && separators.chars().anyMatch(c -> text.indexOf(c) >= 0)
           ? List.of(StringUtils.tokenizeToStringArray(text, separators))
           : null;

@@ -125,7 +125,16 @@ final class Lookup implements Reader {
       state.undecided(this + " is read, but there is no resource");
       return Unknown.UNDECIDED;
     }
+    if (owner instanceof Map<?, ?> map && hasObjectsForKeys(map)) {
+      state.undecided(this + " cannot be read, since the map's keys are objects");
+      return Unknown.UNDECIDED;
+    }
     return absence == Absence.USUAL ? null : Unknown.MISSING;
+  }
+
+  private static boolean hasObjectsForKeys(Map<?, ?> map) {
+    Object first = map.isEmpty() ? null : map.keySet().iterator().next();
+    return first != null && Values.text(first) == null;
   }
 
   @Override

@@ -80,6 +80,11 @@ public enum Names {
       String root = String.join(".", steps.subList(0, length));
       Definition definition = definitions().get(root);
       List<String> keys = steps.subList(length, steps.size());
+      if (root.equals(Expr.Name.FACTOR) && keys.equals(List.of("BEARER"))) {
+        throw new IllegalArgumentException(
+            "principal.factors.BEARER is always now, as a token is checked on each request;"
+                + " for the time of the sign-in, read principal.attributes.auth_time");
+      }
       boolean whole = root.equals(Expr.Name.RESOURCE) || (asMap && MAPS.contains(root));
       if (definition != null && (definition.keyed() != keys.isEmpty() || whole)) {
         return new Expr.Name(root.intern(), List.copyOf(keys), definition.shape(), position);

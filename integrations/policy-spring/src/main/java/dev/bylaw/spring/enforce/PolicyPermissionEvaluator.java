@@ -60,7 +60,7 @@ public final class PolicyPermissionEvaluator implements PermissionEvaluator {
     return refuse(
         enforcement.callers().captureAs(caller),
         permission,
-        "hasPermission needs the resource itself, and not its id and type; look it up, as in hasPermission(@docs.findById(#id), 'doc:edit')");
+        "hasPermission needs the resource itself, and not its id and type; look it up, as in @PolicyCheck(resource = \"@docs.findById(#id)\")");
   }
 
   /** Also in audit mode, since no policy has been asked. */
