@@ -54,6 +54,13 @@ public @interface PolicyCheck {
    */
   boolean notFound() default false;
 
+  /**
+   * Whether to leave out of {@code #result} the items that the action is not allowed on, rather
+   * than refuse the call, as {@link PolicyGuard#filter} does. The method returns a {@code List},
+   * {@code Set}, {@code Collection}, {@code Iterable}, array, {@code Stream} or {@code Optional}.
+   */
+  boolean filter() default false;
+
   /** The tool's name. Without an action, it defaults to the {@code @Tool} name or the method's. */
   String tool() default "";
 

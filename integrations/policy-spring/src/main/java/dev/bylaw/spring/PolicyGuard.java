@@ -3,6 +3,9 @@ package dev.bylaw.spring;
 import dev.bylaw.Action;
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -36,6 +39,28 @@ public interface PolicyGuard {
       Decision hidden = e.getDecision().withReply(null, HttpStatus.NOT_FOUND.value());
       throw new PolicyDeniedException("Not found", hidden, new Action(action, resource), null);
     }
+  }
+
+  /**
+   * Returns a new list of the items that {@link #check} would let through, in their order. However
+   * many there are, it takes one permit and is audited once. This default checks each by itself.
+   *
+   * @throws PolicyDeniedException if the caller is unknown, or past a rate limit
+   */
+  default <T extends @Nullable Object> List<T> filter(
+      String action, Collection<? extends T> items) {
+    List<T> kept = new ArrayList<>();
+    for (T item : items) {
+      try {
+        check(action, item);
+        kept.add(item);
+      } catch (PolicyDeniedException e) {
+        if (e.getDecision().outcome() != Outcome.DENY) {
+          throw e;
+        }
+      }
+    }
+    return kept;
   }
 
   /**

@@ -125,6 +125,21 @@ class PersistenceTests {
   }
 
   @Test
+  void aFilterCanReadTheLazyCollectionsOfARepositorysResult() {
+    run(
+        context -> {
+          Docs docs = context.getBean(Docs.class);
+
+          signIn("bob");
+          assertThat(docs.readAllByOwner("alice")).hasSize(1);
+          signIn("mallory");
+          assertThat(docs.readAllByOwner("alice")).isEmpty();
+          assertThat(context.getBean(AuditTrail.class).lines())
+              .containsExactly("doc:read allow", "doc:read deny");
+        });
+  }
+
+  @Test
   void anAnnotationOnARepositoryCoversWhatItInherits() {
     run(
         context -> {
@@ -275,6 +290,9 @@ class PersistenceTests {
 
     @PolicyCheck(action = "doc:read", resource = "#result")
     List<Doc> findAllByOwner(String owner);
+
+    @PolicyCheck(action = "doc:read", resource = "#result", filter = true)
+    List<Doc> readAllByOwner(String owner);
   }
 
   @PolicyCheck(action = "archive:use")

@@ -6,6 +6,8 @@ import dev.bylaw.Decision;
 import dev.bylaw.Request;
 import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyGuard;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -49,6 +51,13 @@ public final class DefaultPolicyGuard implements PolicyGuard {
     CallContext context = enforcement.callers().capture();
     Attempt attempt = new Attempt.OfAction(context.action(action, resource), false, notFound);
     return enforcement.enforcer().authorize(context, attempt).orThrow();
+  }
+
+  @Override
+  public <T extends @Nullable Object> List<T> filter(String action, Collection<? extends T> items) {
+    return enforcement
+        .enforcer()
+        .sift(enforcement.callers().capture(), action, new ArrayList<T>(items));
   }
 
   @Override

@@ -75,7 +75,7 @@ record Evaluator(PolicyEngine engine) {
     return version != null ? version : engine.policies().version();
   }
 
-  private @Nullable Decision denial(CallContext context, Call call) {
+  @Nullable Decision denial(CallContext context, Call call) {
     String unknown = context.unknownBecause();
     return unknown != null
         ? Decision.denied(unknown)
@@ -117,7 +117,7 @@ record Evaluator(PolicyEngine engine) {
     return new Ruling(only, passes ? NOTHING_TO_REFUSE.withVersion(versionOf(decision)) : decision);
   }
 
-  private @Nullable Ruling refusedPart(CallContext context, Action action, Contents contents) {
+  @Nullable Ruling refusedPart(CallContext context, Action action, Contents contents) {
     Decision ofNoKeys = null;
     for (Object part : contents.parts()) {
       Action call = on(action, part);

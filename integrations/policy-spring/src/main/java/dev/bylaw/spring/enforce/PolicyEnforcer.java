@@ -12,6 +12,7 @@ import dev.bylaw.query.Layout;
 import dev.bylaw.query.UntranslatableException;
 import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyResult;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -114,6 +115,26 @@ public final class PolicyEnforcer {
       verdict.orThrow();
     }
     return residual.filter();
+  }
+
+  /**
+   * Returns a new list of the items that the action is allowed on; in audit mode, of all. It
+   * charges and audits once.
+   *
+   * @throws PolicyDeniedException if the caller is unknown, or past a rate limit
+   */
+  public <T extends @Nullable Object> List<T> sift(
+      CallContext context, String action, List<T> items) {
+    Sieve<T> sieve = new Sieve<>(evaluator, context, action, items);
+    Ruling ruling = observe(context.action(action, null), () -> sieve.rule(mode.auditOnly()));
+    if (mode.auditOnly() || !sieve.isMerelyEmpty(ruling)) {
+      conclude(context, ruling).orThrow();
+    } else {
+      // An empty list is an answer, so the code around it is not told of a refusal.
+      Call call = ruling.call();
+      auditor.decided(context, call, call, mode.refusal(stamp(ruling.decision()), call));
+    }
+    return mode.auditOnly() ? new ArrayList<>(items) : sieve.kept();
   }
 
   /** The questions that have no effect. */

@@ -14,11 +14,13 @@ import org.springframework.core.ResolvableType;
  * A named action that a method checks.
  *
  * @param notFound whether to answer 404 if nothing allows it
+ * @param filters whether to leave refused items out of the result
  */
 record CheckedAction(
     String name,
     @Nullable MethodExpression resource,
     boolean notFound,
+    boolean filters,
     Supplier<LookupScope> lookups) {
 
   /** Whether it is decided after the call. */

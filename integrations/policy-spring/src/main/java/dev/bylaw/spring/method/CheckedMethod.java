@@ -4,7 +4,9 @@ import dev.bylaw.PolicyEngine;
 import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
 import dev.bylaw.model.ToolPolicy;
+import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyCheck;
+import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.enforce.PolicySetupException;
 import dev.bylaw.spring.enforce.Ruling;
 import dev.bylaw.spring.enforce.Shape;
@@ -65,12 +67,11 @@ final class CheckedMethod {
     for (PolicyCheck check : found.checks()) {
       MethodExpression resource = expression(check.resource(), method, parameters, expressions);
       if (!check.action().isEmpty()) {
-        named.add(new CheckedAction(check.action(), resource, check.notFound(), lookups));
-      } else if (resource != null || check.notFound()) {
-        throw invalid(
-            method,
-            "has " + (resource != null ? "a resource" : "notFound") + " but no action",
-            "Name the action.");
+        named.add(
+            new CheckedAction(check.action(), resource, check.notFound(), check.filter(), lookups));
+      } else if (resource != null || check.notFound() || check.filter()) {
+        String stated = resource != null ? "a resource" : check.filter() ? "filter" : "notFound";
+        throw invalid(method, "has " + stated + " but no action", "Name the action.");
       }
     }
     this.actions = List.copyOf(named);
@@ -127,6 +128,14 @@ final class CheckedMethod {
 
   boolean checksResult() {
     return !after.isEmpty();
+  }
+
+  /** Returns a filter for one invocation's result, if that is to be filtered. */
+  @Nullable ResultFilter newFilter(PolicyEnforcer enforcer, CallContext context) {
+    return checksResult() && after.get(0).filters()
+        ? new ResultFilter(
+            method, items -> enforcer.<@Nullable Object>sift(context, after.get(0).name(), items))
+        : null;
   }
 
   /** Opens the scope in which the entities that a query returns are read. */
@@ -247,6 +256,9 @@ final class CheckedMethod {
       throw invalid(method, "takes its command from #result", "Take it from a parameter.");
     }
     for (CheckedAction action : actions) {
+      if (action.filters()) {
+        ResultFilter.requireFilterable(method, action, after.size());
+      }
       MethodExpression resource = action.resource();
       if (resource != null) {
         ResourceTypes.requireJudgeable(method, resource);

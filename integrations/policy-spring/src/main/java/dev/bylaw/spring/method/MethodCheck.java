@@ -28,6 +28,7 @@ final class MethodCheck implements CallContext.Grant {
   private final CheckedMethod method;
   private final @Nullable Object target;
   private final @Nullable Object[] arguments;
+  private final @Nullable ResultFilter filter;
   private volatile CallContext context;
   private @Nullable Decision decision;
   private volatile boolean resultPassed;
@@ -48,6 +49,7 @@ final class MethodCheck implements CallContext.Grant {
     this.context = context;
     this.target = invocation.getThis();
     this.arguments = invocation.getArguments();
+    this.filter = method.newFilter(enforcer, context);
   }
 
   /** Lets the invocation proceed if it may, and returns its result if that may be seen. */
@@ -133,6 +135,9 @@ final class MethodCheck implements CallContext.Grant {
       throw earlier;
     }
     Object result = invocation.proceed();
+    if (filter != null) {
+      return noteRefusal(result, () -> filter.judge(result));
+    }
     if (result instanceof CompletableFuture<?> future
         && future.isDone()
         && !future.isCompletedExceptionally()) {
@@ -149,6 +154,9 @@ final class MethodCheck implements CallContext.Grant {
     PolicyDeniedException swallowed = refusal;
     if (swallowed != null && !LaterResults.isLater(result)) {
       throw swallowed;
+    }
+    if (filter != null) {
+      return noteRefusal(result, () -> filter.apply(result));
     }
     if (resultPassed) {
       return result;
@@ -179,22 +187,32 @@ final class MethodCheck implements CallContext.Grant {
 
   /** Checks the content that is there of what the method has returned. */
   private @Nullable Object checkNow(@Nullable Object content, @Nullable Object returned) {
+    Object checked = noteRefusal(returned, () -> checkEach(content));
+    resultPassed = true;
+    return checked;
+  }
+
+  private @Nullable Object checkEach(@Nullable Object content) {
     Object checked = content;
-    try {
-      for (CheckedAction action : method.after()) {
-        if (action.checksWholeResult()) {
-          checked = LaterResults.guard(checked, each -> check(action, each));
-        } else {
-          check(action, checked);
-        }
+    for (CheckedAction action : method.after()) {
+      if (action.checksWholeResult()) {
+        checked = LaterResults.guard(checked, each -> check(action, each));
+      } else {
+        check(action, checked);
       }
+    }
+    return checked;
+  }
+
+  private @Nullable Object noteRefusal(
+      @Nullable Object returned, Supplier<@Nullable Object> check) {
+    try {
+      return check.get();
     } catch (PolicyDeniedException e) {
       refusedResult = returned;
       refusal = e;
       throw e;
     }
-    resultPassed = true;
-    return checked;
   }
 
   private Decision check(CheckedAction action, @Nullable Object result) {
