@@ -27,5 +27,10 @@
       <artifactId>spring-ai-mcp</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.ai</groupId>
+      <artifactId>spring-ai-vector-store</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>

@@ -141,7 +141,7 @@ class ModuleLayoutTests {
           """
           jakarta.servlet                     | servlet console
           org.springframework.web.servlet     | servlet console
-          org.springframework.ai              | ai ai.chat ai.internal
+          org.springframework.ai              | ai ai.chat ai.internal ai.retrieval
           io.modelcontextprotocol             | ai.mcp ai.chat
           reactor                             | ai.chat ai.mcp method
           jakarta.persistence                 | data

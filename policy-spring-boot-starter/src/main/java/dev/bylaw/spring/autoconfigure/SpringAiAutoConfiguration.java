@@ -1,8 +1,11 @@
 package dev.bylaw.spring.autoconfigure;
 
+import dev.bylaw.spring.ai.RetrievalGuard;
 import dev.bylaw.spring.ai.chat.DefaultToolGuard;
 import dev.bylaw.spring.ai.chat.StableToolNames;
 import dev.bylaw.spring.ai.chat.ToolManagerPostProcessor;
+import dev.bylaw.spring.ai.retrieval.DefaultRetrievalGuard;
+import dev.bylaw.spring.enforce.Enforcement;
 import org.springframework.ai.chat.client.ChatClient;
 import org.springframework.ai.chat.client.ChatClientBuilderCustomizer;
 import org.springframework.ai.chat.client.DefaultChatClient;
@@ -10,6 +13,7 @@ import org.springframework.ai.chat.client.DefaultChatClientBuilder;
 import org.springframework.ai.mcp.McpToolNamePrefixGenerator;
 import org.springframework.ai.model.tool.ToolCallingManager;
 import org.springframework.ai.tool.resolution.ToolCallbackResolver;
+import org.springframework.ai.vectorstore.VectorStore;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -44,6 +48,16 @@ public final class SpringAiAutoConfiguration {
     @ConditionalOnMissingBean
     McpToolNamePrefixGenerator policyMcpToolNames() {
       return new StableToolNames();
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(VectorStore.class)
+  static class RetrievalConfiguration {
+    @Bean
+    @ConditionalOnMissingBean
+    RetrievalGuard policyRetrievalGuard(Enforcement enforcement) {
+      return new DefaultRetrievalGuard(enforcement);
     }
   }
 

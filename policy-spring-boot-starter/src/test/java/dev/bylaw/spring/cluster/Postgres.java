@@ -1,5 +1,6 @@
 package dev.bylaw.spring.cluster;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,14 +20,17 @@ public final class Postgres implements AutoCloseable {
 
   /** Starts the server. */
   public Postgres() throws Exception {
-    try (Stream<Path> versions = Files.list(Path.of("/usr/lib/postgresql"))) {
-      programs =
-          versions
-              .map(version -> version.resolve("bin"))
-              .filter(bin -> Files.exists(bin.resolve("initdb")))
-              .max(Comparator.naturalOrder())
-              .orElseThrow();
-    }
+    this(debiansPrograms());
+  }
+
+  /** Starts conda-forge's server, which has pgvector. Its user cannot enter root's home. */
+  public static Postgres withPgvector() throws Exception {
+    Path home = ROOT ? Path.of("/opt") : Path.of(System.getenv("HOME"), ".cache");
+    return new Postgres(home.resolve("bylaw/pgvector/bin"));
+  }
+
+  private Postgres(Path programs) throws Exception {
+    this.programs = programs;
     if (ROOT) {
       Processes.run(directory, List.of("chown", "postgres", "."));
     }
@@ -57,6 +61,16 @@ public final class Postgres implements AutoCloseable {
   public void close() throws Exception {
     crash();
     FileSystemUtils.deleteRecursively(directory);
+  }
+
+  private static Path debiansPrograms() throws IOException {
+    try (Stream<Path> versions = Files.list(Path.of("/usr/lib/postgresql"))) {
+      return versions
+          .map(version -> version.resolve("bin"))
+          .filter(bin -> Files.exists(bin.resolve("initdb")))
+          .max(Comparator.naturalOrder())
+          .orElseThrow();
+    }
   }
 
   private void run(String program, String... arguments) throws Exception {

@@ -73,6 +73,10 @@ public final class DefaultToolGuard implements ToolGuard {
         && known.getAdvisors().containsAll(advisors))) {
       request.advisors(advisors);
     }
+    if (request instanceof DefaultChatClientRequestSpec known
+        && known.getAdvisors().stream().anyMatch(RetrievalAsCaller::isNeededBy)) {
+      known.getAdvisors().replaceAll(advisor -> RetrievalAsCaller.around(advisor, calls));
+    }
     request.advisors(spec -> spec.param(ChatCaller.KEY, new ChatCaller(calls)));
   }
 
