@@ -8,8 +8,9 @@ logging.level:
   org.springframework.ai.mcp.annotation.provider: error
   "[org.springframework.context.support.PostProcessorRegistrationDelegate$BeanPostProcessorChecker]": error
 
-# Holds the approvals.
+# Holds the approvals, which last, and the orders, whose table is made anew at each start.
 spring.datasource.url: jdbc:h2:file:./data/shop
+spring.jpa: {hibernate.ddl-auto: create, open-in-view: false}
 
 management:
   endpoints.web.exposure.include: health, metrics, policies
@@ -33,7 +34,7 @@ policy:
           condition:
             groupedRateLimiter: {part: request.remoteIp, permits: 10, per: 1m}
         - name: orders
-          action: GET /orders/*
+          action: [GET /orders, GET /orders/*]
           condition: authenticated
         - name: support-desk
           action: [/support/**, /mcp, /policy/approvals/**]

@@ -4,6 +4,8 @@ cases:
   - {request: GET /actuator/health, expect: allow, by: routes/health}
   - {request: GET /orders/1, expect: deny}
   - {request: GET /orders/1, principal: &customer {id: customer, roles: CUSTOMER, tenantId: acme}, expect: allow}
+  - {request: GET /orders, expect: deny}
+  - {request: GET /orders, principal: *customer, expect: allow}
   - {request: DELETE /orders/1, principal: *customer, expect: deny}
   - {request: GET /support/orders/1, principal: *customer, expect: deny}
   - {request: POST /mcp, principal: *customer, expect: deny}

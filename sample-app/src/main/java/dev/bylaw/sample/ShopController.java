@@ -1,4 +1,7 @@
 package dev.bylaw.sample;
+import org.springframework.data.domain.Pageable;
+import org.springframework.data.web.PagedModel;
+import org.springframework.data.web.SortDefault;
 
 import dev.bylaw.spring.PolicyCheck;
 import java.util.List;
@@ -19,6 +22,11 @@ class ShopController {
   @GetMapping("/products")
   List<String> products() {
     return List.of("Cables", "Keyboard", "Laptop", "Monitor");
+  }
+
+  @GetMapping("/orders")
+  PagedModel<Order> orders(@SortDefault("id") Pageable page) {
+    return new PagedModel<>(orders.readable(page));
   }
 
   @GetMapping("/orders/{id}")

@@ -57,7 +57,7 @@ class RunningShopTests {
     assertThat(approve("manager", id)).isEqualTo(200);
     assertThat(post("support", refund).getBody()).contains("\"refunded\":500");
     assertThat(approvalId(post("support", refund).getBody())).isNotEqualTo(id);
-    assertThat(shop.getBean(Orders.class).get(2).refunded()).isEqualTo(500);
+    assertThat(shop.getBean(Orders.class).get(2).getRefunded()).isEqualTo(500);
   }
 
   @Test
@@ -69,7 +69,7 @@ class RunningShopTests {
       assertThat(call(agent, "refund", refund)).contains("\"refunded\":120", "reviewed each week");
       assertThat(approvalId(call(agent, "refund", refund))).isNotEqualTo(id);
     }
-    assertThat(shop.getBean(Orders.class).get(4).refunded()).isEqualTo(120);
+    assertThat(shop.getBean(Orders.class).get(4).getRefunded()).isEqualTo(120);
   }
 
   @Test

@@ -36,6 +36,32 @@ class ShopTests {
     assertThat(mvc.get().uri(path).with(httpBasic(user, "password"))).hasStatus(status);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          customer        | /orders               | [1,2]   | 2
+          support         | /orders               | [1,2,3] | 3
+          support         | /orders?size=2&page=1 | [3]     | 3
+          globex-customer | /orders?size=1        | [4]     | 1
+          operator        | /orders               | []      | 0
+          """)
+  void eachUserPagesThroughTheOrdersThatTheyMayRead(String user, String path, String ids, int total) {
+    var page = assertThat(mvc.get().uri(path).with(httpBasic(user, "password"))).bodyJson();
+
+    page.extractingPath("content[*].id").satisfies(found -> assertThat(found).hasToString(ids));
+    page.extractingPath("page.totalElements").isEqualTo(total);
+  }
+
+  @Test
+  void anOrderIsShownAsTheReadmeSays() {
+    assertThat(mvc.get().uri("/orders/1").with(httpBasic("customer", "password")))
+        .hasBodyTextEqualTo(
+            """
+            {"id":1,"tenantId":"acme","customer":"customer","item":"Keyboard","total":80,"refunded":0}""");
+  }
+
   @Test
   void theCatalogueIsPublicButLimited() {
     for (int i = 0; i < 10; i++) {
