@@ -246,7 +246,7 @@ abstract class RetrievalContract {
                   new PolicyScope(null, null, PolicyPrincipal.builder("bob").build());
 
               assertThat(ask.get()).contains("d0").doesNotContain("d1");
-              assertThat(forBob.call(ask::get)).contains("d1").doesNotContain("d0");
+              assertThat(forBob.call(ask)).contains("d1").doesNotContain("d0");
               signOut();
               // Often enough to meet each pooled thread that has searched for somebody.
               for (int i = 0; i < 5; i++) {
