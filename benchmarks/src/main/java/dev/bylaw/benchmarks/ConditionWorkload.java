@@ -33,7 +33,7 @@ public enum ConditionWorkload {
 
     @Override
     Object resource(Facts f) {
-      return Map.of("department", f.department, "kind", f.kind, "level", f.level);
+      return Map.<String, Object>of("department", f.department, "kind", f.kind, "level", f.level);
     }
   },
   /** The same on a record. */
