@@ -37,6 +37,7 @@ public final class Pages {
       """
       id: pages
       statements:
+        - {action: /health}
         - {action: owned, condition: resource.owner == principal.id}
         - {action: open, condition: resource.owner == principal.id or resource.editor == principal.id}
         - {action: open, effect: deny, condition: resource.locked}
