@@ -112,7 +112,8 @@ public final class Pages {
     long scanned = 0;
     for (int round = 0; round < ROUNDS; round++) {
       String user = "u" + round * 31 % 991;
-      SecurityContextHolder.getContext().setAuthentication(new TestingAuthenticationToken(user, "", "USER"));
+      SecurityContextHolder.getContext()
+          .setAuthentication(new TestingAuthenticationToken(user, "", "USER"));
       Set<String> answers = new HashSet<>();
       for (int turn = round; turn < round + 2; turn++) {
         try (EntityManager entities = unit.createEntityManager()) {

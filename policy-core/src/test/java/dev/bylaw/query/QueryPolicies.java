@@ -171,7 +171,8 @@ public final class QueryPolicies {
             0, dice.between(0, 1), () -> statement("doc:*", true, condition(dice.between(0, 1)))));
     // With several parents, no query can tell a refusal from what is undecided.
     boolean asksWhereRefused =
-        statements.stream().anyMatch(it -> it.contains("permitted") && it.matches("(?s).*(not|deny).*"));
+        statements.stream()
+            .anyMatch(it -> it.contains("permitted") && it.matches("(?s).*(not|deny).*"));
     Supplier<String> ofFolder = () -> dice.pickFrom(OF_FOLDERS);
     String inherited = "permitted('folder:read', resource.parent)";
     statements.add(statement("folder:read", false, ofFolder.get()));
@@ -183,7 +184,9 @@ public final class QueryPolicies {
                 inherited,
                 inherited,
                 inherited + " and not (" + ofFolder.get() + ")",
-                asksWhereRefused ? inherited : "resource.parents.any(p, permitted('folder:read', p))",
+                asksWhereRefused
+                    ? inherited
+                    : "resource.parents.any(p, permitted('folder:read', p))",
                 ofFolder.get())));
     statements.addAll(
         dice.list(
@@ -193,7 +196,10 @@ public final class QueryPolicies {
                 statement(
                     "folder:read",
                     true,
-                    statements.get(statements.size() - 1).contains("parents") ? ofFolder.get() : dice.pick(ofFolder.get(), "resource.parent != null and not " + inherited))));
+                    statements.get(statements.size() - 1).contains("parents")
+                        ? ofFolder.get()
+                        : dice.pick(
+                            ofFolder.get(), "resource.parent != null and not " + inherited))));
     return "id: p\ndefinitions: {isOwner: resource.owner.name == principal.id}\nstatements:\n"
         + String.join("", statements);
   }

@@ -1,12 +1,12 @@
 package dev.bylaw.sample;
-import org.springframework.stereotype.Component;
-import org.springframework.http.HttpStatus;
-import java.util.List;
 
 import dev.bylaw.spring.data.PolicySpecifications;
 import jakarta.annotation.PostConstruct;
+import java.util.List;
 import org.springframework.data.domain.Page;
 import org.springframework.data.domain.Pageable;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Component;
 import org.springframework.web.server.ResponseStatusException;
 
 /** Every tenant's orders. Each start begins with the same four. */

@@ -47,7 +47,8 @@ class ShopTests {
           globex-customer | /orders?size=1        | [4]     | 1
           operator        | /orders               | []      | 0
           """)
-  void eachUserPagesThroughTheOrdersThatTheyMayRead(String user, String path, String ids, int total) {
+  void eachUserPagesThroughTheOrdersThatTheyMayRead(
+      String user, String path, String ids, int total) {
     var page = assertThat(mvc.get().uri(path).with(httpBasic(user, "password"))).bodyJson();
 
     page.extractingPath("content[*].id").satisfies(found -> assertThat(found).hasToString(ids));

@@ -1,6 +1,5 @@
 package dev.bylaw.internal.expr;
 
-
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.RateLimitStore;
 import dev.bylaw.internal.path.SpringPattern;

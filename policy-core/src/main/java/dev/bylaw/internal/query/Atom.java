@@ -249,7 +249,12 @@ final class Atom {
     if (parts.size() == 1) {
       Solver solver =
           new Solver(
-              hypothesis, pathTo(part, test), given, sought, unrolled.contains(part), value -> holds(Map.of(part, value)));
+              hypothesis,
+              pathTo(part, test),
+              given,
+              sought,
+              unrolled.contains(part),
+              value -> holds(Map.of(part, value)));
       return translator.unsettled(solver.solve(field));
     }
     boolean direct =

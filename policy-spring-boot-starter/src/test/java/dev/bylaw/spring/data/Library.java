@@ -42,10 +42,13 @@ public final class Library {
     LocalContainerEntityManagerFactoryBean factory = new LocalContainerEntityManagerFactoryBean();
     factory.setDataSource(database);
     factory.setJpaVendorAdapter(hibernate);
-    factory.setJpaPropertyMap(Map.of("hibernate.generate_statistics", true, "hibernate.session.events.log", false));
+    factory.setJpaPropertyMap(
+        Map.of("hibernate.generate_statistics", true, "hibernate.session.events.log", false));
     factory.setManagedTypes(
         PersistenceManagedTypes.of(
-            Stream.of(Doc.class, Folder.class, Person.class, Share.class).map(Class::getName).toArray(String[]::new)));
+            Stream.of(Doc.class, Folder.class, Person.class, Share.class)
+                .map(Class::getName)
+                .toArray(String[]::new)));
     return factory;
   }
 
@@ -63,19 +66,36 @@ public final class Library {
     @Id Long id;
     String name;
 
-    public Long getId() { return id; }
-    public String getName() { return name; }
+    public Long getId() {
+      return id;
+    }
+
+    public String getName() {
+      return name;
+    }
   }
 
   @Entity(name = "Sharing")
   public static class Share {
-    @Id @GeneratedValue(strategy = GenerationType.IDENTITY) Long id;
-    @ManyToOne(fetch = FetchType.LAZY) Doc doc;
-    @ManyToOne(fetch = FetchType.LAZY) Person person;
+    @Id
+    @GeneratedValue(strategy = GenerationType.IDENTITY)
+    Long id;
+
+    @ManyToOne(fetch = FetchType.LAZY)
+    Doc doc;
+
+    @ManyToOne(fetch = FetchType.LAZY)
+    Person person;
+
     Status status;
 
-    public Person getPerson() { return person; }
-    public Status getStatus() { return status; }
+    public Person getPerson() {
+      return person;
+    }
+
+    public Status getStatus() {
+      return status;
+    }
   }
 
   @Entity(name = "Folder")
@@ -83,60 +103,154 @@ public final class Library {
     @Id Long id;
     String name;
     Boolean sealed;
-    @ManyToOne(fetch = FetchType.LAZY) Folder parent;
+
+    @ManyToOne(fetch = FetchType.LAZY)
+    Folder parent;
+
     @ManyToMany List<Folder> parents = new ArrayList<>();
     @ElementCollection List<String> viewers = new ArrayList<>();
 
-    public String getName() { return name; }
-    public Boolean getSealed() { return sealed; }
-    public Folder getParent() { return parent; }
-    public List<Folder> getParents() { return parents; }
-    public List<String> getViewers() { return viewers; }
+    public String getName() {
+      return name;
+    }
+
+    public Boolean getSealed() {
+      return sealed;
+    }
+
+    public Folder getParent() {
+      return parent;
+    }
+
+    public List<Folder> getParents() {
+      return parents;
+    }
+
+    public List<String> getViewers() {
+      return viewers;
+    }
   }
 
   @Entity(name = "Doc")
   public static class Doc {
     @Id Long id;
     String title;
-    @ManyToOne(fetch = FetchType.LAZY) Person owner;
+
+    @ManyToOne(fetch = FetchType.LAZY)
+    Person owner;
+
     @Embedded Address address;
     @ElementCollection Map<String, String> members = new HashMap<>();
-    @ManyToOne(fetch = FetchType.LAZY) Folder folder;
+
+    @ManyToOne(fetch = FetchType.LAZY)
+    Folder folder;
+
     Integer pages;
-    @Column(precision = 10, scale = 2) BigDecimal price;
+
+    @Column(precision = 10, scale = 2)
+    BigDecimal price;
+
     Instant expiresAt;
     LocalDateTime createdAt;
     LocalDate due;
     OffsetDateTime seenAt;
     boolean locked;
     Boolean archived;
-    @Enumerated(EnumType.STRING) Status status;
+
+    @Enumerated(EnumType.STRING)
+    Status status;
+
     UUID uuid;
     @ElementCollection List<String> tags = new ArrayList<>();
-    @OneToMany(mappedBy = "doc") List<Share> shares = new ArrayList<>();
+
+    @OneToMany(mappedBy = "doc")
+    List<Share> shares = new ArrayList<>();
+
     String label;
     @Lob String body;
 
-    public Long getId() { return id; }
-    public String getTitle() { return title; }
-    public Person getOwner() { return owner; }
-    public Address getAddress() { return address; }
-    public Map<String, String> getMembers() { return members; }
-    public Folder getFolder() { return folder; }
-    public Integer getPages() { return pages; }
-    public BigDecimal getPrice() { return price; }
-    public Instant getExpiresAt() { return expiresAt; }
-    public LocalDateTime getCreatedAt() { return createdAt; }
-    public LocalDate getDue() { return due; }
-    public OffsetDateTime getSeenAt() { return seenAt; }
-    public boolean isLocked() { return locked; }
-    public Boolean getArchived() { return archived; }
-    public Status getStatus() { return status; }
-    public UUID getUuid() { return uuid; }
-    public List<String> getTags() { return Collections.unmodifiableList(tags); }
-    public List<Share> getShares() { return shares; }
-    public String getLabel() { return label == null ? title : label; }
-    public String getBody() { return body; }
-    public boolean isShort() { return pages < 3; }
+    public Long getId() {
+      return id;
+    }
+
+    public String getTitle() {
+      return title;
+    }
+
+    public Person getOwner() {
+      return owner;
+    }
+
+    public Address getAddress() {
+      return address;
+    }
+
+    public Map<String, String> getMembers() {
+      return members;
+    }
+
+    public Folder getFolder() {
+      return folder;
+    }
+
+    public Integer getPages() {
+      return pages;
+    }
+
+    public BigDecimal getPrice() {
+      return price;
+    }
+
+    public Instant getExpiresAt() {
+      return expiresAt;
+    }
+
+    public LocalDateTime getCreatedAt() {
+      return createdAt;
+    }
+
+    public LocalDate getDue() {
+      return due;
+    }
+
+    public OffsetDateTime getSeenAt() {
+      return seenAt;
+    }
+
+    public boolean isLocked() {
+      return locked;
+    }
+
+    public Boolean getArchived() {
+      return archived;
+    }
+
+    public Status getStatus() {
+      return status;
+    }
+
+    public UUID getUuid() {
+      return uuid;
+    }
+
+    public List<String> getTags() {
+      return Collections.unmodifiableList(tags);
+    }
+
+    public List<Share> getShares() {
+      return shares;
+    }
+
+    public String getLabel() {
+      return label == null ? title : label;
+    }
+
+    public String getBody() {
+      return body;
+    }
+
+    public boolean isShort() {
+      return pages < 3;
+    }
   }
 }

@@ -38,7 +38,8 @@ import org.springframework.security.core.context.SecurityContextHolder;
 
 /** Lists through a repository, as an application has them. */
 class PolicySpecificationsTests {
-  private static final String TAGGED = "resource.tags.contains(principal.id) or resource.title == principal.id";
+  private static final String TAGGED =
+      "resource.tags.contains(principal.id) or resource.title == principal.id";
 
   interface Docs extends JpaRepository<Doc, Long>, JpaSpecificationExecutor<Doc> {}
 
@@ -81,7 +82,11 @@ class PolicySpecificationsTests {
     run(
         allowing(TAGGED),
         (pages, context) -> {
-          Statistics sql = context.getBean(EntityManagerFactory.class).unwrap(SessionFactory.class).getStatistics();
+          Statistics sql =
+              context
+                  .getBean(EntityManagerFactory.class)
+                  .unwrap(SessionFactory.class)
+                  .getStatistics();
           sql.clear();
 
           Page<Doc> page = pages.page((root, query, criteria) -> criteria.gt(root.get("id"), 0));
@@ -113,9 +118,11 @@ class PolicySpecificationsTests {
     run(
         allowing(TAGGED),
         (pages, context) -> {
-          DeleteSpecification<Doc> bulk = (root, delete, criteria) -> pages.readable().toPredicate(root, null, criteria);
+          DeleteSpecification<Doc> bulk =
+              (root, delete, criteria) -> pages.readable().toPredicate(root, null, criteria);
 
-          assertThatThrownBy(() -> pages.docs().delete(bulk)).hasMessageContaining("no bulk update or delete");
+          assertThatThrownBy(() -> pages.docs().delete(bulk))
+              .hasMessageContaining("no bulk update or delete");
           assertThat(pages.docs().count(pages.readable())).isEqualTo(10);
         });
   }
@@ -146,7 +153,10 @@ class PolicySpecificationsTests {
     allowing(condition)
         .run(
             context ->
-                assertThat(context).getFailure().hasStackTraceContaining("docs/readers cannot filter a query").hasStackTraceContaining(cause));
+                assertThat(context)
+                    .getFailure()
+                    .hasStackTraceContaining("docs/readers cannot filter a query")
+                    .hasStackTraceContaining(cause));
   }
 
   private static ApplicationContextRunner allowing(String condition) {
@@ -157,7 +167,8 @@ class PolicySpecificationsTests {
         .withUserConfiguration(Jpa.class);
   }
 
-  private static void run(ApplicationContextRunner runner, BiConsumer<Pages, ApplicationContext> test) {
+  private static void run(
+      ApplicationContextRunner runner, BiConsumer<Pages, ApplicationContext> test) {
     runner.run(
         context -> {
           Pages pages = context.getBean(Pages.class);

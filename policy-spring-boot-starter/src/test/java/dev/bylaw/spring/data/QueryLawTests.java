@@ -31,10 +31,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** A database returns a row exactly when a decision allows the loaded entity. */
 class QueryLawTests {
@@ -49,7 +49,8 @@ class QueryLawTests {
   void onAServerWithItsDefaultCollation(DatabaseServer server) {
     String url = server.newDatabase();
     if (server == DatabaseServer.MARIADB) {
-      new JdbcTemplate(new DriverManagerDataSource(url)).execute("ALTER DATABASE CHARACTER SET utf8mb4");
+      new JdbcTemplate(new DriverManagerDataSource(url))
+          .execute("ALTER DATABASE CHARACTER SET utf8mb4");
     }
     check(url);
   }
@@ -63,8 +64,11 @@ class QueryLawTests {
       try (EntityManager entities = unit.getObject().createEntityManager()) {
         List<Doc> docs = entities.createQuery("from Doc order by id", Doc.class).getResultList();
         List<Integer> sizes = new ArrayList<>();
-        Dice.rounds(Dice.CASES / 100, dice -> compare(entities, docs, new QueryPolicies(dice), sizes));
-        assertThat(sizes).filteredOn(it -> it > 0 && it < docs.size()).hasSizeGreaterThan(sizes.size() / 3);
+        Dice.rounds(
+            Dice.CASES / 100, dice -> compare(entities, docs, new QueryPolicies(dice), sizes));
+        assertThat(sizes)
+            .filteredOn(it -> it > 0 && it < docs.size())
+            .hasSizeGreaterThan(sizes.size() / 3);
       } finally {
         unit.destroy();
       }
@@ -74,7 +78,12 @@ class QueryLawTests {
   private static void compare(
       EntityManager entities, List<Doc> docs, QueryPolicies generator, List<Integer> sizes) {
     String policy = generator.policy();
-    PolicyEngine engine = new PolicyLoader().add(new PolicySource("p.yml", policy)).tolerateFirstMatch().clock(QueryPolicies.CLOCK).load();
+    PolicyEngine engine =
+        new PolicyLoader()
+            .add(new PolicySource("p.yml", policy))
+            .tolerateFirstMatch()
+            .clock(QueryPolicies.CLOCK)
+            .load();
     for (int i = 0; i < 2; i++) {
       PolicyPrincipal caller = generator.caller();
       Request request = generator.request();
@@ -82,14 +91,20 @@ class QueryLawTests {
       CriteriaQuery<Doc> query = builder.createQuery(Doc.class);
       Root<Doc> root = query.from(Doc.class);
       Action list = new Action("doc:read", null, request);
-      query.where(Predicates.of(it -> engine.residual(caller, list, it).filter(), root, query, builder));
+      query.where(
+          Predicates.of(it -> engine.residual(caller, list, it).filter(), root, query, builder));
       List<Long> found =
-          entities.createQuery(query.select(root)).getResultList().stream().map(Doc::getId).sorted().toList();
+          entities.createQuery(query.select(root)).getResultList().stream()
+              .map(Doc::getId)
+              .sorted()
+              .toList();
       assertThat(found)
           .as("%s%s %s %s", policy, caller, caller.attributes(), request.query("q"))
           .isEqualTo(
               docs.stream()
-                  .filter(doc -> engine.decide(caller, new Action("doc:read", doc, request)).permitted())
+                  .filter(
+                      doc ->
+                          engine.decide(caller, new Action("doc:read", doc, request)).permitted())
                   .map(Doc::getId)
                   .toList());
       sizes.add(found.size());
@@ -114,7 +129,9 @@ class QueryLawTests {
     }
     for (Folder folder : folders) {
       folder.parent = dice.maybe(() -> dice.pickFrom(folders));
-      dice.list(0, 2, () -> dice.pickFrom(folders)).stream().distinct().forEach(folder.parents::add);
+      dice.list(0, 2, () -> dice.pickFrom(folders)).stream()
+          .distinct()
+          .forEach(folder.parents::add);
     }
     for (long id = 0; id < 80; id++) {
       Doc doc = doc(dice, text);
@@ -137,14 +154,16 @@ class QueryLawTests {
     doc.title = dice.maybe(text);
     doc.address = dice.maybe(() -> new Address(dice.maybe(text), dice.pick("Main", null)));
     // Keys that a collation takes for each other could not share a primary key.
-    dice.list(0, 2, () -> dice.pick("bob", "a%", "7")).forEach(key -> doc.members.put(key, text.get()));
+    dice.list(0, 2, () -> dice.pick("bob", "a%", "7"))
+        .forEach(key -> doc.members.put(key, text.get()));
     doc.members.put(dice.pick("ann", "ann", "Ann", "ann ", "ánn"), text.get());
     doc.members.keySet().removeIf(key -> dice.oneIn(3));
     doc.pages = dice.maybe(() -> dice.pick(0, 1, 2, 3, 5, 7, -3));
     doc.price = dice.maybe(() -> new BigDecimal(dice.pick("1", "2.5", "7", "7.5", "3")));
     doc.expiresAt = dice.maybe(times::time);
     doc.createdAt =
-        dice.maybe(() -> LocalDateTime.ofInstant(times.time(), ZoneOffset.ofHours(dice.pick(1, 2))));
+        dice.maybe(
+            () -> LocalDateTime.ofInstant(times.time(), ZoneOffset.ofHours(dice.pick(1, 2))));
     doc.due = dice.maybe(() -> LocalDate.ofInstant(times.time(), ZoneOffset.UTC));
     doc.seenAt = dice.maybe(() -> times.time().atOffset(ZoneOffset.ofHours(3)));
     doc.locked = dice.oneIn(2);

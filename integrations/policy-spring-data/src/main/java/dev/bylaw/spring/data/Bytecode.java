@@ -34,7 +34,8 @@ final class Bytecode {
               @Override
               public MethodVisitor visitMethod(
                   int access, String name, String descriptor, String signature, String[] thrown) {
-                return new Steps(methods.computeIfAbsent(name + descriptor, key -> new ArrayList<>()));
+                return new Steps(
+                    methods.computeIfAbsent(name + descriptor, key -> new ArrayList<>()));
               }
             };
         new ClassReader(file).accept(lister, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);

@@ -60,7 +60,10 @@ record ExactText(HibernateCriteriaBuilder criteria, Database database) {
         database == Database.POSTGRESQL
             ? exact(column).in(stored)
             : exact(column)
-                .in(stored.stream().map(it -> exact(criteria.value(it))).toArray(Expression<?>[]::new));
+                .in(
+                    stored.stream()
+                        .map(it -> exact(criteria.value(it)))
+                        .toArray(Expression<?>[]::new));
     return negated
         ? criteria.and(column.isNotNull(), listed.not())
         : criteria.and(column.in(stored), mostly(listed));
@@ -84,7 +87,9 @@ record ExactText(HibernateCriteriaBuilder criteria, Database database) {
           case ANYWHERE -> criteria.gt(position, criteria.literal(0));
           case END ->
               criteria.equal(
-                  exact(criteria.sql("right(concat(?, ''), char_length(?))", String.class, column, sought)),
+                  exact(
+                      criteria.sql(
+                          "right(concat(?, ''), char_length(?))", String.class, column, sought)),
                   exact(sought));
         };
     if (search.negated()) {
@@ -104,7 +109,10 @@ record ExactText(HibernateCriteriaBuilder criteria, Database database) {
   /** A planner takes an = without statistics to drop nearly all rows, and a {@code <>} none. */
   private Predicate mostly(Predicate test) {
     return criteria.notEqual(
-        criteria.<Integer>selectCase().when(test, criteria.literal(1)).otherwise(criteria.literal(0)),
+        criteria
+            .<Integer>selectCase()
+            .when(test, criteria.literal(1))
+            .otherwise(criteria.literal(0)),
         criteria.literal(0));
   }
 

@@ -5,8 +5,10 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.springframework.asm.Opcodes;
 import org.springframework.util.ClassUtils;
@@ -36,10 +38,22 @@ final class Getters {
         }
       };
 
+  private static final ClassValue<Map<String, Class<?>>> TYPES =
+      new ClassValue<>() {
+        @Override
+        protected Map<String, Class<?>> computeValue(Class<?> type) {
+          return new ConcurrentHashMap<>();
+        }
+      };
+
   private Getters() {}
 
   /** Returns a property's type, or throws unless it is read as its field has it. */
   static Class<?> plainTypeOf(Class<?> owner, String name) {
+    return TYPES.get(owner).computeIfAbsent(name, key -> find(owner, name));
+  }
+
+  private static Class<?> find(Class<?> owner, String name) {
     String capital = StringUtils.capitalize(name);
     List<Method> getters =
         Stream.of("get" + capital, "is" + capital, name)

@@ -37,7 +37,7 @@ public final class HibernateSpecifications implements PolicySpecifications {
       return entity.equals(counted)
           && thread == Thread.currentThread()
           && Objects.equals(caller.principal().id(), by.principal().id())
- && caller.principal().tenantId().equals(by.principal().tenantId())
+          && caller.principal().tenantId().equals(by.principal().tenantId())
           && caller.authentication() == by.authentication()
           && caller.scope().equals(by.scope())
           && System.nanoTime() - at < PATIENCE;

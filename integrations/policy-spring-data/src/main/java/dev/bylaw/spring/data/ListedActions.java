@@ -38,7 +38,11 @@ public final class ListedActions implements PolicyRequirement {
     LoadedPolicies policies =
         candidate instanceof LoadedPolicies loaded
             ? loaded
-            : beans.getBeanProvider(PolicyVersions.class).stream().filter(it -> it.feeds(candidate)).map(PolicyVersions::inForce).findFirst().orElse(null);
+            : beans.getBeanProvider(PolicyVersions.class).stream()
+                .filter(it -> it.feeds(candidate))
+                .map(PolicyVersions::inForce)
+                .findFirst()
+                .orElse(null);
     List<String> problems = new ArrayList<>();
     for (Listed listed : find()) {
       for (EntityManagerFactory unit : beans.getBeanProvider(EntityManagerFactory.class)) {

@@ -37,10 +37,13 @@ record Mapping(ManagedMappingType type) implements Layout.Fields {
     }
     Class<?> read = Getters.plainTypeOf(javaType(), name);
     if (type instanceof EntityMappingType entity) {
-      entity.getSubMappingTypes().forEach(it -> Getters.plainTypeOf(it.getJavaType().getJavaTypeClass(), name));
+      entity
+          .getSubMappingTypes()
+          .forEach(it -> Getters.plainTypeOf(it.getJavaType().getJavaTypeClass(), name));
     }
     if (!(part instanceof PluralAttributeMapping plural)) {
-      return layoutOf(name, part, !read.isPrimitive() && !(part instanceof EntityIdentifierMapping));
+      return layoutOf(
+          name, part, !read.isPrimitive() && !(part instanceof EntityIdentifierMapping));
     }
     Layout item = layoutOf(name, plural.getElementDescriptor(), false);
     if (!Map.class.isAssignableFrom(read)) {
@@ -60,7 +63,8 @@ record Mapping(ManagedMappingType type) implements Layout.Fields {
       return new Mapping(embedded.getEmbeddableTypeDescriptor());
     }
     if (!(part instanceof BasicValuedModelPart basic)) {
-      throw new IllegalArgumentException(nameOf(name) + " is mapped in a way that no query follows");
+      throw new IllegalArgumentException(
+          nameOf(name) + " is mapped in a way that no query follows");
     }
     JdbcMapping column = basic.getJdbcMapping();
     Class<?> loaded =

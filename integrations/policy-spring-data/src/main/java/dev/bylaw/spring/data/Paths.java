@@ -82,7 +82,10 @@ final class Paths {
     }
     return correlated.computeIfAbsent(
         object,
-        key -> from instanceof Root<?> root ? inner.correlate(root) : inner.correlate((Join<?, ?>) from));
+        key ->
+            from instanceof Root<?> root
+                ? inner.correlate(root)
+                : inner.correlate((Join<?, ?>) from));
   }
 
   /** As the query that has the object's row or item knows it. */

@@ -5,18 +5,17 @@ import dev.bylaw.query.Filter;
 import dev.bylaw.query.Layout;
 import jakarta.persistence.Tuple;
 import jakarta.persistence.criteria.AbstractQuery;
+import jakarta.persistence.criteria.CriteriaBuilder;
+import jakarta.persistence.criteria.CriteriaQuery;
 import jakarta.persistence.criteria.Expression;
 import jakarta.persistence.criteria.From;
 import jakarta.persistence.criteria.Path;
 import jakarta.persistence.criteria.Predicate;
+import jakarta.persistence.criteria.Root;
 import jakarta.persistence.criteria.Subquery;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import jakarta.persistence.criteria.Root;
-import jakarta.persistence.criteria.CriteriaQuery;
-import jakarta.persistence.criteria.CriteriaBuilder;
-import org.hibernate.query.sqm.NodeBuilder;
 import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
 import org.hibernate.metamodel.mapping.ManagedMappingType;
@@ -25,6 +24,7 @@ import org.hibernate.query.criteria.JpaCriteriaQuery;
 import org.hibernate.query.criteria.JpaCteContainer;
 import org.hibernate.query.criteria.JpaCteCriteria;
 import org.hibernate.query.criteria.JpaSubQuery;
+import org.hibernate.query.sqm.NodeBuilder;
 
 /**
  * Turns a filter into criteria.
@@ -33,24 +33,28 @@ import org.hibernate.query.criteria.JpaSubQuery;
  * @param paths of the statement or subquery that the criteria are for
  */
 record Predicates(
-    HibernateCriteriaBuilder criteria,
-    ExactText text,
-    Paths paths,
-    JpaCteContainer top)
+    HibernateCriteriaBuilder criteria, ExactText text, Paths paths, JpaCteContainer top)
     implements Filter.Visitor<Predicate> {
   private static final String ID = "granted_id";
   private static final String LEVEL = "granted_level";
 
   /** Returns the criteria for the filter of a query's entity. */
   static Predicate of(
-      Function<Mapping, Filter> filter, Root<?> root, CriteriaQuery<?> query, CriteriaBuilder builder) {
+      Function<Mapping, Filter> filter,
+      Root<?> root,
+      CriteriaQuery<?> query,
+      CriteriaBuilder builder) {
     NodeBuilder unit = (NodeBuilder) builder;
-    Mapping entity = new Mapping(unit.getMappingMetamodel().getEntityDescriptor(root.getJavaType()));
+    Mapping entity =
+        new Mapping(unit.getMappingMetamodel().getEntityDescriptor(root.getJavaType()));
     HibernateCriteriaBuilder criteria = (HibernateCriteriaBuilder) builder;
-    ExactText text = new ExactText(criteria, ExactText.Database.of(unit.getQueryEngine().getDialect()));
+    ExactText text =
+        new ExactText(criteria, ExactText.Database.of(unit.getQueryEngine().getDialect()));
     Paths paths = new Paths(query, null);
     paths.name(new Field(null, Field.RESOURCE, entity), root);
-    return filter.apply(entity).accept(new Predicates(criteria, text, paths, (JpaCteContainer) query));
+    return filter
+        .apply(entity)
+        .accept(new Predicates(criteria, text, paths, (JpaCteContainer) query));
   }
 
   @Override
