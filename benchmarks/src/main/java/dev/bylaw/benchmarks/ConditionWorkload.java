@@ -104,7 +104,8 @@ public enum ConditionWorkload {
     @Override
     Call call(Facts f) {
       return ToolCall.of("agent", "file", new ToolCall.Sender("chat", "u"))
-          .withArguments(Map.of("department", f.department, "kind", f.kind, "level", f.level));
+          .withArguments(
+              Map.<String, Object>of("department", f.department, "kind", f.kind, "level", f.level));
     }
   };
 
@@ -210,7 +211,7 @@ public enum ConditionWorkload {
           PolicyPrincipal.builder("u")
               .roles(call.role, "STAFF")
               .attributes(
-                  Map.of(
+                  Map.<String, Object>of(
                       "job",
                       call.job,
                       "clearance",
