@@ -270,7 +270,7 @@ record Solver(
     return column.where(
         special,
         value ->
-            listed && !ofText && !value.equals("") && spelt.contains(value.toString())
+            (listed && !ofText && !value.equals("") && spelt.contains(value.toString()))
                 ? known.computeIfAbsent(true, key -> holds.test(value))
                 : holds.test(value));
   }
