@@ -14,7 +14,9 @@ import jakarta.persistence.Id;
 import jakarta.persistence.Lob;
 import jakarta.persistence.ManyToMany;
 import jakarta.persistence.ManyToOne;
+import jakarta.persistence.MappedSuperclass;
 import jakarta.persistence.OneToMany;
+import jakarta.persistence.PostLoad;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -28,6 +30,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.hibernate.annotations.SoftDelete;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
@@ -46,7 +49,7 @@ public final class Library {
         Map.of("hibernate.generate_statistics", true, "hibernate.session.events.log", false));
     factory.setManagedTypes(
         PersistenceManagedTypes.of(
-            Stream.of(Doc.class, Folder.class, Person.class, Share.class)
+            Stream.of(Doc.class, Folder.class, Person.class, Share.class, Topic.class)
                 .map(Class::getName)
                 .toArray(String[]::new)));
     return factory;
@@ -98,9 +101,19 @@ public final class Library {
     }
   }
 
+  @MappedSuperclass
+  public static class Identified<T> {
+    @Id T id;
+  }
+
+  @SoftDelete
+  @Entity(name = "Topic")
+  public static class Topic {
+    @Id public Long id;
+  }
+
   @Entity(name = "Folder")
-  public static class Folder {
-    @Id Long id;
+  public static class Folder extends Identified<Long> {
     String name;
     Boolean sealed;
 
@@ -166,8 +179,20 @@ public final class Library {
     @OneToMany(mappedBy = "doc")
     List<Share> shares = new ArrayList<>();
 
+    @ManyToMany public List<Topic> topics = new ArrayList<>();
+    @ElementCollection public List<Address> copies = new ArrayList<>();
+    public String code;
     String label;
     @Lob String body;
+
+    @PostLoad
+    void loaded() {
+      decode();
+    }
+
+    private void decode() {
+      code = code == null ? null : code.strip();
+    }
 
     public Long getId() {
       return id;

@@ -127,6 +127,31 @@ class PolicySpecificationsTests {
         });
   }
 
+  @ParameterizedTest
+  @CsvSource({"topics, 1", "copies, 3"})
+  void rowsThatHibernateDoesNotLoadAreNoItems(String collection, long id) {
+    run(
+        allowing("not resource." + collection + ".isEmpty()"),
+        (pages, context) -> {
+          context
+              .getBean(EntityManagerFactory.class)
+              .runInTransaction(
+                  entities ->
+                      entities
+                          .createNativeQuery(
+                              """
+                  insert into Topic (id, deleted) values (1, false), (2, true);
+                  insert into Doc_Topic (Doc_id, topics_id) values (1, 1), (2, 2);
+                  insert into Doc_copies (Doc_id, city) values (3, 'Bern'), (4, null)
+                  """)
+                          .executeUpdate());
+
+          assertThat(pages.docs().findAll(pages.readable()))
+              .extracting(Doc::getId)
+              .containsExactly(id);
+        });
+  }
+
   @Test
   void auditModeFiltersNothing() {
     run(
@@ -144,6 +169,7 @@ class PolicySpecificationsTests {
       textBlock =
           """
       resource.label == principal.id ==> Doc.getLabel() does more than return the field label
+      resource.code == 'a' ==> Doc.code is changed by a @PostLoad method
       resource.short ==> Doc.short is no mapped attribute
       resource.body == 'a' ==> Doc.body is in a column of another type
       resource.folder.id == 1 ==> Folder.id has no public getter

@@ -70,7 +70,15 @@ final class Getters {
       }
     }
     Field field = ReflectionUtils.findField(owner, name);
-    if (field == null || (getters.isEmpty() && !Modifier.isPublic(field.getModifiers()))) {
+    if (field == null) {
+      throw new IllegalArgumentException(
+          "not every " + owner.getSimpleName() + " has a field " + name);
+    }
+    if (LoadCallbacks.write(owner, name)) {
+      throw new IllegalArgumentException(
+          owner.getSimpleName() + "." + name + " is changed by a @PostLoad method");
+    }
+    if (getters.isEmpty() && !Modifier.isPublic(field.getModifiers())) {
       throw new IllegalArgumentException(
           owner.getSimpleName() + "." + name + " has no public getter for policies to read");
     }

@@ -89,6 +89,15 @@ record Mapping(ManagedMappingType type) implements Layout.Fields {
         : null;
   }
 
+  /** As it is stored, which a generic superclass does not tell. */
+  Class<?> idType() {
+    return ((EntityMappingType) type).getIdentifierMapping().getJavaType().getJavaTypeClass();
+  }
+
+  boolean isDeletedSoftly() {
+    return type instanceof EntityMappingType entity && entity.getSoftDeleteMapping() != null;
+  }
+
   boolean isEntity() {
     return type instanceof EntityMappingType;
   }

@@ -15,6 +15,7 @@ import jakarta.persistence.criteria.Root;
 import jakarta.persistence.criteria.Subquery;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
@@ -137,9 +138,40 @@ record Predicates(
   public Predicate exists(Filter.Exists filter) {
     Subquery<Integer> items = paths.query().subquery(Integer.class);
     Paths inner = new Paths(items, paths);
-    inner.name(filter.item(), inner.join(filter.items()));
-    items.select(criteria.literal(1)).where(in(inner, filter.filter()));
+    Field collection = filter.items();
+    Field owner = Objects.requireNonNull(collection.owner());
+    Predicate owned = criteria.conjunction();
+    if (valueOf(filter.item()).layout() instanceof Mapping item && item.isDeletedSoftly()) {
+      // Hibernate cannot join these to a correlated row, so the row is selected once more.
+      Field again = new Field(null, owner + " again", owner.layout());
+      inner.name(again, items.from(Paths.mappingOf(owner).javaType()));
+      owned = criteria.equal(inner.idOf(again), inner.idOf(owner));
+      collection = new Field(again, collection.name(), collection.layout());
+    }
+    inner.name(filter.item(), inner.join(collection));
+    items
+        .select(criteria.literal(1))
+        .where(owned, isLoaded(inner, filter.item()), in(inner, filter.filter()));
     return filter.negated() ? criteria.exists(items).not() : criteria.exists(items);
+  }
+
+  /** A collection's table may have rows that Hibernate leaves out: null, or softly deleted. */
+  private Predicate isLoaded(Paths query, Field item) {
+    Field value = valueOf(item);
+    if (!(value.layout() instanceof Mapping object && object.isEntity())) {
+      return in(query, new Filter.Null(value, true));
+    }
+    if (!object.isDeletedSoftly()) {
+      return criteria.conjunction();
+    }
+    Subquery<?> live = query.query().subquery(object.idType());
+    return query.idOf(value).in(live.select(live.from(object.javaType()).get(object.id())));
+  }
+
+  private static Field valueOf(Field item) {
+    return item.layout() instanceof Layout.Entries map
+        ? new Field(item, "value", map.value())
+        : item;
   }
 
   /** Goes down from what is granted directly, so its cost follows what the caller may see. */
@@ -150,7 +182,8 @@ record Predicates(
     JpaCteCriteria<Tuple> granted =
         top.withRecursiveUnionDistinct(direct, above -> below(above, filter));
     Path<?> id = paths.idOf(filter.object());
-    JpaSubQuery<?> ids = (JpaSubQuery<?>) paths.query().subquery(id.getJavaType());
+    JpaSubQuery<?> ids =
+        (JpaSubQuery<?>) paths.query().subquery(Paths.mappingOf(filter.node()).idType());
     ids.select(ids.from(granted).get(ID));
     return filter.negated() ? criteria.or(id.isNull(), id.in(ids).not()) : id.in(ids);
   }
@@ -174,7 +207,9 @@ record Predicates(
   private Paths select(JpaCriteriaQuery<Tuple> query, Field node, Expression<Integer> level) {
     Paths nodes = new Paths(query, null);
     nodes.name(node, query.from(Paths.mappingOf(node).javaType()));
-    query.select(criteria.tuple(nodes.idOf(node).alias(ID), level.alias(LEVEL)));
+    query.select(
+        criteria.tuple(
+            nodes.idOf(node).as(Paths.mappingOf(node).idType()).alias(ID), level.alias(LEVEL)));
     return nodes;
   }
 
