@@ -53,7 +53,7 @@ public final class Pages {
       """;
   private static final String SCANS =
       "select sum(seq_tup_read) from pg_stat_xact_user_tables where schemaname = 'bylaw_pages'";
-  private static final int ROUNDS = 4_000;
+  private static final int ROUNDS = 2_000;
 
   /** A row. */
   @Entity(name = "doc")
