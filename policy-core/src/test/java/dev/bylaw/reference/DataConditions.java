@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -145,6 +146,20 @@ final class DataConditions {
         });
   }
 
+  /** In a resource that was sent, as in an argument, a null field counts as omitted. */
+  private static @Nullable Object withoutNulls(@Nullable Object value) {
+    if (value instanceof List<?> items) {
+      return items.stream().map(DataConditions::withoutNulls).toList();
+    }
+    if (!(value instanceof Map<?, ?> fields)) {
+      return value;
+    }
+    Map<Object, Object> kept = new LinkedHashMap<>(fields);
+    kept.values().removeIf(field -> field == null);
+    kept.replaceAll((key, field) -> withoutNulls(field));
+    return kept;
+  }
+
   /** Of the resource itself if there is no name. */
   record Permitted(String action, @Nullable Name resource) implements Condition {
     @Override
@@ -152,6 +167,9 @@ final class DataConditions {
       Object value = resource == null ? ((Action) facts.call()).resource() : resource.value(facts);
       if (value == null || value == NoValue.ABSENT) {
         return Truth.FALSE;
+      }
+      if (resource != null && Facts.isClaim(resource.name())) {
+        value = withoutNulls(value);
       }
       String question = action + " of " + value;
       if (value instanceof NoValue || facts.derived().containsKey(question)) {

@@ -38,7 +38,14 @@ class ReferenceModelTests {
               new StatementGenerator(dice, new ConditionGenerator(dice, false));
           StatementModel model = generator.model();
           Rig rig = new Rig();
-          PolicyEngine engine = rig.load(model, Format.JSON);
+          PolicyEngine engine;
+          try {
+            engine = rig.load(model, Format.JSON);
+          } catch (PolicyLoadException e) {
+            // Loops have no bound in the generator, so one in thousands of policies is too deep.
+            assertThat(e).hasMessageContaining("limit of 12 levels");
+            return;
+          }
           for (Step step : generator.steps(dice)) {
             Facts facts =
                 new Facts(
