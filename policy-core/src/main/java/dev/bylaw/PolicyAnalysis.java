@@ -27,7 +27,7 @@ public interface PolicyAnalysis {
   /**
    * Finds the configured statements on an action that could not be translated for some caller.
    *
-   * @return a message for each, as {@link UntranslatableException} would have it
+   * @return a message for each, as a query would fail with it
    */
   List<String> untranslatable(String action, Layout.Fields resource);
 }
