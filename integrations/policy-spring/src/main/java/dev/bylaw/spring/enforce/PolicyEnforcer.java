@@ -85,7 +85,7 @@ public final class PolicyEnforcer {
    * Evaluates an action for a query, charges it and audits it, once. A caller who may see nothing
    * gets a filter that nothing passes, and in audit mode everybody gets one that everything does.
    *
-   * @throws PolicyDeniedException if the caller is unknown, or past a rate limit
+   * @throws dev.bylaw.spring.PolicyDeniedException if the caller is unknown, or past a rate limit
    * @throws UntranslatableException if a statement says what no query can
    */
   public Filter filter(CallContext context, String action, Layout.Fields resource) {
@@ -121,7 +121,7 @@ public final class PolicyEnforcer {
    * Returns a new list of the items that the action is allowed on; in audit mode, of all. It
    * charges and audits once.
    *
-   * @throws PolicyDeniedException if the caller is unknown, or past a rate limit
+   * @throws dev.bylaw.spring.PolicyDeniedException if the caller is unknown, or past a rate limit
    */
   public <T extends @Nullable Object> List<T> sift(
       CallContext context, String action, List<T> items) {
