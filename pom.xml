@@ -18,14 +18,12 @@
   </modules>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <spring-boot.version>4.2.0</spring-boot.version>
-    <spring-ai.version>2.0.2</spring-ai.version>
+    <spring-boot.version>4.2.1</spring-boot.version>
+    <spring-ai.version>2.0.3</spring-ai.version>
     <jacoco.version>0.8.16</jacoco.version>
-    <!-- The last release that runs on Java 17. -->
-    <google-java-format.version>1.28.0</google-java-format.version>
     <!-- Lets one command from the root build the modules and run only the sample. -->
     <spring-boot.run.skip>true</spring-boot.run.skip>
     <!-- Tests are short-lived, so the optimising compiler costs more than it gains. -->
@@ -40,7 +38,8 @@
     <coverage.lines>85%</coverage.lines>
     <coverage.branches>80%</coverage.branches>
     <coverage.methods>95%</coverage.methods>
-    <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated.*</errorprone.options>
+    <!-- InlineFormatString is off: a local that names a long message keeps the call readable. -->
+    <errorprone.options>-Xep:InlineFormatString:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated.*</errorprone.options>
   </properties>
 
   <dependencyManagement>
@@ -93,27 +92,27 @@
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
-          <version>3.3.1</version>
+          <version>3.5.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
-          <version>3.14.1</version>
+          <version>3.16.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.5.4</version>
+          <version>3.7.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
-          <version>3.4.2</version>
+          <version>3.5.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
-          <version>3.1.4</version>
+          <version>3.2.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
-          <version>3.6.1</version>
+          <version>3.6.2</version>
         </plugin>
         <plugin>
           <groupId>org.springframework.boot</groupId>
@@ -123,11 +122,11 @@
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
-          <version>3.11.0</version>
+          <version>3.12.0</version>
           <configuration>
             <java>
               <googleJavaFormat>
-                <version>${google-java-format.version}</version>
+                <version>2.0.0</version>
               </googleJavaFormat>
             </java>
           </configuration>
@@ -135,7 +134,7 @@
         <!-- The libraries list the next three: core, the integrations and the starter. -->
         <plugin>
           <artifactId>maven-source-plugin</artifactId>
-          <version>3.3.1</version>
+          <version>3.5.0</version>
           <executions>
             <execution>
               <goals>
@@ -185,6 +184,30 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <inherited>false</inherited>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>${maven.compiler.release}</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -194,16 +217,6 @@
       <modules>
         <module>benchmarks</module>
       </modules>
-    </profile>
-    <!-- The formatter uses the compiler's internals, so a newer JDK needs a newer release. -->
-    <profile>
-      <id>newer-jdk</id>
-      <activation>
-        <jdk>[21,)</jdk>
-      </activation>
-      <properties>
-        <google-java-format.version>1.30.0</google-java-format.version>
-      </properties>
     </profile>
     <!-- The formatter, Error Prone and NullAway. On unless -Dquick is given. -->
     <profile>
@@ -236,12 +249,12 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
+                  <version>2.54.0</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>
                   <artifactId>nullaway</artifactId>
-                  <version>0.13.2</version>
+                  <version>0.14.4</version>
                 </path>
               </annotationProcessorPaths>
               <compilerArgs>

@@ -73,18 +73,18 @@
     <dependency>
       <groupId>dev.cel</groupId>
       <artifactId>cel</artifactId>
-      <version>0.15.0</version>
+      <version>0.16.0</version>
     </dependency>
     <dependency>
       <groupId>com.cedarpolicy</groupId>
       <artifactId>cedar-java</artifactId>
-      <version>4.10.0</version>
+      <version>4.11.0</version>
       <classifier>uber</classifier>
     </dependency>
     <dependency>
       <groupId>com.fizzed</groupId>
       <artifactId>jne</artifactId>
-      <version>4.3.0</version>
+      <version>4.11.0</version>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.datatype</groupId>
@@ -108,7 +108,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.9.0</version>
+        <version>3.11.0</version>
         <executions>
           <execution>
             <phase>package</phase>

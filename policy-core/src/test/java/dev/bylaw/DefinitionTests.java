@@ -25,14 +25,14 @@ class DefinitionTests {
     PolicyEngine engine =
         Policies.loader(
                 """
-            id: docs
-            definitions:
-              mayEdit: isOwner and isStaff
-              isOwner: {eq: {part: resource.owner, value: "#{principal.id}"}}
-            statements: {action: edit, condition: mayEdit}
-            ---
-            {id: tools, rules: {id: r, action: allow, match: {condition: isStaff}}}
-            """)
+                id: docs
+                definitions:
+                  mayEdit: isOwner and isStaff
+                  isOwner: {eq: {part: resource.owner, value: "#{principal.id}"}}
+                statements: {action: edit, condition: mayEdit}
+                ---
+                {id: tools, rules: {id: r, action: allow, match: {condition: isStaff}}}
+                """)
             .add(new PolicySource("z.yml", "definitions: {isStaff: hasRole('STAFF')}"))
             .load();
 
@@ -50,10 +50,10 @@ class DefinitionTests {
     PolicyEngine engine =
         load(
             """
-        {id: a, definitions: {open: true}, statements: {action: a, condition: open}}
-        ---
-        {id: b, definitions: {open: false}, statements: {action: b, condition: open}}
-        """);
+            {id: a, definitions: {open: true}, statements: {action: a, condition: open}}
+            ---
+            {id: b, definitions: {open: false}, statements: {action: b, condition: open}}
+            """);
 
     assertThat(engine.decide(STAFF, new Action("a", null)).permitted()).isTrue();
     assertThat(engine.decide(STAFF, new Action("b", null)).permitted()).isFalse();
@@ -64,10 +64,10 @@ class DefinitionTests {
     PolicyEngine engine =
         load(
             """
-        id: p
-        definitions: {hasOne: "resource.b.any(x, x == 1)"}
-        statements: {action: a, condition: "resource.a.any(x, hasOne and x == 2)"}
-        """);
+            id: p
+            definitions: {hasOne: "resource.b.any(x, x == 1)"}
+            statements: {action: a, condition: "resource.a.any(x, hasOne and x == 2)"}
+            """);
 
     assertThat(
             engine
@@ -125,21 +125,21 @@ class DefinitionTests {
       quoteCharacter = '`',
       textBlock =
           """
-      {id: p, definitions: {a: b, b: not a}, statements: {action: x, condition: a}} ==> a cycle: a -> b -> a
-      {id: p, definitions: {a: {rateLimiter: {permitsPerSecond: 1}}}} ==> cannot hold a rate limiter
-      {id: p, definitions: {resource: true}} ==> is a built-in name
-      {id: p, definitions: {authenticated: true}} ==> is a built-in name
-      {id: p, definitions: {Or: true}} ==> is a built-in name
-      {id: p, definitions: {is-owner: true}} ==> use letters and digits
-      {id: p, definitions: {a: }} ==> the definition is empty
-      {id: p, definitions: {unused: hasRol('A')}} ==> did you mean 'hasRole'?
-      {id: p, definitions: {isOwner: true}, statements: {action: x, condition: isOwnr}} ==> did you mean 'isOwner'?
-      {id: p, definitions: {isOwner: true}, statements: {action: x, condition: isOwner()}} ==> drop the brackets
-      {id: p, definitions: {a: resource.x}, statements: {action: /x, condition: a}} ==> which have no resource
-      {definitions: {a: true}, policies: {id: p, definitions: {a: false}}} ==> is already defined at p.yml:1
-      {definitions: {a: arguments.x}, policies: {id: p, statements: {action: x, condition: a}}} ==> cannot be read in a statement
-      {policies: [{id: p, definitions: {own: true}}, {id: q, condition: own}]} ==> unknown name 'own'
-      """)
+          {id: p, definitions: {a: b, b: not a}, statements: {action: x, condition: a}} ==> a cycle: a -> b -> a
+          {id: p, definitions: {a: {rateLimiter: {permitsPerSecond: 1}}}} ==> cannot hold a rate limiter
+          {id: p, definitions: {resource: true}} ==> is a built-in name
+          {id: p, definitions: {authenticated: true}} ==> is a built-in name
+          {id: p, definitions: {Or: true}} ==> is a built-in name
+          {id: p, definitions: {is-owner: true}} ==> use letters and digits
+          {id: p, definitions: {a: }} ==> the definition is empty
+          {id: p, definitions: {unused: hasRol('A')}} ==> did you mean 'hasRole'?
+          {id: p, definitions: {isOwner: true}, statements: {action: x, condition: isOwnr}} ==> did you mean 'isOwner'?
+          {id: p, definitions: {isOwner: true}, statements: {action: x, condition: isOwner()}} ==> drop the brackets
+          {id: p, definitions: {a: resource.x}, statements: {action: /x, condition: a}} ==> which have no resource
+          {definitions: {a: true}, policies: {id: p, definitions: {a: false}}} ==> is already defined at p.yml:1
+          {definitions: {a: arguments.x}, policies: {id: p, statements: {action: x, condition: a}}} ==> cannot be read in a statement
+          {policies: [{id: p, definitions: {own: true}}, {id: q, condition: own}]} ==> unknown name 'own'
+          """)
   void aFaultIsReportedOnce(String yaml, String message) {
     assertThat(errors(yaml)).singleElement().asString().contains(message);
   }

@@ -44,14 +44,11 @@ class DocsTests {
   @TestFactory
   Stream<DynamicTest> everyYamlExampleLoads() throws IOException {
     return pages().stream()
-        .flatMap(
-            page ->
-                YAML.matcher(read(page))
-                    .results()
-                    .map(
-                        block ->
-                            dynamicTest(
-                                page + " at " + block.start(), () -> check(block.group(1)))));
+        .flatMap(page ->
+            YAML.matcher(read(page))
+                .results()
+                .map(block ->
+                    dynamicTest(page + " at " + block.start(), () -> check(block.group(1)))));
   }
 
   private static void check(String yaml) {

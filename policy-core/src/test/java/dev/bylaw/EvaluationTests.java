@@ -16,16 +16,15 @@ class EvaluationTests {
   private final LoadedPolicies engine =
       Policies.loader(
               """
-      id: p
-      rules:
-        - id: once
-          action: allow
-          match: {toolName: pay, condition: {bool: {and: [asked(), {rateLimiter: {permits: 1, per: 1d}}]}}}
-        - {id: ask, action: require_approval, match: {toolName: pay}}
-      """)
-          .extension(
-              registry ->
-                  registry.function("asked", 0, (context, none) -> asked.incrementAndGet() > 0))
+              id: p
+              rules:
+                - id: once
+                  action: allow
+                  match: {toolName: pay, condition: {bool: {and: [asked(), {rateLimiter: {permits: 1, per: 1d}}]}}}
+                - {id: ask, action: require_approval, match: {toolName: pay}}
+              """)
+          .extension(registry ->
+              registry.function("asked", 0, (context, none) -> asked.incrementAndGet() > 0))
           .load();
 
   @Test

@@ -38,10 +38,9 @@ class MisreadDataTests {
 
   @Test
   void theTimeAtWhichATokenWasCheckedIsNotTakenForItsAge() {
-    assertThatThrownBy(
-            () ->
-                Policies.load(
-                    "{id: p, statements: {action: a, condition: \"now() - principal.factors.BEARER < duration('5m')\"}}"))
+    assertThatThrownBy(() ->
+            Policies.load(
+                "{id: p, statements: {action: a, condition: \"now() - principal.factors.BEARER < duration('5m')\"}}"))
         .hasMessageContaining("read principal.attributes.auth_time");
   }
 }

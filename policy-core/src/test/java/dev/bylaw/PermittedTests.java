@@ -113,10 +113,10 @@ class PermittedTests {
     PolicyEngine tools =
         load(
             """
-        {id: p, statements: [{action: deploy}, {action: deploy, effect: deny, condition: resource.env == 'prod'}]}
-        ---
-        {id: t, rules: {id: r, action: allow, match: {condition: "permitted('deploy', arguments.job)"}}}
-        """);
+            {id: p, statements: [{action: deploy}, {action: deploy, effect: deny, condition: resource.env == 'prod'}]}
+            ---
+            {id: t, rules: {id: r, action: allow, match: {condition: "permitted('deploy', arguments.job)"}}}
+            """);
     Predicate<Object> allows =
         job ->
             tools
@@ -167,10 +167,10 @@ class PermittedTests {
     PolicyEngine limited =
         load(
             """
-        {id: p, statements: {action: read, condition: {rateLimiter: {permits: 1, per: 1d}}}}
-        ---
-        {id: t, rules: {id: r, action: allow, match: {condition: "permitted('read', arguments.doc)"}}}
-        """);
+            {id: p, statements: {action: read, condition: {rateLimiter: {permits: 1, per: 1d}}}}
+            ---
+            {id: t, rules: {id: r, action: allow, match: {condition: "permitted('read', arguments.doc)"}}}
+            """);
     ToolCall call = Policies.tool("open").withArguments(Map.of("doc", Map.of()));
 
     assertThat(limited.decide(CALLER, call).permitted()).isTrue();

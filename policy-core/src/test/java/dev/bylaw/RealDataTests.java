@@ -98,77 +98,77 @@ class RealDataTests {
       quoteCharacter = '`',
       textBlock =
           """
-      resource.shares.any(s, s.userId == principal.id) -> true
-      resource.shares.any(s, s.userId == principal.id and s.level == 'EDIT') -> false
-      resource.shares.all(s, s.userId.startsWith('u')) -> true
-      resource.shares.any(s, s.usrId == 'u9') -> undecided
-      resource.shares.any(s, s.until < '2026-01-01T00:00:00Z') -> undecided
-      resource.shares.any(s, s.until > '2026-01-01T00:00:00Z') -> true
-      resource.shares.all(s, s.until < '2026-01-01T00:00:00Z') -> false
-      resource.shares.all(a, resource.shares.any(b, a.userId != b.userId)) -> true
-      resource.pages.all(p, p < 3) -> true
-      resource.kind.any(k, k == 'memo') -> true
-      resource.tags.any(t, true) -> undecided
-      resource.tags.all(t, true) -> undecided
-      (resource.tags ?: {}).all(t, false) -> true
-      resource.tags?.any(t, true) -> false
-      resource.tags?.all(t, false) -> undecided
-      resource.tags?.isEmpty() ?: true -> true
-      resource.tgs?.contains('a') -> undecided
-      {'memo', 'note'}.any(k, resource.kind == k) -> true
-      principal.attributes.orgs.any(o, o.plan == 'gold') -> false
-      principal.attributes.orgs.any(o, o.roles.contains('admin')) -> undecided
-      principal.attributes.scope.any(s, s == 'read') -> undecided
-      principal.attributes.scope.all(s, s.endsWith('read')) -> undecided
-      principal.attributes.scope.any(s, s == 'write') -> false
-      principal.attributes.groups.containsAny({'b', 'c'}) -> true
-      principal.attributes.groups.containsAny('c', 'd') -> false
-      principal.attributes.groups.containsAll({'b', 'c'}) -> false
-      principal.attributes.groups.containsAll({}) -> true
-      {'a', 'b', 'c'}.containsAll(principal.attributes.groups) -> true
-      {'a'}.containsAll(principal.attributes.none) -> undecided
-      principal.attributes.none.containsAny({'a'}) -> false
-      principal.attributes.none.containsAny(resource.teams) -> undecided
-      principal.attributes.one.containsAny({'Sales Team'}) -> true
-      principal.attributes.scope.containsAny({'read'}) -> undecided
-      resource.teams.containsAny(principal.attributes.team) -> true
-      resource.pages.containsAny(principal.attributes.blank) -> undecided
-      principal.roles.containsAll({'A', 'B'}) -> false
-      resource.shares.isEmpty() or resource.members.isEmpty() or resource.kind.isEmpty() -> false
-      resource.tags.isEmpty() -> undecided
-      resource.members.containsKey(principal.id) -> true
-      resource.members.containsKey(principal.attributes.none) -> undecided
-      principal.attributes.containsKey('team') -> true
-      resource.members[principal.id] == 'editor' -> true
-      resource.members[resource.kind] == null -> true
-      resource.members[resource.kind] == '' -> false
-      resource.members[resource.kind] != principal.id -> true
-      resource.members[resource.kind] == principal.attributes.none -> undecided
-      resource.members[principal.attributes.none] == 'banned' -> undecided
-      resource.members[principal.attributes.blank] == 'banned' -> undecided
-      resource.members[3 + 4] == 'guest' -> true
-      resource.byId[principal.attributes.number] == 'EDIT' -> true
-      resource.byId[principal.attributes.padded] == null -> undecided
-      resource[resource.kind] == null -> undecided
-      resource.folder.team == 'hr' -> undecided
-      resource.folder?.team == 'hr' -> false
-      resource.folder?.team == '' -> false
-      resource.folder?.team != principal.id -> true
-      resource.folder?.team?.toLowerCase() == principal.id -> false
-      resource.folder?.team == resource.folder?.team -> undecided
-      principal.attributes.groups.contains(resource.folder?.team) -> false
-      resource.folder?.locked -> undecided
-      resource.foldr?.team == 'hr' -> undecided
-      resource.archive?.team == 'hr' -> true
-      resource.archive?.teem == 'hr' -> undecided
-      resource.members[resource.kind] matches '.*' -> false
-      resource.members[resource.kind].startsWith('') -> false
-      resource.members[resource.kind].size() < 3 -> undecided
-      hasAnyRole(principal.roles) and not hasAnyRole(principal.attributes.groups) -> true
-      hasAnyAuthority({'x', 'audit'}) -> true
-      hasScope('read') and hasAnyAuthority('x', 'audit') and fullyAuthenticated -> true
-      hasScope('audit') or hasAnyScope('write', resource.kind) -> false
-      """)
+          resource.shares.any(s, s.userId == principal.id) -> true
+          resource.shares.any(s, s.userId == principal.id and s.level == 'EDIT') -> false
+          resource.shares.all(s, s.userId.startsWith('u')) -> true
+          resource.shares.any(s, s.usrId == 'u9') -> undecided
+          resource.shares.any(s, s.until < '2026-01-01T00:00:00Z') -> undecided
+          resource.shares.any(s, s.until > '2026-01-01T00:00:00Z') -> true
+          resource.shares.all(s, s.until < '2026-01-01T00:00:00Z') -> false
+          resource.shares.all(a, resource.shares.any(b, a.userId != b.userId)) -> true
+          resource.pages.all(p, p < 3) -> true
+          resource.kind.any(k, k == 'memo') -> true
+          resource.tags.any(t, true) -> undecided
+          resource.tags.all(t, true) -> undecided
+          (resource.tags ?: {}).all(t, false) -> true
+          resource.tags?.any(t, true) -> false
+          resource.tags?.all(t, false) -> undecided
+          resource.tags?.isEmpty() ?: true -> true
+          resource.tgs?.contains('a') -> undecided
+          {'memo', 'note'}.any(k, resource.kind == k) -> true
+          principal.attributes.orgs.any(o, o.plan == 'gold') -> false
+          principal.attributes.orgs.any(o, o.roles.contains('admin')) -> undecided
+          principal.attributes.scope.any(s, s == 'read') -> undecided
+          principal.attributes.scope.all(s, s.endsWith('read')) -> undecided
+          principal.attributes.scope.any(s, s == 'write') -> false
+          principal.attributes.groups.containsAny({'b', 'c'}) -> true
+          principal.attributes.groups.containsAny('c', 'd') -> false
+          principal.attributes.groups.containsAll({'b', 'c'}) -> false
+          principal.attributes.groups.containsAll({}) -> true
+          {'a', 'b', 'c'}.containsAll(principal.attributes.groups) -> true
+          {'a'}.containsAll(principal.attributes.none) -> undecided
+          principal.attributes.none.containsAny({'a'}) -> false
+          principal.attributes.none.containsAny(resource.teams) -> undecided
+          principal.attributes.one.containsAny({'Sales Team'}) -> true
+          principal.attributes.scope.containsAny({'read'}) -> undecided
+          resource.teams.containsAny(principal.attributes.team) -> true
+          resource.pages.containsAny(principal.attributes.blank) -> undecided
+          principal.roles.containsAll({'A', 'B'}) -> false
+          resource.shares.isEmpty() or resource.members.isEmpty() or resource.kind.isEmpty() -> false
+          resource.tags.isEmpty() -> undecided
+          resource.members.containsKey(principal.id) -> true
+          resource.members.containsKey(principal.attributes.none) -> undecided
+          principal.attributes.containsKey('team') -> true
+          resource.members[principal.id] == 'editor' -> true
+          resource.members[resource.kind] == null -> true
+          resource.members[resource.kind] == '' -> false
+          resource.members[resource.kind] != principal.id -> true
+          resource.members[resource.kind] == principal.attributes.none -> undecided
+          resource.members[principal.attributes.none] == 'banned' -> undecided
+          resource.members[principal.attributes.blank] == 'banned' -> undecided
+          resource.members[3 + 4] == 'guest' -> true
+          resource.byId[principal.attributes.number] == 'EDIT' -> true
+          resource.byId[principal.attributes.padded] == null -> undecided
+          resource[resource.kind] == null -> undecided
+          resource.folder.team == 'hr' -> undecided
+          resource.folder?.team == 'hr' -> false
+          resource.folder?.team == '' -> false
+          resource.folder?.team != principal.id -> true
+          resource.folder?.team?.toLowerCase() == principal.id -> false
+          resource.folder?.team == resource.folder?.team -> undecided
+          principal.attributes.groups.contains(resource.folder?.team) -> false
+          resource.folder?.locked -> undecided
+          resource.foldr?.team == 'hr' -> undecided
+          resource.archive?.team == 'hr' -> true
+          resource.archive?.teem == 'hr' -> undecided
+          resource.members[resource.kind] matches '.*' -> false
+          resource.members[resource.kind].startsWith('') -> false
+          resource.members[resource.kind].size() < 3 -> undecided
+          hasAnyRole(principal.roles) and not hasAnyRole(principal.attributes.groups) -> true
+          hasAnyAuthority({'x', 'audit'}) -> true
+          hasScope('read') and hasAnyAuthority('x', 'audit') and fullyAuthenticated -> true
+          hasScope('audit') or hasAnyScope('write', resource.kind) -> false
+          """)
   void aConditionComesTo(String condition, String truth) {
     assertThat(truthOf(condition, CALLER, new Action("act", DOC))).isEqualTo(truth);
   }
@@ -312,30 +312,30 @@ class RealDataTests {
       quoteCharacter = '`',
       textBlock =
           """
-      resource.shares.?[userId == principal.id].size() > 0 ==> shares.any(s, s.userId == principal.id)
-      resource.shares.![userId].contains(principal.id) ==> with any or all
-      resource.shares.stream().anyMatch(s -> s.a) ==> there are no lambdas
-      resource.shares.exists(s, true) ==> with any or all
-      resource.shares.any(level == 'EDIT') ==> takes a name for the item
-      resource.shares.any(share, shares.level == 'EDIT') ==> did you mean 'share'?
-      resource.shares.any(action, true) ==> already means something
-      resource.a.any(x, x.b.any(x, true)) ==> already means something
-      request.query.role.any(r, r == 'admin') ==> is a single value
-      principal.id in resource.viewers ==> list.contains(x)
-      resource.members.get(principal.id) == 'a' ==> members[principal.id]
-      resource.getOwner() == 'a' ==> .owner
-      resource.at.isBefore(now()) ==> with < and >
-      resource.at > now ==> the time is now()
-      resource.at > T(java.time.Instant).now() ==> the time is now()
-      resource.at > now() - duration('5 minutes') ==> is no duration
-      hasPermission(resource, 'read') ==> permitted('folder:read', resource.folder)
-      permitted(resource.folder, 'folder:read') ==> needs text in quotes
-      permitted('folder:*', resource.folder) ==> is not one action's name
-      hasScope('SCOPE_read') ==> can match no scope
-      now() - resource.at < duration('6M') ==> is no duration
-      now() - resource.at < 300 ==> duration('300s')
-      permitted('user:see', request.query.id) ==> and no resource
-      """)
+          resource.shares.?[userId == principal.id].size() > 0 ==> shares.any(s, s.userId == principal.id)
+          resource.shares.![userId].contains(principal.id) ==> with any or all
+          resource.shares.stream().anyMatch(s -> s.a) ==> there are no lambdas
+          resource.shares.exists(s, true) ==> with any or all
+          resource.shares.any(level == 'EDIT') ==> takes a name for the item
+          resource.shares.any(share, shares.level == 'EDIT') ==> did you mean 'share'?
+          resource.shares.any(action, true) ==> already means something
+          resource.a.any(x, x.b.any(x, true)) ==> already means something
+          request.query.role.any(r, r == 'admin') ==> is a single value
+          principal.id in resource.viewers ==> list.contains(x)
+          resource.members.get(principal.id) == 'a' ==> members[principal.id]
+          resource.getOwner() == 'a' ==> .owner
+          resource.at.isBefore(now()) ==> with < and >
+          resource.at > now ==> the time is now()
+          resource.at > T(java.time.Instant).now() ==> the time is now()
+          resource.at > now() - duration('5 minutes') ==> is no duration
+          hasPermission(resource, 'read') ==> permitted('folder:read', resource.folder)
+          permitted(resource.folder, 'folder:read') ==> needs text in quotes
+          permitted('folder:*', resource.folder) ==> is not one action's name
+          hasScope('SCOPE_read') ==> can match no scope
+          now() - resource.at < duration('6M') ==> is no duration
+          now() - resource.at < 300 ==> duration('300s')
+          permitted('user:see', request.query.id) ==> and no resource
+          """)
   void aNearMissLeadsToTheRightSpelling(String condition, String hint) {
     assertThat(errors("id: p\nstatements:\n  - action: a\n    condition: \"" + condition + "\""))
         .singleElement()

@@ -13,17 +13,17 @@ class ReplyTests {
   private final PolicyEngine engine =
       load(
           """
-      id: p
-      statements:
-        - {action: edit}
-        - {name: archived, action: edit, effect: deny, condition: resource.archived, message: It is archived}
-        - {name: foreign, action: edit, effect: deny, condition: resource.foreign, status: 404}
-      ---
-      id: t
-      default: allow
-      rules:
-        - {id: ask, match: {toolName: pay}, action: require_approval, reason: Money, message: Ask first}
-      """);
+          id: p
+          statements:
+            - {action: edit}
+            - {name: archived, action: edit, effect: deny, condition: resource.archived, message: It is archived}
+            - {name: foreign, action: edit, effect: deny, condition: resource.foreign, status: 404}
+          ---
+          id: t
+          default: allow
+          rules:
+            - {id: ask, match: {toolName: pay}, action: require_approval, reason: Money, message: Ask first}
+          """);
 
   private Decision edit(Map<String, Object> resource) {
     return engine.decide(Policies.ANONYMOUS, new Action("edit", resource));

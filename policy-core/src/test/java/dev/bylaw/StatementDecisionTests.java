@@ -139,11 +139,10 @@ class StatementDecisionTests {
           {policies: [{id: p, tenantId: acme}, {id: q}]}           | exactly one policy of statements
           """)
   void aStoredPolicyCannotReachBeyondItsTenant(String yaml, String message) {
-    assertThatThrownBy(
-            () ->
-                load("id: base")
-                    .withCeiling(TenantBounds.of(List.of("*"), List.of()))
-                    .compile("acme", List.of(new PolicySource("s", yaml))))
+    assertThatThrownBy(() ->
+            load("id: base")
+                .withCeiling(TenantBounds.of(List.of("*"), List.of()))
+                .compile("acme", List.of(new PolicySource("s", yaml))))
         .isInstanceOf(PolicyLoadException.class)
         .hasMessageContaining(message);
   }

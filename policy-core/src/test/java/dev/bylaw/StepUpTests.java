@@ -18,17 +18,17 @@ class StepUpTests {
   private final PolicyEngine engine =
       Policies.loader(
               """
-      id: p
-      statements:
-        - {action: admin, condition: hasRole('ADMIN') and hasAuthority('FACTOR_OTT')}
-        - {action: pay, condition: authenticated}
-        - {action: pay, effect: deny, condition: "not (now() - principal.factors.WEBAUTHN < duration('5m'))"}
-        - {action: export, condition: "principal.attributes.auth_time + duration('10m') > now()"}
-        - {action: sign, condition: "{'gold', 'silver'}.contains(principal.attributes.acr)"}
-        - {action: wire, condition: "principal.attributes.acr == 'gold' and now() - principal.attributes.auth_time <= duration('1m')"}
-        - {action: keys, condition: principal.attributes.amr.contains('mfa')}
-        - {action: doc, condition: "permitted('admin', resource)"}
-      """)
+              id: p
+              statements:
+                - {action: admin, condition: hasRole('ADMIN') and hasAuthority('FACTOR_OTT')}
+                - {action: pay, condition: authenticated}
+                - {action: pay, effect: deny, condition: "not (now() - principal.factors.WEBAUTHN < duration('5m'))"}
+                - {action: export, condition: "principal.attributes.auth_time + duration('10m') > now()"}
+                - {action: sign, condition: "{'gold', 'silver'}.contains(principal.attributes.acr)"}
+                - {action: wire, condition: "principal.attributes.acr == 'gold' and now() - principal.attributes.auth_time <= duration('1m')"}
+                - {action: keys, condition: principal.attributes.amr.contains('mfa')}
+                - {action: doc, condition: "permitted('admin', resource)"}
+              """)
           .clock(InstantSource.fixed(NOW))
           .load();
 

@@ -94,10 +94,9 @@ public enum ConditionWorkload {
     @Override
     String policy(List<Rule> rules, List<Facts> facts) {
       return IntStream.range(0, rules.size())
-          .mapToObj(
-              i ->
-                  "- {id: r%d, action: %s, match: {toolName: file, condition: \"%s\"}}\n"
-                      .formatted(i, rules.get(i).effect(), rules.get(i).condition))
+          .mapToObj(i ->
+              "- {id: r%d, action: %s, match: {toolName: file, condition: \"%s\"}}\n"
+                  .formatted(i, rules.get(i).effect(), rules.get(i).condition))
           .collect(Collectors.joining("", "id: p\nrules:\n", ""));
     }
 
@@ -182,10 +181,9 @@ public enum ConditionWorkload {
 
   String policy(List<Rule> rules, List<Facts> facts) {
     return IntStream.range(0, rules.size())
-        .mapToObj(
-            i ->
-                "- {action: '%s', effect: %s, condition: %s}\n"
-                    .formatted(facts.get(i).action, rules.get(i).effect(), rules.get(i).written()))
+        .mapToObj(i ->
+            "- {action: '%s', effect: %s, condition: %s}\n"
+                .formatted(facts.get(i).action, rules.get(i).effect(), rules.get(i).written()))
         .collect(Collectors.joining("", "id: p\nstatements:\n", ""));
   }
 

@@ -51,13 +51,12 @@ public class ExpressionBenchmark extends Timed {
   static ToolCall[] calls() {
     Random random = new Random(5);
     return IntStream.range(0, INPUTS)
-        .mapToObj(
-            i ->
-                ToolCall.of(
-                        "main",
-                        random.nextInt(10) < 7 ? "pay" : "search",
-                        new ToolCall.Sender("chat", "u" + i))
-                    .withArguments(Map.of("amount", (long) random.nextInt(1500))))
+        .mapToObj(i ->
+            ToolCall.of(
+                    "main",
+                    random.nextInt(10) < 7 ? "pay" : "search",
+                    new ToolCall.Sender("chat", "u" + i))
+                .withArguments(Map.of("amount", (long) random.nextInt(1500))))
         .toArray(ToolCall[]::new);
   }
 

@@ -38,10 +38,9 @@ public class LoadBenchmark extends Timed {
   private static Path save(int statements) {
     return Applications.save(
         Data.routes(statements).stream()
-            .map(
-                route ->
-                    "  - action: %s %s\n    condition: hasRole('%s')\n"
-                        .formatted(route.method(), route.pattern(), route.role()))
+            .map(route ->
+                "  - action: %s %s\n    condition: hasRole('%s')\n"
+                    .formatted(route.method(), route.pattern(), route.role()))
             .collect(Collectors.joining("", "id: routes\nstatements:\n", "")));
   }
 

@@ -67,11 +67,11 @@ record RouteWorkload(List<Route> routes, List<Input> inputs) {
   /** One policy of the routes, in JSON that both Bylaw and CoSec read. */
   static String policy(String id, String tenant, List<Route> routes) {
     return routes.stream()
-        .map(
-            route ->
-                """
-                {"action": {"path": {"method": "%s", "pattern": "%s"}}, "condition": {"inRole": {"value": "%s"}}}"""
-                    .formatted(route.method(), route.pattern(), route.role()))
+        .map(route ->
+            """
+            {"action": {"path": {"method": "%s", "pattern": "%s"}}, "condition": {"inRole": {"value": "%s"}}}\
+            """
+                .formatted(route.method(), route.pattern(), route.role()))
         .collect(
             Collectors.joining(
                 ",\n",

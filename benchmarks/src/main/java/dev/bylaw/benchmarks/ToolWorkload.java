@@ -95,10 +95,9 @@ final class ToolWorkload {
   static ToolCall[] calls() {
     List<String> commands = Data.commands();
     return IntStream.range(0, Timed.INPUTS)
-        .mapToObj(
-            i ->
-                ToolCall.of("main", "exec", new ToolCall.Sender("chat", "u" + (1000 + i)))
-                    .withCommand(commands.get(i)))
+        .mapToObj(i ->
+            ToolCall.of("main", "exec", new ToolCall.Sender("chat", "u" + (1000 + i)))
+                .withCommand(commands.get(i)))
         .toArray(ToolCall[]::new);
   }
 }

@@ -40,14 +40,13 @@ public final class Bylaw {
             .addSubcommand(new DiffCommand(in, out, err));
     bylaw.getCommandSpec().version("bylaw " + Bylaw.class.getPackage().getImplementationVersion());
     try {
-      bylaw.setExecutionExceptionHandler(
-          (failure, command, parsed) -> {
-            if (!(failure instanceof PolicyLoadException)) {
-              throw failure;
-            }
-            err.println(failure.getMessage());
-            return FINDINGS;
-          });
+      bylaw.setExecutionExceptionHandler((failure, command, parsed) -> {
+        if (!(failure instanceof PolicyLoadException)) {
+          throw failure;
+        }
+        err.println(failure.getMessage());
+        return FINDINGS;
+      });
       return bylaw.setOut(out).setErr(err).setExpandAtFiles(false).execute(args);
     } catch (OutOfMemoryError e) {
       err.println(

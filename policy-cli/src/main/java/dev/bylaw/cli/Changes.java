@@ -55,11 +55,10 @@ final class Changes {
     if (!group.isEmpty()) {
       out.println(heading + ":");
     }
-    group.forEach(
-        (text, repeats) -> {
-          String calls = repeats.count > 1 ? " (" + repeats.count + " calls)" : "";
-          out.println("  " + repeats.first + ": " + text + calls);
-        });
+    group.forEach((text, repeats) -> {
+      String calls = repeats.count > 1 ? " (" + repeats.count + " calls)" : "";
+      out.println("  " + repeats.first + ": " + text + calls);
+    });
     return group.values().stream().mapToInt(Repeats::count).sum();
   }
 }

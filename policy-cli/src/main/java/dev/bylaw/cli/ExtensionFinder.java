@@ -168,7 +168,7 @@ final class ExtensionFinder {
   private static Constructor<?> shortestConstructor(Class<?> type) {
     return Collections.min(
         List.of(type.getDeclaredConstructors()),
-        Comparator.comparing(Constructor::getParameterCount));
+        Comparator.comparingInt(Constructor::getParameterCount));
   }
 
   /** Null for each type, or the zero of a primitive one. */

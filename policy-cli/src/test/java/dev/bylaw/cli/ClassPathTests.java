@@ -27,7 +27,8 @@ class ClassPathTests {
         public void register(Registry registry) {
           registry.function("even", 1, (call, it) -> it.get(0) instanceof Number n && n.intValue() % 2 == 0);
         }
-      }""";
+      }\
+      """;
   private static final String POLICY =
       "{id: p, statements: {action: pick, condition: even(resource.n)}}";
   private static final String CALLS =
@@ -79,7 +80,8 @@ class ClassPathTests {
           PolicyExtension blocked(java.util.Set<String> users) {
             return registry -> registry.function("blocked", 0, (call, none) -> users != null && users.isEmpty());
           }
-        }""";
+        }\
+        """;
     String classes = compile(Map.of("Config", config));
     String policy =
         write(

@@ -30,12 +30,11 @@ public final class CaseReader {
 
   /** Reads a call without the further keys of a case, such as {@code time}. */
   public Optional<Case> call(String json) {
-    return attempt(
-        () -> {
-          Node node = parse("call", 1, json, "Send one call, as a JSON object");
-          new Fields(node, "a call", CaseSyntax.CALL_KEYS, problems);
-          return syntax.read(node, false);
-        });
+    return attempt(() -> {
+      Node node = parse("call", 1, json, "Send one call, as a JSON object");
+      new Fields(node, "a call", CaseSyntax.CALL_KEYS, problems);
+      return syntax.read(node, false);
+    });
   }
 
   /** Reads a line that holds a case as JSON. Its source and number are for positions. */
@@ -48,12 +47,11 @@ public final class CaseReader {
    * message of a structured log. A log's other lines are {@linkplain #skippedLines skipped}.
    */
   public Optional<Case> logLine(String source, int number, String line) {
-    return attempt(
-        () -> {
-          Case found = find(source, number, line);
-          skippedLines += found == null ? 1 : 0;
-          return found;
-        });
+    return attempt(() -> {
+      Case found = find(source, number, line);
+      skippedLines += found == null ? 1 : 0;
+      return found;
+    });
   }
 
   /** Returns a suite file, or those under a folder. */

@@ -124,11 +124,10 @@ record ResourceName(@Nullable String type, @Nullable String id) {
       Stream.of(declared(type).getMethods())
           .filter(getter -> getter.getParameterCount() == 0 && marksId(getter.getAnnotations()))
           .sorted(Comparator.comparing(Method::getName))
-          .forEach(
-              getter -> {
-                ReflectionUtils.makeAccessible(getter);
-                ids.add(entity -> ReflectionUtils.invokeMethod(getter, entity));
-              });
+          .forEach(getter -> {
+            ReflectionUtils.makeAccessible(getter);
+            ids.add(entity -> ReflectionUtils.invokeMethod(getter, entity));
+          });
     }
     return ids;
   }

@@ -53,11 +53,10 @@ class LimitTests {
     }
 
     assertRefused(yaml.toString(), "64 MB once its aliases are expanded");
-    assertThatThrownBy(
-            () ->
-                load("id: p")
-                    .withCeiling(TenantBounds.of(List.of("*"), List.of()))
-                    .compile("t", List.of(new PolicySource("s", yaml.toString()))))
+    assertThatThrownBy(() ->
+            load("id: p")
+                .withCeiling(TenantBounds.of(List.of("*"), List.of()))
+                .compile("t", List.of(new PolicySource("s", yaml.toString()))))
         .hasMessageContaining("256 KB");
   }
 

@@ -115,9 +115,8 @@ class TenantBoundsTests {
         "d*"
       })
   void anAllowThatReachesPastItCannot(String action) {
-    assertThatThrownBy(
-            () ->
-                platform.check("acme", source("statements: {action: '" + action + "'}"), List.of()))
+    assertThatThrownBy(() ->
+            platform.check("acme", source("statements: {action: '" + action + "'}"), List.of()))
         .hasMessageStartingWith("own:1:39: '")
         .hasMessageContaining("reaches past what a tenant may grant, which is [/docs/**, ");
   }
@@ -149,10 +148,9 @@ class TenantBoundsTests {
 
   @Test
   void aDenyThatCouldNeverApplyCannotBeSaved() {
-    assertThatThrownBy(
-            () ->
-                platform.check(
-                    "acme", source("statements: {effect: deny, action: /policies/own}"), List.of()))
+    assertThatThrownBy(() ->
+            platform.check(
+                "acme", source("statements: {effect: deny, action: /policies/own}"), List.of()))
         .hasMessageContaining("a tenant may not deny '/policies/own'");
   }
 

@@ -274,11 +274,11 @@ class TenantBudgetTests {
     LoadedPolicies guarded =
         Policies.load(
                 """
-            id: base
-            type: system
-            attachTo: {roles: A}
-            statements: [{action: /policies, condition: "request.path matches '/p.*'"}]
-            """)
+                id: base
+                type: system
+                attachTo: {roles: A}
+                statements: [{action: /policies, condition: "request.path matches '/p.*'"}]
+                """)
             .withCeiling(bounds);
     String slow = "{" + statement.formatted("(?:|)".repeat(40) + "(?!)") + "}";
     PolicySource own = policy("own", many(3, i -> slow, ","));

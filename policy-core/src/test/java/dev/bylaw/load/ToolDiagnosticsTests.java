@@ -84,11 +84,11 @@ class ToolDiagnosticsTests {
 
   private static String beside(String narrow, String limited) {
     return """
-        id: p
-        rules:
-          - {id: look, action: allow, match: {%s}}
-          - {id: cap, action: allow, match: {%s}}
-        """
+    id: p
+    rules:
+      - {id: look, action: allow, match: {%s}}
+      - {id: cap, action: allow, match: {%s}}
+    """
         .formatted(narrow, limited.replace("LIMITER", LIMITER));
   }
 

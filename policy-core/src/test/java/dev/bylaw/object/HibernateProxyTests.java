@@ -59,13 +59,12 @@ class HibernateProxyTests {
         "resource.hibernateLazyInitializer != null, undecided"
       })
   void aLazyProxyReadsAsItsRow(String condition, String truth) {
-    sessions.inSession(
-        session -> {
-          Item proxy = session.getReference(Item.class, 1L);
+    sessions.inSession(session -> {
+      Item proxy = session.getReference(Item.class, 1L);
 
-          assertThat(proxy).isNotInstanceOf(Document.class);
-          assertThat(Probe.truthOf(condition, proxy)).isEqualTo(truth);
-        });
+      assertThat(proxy).isNotInstanceOf(Document.class);
+      assertThat(Probe.truthOf(condition, proxy)).isEqualTo(truth);
+    });
   }
 
   @Test

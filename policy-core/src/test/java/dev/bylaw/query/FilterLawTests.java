@@ -99,16 +99,10 @@ class FilterLawTests {
                   engine.decide(caller, new Action("doc:read", doc, request)).permitted();
               seen.merge(allowed, 1, Integer::sum);
               assertThat(Rows.passes(filter, doc))
-                  .as(
-                      () ->
-                          "%s%s %s %s%n%s%n%s"
-                              .formatted(
-                                  policy,
-                                  caller,
-                                  caller.attributes(),
-                                  request.query("q"),
-                                  doc,
-                                  filter))
+                  .as(() ->
+                      "%s%s %s %s%n%s%n%s"
+                          .formatted(
+                              policy, caller, caller.attributes(), request.query("q"), doc, filter))
                   .isEqualTo(allowed);
             }
           }
@@ -143,10 +137,8 @@ class FilterLawTests {
                 dice.maybe(() -> dice.pick(0, 1, 2, 3, 5, 7, -3)),
                 dice.maybe(() -> new BigDecimal(dice.pick("1.00", "2.50", "7.00", "7.50", "3.00"))),
                 dice.maybe(generator::time),
-                dice.maybe(
-                    () ->
-                        LocalDateTime.ofInstant(
-                            generator.time(), ZoneOffset.ofHours(dice.pick(1, 2)))),
+                dice.maybe(() ->
+                    LocalDateTime.ofInstant(generator.time(), ZoneOffset.ofHours(dice.pick(1, 2)))),
                 dice.maybe(() -> LocalDate.ofInstant(generator.time(), ZoneOffset.UTC)),
                 dice.maybe(() -> generator.time().atOffset(ZoneOffset.ofHours(3))),
                 dice.oneIn(2),
@@ -196,18 +188,18 @@ class FilterLawTests {
       quoteCharacter = '`',
       textBlock =
           """
-      resource.title matches 'a.*' ==> cannot apply a regex to resource.title
-      resource.title.toLowerCase() == principal.id ==> in any letter case
-      resource.title > 5 ==> is text
-      resource.title != 5 ==> which text can spell in many ways
-      resource.weight < 5 ==> is a Double
-      resource.pages * 2 < 5 ==> cannot apply *, / or %
-      resource.tags.size() < 5 ==> and no other size
-      resource.tags[0] == 'a' ==> which is a list or a single value
-      resource.ttle == 'a' ==> Doc has no ttle
-      resource.pages + resource.price > 1 ==> can compare two fields
-      {groupedRateLimiter: {part: resource.title, permitsPerSecond: 1}} ==> cannot count by a part
-      """)
+          resource.title matches 'a.*' ==> cannot apply a regex to resource.title
+          resource.title.toLowerCase() == principal.id ==> in any letter case
+          resource.title > 5 ==> is text
+          resource.title != 5 ==> which text can spell in many ways
+          resource.weight < 5 ==> is a Double
+          resource.pages * 2 < 5 ==> cannot apply *, / or %
+          resource.tags.size() < 5 ==> and no other size
+          resource.tags[0] == 'a' ==> which is a list or a single value
+          resource.ttle == 'a' ==> Doc has no ttle
+          resource.pages + resource.price > 1 ==> can compare two fields
+          {groupedRateLimiter: {part: resource.title, permitsPerSecond: 1}} ==> cannot count by a part
+          """)
   void whatCannotBeTranslatedNamesItsStatementInAdvanceAndOnUse(String condition, String cause) {
     LoadedPolicies engine = allowing(condition);
 
@@ -238,12 +230,11 @@ class FilterLawTests {
             Policies.loader(
                     "{id: p, statements: {action: 'doc:read', condition: '%s'}}"
                         .formatted(condition))
-                .extension(
-                    registry -> {
-                      registry.function("yes", 1, (context, arguments) -> true);
-                      registry.function(
-                          "peeks", 0, (context, arguments) -> context.call() instanceof Action);
-                    })
+                .extension(registry -> {
+                  registry.function("yes", 1, (context, arguments) -> true);
+                  registry.function(
+                      "peeks", 0, (context, arguments) -> context.call() instanceof Action);
+                })
                 .load();
 
     assertThat(engine.apply("yes(principal.id)").residual(ANN, READ, DOC).filter())

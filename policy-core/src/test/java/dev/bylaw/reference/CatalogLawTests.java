@@ -22,27 +22,25 @@ class CatalogLawTests {
 
   @Test
   void addingAnEntryForRiskNeverWidensAccess() {
-    neverWidens(
-        (dice, catalog) ->
-            catalog.add(
-                dice.between(0, catalog.size()),
-                new Entry(
-                    dice.pickFrom(NAMES),
-                    dice.maybe(1, () -> dice.pick(RiskLevel.values())),
-                    null,
-                    null)));
+    neverWidens((dice, catalog) ->
+        catalog.add(
+            dice.between(0, catalog.size()),
+            new Entry(
+                dice.pickFrom(NAMES),
+                dice.maybe(1, () -> dice.pick(RiskLevel.values())),
+                null,
+                null)));
   }
 
   @Test
   void addingAnEntryThatContradictsAnEarlierOneNeverWidensAccess() {
-    neverWidens(
-        (dice, catalog) ->
-            catalog.add(
-                dice.pick(
-                    new Entry("query", null, "other", "shell"),
-                    new Entry("q*", null, null, "none"),
-                    new Entry("run", null, "other", null),
-                    new Entry("r*", null, null, "none"))));
+    neverWidens((dice, catalog) ->
+        catalog.add(
+            dice.pick(
+                new Entry("query", null, "other", "shell"),
+                new Entry("q*", null, null, "none"),
+                new Entry("run", null, "other", null),
+                new Entry("r*", null, null, "none"))));
   }
 
   private static void neverWidens(BiConsumer<Dice, List<Entry>> addition) {
@@ -72,23 +70,19 @@ class CatalogLawTests {
   private static ToolModel withoutRewardForRisk(ToolModel model) {
     return model.with(
         model.policies().stream()
-            .map(
-                policy ->
-                    new ToolModel.Policy(
-                        policy.id(),
-                        policy.level(),
-                        policy.names(),
-                        policy.fallback(),
-                        List.of(),
-                        policy.rules().stream()
-                            .filter(
-                                rule ->
-                                    !readsRisk(rule.condition())
-                                        && (rule.riskLevels().isEmpty() || !rule.is("allow")))
-                            .toList(),
-                        policy.violations().stream()
-                            .filter(it -> !readsRisk(it.condition()))
-                            .toList()))
+            .map(policy ->
+                new ToolModel.Policy(
+                    policy.id(),
+                    policy.level(),
+                    policy.names(),
+                    policy.fallback(),
+                    List.of(),
+                    policy.rules().stream()
+                        .filter(rule ->
+                            !readsRisk(rule.condition())
+                                && (rule.riskLevels().isEmpty() || !rule.is("allow")))
+                        .toList(),
+                    policy.violations().stream().filter(it -> !readsRisk(it.condition())).toList()))
             .toList());
   }
 

@@ -28,10 +28,9 @@ record Comparison(Term left, String operator, Term right) implements Condition {
   private boolean holdsOnAnotherReading(Facts facts) {
     return !ORDERINGS.contains(operator)
         && Stream.concat(left.names().stream(), right.names().stream())
-            .flatMap(
-                name ->
-                    facts.otherReadings(name, !METHODS.contains(operator)).stream()
-                        .map(text -> facts.with(name, text)))
+            .flatMap(name ->
+                facts.otherReadings(name, !METHODS.contains(operator)).stream()
+                    .map(text -> facts.with(name, text)))
             .anyMatch(read -> compare(left.value(read), right.value(read)) == Truth.TRUE);
   }
 

@@ -120,13 +120,13 @@ class ConditionEdgeTests {
 
   private static String violation(String condition) {
     return """
-        id: p
-        violations:
-          - id: v
-            severity: critical
-            message: Refused
-            condition: %s
-        """
+    id: p
+    violations:
+      - id: v
+        severity: critical
+        message: Refused
+        condition: %s
+    """
         .formatted(condition);
   }
 }

@@ -81,9 +81,8 @@ final class DataConditions {
       return join(
           all,
           wants.stream()
-              .map(
-                  it ->
-                      it == null || it.equals("") ? Truth.UNDECIDED : Truth.of(has.contains(it))));
+              .map(it ->
+                  it == null || it.equals("") ? Truth.UNDECIDED : Truth.of(has.contains(it))));
     }
 
     @Override

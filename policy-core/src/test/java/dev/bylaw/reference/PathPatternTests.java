@@ -74,10 +74,9 @@ class PathPatternTests {
     String sameVariables =
         VARIABLES.stream()
             .filter(name -> pattern.pattern().matches(".*\\{\\*?" + name + ".*"))
-            .map(
-                name ->
-                    " and (request.path.var.N ?: '') == (request.attributes.N ?: '')"
-                        .replace("N", name))
+            .map(name ->
+                " and (request.path.var.N ?: '') == (request.attributes.N ?: '')"
+                    .replace("N", name))
             .collect(joining("", "true", ""));
     return Tree.of("action", pattern.written())
         .and(

@@ -27,13 +27,12 @@ record StatementModel(List<Policy> policies) implements Model {
     List<Condition> allows = new ArrayList<>();
     List<Condition> denies = new ArrayList<>();
     policyConditions(facts)
-        .forEach(
-            (policy, own) -> {
-              for (Statement statement : policy.statements) {
-                (statement.deny ? denies : allows)
-                    .add(new Junction("and", List.of(any -> own, statement::test)));
-              }
-            });
+        .forEach((policy, own) -> {
+          for (Statement statement : policy.statements) {
+            (statement.deny ? denies : allows)
+                .add(new Junction("and", List.of(any -> own, statement::test)));
+          }
+        });
     return new Junction(
             "and",
             List.of(new Junction("or", allows), new Condition.Not(new Junction("or", denies))))
@@ -59,17 +58,16 @@ record StatementModel(List<Policy> policies) implements Model {
     List<String> denies = new ArrayList<>();
     List<String> allows = new ArrayList<>();
     policyConditions(facts)
-        .forEach(
-            (policy, own) -> {
-              for (int i = 0; i < policy.statements.size(); i++) {
-                Statement statement = policy.statements.get(i);
-                List<Truth> truths = List.of(own, statement.test(facts));
-                if (!truths.contains(Truth.FALSE)
-                    && (statement.deny || !truths.contains(Truth.UNDECIDED))) {
-                  (statement.deny ? denies : allows).add(policy.label(i));
-                }
-              }
-            });
+        .forEach((policy, own) -> {
+          for (int i = 0; i < policy.statements.size(); i++) {
+            Statement statement = policy.statements.get(i);
+            List<Truth> truths = List.of(own, statement.test(facts));
+            if (!truths.contains(Truth.FALSE)
+                && (statement.deny || !truths.contains(Truth.UNDECIDED))) {
+              (statement.deny ? denies : allows).add(policy.label(i));
+            }
+          }
+        });
     return Stream.concat(denies.stream(), allows.stream()).toList();
   }
 
@@ -136,10 +134,9 @@ record StatementModel(List<Policy> policies) implements Model {
       return true;
     }
     return PathContainer.parsePath(path).elements().stream()
-        .anyMatch(
-            element ->
-                element instanceof PathContainer.PathSegment segment
-                    && segment.valueToMatch().matches("\\.\\.?"));
+        .anyMatch(element ->
+            element instanceof PathContainer.PathSegment segment
+                && segment.valueToMatch().matches("\\.\\.?"));
   }
 
   @Override
@@ -208,9 +205,8 @@ record StatementModel(List<Policy> policies) implements Model {
       Map<String, Object> definitions = new LinkedHashMap<>();
       List<Tree> written =
           statements.stream()
-              .map(
-                  it ->
-                      it.written().and("condition", Condition.defining(it.condition, definitions)))
+              .map(it ->
+                  it.written().and("condition", Condition.defining(it.condition, definitions)))
               .toList();
       return Tree.of("id", id)
           .and("definitions", definitions.isEmpty() ? null : new Tree(definitions))

@@ -113,9 +113,8 @@ record ToolModel(List<Entry> catalog, List<Policy> policies, Map<Object, Command
       Map<String, Object> definitions = new LinkedHashMap<>();
       List<Tree> checks =
           violations.stream()
-              .map(
-                  it ->
-                      it.written().and("condition", Condition.defining(it.condition, definitions)))
+              .map(it ->
+                  it.written().and("condition", Condition.defining(it.condition, definitions)))
               .toList();
       return Tree.of("id", id)
           .and("definitions", definitions.isEmpty() ? null : new Tree(definitions))

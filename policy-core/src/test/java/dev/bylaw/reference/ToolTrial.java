@@ -121,7 +121,7 @@ final class ToolTrial {
         .flatMap(policy -> policy.rules().stream().map(rule -> new Ranked(policy.level(), rule)))
         .filter(ranked -> !isOverridden(ranked.level, ranked.rule.id()))
         .filter(ranked -> !isText || ranked.rule.commands().isEmpty())
-        .sorted(Comparator.comparing(Ranked::level).thenComparing(it -> -it.rule.priority()))
+        .sorted(Comparator.comparing(Ranked::level).thenComparingInt(it -> -it.rule.priority()))
         .toList();
   }
 

@@ -64,30 +64,28 @@ class SchemaVocabularyTests {
 
     assertThat(DEFINITIONS.keySet().stream().filter(name -> !keysOf(name).isEmpty()))
         .containsExactlyInAnyOrderElementsOf(loader.keySet());
-    loader.forEach(
-        (name, keys) ->
-            assertThat(keysOf(name)).as(name).containsExactlyInAnyOrderElementsOf(keys));
+    loader.forEach((name, keys) ->
+        assertThat(keysOf(name)).as(name).containsExactlyInAnyOrderElementsOf(keys));
   }
 
   @Test
   void everyKeyOfSeveralWordsMayBeKebabCase() {
-    DEFINITIONS.forEach(
-        (name, definition) -> {
-          Map<String, String> expected = new HashMap<>();
-          for (String key : keysOf(name)) {
-            if (!SchemaValidationTests.kebabCase(key).equals(key)) {
-              expected.put(
-                  "^" + SchemaValidationTests.kebabCase(key) + "$",
-                  "#/definitions/" + name + "/properties/" + key);
-            }
-          }
-          Map<String, String> actual = new HashMap<>();
-          definition
-              .path("patternProperties")
-              .forEachEntry((pattern, to) -> actual.put(pattern, to.path("$ref").asString("")));
-          actual.remove("^\\$schema$");
-          assertThat(actual).as(name).isEqualTo(expected);
-        });
+    DEFINITIONS.forEach((name, definition) -> {
+      Map<String, String> expected = new HashMap<>();
+      for (String key : keysOf(name)) {
+        if (!SchemaValidationTests.kebabCase(key).equals(key)) {
+          expected.put(
+              "^" + SchemaValidationTests.kebabCase(key) + "$",
+              "#/definitions/" + name + "/properties/" + key);
+        }
+      }
+      Map<String, String> actual = new HashMap<>();
+      definition
+          .path("patternProperties")
+          .forEachEntry((pattern, to) -> actual.put(pattern, to.path("$ref").asString("")));
+      actual.remove("^\\$schema$");
+      assertThat(actual).as(name).isEqualTo(expected);
+    });
   }
 
   @Test
@@ -108,27 +106,25 @@ class SchemaVocabularyTests {
 
     assertThat(DEFINITIONS.keySet().stream().filter(name -> !valuesOf(name).isEmpty()))
         .containsExactlyInAnyOrderElementsOf(loader.keySet());
-    loader.forEach(
-        (name, values) -> {
-          assertThat(valuesOf(name)).as(name).containsExactlyInAnyOrderElementsOf(values);
-          String pattern = DEFINITIONS.get(name).at("/anyOf/1/pattern").asString();
-          for (String value : values) {
-            assertThat(value.toUpperCase(Locale.ROOT)).matches(pattern);
-            assertThat(value.toLowerCase(Locale.ROOT).replace('_', '-')).matches(pattern);
-            assertThat(value + "x").doesNotMatch(pattern);
-          }
-        });
+    loader.forEach((name, values) -> {
+      assertThat(valuesOf(name)).as(name).containsExactlyInAnyOrderElementsOf(values);
+      String pattern = DEFINITIONS.get(name).at("/anyOf/1/pattern").asString();
+      for (String value : values) {
+        assertThat(value.toUpperCase(Locale.ROOT)).matches(pattern);
+        assertThat(value.toLowerCase(Locale.ROOT).replace('_', '-')).matches(pattern);
+        assertThat(value + "x").doesNotMatch(pattern);
+      }
+    });
   }
 
   @Test
   void theExamplesUseEveryKey() {
     DEFINITIONS.keySet().stream()
         .flatMap(name -> keysOf(name).stream())
-        .forEach(
-            key ->
-                assertThat(Stream.of(Format.values()))
-                    .as(key)
-                    .anyMatch(format -> format.example().findValue(key) != null));
+        .forEach(key ->
+            assertThat(Stream.of(Format.values()))
+                .as(key)
+                .anyMatch(format -> format.example().findValue(key) != null));
   }
 
   /** The values that some definition offers as an enum. */
@@ -141,16 +137,15 @@ class SchemaVocabularyTests {
   private static void addTypes(
       Map<String, Collection<String>> loader, String matcher, Map<String, List<String>> types) {
     loader.put(matcher, types.keySet());
-    types.forEach(
-        (type, keys) -> {
-          if (!keys.isEmpty()) {
-            List<String> references =
-                DEFINITIONS.get(matcher).path("properties").path(type).findValuesAsString("$ref");
-            assertThat(references).as(type).isNotEmpty();
-            String name = references.get(references.size() - 1).replace("#/definitions/", "");
-            assertThat(loader.computeIfAbsent(name, first -> keys)).as(type).isEqualTo(keys);
-          }
-        });
+    types.forEach((type, keys) -> {
+      if (!keys.isEmpty()) {
+        List<String> references =
+            DEFINITIONS.get(matcher).path("properties").path(type).findValuesAsString("$ref");
+        assertThat(references).as(type).isNotEmpty();
+        String name = references.get(references.size() - 1).replace("#/definitions/", "");
+        assertThat(loader.computeIfAbsent(name, first -> keys)).as(type).isEqualTo(keys);
+      }
+    });
   }
 
   private static Collection<String> keysOf(String definition) {

@@ -32,14 +32,12 @@ class SuiteRunnerTests {
   @TestFactory
   Stream<DynamicTest> theLanguagesOwnSuitesHold() {
     return Stream.of("statements", "tools", "commands", "details")
-        .flatMap(
-            name ->
-                new SuiteRunner().run(new ClassPathResource("suites/" + name + ".yml")).stream())
-        .map(
-            result ->
-                dynamicTest(
-                    result.scenario() + ": " + result.name(),
-                    () -> assertThat(result.failure()).as("%s", result.position()).isNull()));
+        .flatMap(name ->
+            new SuiteRunner().run(new ClassPathResource("suites/" + name + ".yml")).stream())
+        .map(result ->
+            dynamicTest(
+                result.scenario() + ": " + result.name(),
+                () -> assertThat(result.failure()).as("%s", result.position()).isNull()));
   }
 
   @Test
@@ -59,7 +57,8 @@ class SuiteRunnerTests {
             expected allow, but got deny
             expected by p/staff, but got none
             deny (No statement allows this)
-              missed  allow p/staff: the condition is false: authenticated""");
+              missed  allow p/staff: the condition is false: authenticated\
+            """);
   }
 
   @Test

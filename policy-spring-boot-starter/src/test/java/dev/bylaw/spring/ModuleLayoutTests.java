@@ -87,13 +87,11 @@ class ModuleLayoutTests {
     // A class can also use a type that it never names.
     CLASSES.stream()
         .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
-        .filter(
-            it ->
-                isInternalOfAnother(
-                    it.getTargetClass().getPackageName(), moduleOf(it.getOriginClass())))
-        .forEach(
-            it ->
-                uses.add(it.getOriginClass().getName() + " uses " + it.getTargetClass().getName()));
+        .filter(it ->
+            isInternalOfAnother(
+                it.getTargetClass().getPackageName(), moduleOf(it.getOriginClass())))
+        .forEach(it ->
+            uses.add(it.getOriginClass().getName() + " uses " + it.getTargetClass().getName()));
 
     assertThat(uses).isEmpty();
   }
@@ -192,10 +190,9 @@ class ModuleLayoutTests {
 
   private static Stream<JavaClass> usersOf(String library) {
     return CLASSES.stream()
-        .filter(
-            type ->
-                type.getDirectDependenciesFromSelf().stream()
-                    .anyMatch(it -> it.getTargetClass().getName().startsWith(library + ".")));
+        .filter(type ->
+            type.getDirectDependenciesFromSelf().stream()
+                .anyMatch(it -> it.getTargetClass().getName().startsWith(library + ".")));
   }
 
   private static boolean isInternalOfAnother(String packageName, String module) {
@@ -212,11 +209,10 @@ class ModuleLayoutTests {
     Path java = module.resolve("src/main/java");
     return files(java, Integer.MAX_VALUE).stream()
         .filter(file -> name(file).endsWith(".java"))
-        .map(
-            file -> {
-              String folder = java.relativize(file.getParent()).toString();
-              return new Source(name(module), folder.replaceAll("[/\\\\]", "."), file);
-            });
+        .map(file -> {
+          String folder = java.relativize(file.getParent()).toString();
+          return new Source(name(module), folder.replaceAll("[/\\\\]", "."), file);
+        });
   }
 
   private static List<Path> files(Path folder, int depth) {

@@ -20,9 +20,7 @@ public class ShopApplication {
   @Bean
   Customizer<HttpSecurity> csrfForBrowsersOnly() {
     return http ->
-        http.csrf(
-            csrf ->
-                csrf.ignoringRequestMatchers(
-                    request -> request.getHeader(HttpHeaders.ORIGIN) == null));
+        http.csrf(csrf ->
+            csrf.ignoringRequestMatchers(request -> request.getHeader(HttpHeaders.ORIGIN) == null));
   }
 }

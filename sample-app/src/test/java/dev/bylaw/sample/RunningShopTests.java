@@ -98,9 +98,8 @@ class RunningShopTests {
     McpSyncClient client =
         McpClient.sync(
                 HttpClientStreamableHttpTransport.builder(url())
-                    .httpRequestCustomizer(
-                        (request, method, uri, body, context) ->
-                            request.setHeader(HttpHeaders.AUTHORIZATION, credentials(user)))
+                    .httpRequestCustomizer((request, method, uri, body, context) ->
+                        request.setHeader(HttpHeaders.AUTHORIZATION, credentials(user)))
                     .build())
             .build();
     client.initialize();

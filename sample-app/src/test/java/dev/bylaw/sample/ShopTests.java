@@ -60,7 +60,8 @@ class ShopTests {
     assertThat(mvc.get().uri("/orders/1").with(httpBasic("customer", "password")))
         .hasBodyTextEqualTo(
             """
-            {"id":1,"tenantId":"acme","customer":"customer","item":"Keyboard","total":80,"refunded":0}""");
+            {"id":1,"tenantId":"acme","customer":"customer","item":"Keyboard","total":80,"refunded":0}\
+            """);
   }
 
   @Test

@@ -45,11 +45,10 @@ public record PolicyScope(
 
   /** Runs the work in this scope. */
   public void run(Runnable work) {
-    this.<@Nullable Void>call(
-        () -> {
-          work.run();
-          return null;
-        });
+    this.<@Nullable Void>call(() -> {
+      work.run();
+      return null;
+    });
   }
 
   /** Runs the work in this scope, and returns its result. */

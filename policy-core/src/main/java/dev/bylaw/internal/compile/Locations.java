@@ -170,9 +170,8 @@ public final class Locations {
   private static boolean mayRestrict(Node node) {
     if (node instanceof Node.Mapping mapping) {
       return mapping.entries().stream()
-          .anyMatch(
-              it ->
-                  it.key().toLowerCase(Locale.ROOT).contains("limiter") || mayRestrict(it.value()));
+          .anyMatch(it ->
+              it.key().toLowerCase(Locale.ROOT).contains("limiter") || mayRestrict(it.value()));
     }
     return node instanceof Node.Sequence sequence
         ? sequence.values().stream().anyMatch(Locations::mayRestrict)

@@ -81,8 +81,7 @@ final class PolicyFiles {
     }
     List<Resource> files = new ArrayList<>();
     collect(path, files, new HashSet<>());
-    files.sort(BY_NAME);
-    return files;
+    return files.stream().sorted(BY_NAME).toList();
   }
 
   private static void collect(Path folder, List<Resource> files, Set<Path> visited)

@@ -28,10 +28,9 @@ record Referrals(Set<String> allowed, Problems problems) {
         .filter(statement -> statement.effect() == Statement.Effect.ALLOW)
         .flatMap(statement -> statement.actions().stream())
         .filter(action -> action.kind() != ActionPattern.Kind.HTTP)
-        .forEach(
-            action ->
-                referrals.allowed.add(
-                    action.kind() == ActionPattern.Kind.NAMED ? action.pattern() : "*"));
+        .forEach(action ->
+            referrals.allowed.add(
+                action.kind() == ActionPattern.Kind.NAMED ? action.pattern() : "*"));
     for (Policy policy : policies) {
       referrals.check(policy.condition(), policy.position());
       policy.statements().forEach(it -> referrals.check(it.condition(), it.position()));

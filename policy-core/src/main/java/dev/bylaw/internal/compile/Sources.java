@@ -109,14 +109,13 @@ public final class Sources {
     for (Path path : paths) {
       for (Resource file :
           Objects.requireNonNullElse(problems.attempt(() -> under(path)), List.<Resource>of())) {
-        problems.run(
-            () -> {
-              // A pipe that the user names is meant, as in the shell's <(...).
-              SourceText text = Files.isDirectory(path) ? readFound(file) : SourceText.read(file);
-              if (!application.offer(text, !Files.isDirectory(path))) {
-                texts.putIfAbsent(PolicyFiles.identityOf(file), text);
-              }
-            });
+        problems.run(() -> {
+          // A pipe that the user names is meant, as in the shell's <(...).
+          SourceText text = Files.isDirectory(path) ? readFound(file) : SourceText.read(file);
+          if (!application.offer(text, !Files.isDirectory(path))) {
+            texts.putIfAbsent(PolicyFiles.identityOf(file), text);
+          }
+        });
       }
     }
     // Not read back from the field, which a failing read on another thread may have cleared.

@@ -65,12 +65,11 @@ public sealed interface ConditionIndex<P> {
               ? Set.of()
               : Collections.unmodifiableSet(new HashSet<>(branches.keySet()));
       this.table = new @Nullable Object[2 * Integer.highestOneBit(branches.size() * 3)];
-      branches.forEach(
-          (key, branch) -> {
-            int slot = slotOf(key);
-            table[slot] = key;
-            table[slot + 1] = branch;
-          });
+      branches.forEach((key, branch) -> {
+        int slot = slotOf(key);
+        table[slot] = key;
+        table[slot + 1] = branch;
+      });
     }
 
     @Override

@@ -73,6 +73,7 @@ public final class DecisionState extends Budget {
   }
 
   /** The same for a whole condition, which is undecided also if it turns on what is unknown. */
+  @SuppressWarnings("ReferenceEquality") // ALWAYS is a sentinel.
   public Truth evaluate(CheckedCondition condition) {
     Condition code = condition.code();
     Unknowns unknowns = unknowns();
@@ -153,7 +154,7 @@ public final class DecisionState extends Budget {
   /** The state for another action by the same caller at the same time, which takes no permit. */
   public DecisionState within(String action, @Nullable Object resource, boolean wasSent) {
     Action other = new Action(action, resource, request());
-    Permits peek = permits == Permits.ASSUME ? permits : Permits.PEEK;
+    Permits peek = permits.equals(Permits.ASSUME) ? permits : Permits.PEEK;
     DecisionState inner = new DecisionState(principal, other, environment, peek, ignoresPathCase);
     inner.nestIn(this);
     inner.at(now());

@@ -178,15 +178,14 @@ public final class IndexBuilder<T, P> {
 
   private Fork<P> fork(Selector selector, Map<Entry, Requirement> group) {
     Map<String, List<Entry>> byKey = new HashMap<>();
-    group.forEach(
-        (entry, requirement) -> {
-          Entry next = entry.past(requirement);
-          for (String key : requirement.keys()) {
-            byKey
-                .computeIfAbsent(keys.computeIfAbsent(key, it -> it), it -> new ArrayList<>())
-                .add(next);
-          }
-        });
+    group.forEach((entry, requirement) -> {
+      Entry next = entry.past(requirement);
+      for (String key : requirement.keys()) {
+        byKey
+            .computeIfAbsent(keys.computeIfAbsent(key, it -> it), it -> new ArrayList<>())
+            .add(next);
+      }
+    });
     // The values of a list that the same items hold lead to one branch.
     Map<List<Entry>, ConditionIndex<P>> built = new HashMap<>();
     Map<String, ConditionIndex<P>> branches =

@@ -149,15 +149,13 @@ public enum Names {
           .formatted(Messages.quote(name), place, String.join(", ", roots));
     }
     List<String> candidates = new ArrayList<>();
-    definitions.forEach(
-        (known, definition) -> {
-          int length = Math.min(steps.size(), known.split("\\.", -1).length);
-          String keys = String.join(".", steps.subList(length, steps.size()));
-          if (!roots.contains(root) || known.startsWith(root)) {
-            candidates.add(
-                definition.keyed() ? known + "." + (keys.isEmpty() ? "NAME" : keys) : known);
-          }
-        });
+    definitions.forEach((known, definition) -> {
+      int length = Math.min(steps.size(), known.split("\\.", -1).length);
+      String keys = String.join(".", steps.subList(length, steps.size()));
+      if (!roots.contains(root) || known.startsWith(root)) {
+        candidates.add(definition.keyed() ? known + "." + (keys.isEmpty() ? "NAME" : keys) : known);
+      }
+    });
     if (steps.size() == 1 && Messages.closest(name, candidates) == null) {
       return "unknown name "
           + Messages.quote(name)

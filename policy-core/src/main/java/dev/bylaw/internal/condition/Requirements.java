@@ -89,7 +89,8 @@ final class Requirements {
     if (test.is(positive ? Connective.AND : Connective.OR)) {
       return test.operands().stream().flatMap(part -> implied(part, positive).stream()).toList();
     }
-    return Stream.ofNullable(exactly(test, positive)).toList();
+    Requirement exact = exactly(test, positive);
+    return exact == null ? List.of() : List.of(exact);
   }
 
   /** The one requirement that says the same as the test, or as its negation; null if none does. */

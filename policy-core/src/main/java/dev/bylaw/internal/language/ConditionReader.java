@@ -106,11 +106,10 @@ public final class ConditionReader {
       throw node.error(
           "a definition cannot hold a rate limiter, since each use would charge it; put it in an allow");
     }
-    return node.checked(
-        () -> {
-          Definitions.requireLevels(definition.levels());
-          return definition;
-        });
+    return node.checked(() -> {
+      Definitions.requireLevels(definition.levels());
+      return definition;
+    });
   }
 
   private Definitions.Definition compile(

@@ -92,11 +92,10 @@ final class Scope {
   Expr repeat(Expr tree) {
     int nodes =
         tree.nodes().stream()
-            .mapToInt(
-                it ->
-                    it instanceof Expr.Name name
-                        ? 1 + name.keys().size() + name.text().length() / 64
-                        : 1)
+            .mapToInt(it ->
+                it instanceof Expr.Name name
+                    ? 1 + name.keys().size() + name.text().length() / 64
+                    : 1)
             .sum();
     repeated += nodes;
     if (repeated > MOST_NODES) {

@@ -62,7 +62,7 @@ final class Slips {
         slips.add("for " + subject + ", " + Messages.quote(text) + slip);
       }
     }
-    return slips;
+    return List.copyOf(slips);
   }
 
   /** What is wrong, as words that follow the quoted text; null if nothing is. */

@@ -49,15 +49,14 @@ public final class PathTree<T> {
     @SuppressWarnings("unchecked")
     @Nullable PathTree<T>[] table =
         (PathTree<T>[]) new PathTree<?>[Integer.highestOneBit(branches.size() * 4 - 1)];
-    branches.forEach(
-        (segment, branch) -> {
-          int hash = hash(segment, 0, segment.length(), inFull);
-          int slot = hash;
-          while (table[slot & (table.length - 1)] != null) {
-            slot++;
-          }
-          table[slot & (table.length - 1)] = new PathTree<>(segment, hash, branch, pack);
-        });
+    branches.forEach((segment, branch) -> {
+      int hash = hash(segment, 0, segment.length(), inFull);
+      int slot = hash;
+      while (table[slot & (table.length - 1)] != null) {
+        slot++;
+      }
+      table[slot & (table.length - 1)] = new PathTree<>(segment, hash, branch, pack);
+    });
     return table;
   }
 

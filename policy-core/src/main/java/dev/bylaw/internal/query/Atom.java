@@ -118,18 +118,12 @@ final class Atom {
       }
     }
     Map<Filter, Set<Object>> byResult = new LinkedHashMap<>();
-    values.forEach(
-        one ->
-            byResult
-                .computeIfAbsent(giving(part, one, rest), key -> new LinkedHashSet<>())
-                .add(one));
+    values.forEach(one ->
+        byResult.computeIfAbsent(giving(part, one, rest), key -> new LinkedHashSet<>()).add(one));
     List<Filter> cases = new ArrayList<>();
-    byResult.forEach(
-        (result, some) ->
-            cases.add(
-                byResult.size() == 1
-                    ? result
-                    : Filters.and(Filters.in(field, some, false), result)));
+    byResult.forEach((result, some) ->
+        cases.add(
+            byResult.size() == 1 ? result : Filters.and(Filters.in(field, some, false), result)));
     return Filters.join(false, cases);
   }
 
@@ -202,11 +196,10 @@ final class Atom {
           user.is(Content.IS_EMPTY)
               || (test.operands().contains(user)
                   && test.operands().stream()
-                      .allMatch(
-                          it ->
-                              it.equals(user)
-                                  || (it instanceof Expr.Literal number
-                                      && SIZES.contains(String.valueOf(number.value())))));
+                      .allMatch(it ->
+                          it.equals(user)
+                              || (it instanceof Expr.Literal number
+                                  && SIZES.contains(String.valueOf(number.value())))));
       if (!plain || !some.equals(giving(part, List.of(1, 2), rest))) {
         throw new IllegalArgumentException(
             "a query can tell whether " + part + " is empty, and no other size");
@@ -260,11 +253,10 @@ final class Atom {
     boolean direct =
         parts.size() == 2
             && parts.stream()
-                .allMatch(
-                    it ->
-                        pathTo(it, test).stream()
-                            .skip(1)
-                            .allMatch(node -> node.equals(test) || node.is(Value.UNLESS_NULL)));
+                .allMatch(it ->
+                    pathTo(it, test).stream()
+                        .skip(1)
+                        .allMatch(node -> node.equals(test) || node.is(Value.UNLESS_NULL)));
     boolean ordered = test instanceof Expr.Apply it && it.operator() instanceof Operator.Order;
     Filter filter =
         direct && (ordered || test.is(EQUALS) || !unrolled.isEmpty())

@@ -226,7 +226,7 @@ record Solver(
         parts.add(text.substring(from, to));
       }
     }
-    return parts;
+    return List.copyOf(parts);
   }
 
   private Class<?> typeOf(List<Target> targets, Expr.@Nullable Apply user) {
@@ -263,10 +263,8 @@ record Solver(
             && targets.stream()
                 .map(Target::node)
                 .distinct()
-                .anyMatch(
-                    it ->
-                        !(it instanceof Expr.Literal)
-                            && hypothesis.value(it, given) instanceof String);
+                .anyMatch(it ->
+                    !(it instanceof Expr.Literal) && hypothesis.value(it, given) instanceof String);
     return column.where(
         special,
         value ->

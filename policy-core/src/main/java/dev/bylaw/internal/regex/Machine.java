@@ -58,6 +58,7 @@ final class Machine {
   }
 
   /** Runs from a step, and returns where the first match ends, or -1. It leaves no place behind. */
+  @SuppressWarnings("ReferenceEquality") // DONE is a sentinel.
   int run(Step first, int from) {
     int base = places;
     at = from;
@@ -105,6 +106,7 @@ final class Machine {
   }
 
   /** Where Java's own match of a pattern at this position ends, or -1. */
+  @SuppressWarnings("JdkObsolete") // Only hitEnd tells whether more text could have matched.
   int ask(Pattern pattern, int position) {
     spend(8 + pattern.pattern().length());
     Matcher matcher =

@@ -205,6 +205,7 @@ public final class Regex {
       }
     }
 
+    @SuppressWarnings("JdkObsolete") // Only hitEnd tells whether more text could have matched.
     private boolean runInJava(String text, boolean whole) {
       Matcher java = matcher == null ? meter.matcher(pattern) : matcher.reset();
       matcher = java;

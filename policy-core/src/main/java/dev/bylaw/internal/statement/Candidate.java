@@ -76,6 +76,7 @@ final class Candidate {
   /** Null for a gate. */
   final @Nullable CheckedStatement statement;
 
+  @SuppressWarnings("ReferenceEquality") // ALWAYS is a sentinel.
   private Candidate(
       long place,
       CheckedPolicy policy,

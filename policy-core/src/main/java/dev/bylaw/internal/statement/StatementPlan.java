@@ -154,10 +154,9 @@ public final class StatementPlan {
     String action = ((Action) state.call()).name();
     return configured.policies.stream()
         .flatMap(policy -> factory.of(policy).stream())
-        .filter(
-            it ->
-                it.target instanceof Target.Unindexed
-                    || (it.target instanceof Target.Named named && named.covers(action)))
+        .filter(it ->
+            it.target instanceof Target.Unindexed
+                || (it.target instanceof Target.Named named && named.covers(action)))
         .map(Applicable::of)
         .toList();
   }

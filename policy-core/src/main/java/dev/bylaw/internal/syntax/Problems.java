@@ -86,11 +86,10 @@ public final class Problems {
 
   /** Runs a step, and records why it failed if it does. */
   public void run(Runnable step) {
-    attempt(
-        () -> {
-          step.run();
-          return true;
-        });
+    attempt(() -> {
+      step.run();
+      return true;
+    });
   }
 
   /** Reads each node, leaving out those that fail. */

@@ -45,28 +45,27 @@ final class RuleIndex {
     Map<Integer, CheckedRule> conditions = new TreeMap<>(rules);
     conditions.values().removeIf(rule -> rule.condition().summary() == null);
     byCondition = ClauseIndex.of(conditions);
-    rules.forEach(
-        (rank, rule) -> {
-          CommandCriteria command = rule.command();
-          boolean conditional = byCondition.index() != null && conditions.containsKey(rank);
-          filedTwice.set(rank, conditional && (command != null || !rule.senders().isEmpty()));
-          if (command == null) {
-            always.set(rank, rule.senders().isEmpty() && !conditional);
-            file(rank, rule.senders(), senders);
-            return;
-          }
-          onCommands.add(rule);
-          grantingCommands.set(rank, rule.effect() == ToolPolicy.RuleAction.ALLOW);
-          command.matchers().forEach(matcher -> file(rank, matcher.programs(), programs));
-          if (command.matchers().isEmpty()) {
-            Regex regex = command.regex();
-            if (regex == null) {
-              always.set(rank);
-            } else {
-              patterns.put(rank, regex);
-            }
-          }
-        });
+    rules.forEach((rank, rule) -> {
+      CommandCriteria command = rule.command();
+      boolean conditional = byCondition.index() != null && conditions.containsKey(rank);
+      filedTwice.set(rank, conditional && (command != null || !rule.senders().isEmpty()));
+      if (command == null) {
+        always.set(rank, rule.senders().isEmpty() && !conditional);
+        file(rank, rule.senders(), senders);
+        return;
+      }
+      onCommands.add(rule);
+      grantingCommands.set(rank, rule.effect() == ToolPolicy.RuleAction.ALLOW);
+      command.matchers().forEach(matcher -> file(rank, matcher.programs(), programs));
+      if (command.matchers().isEmpty()) {
+        Regex regex = command.regex();
+        if (regex == null) {
+          always.set(rank);
+        } else {
+          patterns.put(rank, regex);
+        }
+      }
+    });
     bySender = Maps.mapValues(senders, RuleIndex::toArray);
     byProgram = Maps.mapValues(programs, RuleIndex::toArray);
     byLiterals = patterns.isEmpty() ? null : new Prefilter(patterns);

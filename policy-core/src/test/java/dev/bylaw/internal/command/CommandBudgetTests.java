@@ -17,10 +17,8 @@ class CommandBudgetTests {
   void allThePatternsOfACallShareOneBudget(String action) {
     String rules =
         IntStream.range(0, 100)
-            .mapToObj(
-                i ->
-                    "{id: r%d, action: %s, match: {commandPattern: '^.*a.*[bc]'}}"
-                        .formatted(i, action))
+            .mapToObj(i ->
+                "{id: r%d, action: %s, match: {commandPattern: '^.*a.*[bc]'}}".formatted(i, action))
             .collect(Collectors.joining(", ", "{id: p, default: allow, rules: [", "]}"));
 
     Decision decision = new ShellGuard(Policies.load(rules)).decide("a".repeat(1_000));

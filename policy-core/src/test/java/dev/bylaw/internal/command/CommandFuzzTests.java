@@ -44,12 +44,11 @@ class CommandFuzzTests {
   @Test
   void aLineCutOffAnywhereIsReadSoundly() {
     lines()
-        .forEach(
-            line -> {
-              for (int end = 0; end <= line.length(); end++) {
-                check(line.substring(0, end));
-              }
-            });
+        .forEach(line -> {
+          for (int end = 0; end <= line.length(); end++) {
+            check(line.substring(0, end));
+          }
+        });
   }
 
   private static void check(String text) {

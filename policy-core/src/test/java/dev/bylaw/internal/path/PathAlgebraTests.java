@@ -130,12 +130,8 @@ class PathAlgebraTests {
       String middle =
           Stream.iterate(0, i -> i + 1)
               .limit(random.nextInt(3))
-              .map(
-                  i ->
-                      "/"
-                          + PARTS
-                              .get(random.nextInt(PARTS.size()))
-                              .replaceAll("\\{([vw])", "{$1" + i))
+              .map(i ->
+                  "/" + PARTS.get(random.nextInt(PARTS.size())).replaceAll("\\{([vw])", "{$1" + i))
               .collect(Collectors.joining());
       String text =
           (random.nextInt(12) == 0 ? "/**" : "")

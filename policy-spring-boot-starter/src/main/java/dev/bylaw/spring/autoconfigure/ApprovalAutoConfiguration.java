@@ -167,11 +167,10 @@ public final class ApprovalAutoConfiguration {
 
   private static boolean asksForApproval(PolicySet policies) {
     return policies.toolPolicies().stream()
-        .anyMatch(
-            policy ->
-                policy.defaultAction() == ToolPolicy.Default.REQUIRE_APPROVAL
-                    || policy.rules().stream()
-                        .anyMatch(rule -> rule.action() == ToolPolicy.RuleAction.REQUIRE_APPROVAL));
+        .anyMatch(policy ->
+            policy.defaultAction() == ToolPolicy.Default.REQUIRE_APPROVAL
+                || policy.rules().stream()
+                    .anyMatch(rule -> rule.action() == ToolPolicy.RuleAction.REQUIRE_APPROVAL));
   }
 
   @Configuration(proxyBeanMethods = false)

@@ -95,24 +95,21 @@ class OneEvaluationTests {
   @ValueSource(booleans = {false, true})
   void aCallIsEvaluatedOnceWhateverComesOfIt(boolean approvals) {
     (approvals ? withApprovals : withoutApprovals)
-        .run(
-            context -> {
-              assertThat(pay(context, 5, 1)).contains("paid");
-              assertThat(pay(context, 500, 1)).contains("Approval required");
-              assertThat(pay(context, 5_000, 1)).contains("Access denied");
-            });
+        .run(context -> {
+          assertThat(pay(context, 5, 1)).contains("paid");
+          assertThat(pay(context, 500, 1)).contains("Approval required");
+          assertThat(pay(context, 5_000, 1)).contains("Access denied");
+        });
   }
 
   @Test
   void soIsTheRepeatOfAnApprovedCall() {
-    withApprovals.run(
-        context -> {
-          pay(context, 500, 1);
-          approve(
-              context.getBean(Approvals.class),
-              context.getBean(AuditTrail.class).last().approvalId());
-          assertThat(pay(context, 500, 1)).contains("paid");
-        });
+    withApprovals.run(context -> {
+      pay(context, 500, 1);
+      approve(
+          context.getBean(Approvals.class), context.getBean(AuditTrail.class).last().approvalId());
+      assertThat(pay(context, 500, 1)).contains("paid");
+    });
   }
 
   @Test

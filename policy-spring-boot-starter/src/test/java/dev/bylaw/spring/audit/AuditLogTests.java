@@ -106,17 +106,17 @@ class AuditLogTests {
       quoteCharacter = '`',
       textBlock =
           """
-      DB_PASSWORD=hunter2 ./migrate => DB_PASSWORD=*** ./migrate
-      export STRIPE_KEY='a b' && ls => export STRIPE_KEY=*** && ls
-      app --token hunter2 --verbose => app --token *** --verbose
-      curl -H "Authorization: Basic aGk=" example.com => curl -H "Authorization: ***" example.com
-      curl -u me:hunter2 example.com/?access_token=abc&x=1 => curl -u me:*** example.com/?access_token=***&x=1
-      curl -d '{"password": "hunter2", "a": 1}' => curl -d '{"password": ***, "a": 1}'
-      git clone https://me:hunter2@example.com/r => git clone https://me:***@example.com/r
-      mysql -uroot -phunter2 shop => mysql -uroot -p*** shop
-      echo ghp_0123456789abcdef => echo ***
-      mkdir -p /tmp/a && git log --author me => mkdir -p /tmp/a && git log --author me
-      """)
+          DB_PASSWORD=hunter2 ./migrate => DB_PASSWORD=*** ./migrate
+          export STRIPE_KEY='a b' && ls => export STRIPE_KEY=*** && ls
+          app --token hunter2 --verbose => app --token *** --verbose
+          curl -H "Authorization: Basic aGk=" example.com => curl -H "Authorization: ***" example.com
+          curl -u me:hunter2 example.com/?access_token=abc&x=1 => curl -u me:*** example.com/?access_token=***&x=1
+          curl -d '{"password": "hunter2", "a": 1}' => curl -d '{"password": ***, "a": 1}'
+          git clone https://me:hunter2@example.com/r => git clone https://me:***@example.com/r
+          mysql -uroot -phunter2 shop => mysql -uroot -p*** shop
+          echo ghp_0123456789abcdef => echo ***
+          mkdir -p /tmp/a && git log --author me => mkdir -p /tmp/a && git log --author me
+          """)
   void secretsInCommandsAreMasked(String command, String masked) {
     assertThat(
             format.tree(record(EXEC.withCommand(command), ALLOWED)).at("/tool/command").asString())

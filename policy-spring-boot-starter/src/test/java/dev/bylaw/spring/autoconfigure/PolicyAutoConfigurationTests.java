@@ -45,48 +45,41 @@ class PolicyAutoConfigurationTests {
 
   @Test
   void withNoStatementForHttpTheStartFailsAndNamesTheChoices() {
-    web.run(
-        context -> {
-          FailureAnalysis analysis =
-              new PolicyFailureAnalyzer().analyze(context.getStartupFailure());
-          assertThat(analysis.getDescription()).startsWith("No statement covers HTTP requests");
-          assertThat(analysis.getAction())
-              .contains("policy.policies", "policy.mode=audit", "policy.http.enabled=false");
-        });
+    web.run(context -> {
+      FailureAnalysis analysis = new PolicyFailureAnalyzer().analyze(context.getStartupFailure());
+      assertThat(analysis.getDescription()).startsWith("No statement covers HTTP requests");
+      assertThat(analysis.getAction())
+          .contains("policy.policies", "policy.mode=audit", "policy.http.enabled=false");
+    });
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"policy.mode=audit", "policy.http.enabled=false"})
   void eachChoiceLetsItStart(String choice) {
     web.withPropertyValues(choice)
-        .run(
-            context ->
-                assertThat(context)
-                    .hasSingleBean(PolicyAuthorizationManager.class)
-                    .hasSingleBean(PolicyGuard.class));
+        .run(context ->
+            assertThat(context)
+                .hasSingleBean(PolicyAuthorizationManager.class)
+                .hasSingleBean(PolicyGuard.class));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"", "api/**"})
   void anIncludeThatCoversNothingFailsTheStart(String include) {
     web.withPropertyValues("policy.mode=audit", "policy.http.include=" + include)
-        .run(
-            context ->
-                assertThat(context)
-                    .getFailure()
-                    .rootCause()
-                    .hasMessageContaining("policy.http.include"));
+        .run(context ->
+            assertThat(context)
+                .getFailure()
+                .rootCause()
+                .hasMessageContaining("policy.http.include"));
   }
 
   @Test
   void webFluxIsRefused() {
     new ReactiveWebApplicationContextRunner()
         .withConfiguration(AutoConfigurations.of(PolicyAutoConfiguration.class))
-        .run(
-            context ->
-                assertThat(context)
-                    .getFailure()
-                    .hasMessageStartingWith("WebFlux is not supported"));
+        .run(context ->
+            assertThat(context).getFailure().hasMessageStartingWith("WebFlux is not supported"));
   }
 
   @Test
@@ -100,15 +93,14 @@ class PolicyAutoConfigurationTests {
         .withBean(PolicyGuard.class, () -> guard)
         .withBean("policyCheckAspect", Object.class, Object::new)
         .withBean("policyAuditLog", AuditTrail.class)
-        .run(
-            context -> {
-              assertThat(context.getBean(PolicyEngine.class)).isSameAs(engine);
-              assertThat(context.getBean(PolicyAuthorizationManager.class)).isSameAs(manager);
-              assertThat(context.getBean(PolicyGuard.class)).isSameAs(guard);
-              assertThat(context)
-                  .doesNotHaveBean(PolicyCheckAdvisor.class)
-                  .doesNotHaveBean(AuditLog.class);
-            });
+        .run(context -> {
+          assertThat(context.getBean(PolicyEngine.class)).isSameAs(engine);
+          assertThat(context.getBean(PolicyAuthorizationManager.class)).isSameAs(manager);
+          assertThat(context.getBean(PolicyGuard.class)).isSameAs(guard);
+          assertThat(context)
+              .doesNotHaveBean(PolicyCheckAdvisor.class)
+              .doesNotHaveBean(AuditLog.class);
+        });
   }
 
   @Test
@@ -121,13 +113,12 @@ class PolicyAutoConfigurationTests {
             "policy.policies: [{id: a, statements: [{action: 'a:b', condition: second() == 978307200}]}]")
         .withBean(PolicyExtension.class, () -> extension)
         .withBean(Clock.class, () -> Clock.fixed(now, ZoneOffset.UTC))
-        .run(
-            context -> {
-              PolicyScope.current()
-                  .withSender("job")
-                  .run(() -> context.getBean(PolicyGuard.class).check("a:b", null));
-              assertThat(context.getBean(AuditTrail.class).last().time()).isEqualTo(now);
-            });
+        .run(context -> {
+          PolicyScope.current()
+              .withSender("job")
+              .run(() -> context.getBean(PolicyGuard.class).check("a:b", null));
+          assertThat(context.getBean(AuditTrail.class).last().time()).isEqualTo(now);
+        });
   }
 
   @Test

@@ -60,12 +60,11 @@ final class MySql implements AutoCloseable {
         .atMost(Duration.ofMinutes(2))
         .failFast("The server ended; see target/" + driver + ".log", () -> !process.isAlive())
         .ignoreExceptions()
-        .until(
-            () -> {
-              try (Connection connection = DriverManager.getConnection(url(""))) {
-                return connection.isValid(1);
-              }
-            });
+        .until(() -> {
+          try (Connection connection = DriverManager.getConnection(url(""))) {
+            return connection.isValid(1);
+          }
+        });
     return this;
   }
 

@@ -25,11 +25,10 @@ public final class Races {
       List<Callable<T>> tasks = new ArrayList<>();
       for (int i = 0; i < threads; i++) {
         int index = i;
-        tasks.add(
-            () -> {
-              start.await();
-              return runner.run(index);
-            });
+        tasks.add(() -> {
+          start.await();
+          return runner.run(index);
+        });
       }
       List<T> results = new ArrayList<>();
       for (Future<T> result : pool.invokeAll(tasks)) {

@@ -80,11 +80,10 @@ class ConsoleApplication {
     try {
       return PolicyScope.current()
           .withSender(principal(user))
-          .call(
-              () -> {
-                call.accept(server.bean(Shop.class));
-                return true;
-              });
+          .call(() -> {
+            call.accept(server.bean(Shop.class));
+            return true;
+          });
     } catch (PolicyDeniedException refused) {
       return false;
     }

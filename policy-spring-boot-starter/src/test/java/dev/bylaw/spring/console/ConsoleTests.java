@@ -258,10 +258,8 @@ class ConsoleTests {
             "Send one call",
             "[" + "1,".repeat(40_000) + "1]",
             "at most 65536 characters")
-        .forEach(
-            (call, cause) ->
-                assertThat(attempt("manager.other", call).path("detail").asString())
-                    .contains(cause));
+        .forEach((call, cause) ->
+            assertThat(attempt("manager.other", call).path("detail").asString()).contains(cause));
   }
 
   @Test

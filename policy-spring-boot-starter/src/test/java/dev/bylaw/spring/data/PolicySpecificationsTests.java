@@ -135,16 +135,15 @@ class PolicySpecificationsTests {
         (pages, context) -> {
           context
               .getBean(EntityManagerFactory.class)
-              .runInTransaction(
-                  entities ->
-                      entities
-                          .createNativeQuery(
-                              """
-                  insert into Topic (id, deleted) values (1, false), (2, true);
-                  insert into Doc_Topic (Doc_id, topics_id) values (1, 1), (2, 2);
-                  insert into Doc_copies (Doc_id, city) values (3, 'Bern'), (4, null)
-                  """)
-                          .executeUpdate());
+              .runInTransaction(entities ->
+                  entities
+                      .createNativeQuery(
+                          """
+                          insert into Topic (id, deleted) values (1, false), (2, true);
+                          insert into Doc_Topic (Doc_id, topics_id) values (1, 1), (2, 2);
+                          insert into Doc_copies (Doc_id, city) values (3, 'Bern'), (4, null)
+                          """)
+                      .executeUpdate());
 
           assertThat(pages.docs().findAll(pages.readable()))
               .extracting(Doc::getId)
@@ -168,21 +167,20 @@ class PolicySpecificationsTests {
       quoteCharacter = '`',
       textBlock =
           """
-      resource.label == principal.id ==> Doc.getLabel() does more than return the field label
-      resource.code == 'a' ==> Doc.code is changed by a @PostLoad method
-      resource.short ==> Doc.short is no mapped attribute
-      resource.body == 'a' ==> Doc.body is in a column of another type
-      resource.folder.id == 1 ==> Folder.id has no public getter
-      resource.title matches 'a.*' ==> cannot apply a regex to resource.title
-      """)
+          resource.label == principal.id ==> Doc.getLabel() does more than return the field label
+          resource.code == 'a' ==> Doc.code is changed by a @PostLoad method
+          resource.short ==> Doc.short is no mapped attribute
+          resource.body == 'a' ==> Doc.body is in a column of another type
+          resource.folder.id == 1 ==> Folder.id has no public getter
+          resource.title matches 'a.*' ==> cannot apply a regex to resource.title
+          """)
   void whatNoQueryCanSayStopsTheStart(String condition, String cause) {
     allowing(condition)
-        .run(
-            context ->
-                assertThat(context)
-                    .getFailure()
-                    .hasStackTraceContaining("docs/readers cannot filter a query")
-                    .hasStackTraceContaining(cause));
+        .run(context ->
+            assertThat(context)
+                .getFailure()
+                .hasStackTraceContaining("docs/readers cannot filter a query")
+                .hasStackTraceContaining(cause));
   }
 
   private static ApplicationContextRunner allowing(String condition) {
@@ -195,17 +193,16 @@ class PolicySpecificationsTests {
 
   private static void run(
       ApplicationContextRunner runner, BiConsumer<Pages, ApplicationContext> test) {
-    runner.run(
-        context -> {
-          Pages pages = context.getBean(Pages.class);
-          for (long id = 0; id < 30; id++) {
-            Doc doc = new Doc();
-            doc.id = id;
-            doc.tags.addAll(id % 3 == 0 ? List.of("ann", "ann", "all") : List.of("bob", "Ann"));
-            pages.docs().save(doc);
-          }
-          signIn("ann");
-          test.accept(pages, context);
-        });
+    runner.run(context -> {
+      Pages pages = context.getBean(Pages.class);
+      for (long id = 0; id < 30; id++) {
+        Doc doc = new Doc();
+        doc.id = id;
+        doc.tags.addAll(id % 3 == 0 ? List.of("ann", "ann", "all") : List.of("bob", "Ann"));
+        pages.docs().save(doc);
+      }
+      signIn("ann");
+      test.accept(pages, context);
+    });
   }
 }

@@ -102,9 +102,8 @@ class QueryLawTests {
           .as("%s%s %s %s", policy, caller, caller.attributes(), request.query("q"))
           .isEqualTo(
               docs.stream()
-                  .filter(
-                      doc ->
-                          engine.decide(caller, new Action("doc:read", doc, request)).permitted())
+                  .filter(doc ->
+                      engine.decide(caller, new Action("doc:read", doc, request)).permitted())
                   .map(Doc::getId)
                   .toList());
       sizes.add(found.size());

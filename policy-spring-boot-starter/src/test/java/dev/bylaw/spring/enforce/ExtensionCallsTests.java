@@ -48,50 +48,47 @@ class ExtensionCallsTests {
 
   @Test
   void itLoadsAndReloadsWithoutADecisionAndThenDecides() {
-    runner.run(
-        context -> {
-          PolicyGuard guard = context.getBean(PolicyGuard.class);
-          context.getBean(PolicyLoader.class).load();
-          assertThat(context.getBean(AuditTrail.class).lines()).isEmpty();
+    runner.run(context -> {
+      PolicyGuard guard = context.getBean(PolicyGuard.class);
+      context.getBean(PolicyLoader.class).load();
+      assertThat(context.getBean(AuditTrail.class).lines()).isEmpty();
 
-          signIn("alice", "ROLE_READER");
-          assertThat(guard.permitted(null, "doc:read", "doc:edit")).hasSize(2);
-          guard.checkTool("read", Map.of());
-          signIn("bob", "ROLE_OTHER");
-          assertThat(guard.permitted(null, "doc:read", "doc:edit")).isEmpty();
-        });
+      signIn("alice", "ROLE_READER");
+      assertThat(guard.permitted(null, "doc:read", "doc:edit")).hasSize(2);
+      guard.checkTool("read", Map.of());
+      signIn("bob", "ROLE_OTHER");
+      assertThat(guard.permitted(null, "doc:read", "doc:edit")).isEmpty();
+    });
   }
 
   @Test
   void itsGuardsJudgeTheCallerOfTheDecisionAndNotTheThreads() {
-    runner.run(
-        context -> {
-          signIn("alice", "ROLE_READER");
-          PolicyPrincipal bob = PolicyPrincipal.builder("bob").build();
+    runner.run(context -> {
+      signIn("alice", "ROLE_READER");
+      PolicyPrincipal bob = PolicyPrincipal.builder("bob").build();
 
-          assertThat(
-                  context
-                      .getBean(PolicyEngine.class)
-                      .decide(bob, new Action("doc:read", null))
-                      .permitted())
-              .isFalse();
-        });
+      assertThat(
+              context
+                  .getBean(PolicyEngine.class)
+                  .decide(bob, new Action("doc:read", null))
+                  .permitted())
+          .isFalse();
+    });
   }
 
   @Test
   void endlessRecursionIsUndecidedEvenWhereItsRefusalWouldLiftADeny() {
-    runner.run(
-        context -> {
-          signIn("alice", "ROLE_READER");
+    runner.run(context -> {
+      signIn("alice", "ROLE_READER");
 
-          PolicyDeniedException refusal =
-              catchThrowableOfType(
-                  PolicyDeniedException.class,
-                  () -> context.getBean(PolicyGuard.class).check("loop", null));
+      PolicyDeniedException refusal =
+          catchThrowableOfType(
+              PolicyDeniedException.class,
+              () -> context.getBean(PolicyGuard.class).check("loop", null));
 
-          assertThat(refusal.getDecision().cause()).contains("more than 32 deep");
-          context.getBean(PolicyGuard.class).check("doc:read", null);
-        });
+      assertThat(refusal.getDecision().cause()).contains("more than 32 deep");
+      context.getBean(PolicyGuard.class).check("doc:read", null);
+    });
   }
 
   static class Folders {

@@ -65,26 +65,23 @@ class PolicyEnforcerTests {
 
   @Test
   void aRefusalIsAValue() {
-    withApprovals.run(
-        context -> {
-          assertThat(pay(context, 500))
-              .isInstanceOfSatisfying(
-                  Verdict.Pending.class, it -> assertThat(it.approvalId()).isNotEmpty());
-          assertThat(pay(context, 5)).isInstanceOf(Verdict.Granted.class);
-          assertThat(pay(context, 5))
-              .isInstanceOfSatisfying(
-                  Verdict.Refused.class,
-                  it -> assertThat(it.message()).isEqualTo("Too many requests"));
-        });
+    withApprovals.run(context -> {
+      assertThat(pay(context, 500))
+          .isInstanceOfSatisfying(
+              Verdict.Pending.class, it -> assertThat(it.approvalId()).isNotEmpty());
+      assertThat(pay(context, 5)).isInstanceOf(Verdict.Granted.class);
+      assertThat(pay(context, 5))
+          .isInstanceOfSatisfying(
+              Verdict.Refused.class, it -> assertThat(it.message()).isEqualTo("Too many requests"));
+    });
   }
 
   @Test
   void aToolCallThatDoesNotRunTakesNoPermitWithoutApprovalsEither() {
-    runner.run(
-        context -> {
-          assertThat(pay(context, 500)).isInstanceOf(Verdict.Refused.class);
-          assertThat(pay(context, 5)).isInstanceOf(Verdict.Granted.class);
-        });
+    runner.run(context -> {
+      assertThat(pay(context, 500)).isInstanceOf(Verdict.Refused.class);
+      assertThat(pay(context, 5)).isInstanceOf(Verdict.Granted.class);
+    });
   }
 
   @Test
@@ -92,59 +89,56 @@ class PolicyEnforcerTests {
     List<AuditRecord> records = new ArrayList<>();
     withApprovals
         .withBean("all", AuditSink.class, () -> records::add)
-        .run(
-            context -> {
-              CallContext caller = context.getBean(Callers.class).capture();
-              PolicyEnforcer enforcer = context.getBean(PolicyEnforcer.class);
-              Request request = Request.builder("GET", "/").build();
-              enforcer.authorize(
-                  caller, new Attempt.Denied(caller.action("order:read", null), "No"));
-              enforcer.authorize(
-                  caller, new Attempt.OfAction(caller.action("order:read", List.of()), true));
-              enforcer.authorize(
-                  caller, new Attempt.OfAction(caller.action("order:read", Stream.of()), false));
-              enforcer.authorize(
-                  caller,
-                  new Attempt.Managed(
-                      request, request, new PolicyResult(Decision.denied("Mine"), false)));
-              String id = pay(context, 500).approvalId();
-              context.getBean(Approvals.class).reject(id, null);
-              assertThat(pay(context, 500).decision().reason()).startsWith("Approval was rejected");
-              signOut();
-              pay(context, 5);
+        .run(context -> {
+          CallContext caller = context.getBean(Callers.class).capture();
+          PolicyEnforcer enforcer = context.getBean(PolicyEnforcer.class);
+          Request request = Request.builder("GET", "/").build();
+          enforcer.authorize(caller, new Attempt.Denied(caller.action("order:read", null), "No"));
+          enforcer.authorize(
+              caller, new Attempt.OfAction(caller.action("order:read", List.of()), true));
+          enforcer.authorize(
+              caller, new Attempt.OfAction(caller.action("order:read", Stream.of()), false));
+          enforcer.authorize(
+              caller,
+              new Attempt.Managed(
+                  request, request, new PolicyResult(Decision.denied("Mine"), false)));
+          String id = pay(context, 500).approvalId();
+          context.getBean(Approvals.class).reject(id, null);
+          assertThat(pay(context, 500).decision().reason()).startsWith("Approval was rejected");
+          signOut();
+          pay(context, 5);
 
-              assertThat(records)
-                  .hasSize(10)
-                  .extracting(AuditRecord::version)
-                  .containsOnly(context.getBean(PolicyEngine.class).policies().version());
-            });
+          assertThat(records)
+              .hasSize(10)
+              .extracting(AuditRecord::version)
+              .containsOnly(context.getBean(PolicyEngine.class).policies().version());
+        });
   }
 
   @Test
   void aScopeHoldsThroughAGuardedMethodAndAGrantThroughAScope() {
     runner
         .withBean(Nested.class)
-        .run(
-            context -> {
-              PolicyGuard guard = context.getBean(PolicyGuard.class);
-              PolicyScope scope = PolicyScope.current().withAgent("support");
-              Runnable inside =
-                  () -> {
-                    assertThat(PolicyScope.current()).isEqualTo(scope);
-                    assertThat(scope.withChannel("batch").call(guard::currentDecision))
-                        .map(Decision::by)
-                        .contains("orders/0");
-                    signIn("other");
-                    guard.check("order:read", Map.of("owner", "customer"));
-                  };
+        .run(context -> {
+          PolicyGuard guard = context.getBean(PolicyGuard.class);
+          PolicyScope scope = PolicyScope.current().withAgent("support");
+          Runnable inside =
+              () -> {
+                assertThat(PolicyScope.current()).isEqualTo(scope);
+                assertThat(scope.withChannel("batch").call(guard::currentDecision))
+                    .map(Decision::by)
+                    .contains("orders/0");
+                signIn("other");
+                guard.check("order:read", Map.of("owner", "customer"));
+              };
 
-              assertThatThrownBy(() -> scope.run(() -> context.getBean(Nested.class).run(inside)))
-                  .isInstanceOf(PolicyDeniedException.class);
-              assertThat(context.getBean(AuditTrail.class).lines())
-                  .containsExactly("order:read allow", "order:read deny");
-              assertThat(PolicyScope.current()).isEqualTo(new PolicyScope(null, null, null));
-              assertThat(guard.currentDecision()).isEmpty();
-            });
+          assertThatThrownBy(() -> scope.run(() -> context.getBean(Nested.class).run(inside)))
+              .isInstanceOf(PolicyDeniedException.class);
+          assertThat(context.getBean(AuditTrail.class).lines())
+              .containsExactly("order:read allow", "order:read deny");
+          assertThat(PolicyScope.current()).isEqualTo(new PolicyScope(null, null, null));
+          assertThat(guard.currentDecision()).isEmpty();
+        });
   }
 
   private static Verdict pay(ApplicationContext context, int amount) {

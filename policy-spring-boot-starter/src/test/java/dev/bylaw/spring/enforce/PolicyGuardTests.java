@@ -58,19 +58,17 @@ class PolicyGuardTests {
 
   @Test
   void permittedTakesNoPermitAndAuditsNothing() {
-    runner.run(
-        context -> {
-          PolicyGuard guard = context.getBean(PolicyGuard.class);
-          assertThat(guard.permitted(null, "order:refund", "order:cancel", "order:read"))
-              .containsExactly("order:refund", "order:read");
-          assertThat(context.getBean(AuditTrail.class).lines()).isEmpty();
+    runner.run(context -> {
+      PolicyGuard guard = context.getBean(PolicyGuard.class);
+      assertThat(guard.permitted(null, "order:refund", "order:cancel", "order:read"))
+          .containsExactly("order:refund", "order:read");
+      assertThat(context.getBean(AuditTrail.class).lines()).isEmpty();
 
-          assertThat(guard.check("order:refund", null).by()).isEqualTo("orders/once");
-          assertThat(guard.permitted(null, "order:refund")).isEmpty();
-          assertThatThrownBy(() -> guard.check("order:refund", null))
-              .hasMessage("Too many requests");
-          assertThat(guard.currentDecision()).isEmpty();
-        });
+      assertThat(guard.check("order:refund", null).by()).isEqualTo("orders/once");
+      assertThat(guard.permitted(null, "order:refund")).isEmpty();
+      assertThatThrownBy(() -> guard.check("order:refund", null)).hasMessage("Too many requests");
+      assertThat(guard.currentDecision()).isEmpty();
+    });
   }
 
   @ParameterizedTest
@@ -78,43 +76,35 @@ class PolicyGuardTests {
   void aRefusalGivesItsReasonOnlyWhenToldTo(boolean expose, String message) {
     runner
         .withPropertyValues("policy.expose-reasons=" + expose)
-        .run(
-            context ->
-                assertThatThrownBy(
-                        () -> context.getBean(PolicyGuard.class).checkTool("mail", Map.of()))
-                    .hasMessage(message));
+        .run(context ->
+            assertThatThrownBy(() -> context.getBean(PolicyGuard.class).checkTool("mail", Map.of()))
+                .hasMessage(message));
   }
 
   @Test
   void auditModeRefusesNothingButTheStartersOwnActions() {
     runner
         .withPropertyValues("policy.mode=audit")
-        .run(
-            context -> {
-              PolicyGuard guard = context.getBean(PolicyGuard.class);
-              CallContext caller = context.getBean(Callers.class).capture();
-              PolicyEnforcer strict = context.getBean(PolicyEnforcer.class).strict();
+        .run(context -> {
+          PolicyGuard guard = context.getBean(PolicyGuard.class);
+          CallContext caller = context.getBean(Callers.class).capture();
+          PolicyEnforcer strict = context.getBean(PolicyEnforcer.class).strict();
 
-              assertThat(guard.check("order:cancel", null).outcome()).isEqualTo(Outcome.DENY);
-              assertThat(guard.permitted(null, "order:cancel")).containsExactly("order:cancel");
-              assertThat(ToolCalls.among(context).offers(caller, OfferedTool.named("mail")))
-                  .isTrue();
-              assertThatThrownBy(
-                      () ->
-                          strict
-                              .authorize(
-                                  caller,
-                                  new Attempt.OfAction(new Action("approval:read", null), false))
-                              .orThrow())
-                  .isInstanceOf(PolicyDeniedException.class);
-              assertThatThrownBy(
-                      () ->
-                          strict
-                              .authorize(
-                                  caller, new Attempt.Denied(new Action("order:read", null), "No"))
-                              .orThrow())
-                  .hasMessage("Access denied");
-            });
+          assertThat(guard.check("order:cancel", null).outcome()).isEqualTo(Outcome.DENY);
+          assertThat(guard.permitted(null, "order:cancel")).containsExactly("order:cancel");
+          assertThat(ToolCalls.among(context).offers(caller, OfferedTool.named("mail"))).isTrue();
+          assertThatThrownBy(() ->
+                  strict
+                      .authorize(
+                          caller, new Attempt.OfAction(new Action("approval:read", null), false))
+                      .orThrow())
+              .isInstanceOf(PolicyDeniedException.class);
+          assertThatThrownBy(() ->
+                  strict
+                      .authorize(caller, new Attempt.Denied(new Action("order:read", null), "No"))
+                      .orThrow())
+              .hasMessage("Access denied");
+        });
   }
 
   @Test
@@ -125,13 +115,11 @@ class PolicyGuardTests {
         };
     runner
         .withBean("broken", AuditSink.class, () -> broken)
-        .run(
-            context -> {
-              assertThat(context.getBean(PolicyGuard.class).check("order:read", null).permitted())
-                  .isTrue();
-              assertThat(context.getBean(AuditTrail.class).lines())
-                  .containsExactly("order:read allow");
-            });
+        .run(context -> {
+          assertThat(context.getBean(PolicyGuard.class).check("order:read", null).permitted())
+              .isTrue();
+          assertThat(context.getBean(AuditTrail.class).lines()).containsExactly("order:read allow");
+        });
   }
 
   @Test

@@ -116,12 +116,11 @@ class DatabaseTests {
     callers.sql("CREATE TABLE note (author VARCHAR)").update();
     try (Database ours = new Database(source, "ours", null, false)) {
       new TransactionTemplate(new JdbcTransactionManager(source))
-          .executeWithoutResult(
-              status -> {
-                callers.sql("INSERT INTO note VALUES ('caller')").update();
-                ours.transact(sql -> sql.sql("INSERT INTO note VALUES ('bylaw')").update());
-                status.setRollbackOnly();
-              });
+          .executeWithoutResult(status -> {
+            callers.sql("INSERT INTO note VALUES ('caller')").update();
+            ours.transact(sql -> sql.sql("INSERT INTO note VALUES ('bylaw')").update());
+            status.setRollbackOnly();
+          });
     }
     assertThat(callers.sql("SELECT author FROM note").query(String.class).list())
         .containsExactly("bylaw");

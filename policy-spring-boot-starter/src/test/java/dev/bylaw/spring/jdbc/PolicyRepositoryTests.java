@@ -251,11 +251,10 @@ class PolicyRepositoryTests {
     }
     for (int i = 0; i < 50; i++) {
       String id = "p" + i;
-      database.transact(
-          sql ->
-              sql.sql("UPDATE bylaw_policy_revision SET policy_text = ? WHERE policy_id = ?")
-                  .params(deepPaths(id), id)
-                  .update());
+      database.transact(sql ->
+          sql.sql("UPDATE bylaw_policy_revision SET policy_text = ? WHERE policy_id = ?")
+              .params(deepPaths(id), id)
+              .update());
     }
 
     Node restarted = new Node(CONFIGURED);
@@ -280,15 +279,14 @@ class PolicyRepositoryTests {
         new Node(
             new PolicyLoader()
                 .add(new PolicySource("base.yml", CONFIGURED))
-                .extension(
-                    registry ->
-                        registry.condition(
-                            "slow",
-                            settings -> {
-                              compiling.complete(true);
-                              otherSaved.join();
-                              return context -> true;
-                            }))
+                .extension(registry ->
+                    registry.condition(
+                        "slow",
+                        settings -> {
+                          compiling.complete(true);
+                          otherSaved.join();
+                          return context -> true;
+                        }))
                 .load());
     allow("acme", "own", "a:c", 1);
     update(

@@ -54,51 +54,47 @@ class RepositorySetupTests {
   @Test
   void evenALazyApplicationFollowsAnotherInstancesChanges() {
     enabled
-        .withInitializer(
-            lazy ->
-                lazy.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
-        .run(
-            lazy -> {
-              enabled.run(RepositorySetupTests::save);
+        .withInitializer(lazy ->
+            lazy.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
+        .run(lazy -> {
+          enabled.run(RepositorySetupTests::save);
 
-              PolicyEngine engine = lazy.getBean(PolicyEngine.class);
-              Action action = new Action("a:b", null);
-              await().until(() -> engine.decide(Shop.principal("staff@acme"), action).permitted());
-            });
+          PolicyEngine engine = lazy.getBean(PolicyEngine.class);
+          Action action = new Action("a:b", null);
+          await().until(() -> engine.decide(Shop.principal("staff@acme"), action).permitted());
+        });
   }
 
   @Test
   void storedPoliciesIgnoreCaseWhereTheServerDoes() {
     enabled.run(RepositorySetupTests::save);
 
-    enabled.run(
-        context ->
-            assertThat(
-                    context
-                        .getBean(PolicyEngine.class)
-                        .decide(
-                            Shop.principal("staff@acme"),
-                            Request.builder("GET", "/REPORTS").ignoresPathCase(true).build())
-                        .permitted())
-                .isTrue());
+    enabled.run(context ->
+        assertThat(
+                context
+                    .getBean(PolicyEngine.class)
+                    .decide(
+                        Shop.principal("staff@acme"),
+                        Request.builder("GET", "/REPORTS").ignoresPathCase(true).build())
+                    .permitted())
+            .isTrue());
   }
 
   @Test
   void healthNamesAFailingDatabaseAndDeniedTenants() {
-    enabled.run(
-        context -> {
-          HealthIndicator health = context.getBean(HealthIndicator.class);
-          JdbcTemplate sql = new JdbcTemplate(context.getBean(DataSource.class));
-          save(context);
-          assertThat(health.health().getStatus().getCode()).isEqualTo("UP");
+    enabled.run(context -> {
+      HealthIndicator health = context.getBean(HealthIndicator.class);
+      JdbcTemplate sql = new JdbcTemplate(context.getBean(DataSource.class));
+      save(context);
+      assertThat(health.health().getStatus().getCode()).isEqualTo("UP");
 
-          sql.update("UPDATE bylaw_policy_revision SET policy_text = '[', saved_at = 0");
-          await().until(() -> health.health().getDetails().containsKey("deniedTenants"));
-          sql.update("DROP TABLE bylaw_policy_revision");
-          await().until(() -> health.health().getDetails().containsKey("error"));
+      sql.update("UPDATE bylaw_policy_revision SET policy_text = '[', saved_at = 0");
+      await().until(() -> health.health().getDetails().containsKey("deniedTenants"));
+      sql.update("DROP TABLE bylaw_policy_revision");
+      await().until(() -> health.health().getDetails().containsKey("error"));
 
-          assertThat(health.health().getStatus().getCode()).isEqualTo("DEGRADED");
-        });
+      assertThat(health.health().getStatus().getCode()).isEqualTo("DEGRADED");
+    });
   }
 
   @Test
@@ -130,10 +126,9 @@ class RepositorySetupTests {
         on.withPropertyValues("policy.repository.may-grant=docs/**"),
         "may-grant: 'docs/**' is neither a path");
     on.withPropertyValues("policy.repository.may-grant=")
-        .run(
-            context ->
-                assertThatThrownBy(() -> save(context))
-                    .hasMessageContaining("what a tenant may grant, which is nothing"));
+        .run(context ->
+            assertThatThrownBy(() -> save(context))
+                .hasMessageContaining("what a tenant may grant, which is nothing"));
   }
 
   private static void save(ApplicationContext context) {

@@ -100,15 +100,15 @@ class TenantMeasurement {
   }
 
   private static void fill(Database database) {
-    database.transact(
-        sql ->
-            sql.sql(
-                    """
-                    INSERT INTO bylaw_policy_revision
-                    SELECT n + 1, 't' || n, 'own', 1, replace(?, 'TENANT', 't' || n), TRUE, 'admin', 0
-                    FROM generate_series(0, ?) n""")
-                .params(POLICY, TENANTS - 1)
-                .update());
+    database.transact(sql ->
+        sql.sql(
+                """
+                INSERT INTO bylaw_policy_revision
+                SELECT n + 1, 't' || n, 'own', 1, replace(?, 'TENANT', 't' || n), TRUE, 'admin', 0
+                FROM generate_series(0, ?) n\
+                """)
+            .params(POLICY, TENANTS - 1)
+            .update());
   }
 
   private static PolicyVersions newEngine() {
@@ -137,12 +137,11 @@ class TenantMeasurement {
   private static void time(String what, int runs, IntConsumer work) {
     double[] millis =
         IntStream.range(0, runs)
-            .mapToDouble(
-                i -> {
-                  long start = System.nanoTime();
-                  work.accept(i);
-                  return (System.nanoTime() - start) / 1e6;
-                })
+            .mapToDouble(i -> {
+              long start = System.nanoTime();
+              work.accept(i);
+              return (System.nanoTime() - start) / 1e6;
+            })
             .sorted()
             .toArray();
     System.out.printf(

@@ -54,38 +54,35 @@ class AdviceOrderTests {
 
   @Test
   void aCacheHitIsCheckedToo() {
-    runner.run(
-        context -> {
-          Service service = context.getBean(Service.class);
-          signIn("support", "ROLE_SUPPORT");
-          service.list();
-          service.cached("support");
-          service.cached("support");
-          signIn("customer");
+    runner.run(context -> {
+      Service service = context.getBean(Service.class);
+      signIn("support", "ROLE_SUPPORT");
+      service.list();
+      service.cached("support");
+      service.cached("support");
+      signIn("customer");
 
-          assertThatThrownBy(service::list).isInstanceOf(PolicyDeniedException.class);
-          assertThatThrownBy(() -> service.cached("support"))
-              .isInstanceOf(PolicyDeniedException.class);
-          assertThat(context.getBean(AuditTrail.class).lines())
-              .containsExactly(
-                  "order:list allow",
-                  "order:read allow",
-                  "order:read allow",
-                  "order:list deny",
-                  "order:read deny");
-        });
+      assertThatThrownBy(service::list).isInstanceOf(PolicyDeniedException.class);
+      assertThatThrownBy(() -> service.cached("support")).isInstanceOf(PolicyDeniedException.class);
+      assertThat(context.getBean(AuditTrail.class).lines())
+          .containsExactly(
+              "order:list allow",
+              "order:read allow",
+              "order:read allow",
+              "order:list deny",
+              "order:read deny");
+    });
   }
 
   @Test
   void anAsyncMethodIsCheckedOnTheCallersThread() {
-    runner.run(
-        context -> {
-          Service service = context.getBean(Service.class);
-          signIn("support", "ROLE_SUPPORT");
-          assertThat(service.export().get()).isNotSameAs(Thread.currentThread());
-          signIn("customer");
-          assertThatThrownBy(service::export).isInstanceOf(PolicyDeniedException.class);
-        });
+    runner.run(context -> {
+      Service service = context.getBean(Service.class);
+      signIn("support", "ROLE_SUPPORT");
+      assertThat(service.export().get()).isNotSameAs(Thread.currentThread());
+      signIn("customer");
+      assertThatThrownBy(service::export).isInstanceOf(PolicyDeniedException.class);
+    });
   }
 
   @Test
@@ -93,40 +90,9 @@ class AdviceOrderTests {
     runner
         .withAllowCircularReferences(true)
         .withBean(SelfAware.class)
-        .run(
-            context -> {
-              signIn("customer");
-              assertThatThrownBy(context.getBean(SelfAware.class)::visit)
-                  .isInstanceOf(PolicyDeniedException.class);
-              assertThat(
-                      context.getBean(JdbcTemplate.class).queryForList("select owner from visits"))
-                  .isEmpty();
-            });
-  }
-
-  @Test
-  void aRefusedResultRollsItsTransactionBack() {
-    runner.run(
-        context -> {
-          Service service = context.getBean(Service.class);
+        .run(context -> {
           signIn("customer");
-          service.visit("customer");
-
-          assertThatThrownBy(() -> service.visit("other"))
-              .isInstanceOf(PolicyDeniedException.class);
-          assertThat(
-                  context
-                      .getBean(JdbcTemplate.class)
-                      .queryForList("select owner from visits", String.class))
-              .containsExactly("customer");
-        });
-  }
-
-  @Test
-  void aMethodCheckedByItsResultDoesNotRunForAnUnknownCaller() {
-    runner.run(
-        context -> {
-          assertThatThrownBy(() -> context.getBean(Service.class).visitWithoutTransaction("other"))
+          assertThatThrownBy(context.getBean(SelfAware.class)::visit)
               .isInstanceOf(PolicyDeniedException.class);
           assertThat(context.getBean(JdbcTemplate.class).queryForList("select owner from visits"))
               .isEmpty();
@@ -134,13 +100,38 @@ class AdviceOrderTests {
   }
 
   @Test
+  void aRefusedResultRollsItsTransactionBack() {
+    runner.run(context -> {
+      Service service = context.getBean(Service.class);
+      signIn("customer");
+      service.visit("customer");
+
+      assertThatThrownBy(() -> service.visit("other")).isInstanceOf(PolicyDeniedException.class);
+      assertThat(
+              context
+                  .getBean(JdbcTemplate.class)
+                  .queryForList("select owner from visits", String.class))
+          .containsExactly("customer");
+    });
+  }
+
+  @Test
+  void aMethodCheckedByItsResultDoesNotRunForAnUnknownCaller() {
+    runner.run(context -> {
+      assertThatThrownBy(() -> context.getBean(Service.class).visitWithoutTransaction("other"))
+          .isInstanceOf(PolicyDeniedException.class);
+      assertThat(context.getBean(JdbcTemplate.class).queryForList("select owner from visits"))
+          .isEmpty();
+    });
+  }
+
+  @Test
   void aBeanWithAnInterfaceIsStillInjectedByItsClass() {
     runner
         .withBean(Job.class)
-        .run(
-            context ->
-                assertThatThrownBy(context.getBean(Job.class)::run)
-                    .isInstanceOf(PolicyDeniedException.class));
+        .run(context ->
+            assertThatThrownBy(context.getBean(Job.class)::run)
+                .isInstanceOf(PolicyDeniedException.class));
   }
 
   static class Job implements Runnable {

@@ -68,14 +68,13 @@ class AspectJTests {
     Contexts.with(
             "policy.policies: [{id: a, statements: [{action: 'order:list', condition: hasRole('SUPPORT')}]}]")
         .withUserConfiguration(Shortcut.class, Orders.class)
-        .run(
-            context -> {
-              Orders orders = context.getBean(Orders.class);
-              signIn("support", "ROLE_SUPPORT");
-              assertThat(orders.list()).isEqualTo("from the aspect");
-              signIn("customer");
-              assertThatThrownBy(orders::list).isInstanceOf(PolicyDeniedException.class);
-            });
+        .run(context -> {
+          Orders orders = context.getBean(Orders.class);
+          signIn("support", "ROLE_SUPPORT");
+          assertThat(orders.list()).isEqualTo("from the aspect");
+          signIn("customer");
+          assertThatThrownBy(orders::list).isInstanceOf(PolicyDeniedException.class);
+        });
   }
 
   @Aspect

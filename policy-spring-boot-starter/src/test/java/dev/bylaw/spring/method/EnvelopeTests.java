@@ -43,10 +43,8 @@ class EnvelopeTests {
           assertRefused(() -> service.read(Map.of("total", 1, "data", row)));
           assertRefused(() -> service.read(Map.of("total", 1, "data", List.of(row))));
           assertRefused(() -> service.take(Map.of("total", 1, "data", row)));
-          assertRefused(
-              () ->
-                  service.read(
-                      JsonMapper.shared().valueToTree(Map.of("total", 1, "data", DELETED))));
+          assertRefused(() ->
+              service.read(JsonMapper.shared().valueToTree(Map.of("total", 1, "data", DELETED))));
         });
   }
 

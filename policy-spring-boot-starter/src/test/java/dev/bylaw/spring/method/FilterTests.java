@@ -76,97 +76,89 @@ class FilterTests {
             Map.of("owner", "ann", "deleted", false),
             Map.of("owner", "ann", "deleted", false, "copyOf", BOBS),
             ANNS);
-    runner.run(
-        context -> {
-          PolicyGuard guard = context.getBean(PolicyGuard.class);
+    runner.run(context -> {
+      PolicyGuard guard = context.getBean(PolicyGuard.class);
 
-          assertThat(guard.filter("doc:read", items))
-              .hasSize(5)
-              .isEqualTo(
-                  items.stream().filter(it -> !guard.permitted(it, "doc:read").isEmpty()).toList());
-          assertThat(context.getBean(AuditTrail.class).lines()).containsExactly("doc:read allow");
-        });
+      assertThat(guard.filter("doc:read", items))
+          .hasSize(5)
+          .isEqualTo(
+              items.stream().filter(it -> !guard.permitted(it, "doc:read").isEmpty()).toList());
+      assertThat(context.getBean(AuditTrail.class).lines()).containsExactly("doc:read allow");
+    });
   }
 
   @Test
   void aListCostsOnePermitAndIsRefusedPastTheLimit() {
-    runner.run(
-        context -> {
-          PolicyGuard guard = context.getBean(PolicyGuard.class);
+    runner.run(context -> {
+      PolicyGuard guard = context.getBean(PolicyGuard.class);
 
-          assertThat(guard.filter("doc:export", List.of(ANNS, BOBS, ANNS))).hasSize(2);
-          assertThat(guard.filter("doc:export", List.of(ANNS, ANNS))).hasSize(2);
-          assertThatThrownBy(() -> guard.filter("doc:export", ALL)).hasMessage("Too many requests");
-          assertThat(context.getBean(AuditTrail.class).lines()).hasSize(3);
-        });
+      assertThat(guard.filter("doc:export", List.of(ANNS, BOBS, ANNS))).hasSize(2);
+      assertThat(guard.filter("doc:export", List.of(ANNS, ANNS))).hasSize(2);
+      assertThatThrownBy(() -> guard.filter("doc:export", ALL)).hasMessage("Too many requests");
+      assertThat(context.getBean(AuditTrail.class).lines()).hasSize(3);
+    });
   }
 
   @Test
   void aCallerWhoMayHaveNothingGetsAnEmptyListButAnUnknownOneIsRefused() {
-    runner.run(
-        context -> {
-          PolicyGuard guard = context.getBean(PolicyGuard.class);
+    runner.run(context -> {
+      PolicyGuard guard = context.getBean(PolicyGuard.class);
 
-          assertThat(guard.filter("doc:read", List.of(BOBS))).isEmpty();
-          assertThat(context.getBean(AuditTrail.class).lines()).containsExactly("doc:read deny");
-          assertThat(guard.filter("doc:read", List.of())).isEmpty();
-          signOut();
-          assertThatThrownBy(() -> guard.filter("doc:read", ALL)).hasMessage("Access denied");
-          assertThatThrownBy(() -> guard.filter("doc:read", List.of())).hasMessage("Access denied");
-          assertThatThrownBy(context.getBean(Docs.class)::set).hasMessage("Access denied");
-        });
+      assertThat(guard.filter("doc:read", List.of(BOBS))).isEmpty();
+      assertThat(context.getBean(AuditTrail.class).lines()).containsExactly("doc:read deny");
+      assertThat(guard.filter("doc:read", List.of())).isEmpty();
+      signOut();
+      assertThatThrownBy(() -> guard.filter("doc:read", ALL)).hasMessage("Access denied");
+      assertThatThrownBy(() -> guard.filter("doc:read", List.of())).hasMessage("Access denied");
+      assertThatThrownBy(context.getBean(Docs.class)::set).hasMessage("Access denied");
+    });
   }
 
   @Test
   void auditModeFiltersNothingAndRecordsWhatWouldBeLeftOut() {
     runner
         .withPropertyValues("policy.mode=audit")
-        .run(
-            context -> {
-              assertThat(context.getBean(Docs.class).cached()).isEqualTo(ALL);
-              assertThat(context.getBean(AuditTrail.class).lines())
-                  .containsExactly("doc:read deny");
-            });
+        .run(context -> {
+          assertThat(context.getBean(Docs.class).cached()).isEqualTo(ALL);
+          assertThat(context.getBean(AuditTrail.class).lines()).containsExactly("doc:read deny");
+        });
   }
 
   @Test
   void eachKindOfResultIsFilteredAndAuditedOnce() {
-    runner.run(
-        context -> {
-          Docs docs = context.getBean(Docs.class);
+    runner.run(context -> {
+      Docs docs = context.getBean(Docs.class);
 
-          assertThat(docs.set()).containsExactly(ANNS);
-          assertThat(docs.array()).containsExactly(ANNS);
-          assertThat(docs.stream()).containsExactly(ANNS);
-          assertThat(docs.iterable(ALL)).containsExactly(ANNS);
-          assertThat(docs.iterable(null)).isNull();
-          assertThat(docs.optional(ANNS)).contains(ANNS);
-          assertThat(docs.optional(BOBS)).isEmpty();
-          assertThat(context.getBean(AuditTrail.class).lines()).hasSize(7);
-        });
+      assertThat(docs.set()).containsExactly(ANNS);
+      assertThat(docs.array()).containsExactly(ANNS);
+      assertThat(docs.stream()).containsExactly(ANNS);
+      assertThat(docs.iterable(ALL)).containsExactly(ANNS);
+      assertThat(docs.iterable(null)).isNull();
+      assertThat(docs.optional(ANNS)).contains(ANNS);
+      assertThat(docs.optional(BOBS)).isEmpty();
+      assertThat(context.getBean(AuditTrail.class).lines()).hasSize(7);
+    });
   }
 
   @Test
   void aCacheKeepsTheWholeResultAndEachCallerGetsTheirOwnPart() {
-    runner.run(
-        context -> {
-          Docs docs = context.getBean(Docs.class);
+    runner.run(context -> {
+      Docs docs = context.getBean(Docs.class);
 
-          assertThat(docs.cached()).containsExactly(ANNS);
-          signIn("bob");
-          assertThat(docs.cached()).containsExactly(BOBS);
-          var cache = context.getBean(ConcurrentMapCacheManager.class).getCache("docs");
-          assertThat(cache.get("all").get()).isEqualTo(ALL);
-          assertThat(context.getBean(AuditTrail.class).lines()).hasSize(2);
-        });
+      assertThat(docs.cached()).containsExactly(ANNS);
+      signIn("bob");
+      assertThat(docs.cached()).containsExactly(BOBS);
+      var cache = context.getBean(ConcurrentMapCacheManager.class).getCache("docs");
+      assertThat(cache.get("all").get()).isEqualTo(ALL);
+      assertThat(context.getBean(AuditTrail.class).lines()).hasSize(2);
+    });
   }
 
   @Test
   void aPageThatTheSignatureHidesIsRefusedAtTheCall() {
-    runner.run(
-        context ->
-            assertThatThrownBy(() -> context.getBean(Docs.class).iterable(new PageImpl<>(ALL)))
-                .hasMessageContaining("pages would be short"));
+    runner.run(context ->
+        assertThatThrownBy(() -> context.getBean(Docs.class).iterable(new PageImpl<>(ALL)))
+            .hasMessageContaining("pages would be short"));
   }
 
   @Test
@@ -177,13 +169,10 @@ class FilterTests {
             OfParameter.class, "can filter only the result itself",
             CheckedTwice.class, "another check of #result",
             Hidden.class, "private method")
-        .forEach(
-            (type, problem) ->
-                runner
-                    .withBean(type)
-                    .run(
-                        context ->
-                            assertThat(context).getFailure().hasStackTraceContaining(problem)));
+        .forEach((type, problem) ->
+            runner
+                .withBean(type)
+                .run(context -> assertThat(context).getFailure().hasStackTraceContaining(problem)));
   }
 
   record Doc(String owner, boolean deleted) {}

@@ -76,20 +76,19 @@ class MethodSecurityTests {
 
   @Test
   void hasPermissionIsDecidedChargedAndAudited() {
-    runner.run(
-        context -> {
-          Service service = context.getBean(Service.class);
-          signIn("alice");
+    runner.run(context -> {
+      Service service = context.getBean(Service.class);
+      signIn("alice");
 
-          service.edit(OWN);
-          assertRefused(() -> service.edit(LOCKED));
-          assertRefused(() -> service.edit(null));
-          assertThat(context.getBean(AuditTrail.class).lines())
-              .containsExactly("doc:edit allow", "doc:edit deny", "doc:edit deny");
-          assertThat(service.list()).containsExactly(OWN, LOCKED);
-          service.export();
-          assertRefused(service::export);
-        });
+      service.edit(OWN);
+      assertRefused(() -> service.edit(LOCKED));
+      assertRefused(() -> service.edit(null));
+      assertThat(context.getBean(AuditTrail.class).lines())
+          .containsExactly("doc:edit allow", "doc:edit deny", "doc:edit deny");
+      assertThat(service.list()).containsExactly(OWN, LOCKED);
+      service.export();
+      assertRefused(service::export);
+    });
   }
 
   @ParameterizedTest
@@ -97,31 +96,29 @@ class MethodSecurityTests {
   void anIdAloneIsNeverEnough(String mode) {
     runner
         .withPropertyValues("policy.mode=" + mode)
-        .run(
-            context -> {
-              signIn("root", "ROLE_ADMIN");
+        .run(context -> {
+          signIn("root", "ROLE_ADMIN");
 
-              assertRefused(() -> context.getBean(Service.class).editById(2));
-              assertThat(context.getBean(AuditTrail.class).last().decision().reason())
-                  .contains("needs the resource itself");
-            });
+          assertRefused(() -> context.getBean(Service.class).editById(2));
+          assertThat(context.getBean(AuditTrail.class).last().decision().reason())
+              .contains("needs the resource itself");
+        });
   }
 
   @Test
   void theEvaluatorJudgesTheCallerThatItIsGiven() {
-    runner.run(
-        context -> {
-          PermissionEvaluator evaluator = context.getBean(PermissionEvaluator.class);
-          Authentication bob = new TestingAuthenticationToken("bob", "", "ROLE_USER");
-          signIn("alice");
+    runner.run(context -> {
+      PermissionEvaluator evaluator = context.getBean(PermissionEvaluator.class);
+      Authentication bob = new TestingAuthenticationToken("bob", "", "ROLE_USER");
+      signIn("alice");
 
-          assertThat(
-                  PolicyScope.current()
-                      .withSender("alice")
-                      .call(() -> evaluator.hasPermission(bob, OWN, "doc:read")))
-              .isFalse();
-          assertThat(evaluator.hasPermission(bob, FOREIGN, "doc:read")).isTrue();
-        });
+      assertThat(
+              PolicyScope.current()
+                  .withSender("alice")
+                  .call(() -> evaluator.hasPermission(bob, OWN, "doc:read")))
+          .isFalse();
+      assertThat(evaluator.hasPermission(bob, FOREIGN, "doc:read")).isTrue();
+    });
   }
 
   @Test
@@ -132,81 +129,76 @@ class MethodSecurityTests {
             runner.withBean(
                 MethodSecurityExpressionHandler.class,
                 DefaultMethodSecurityExpressionHandler::new))) {
-      own.run(
-          context -> {
-            signIn("alice");
-            assertRefused(() -> context.getBean(Service.class).edit(OWN));
-            assertThat(context.getBean(AuditTrail.class).lines()).isEmpty();
-          });
+      own.run(context -> {
+        signIn("alice");
+        assertRefused(() -> context.getBean(Service.class).edit(OWN));
+        assertThat(context.getBean(AuditTrail.class).lines()).isEmpty();
+      });
     }
   }
 
   @Test
   void aHandlerMasksAFieldOfAReturnedObject() {
-    runner.run(
-        context -> {
-          Account account = context.getBean(Service.class).account();
+    runner.run(context -> {
+      Account account = context.getBean(Service.class).account();
 
-          signIn("alice");
-          assertThat(account.getIban()).isEqualTo("***");
-          assertThat(JsonMapper.shared().writeValueAsString(account))
-              .contains("***")
-              .doesNotContain("DE89");
-          signIn("root", "ROLE_ADMIN");
-          assertThat(account.getIban()).isEqualTo("DE89");
-        });
+      signIn("alice");
+      assertThat(account.getIban()).isEqualTo("***");
+      assertThat(JsonMapper.shared().writeValueAsString(account))
+          .contains("***")
+          .doesNotContain("DE89");
+      signIn("root", "ROLE_ADMIN");
+      assertThat(account.getIban()).isEqualTo("DE89");
+    });
   }
 
   @Test
   void aHandlerGetsARefusedResultButNoRefusalFromWithin() {
-    runner.run(
-        context -> {
-          Service service = context.getBean(Service.class);
-          signIn("alice");
+    runner.run(context -> {
+      Service service = context.getBean(Service.class);
+      signIn("alice");
 
-          assertThat(service.masked(() -> FOREIGN)).isEqualTo(new Doc(3, "***", false));
-          assertThat(service.masked(() -> OWN)).isEqualTo(OWN);
-          assertRefused(() -> service.masked(() -> service.copy(FOREIGN, OWN)));
-        });
+      assertThat(service.masked(() -> FOREIGN)).isEqualTo(new Doc(3, "***", false));
+      assertThat(service.masked(() -> OWN)).isEqualTo(OWN);
+      assertRefused(() -> service.masked(() -> service.copy(FOREIGN, OWN)));
+    });
   }
 
   @Test
   void everyRepeatedCheckMustAllow() {
-    runner.run(
-        context -> {
-          Service service = context.getBean(Service.class);
-          signIn("alice");
+    runner.run(context -> {
+      Service service = context.getBean(Service.class);
+      signIn("alice");
 
-          assertThat(service.copy(LOCKED, OWN)).isEqualTo(OWN);
-          assertThat(context.getBean(AuditTrail.class).lines())
-              .containsExactly("doc:read allow", "doc:edit allow");
-          assertRefused(() -> service.copy(FOREIGN, OWN));
-          assertThatThrownBy(() -> service.copy(OWN, LOCKED)).hasMessage("It is locked");
-          assertThat(service.stream(OWN)).containsExactly(OWN);
-          assertRefused(() -> service.stream(LOCKED));
-          assertThat(service.later(OWN).call()).isEqualTo(OWN);
-          assertThatThrownBy(service.later(LOCKED)::call).hasMessage("It is locked");
-          assertThat(context.getBean(CheckedMethods.class).all())
-              .filteredOn(it -> it.method().getName().equals("copy"))
-              .extracting(GuardedMethod::action)
-              .containsExactly("doc:read", "doc:edit");
-        });
+      assertThat(service.copy(LOCKED, OWN)).isEqualTo(OWN);
+      assertThat(context.getBean(AuditTrail.class).lines())
+          .containsExactly("doc:read allow", "doc:edit allow");
+      assertRefused(() -> service.copy(FOREIGN, OWN));
+      assertThatThrownBy(() -> service.copy(OWN, LOCKED)).hasMessage("It is locked");
+      assertThat(service.stream(OWN)).containsExactly(OWN);
+      assertRefused(() -> service.stream(LOCKED));
+      assertThat(service.later(OWN).call()).isEqualTo(OWN);
+      assertThatThrownBy(service.later(LOCKED)::call).hasMessage("It is locked");
+      assertThat(context.getBean(CheckedMethods.class).all())
+          .filteredOn(it -> it.method().getName().equals("copy"))
+          .extracting(GuardedMethod::action)
+          .containsExactly("doc:read", "doc:edit");
+    });
   }
 
   @Test
   void aModelIsToldARulesMessageAndNotItsReason() {
-    runner.run(
-        context -> {
-          signIn("alice");
+    runner.run(context -> {
+      signIn("alice");
 
-          PolicyDeniedException refusal =
-              catchThrowableOfType(
-                  PolicyDeniedException.class,
-                  () -> context.getBean(PolicyGuard.class).checkTool("wipe", Map.of()));
+      PolicyDeniedException refusal =
+          catchThrowableOfType(
+              PolicyDeniedException.class,
+              () -> context.getBean(PolicyGuard.class).checkTool("wipe", Map.of()));
 
-          assertThat(ToolCalls.describe(refusal)).isEqualTo("{\"error\":\"Ask a person\"}");
-          assertThat(refusal.getAction()).isEqualTo("wipe");
-        });
+      assertThat(ToolCalls.describe(refusal)).isEqualTo("{\"error\":\"Ask a person\"}");
+      assertThat(refusal.getAction()).isEqualTo("wipe");
+    });
   }
 
   @Test
@@ -218,13 +210,10 @@ class MethodSecurityTests {
             "describes its tool more than once",
             NoHandler.class,
             "is not one bean")
-        .forEach(
-            (type, cause) ->
-                Contexts.with("")
-                    .withBean(type)
-                    .run(
-                        context ->
-                            assertThat(context).getFailure().hasStackTraceContaining(cause)));
+        .forEach((type, cause) ->
+            Contexts.with("")
+                .withBean(type)
+                .run(context -> assertThat(context).getFailure().hasStackTraceContaining(cause)));
   }
 
   private static void assertRefused(Runnable call) {

@@ -71,33 +71,31 @@ class OtherProxiesTests {
         HttpServiceProxyFactory.builderFor(RestClientAdapter.create(builder.build())).build();
     runner
         .withBean(DocClient.class, () -> clients.createClient(DocClient.class))
-        .run(
-            context -> {
-              DocClient client = context.getBean(DocClient.class);
-              Client<Doc> generic = client;
-              assertRefused(() -> client.post(new Doc("bob")));
-              assertRefused(() -> generic.post(new Doc("bob")));
-              client.post(new Doc("alice"));
-              remote.verify();
-            });
+        .run(context -> {
+          DocClient client = context.getBean(DocClient.class);
+          Client<Doc> generic = client;
+          assertRefused(() -> client.post(new Doc("bob")));
+          assertRefused(() -> generic.post(new Doc("bob")));
+          client.post(new Doc("alice"));
+          remote.verify();
+        });
   }
 
   @Test
   void aGetterOfAnAuthorizedReturnObjectIsChecked() {
     runner
         .withUserConfiguration(Accounts.class)
-        .run(
-            context -> {
-              Accounts accounts = context.getBean(Accounts.class);
-              assertThat(accounts.of("alice").getIban()).isEqualTo("iban");
-              Account foreign = accounts.of("bob");
-              assertThat(foreign.getOwner()).isEqualTo("bob");
-              assertRefused(foreign::getIban);
-              assertThatThrownBy(() -> JsonMapper.shared().writeValueAsString(foreign))
-                  .hasRootCauseInstanceOf(PolicyDeniedException.class);
-              assertThat(context.getBean(AuditTrail.class).lines())
-                  .containsExactly("doc:iban allow", "doc:iban deny", "doc:iban deny");
-            });
+        .run(context -> {
+          Accounts accounts = context.getBean(Accounts.class);
+          assertThat(accounts.of("alice").getIban()).isEqualTo("iban");
+          Account foreign = accounts.of("bob");
+          assertThat(foreign.getOwner()).isEqualTo("bob");
+          assertRefused(foreign::getIban);
+          assertThatThrownBy(() -> JsonMapper.shared().writeValueAsString(foreign))
+              .hasRootCauseInstanceOf(PolicyDeniedException.class);
+          assertThat(context.getBean(AuditTrail.class).lines())
+              .containsExactly("doc:iban allow", "doc:iban deny", "doc:iban deny");
+        });
   }
 
   @ParameterizedTest
@@ -105,42 +103,39 @@ class OtherProxiesTests {
   void aRefusalIsNotRetriedThoughAFailureIs(Class<?> type) {
     runner
         .withUserConfiguration(type)
-        .run(
-            context -> {
-              Flaky flaky = context.getBean(Flaky.class);
-              assertRefused(() -> flaky.read("bob"));
-              assertThat(flaky.runs()).isEqualTo(2);
-              assertRefused(flaky::askTheGuard);
-              assertThat(flaky.runs()).isEqualTo(4);
-              assertThat(flaky.read("alice").owner()).isEqualTo("alice");
-              assertThat(context.getBean(AuditTrail.class).lines())
-                  .containsExactly("doc:read deny", "doc:read deny", "doc:read allow");
-            });
+        .run(context -> {
+          Flaky flaky = context.getBean(Flaky.class);
+          assertRefused(() -> flaky.read("bob"));
+          assertThat(flaky.runs()).isEqualTo(2);
+          assertRefused(flaky::askTheGuard);
+          assertThat(flaky.runs()).isEqualTo(4);
+          assertThat(flaky.read("alice").owner()).isEqualTo("alice");
+          assertThat(context.getBean(AuditTrail.class).lines())
+              .containsExactly("doc:read deny", "doc:read deny", "doc:read allow");
+        });
   }
 
   @Test
   void aRefusalInsideAnotherExceptionIsNotRetried() {
     runner
         .withUserConfiguration(FrameworkRetries.class)
-        .run(
-            context -> {
-              Flaky flaky = context.getBean(Flaky.class);
-              assertThatThrownBy(flaky::join).hasCauseInstanceOf(PolicyDeniedException.class);
-              assertThat(flaky.runs()).isEqualTo(2);
-            });
+        .run(context -> {
+          Flaky flaky = context.getBean(Flaky.class);
+          assertThatThrownBy(flaky::join).hasCauseInstanceOf(PolicyDeniedException.class);
+          assertThat(flaky.runs()).isEqualTo(2);
+        });
   }
 
   @Test
   void aRefusalThatAMonoSignalsIsNotRetriedThoughAFailureIs() {
     runner
         .withUserConfiguration(FrameworkRetries.class)
-        .run(
-            context -> {
-              Flaky flaky = context.getBean(Flaky.class);
-              assertRefused(flaky.later("bob")::block);
-              assertThat(flaky.runs()).isEqualTo(2);
-              assertThat(flaky.later("alice").block()).isEqualTo("alice");
-            });
+        .run(context -> {
+          Flaky flaky = context.getBean(Flaky.class);
+          assertRefused(flaky.later("bob")::block);
+          assertThat(flaky.runs()).isEqualTo(2);
+          assertThat(flaky.later("alice").block()).isEqualTo("alice");
+        });
   }
 
   @Test
@@ -159,11 +154,10 @@ class OtherProxiesTests {
             () ->
                 new DefaultPointcutAdvisor(
                     AnnotationMatchingPointcut.forMethodAnnotation(PolicyCheck.class), again))
-        .run(
-            context -> {
-              assertRefused(() -> context.getBean(Flaky.class).read("bob"));
-              assertThat(context.getBean(Flaky.class).runs()).isEqualTo(2);
-            });
+        .run(context -> {
+          assertRefused(() -> context.getBean(Flaky.class).read("bob"));
+          assertThat(context.getBean(Flaky.class).runs()).isEqualTo(2);
+        });
   }
 
   private static void assertRefused(Runnable call) {
@@ -243,14 +237,13 @@ class OtherProxiesTests {
 
     @Retryable(delay = 1)
     public Mono<String> later(String owner) {
-      return Mono.fromSupplier(
-          () -> {
-            attempt();
-            PolicyScope.current()
-                .withSender("alice")
-                .run(() -> guard.check("doc:read", new Doc(owner)));
-            return owner;
-          });
+      return Mono.fromSupplier(() -> {
+        attempt();
+        PolicyScope.current()
+            .withSender("alice")
+            .run(() -> guard.check("doc:read", new Doc(owner)));
+        return owner;
+      });
     }
 
     private void attempt() {

@@ -77,165 +77,154 @@ class PersistenceTests {
 
   @Test
   void aRepositoryMethodIsCheckedThroughEachOfItsDeclarations() {
-    run(
-        context -> {
-          Docs docs = context.getBean(Docs.class);
-          CrudRepository<Doc, Long> generic = docs;
-          signIn("mallory");
-          assertRefused(() -> docs.findById(1L));
-          assertRefused(() -> generic.findById(1L));
-          assertRefused(() -> docs.delete(new Doc(1, "alice")));
-          assertRefused(() -> generic.delete(new Doc(1, "alice")));
-          assertRefused(() -> docs.findByOwner("alice", Pageable.ofSize(5)));
-          assertThat(docs.findById(99L)).isEmpty();
-          assertThat(docs.count()).isOne();
-          signIn("alice");
-          assertThat(docs.findByOwner("alice", Pageable.ofSize(5))).hasSize(1);
-          generic.delete(generic.findById(1L).orElseThrow());
-          assertThat(docs.count()).isZero();
-        });
+    run(context -> {
+      Docs docs = context.getBean(Docs.class);
+      CrudRepository<Doc, Long> generic = docs;
+      signIn("mallory");
+      assertRefused(() -> docs.findById(1L));
+      assertRefused(() -> generic.findById(1L));
+      assertRefused(() -> docs.delete(new Doc(1, "alice")));
+      assertRefused(() -> generic.delete(new Doc(1, "alice")));
+      assertRefused(() -> docs.findByOwner("alice", Pageable.ofSize(5)));
+      assertThat(docs.findById(99L)).isEmpty();
+      assertThat(docs.count()).isOne();
+      signIn("alice");
+      assertThat(docs.findByOwner("alice", Pageable.ofSize(5))).hasSize(1);
+      generic.delete(generic.findById(1L).orElseThrow());
+      assertThat(docs.count()).isZero();
+    });
   }
 
   @Test
   void aRepositorysResultIsCheckedInsideItsOwnTransaction() {
-    run(
-        context -> {
-          CrudRepository<Doc, Long> docs = context.getBean(Docs.class);
-          signIn("bob");
-          assertThat(docs.findById(1L)).isPresent();
-          assertRefused(() -> docs.save(new Doc(2, "alice")));
-          assertThat(docs.count()).isOne();
-          assertThat(context.getBean(AuditTrail.class).lines())
-              .containsExactly("doc:read allow", "doc:save deny");
-        });
+    run(context -> {
+      CrudRepository<Doc, Long> docs = context.getBean(Docs.class);
+      signIn("bob");
+      assertThat(docs.findById(1L)).isPresent();
+      assertRefused(() -> docs.save(new Doc(2, "alice")));
+      assertThat(docs.count()).isOne();
+      assertThat(context.getBean(AuditTrail.class).lines())
+          .containsExactly("doc:read allow", "doc:save deny");
+    });
   }
 
   @Test
   void theLazyCollectionOfAQueryMethodsResultCanBeRead() {
-    run(
-        context -> {
-          Docs docs = context.getBean(Docs.class);
+    run(context -> {
+      Docs docs = context.getBean(Docs.class);
 
-          signIn("bob");
-          assertThat(docs.findAllByOwner("alice")).hasSize(1);
-          signIn("mallory");
-          assertRefused(() -> docs.findAllByOwner("alice"));
-          assertThat(TransactionSynchronizationManager.getResourceMap()).isEmpty();
-        });
+      signIn("bob");
+      assertThat(docs.findAllByOwner("alice")).hasSize(1);
+      signIn("mallory");
+      assertRefused(() -> docs.findAllByOwner("alice"));
+      assertThat(TransactionSynchronizationManager.getResourceMap()).isEmpty();
+    });
   }
 
   @Test
   void aFilterCanReadTheLazyCollectionsOfARepositorysResult() {
-    run(
-        context -> {
-          Docs docs = context.getBean(Docs.class);
+    run(context -> {
+      Docs docs = context.getBean(Docs.class);
 
-          signIn("bob");
-          assertThat(docs.readAllByOwner("alice")).hasSize(1);
-          signIn("mallory");
-          assertThat(docs.readAllByOwner("alice")).isEmpty();
-          assertThat(context.getBean(AuditTrail.class).lines())
-              .containsExactly("doc:read allow", "doc:read deny");
-        });
+      signIn("bob");
+      assertThat(docs.readAllByOwner("alice")).hasSize(1);
+      signIn("mallory");
+      assertThat(docs.readAllByOwner("alice")).isEmpty();
+      assertThat(context.getBean(AuditTrail.class).lines())
+          .containsExactly("doc:read allow", "doc:read deny");
+    });
   }
 
   @Test
   void anAnnotationOnARepositoryCoversWhatItInherits() {
-    run(
-        context -> {
-          Archive archive = context.getBean(Archive.class);
-          signIn("alice");
-          assertRefused(archive::findAll);
-          assertRefused(archive::deleteAll);
-          assertRefused(() -> archive.findById(1L));
-          signIn("root", "ROLE_ADMIN");
-          assertThat(archive.findAll()).hasSize(1);
-        });
+    run(context -> {
+      Archive archive = context.getBean(Archive.class);
+      signIn("alice");
+      assertRefused(archive::findAll);
+      assertRefused(archive::deleteAll);
+      assertRefused(() -> archive.findById(1L));
+      signIn("root", "ROLE_ADMIN");
+      assertThat(archive.findAll()).hasSize(1);
+    });
   }
 
   @Test
   void aLookupsLazyCollectionCanBeRead() {
-    run(
-        context -> {
-          Service service = context.getBean(Service.class);
-          signIn("bob");
-          assertThat(service.title(1)).isEqualTo("title");
-          new TransactionTemplate(context.getBean(PlatformTransactionManager.class))
-              .executeWithoutResult(status -> service.title(1));
-          assertRefused(() -> service.title(99));
-          signIn("mallory");
-          assertRefused(() -> service.title(1));
-          assertThat(TransactionSynchronizationManager.getResourceMap()).isEmpty();
-        });
+    run(context -> {
+      Service service = context.getBean(Service.class);
+      signIn("bob");
+      assertThat(service.title(1)).isEqualTo("title");
+      new TransactionTemplate(context.getBean(PlatformTransactionManager.class))
+          .executeWithoutResult(status -> service.title(1));
+      assertRefused(() -> service.title(99));
+      signIn("mallory");
+      assertRefused(() -> service.title(1));
+      assertThat(TransactionSynchronizationManager.getResourceMap()).isEmpty();
+    });
   }
 
   @Test
   void aStreamOfRowsIsReadAndJudgedWhileItsTransactionIsOpen() {
-    run(
-        context -> {
-          Service service = context.getBean(Service.class);
-          signIn("bob");
-          assertThat(service.stream()).hasSize(1);
-          signIn("mallory");
-          assertRefused(service::stream);
-        });
+    run(context -> {
+      Service service = context.getBean(Service.class);
+      signIn("bob");
+      assertThat(service.stream()).hasSize(1);
+      signIn("mallory");
+      assertRefused(service::stream);
+    });
   }
 
   @Test
   void aLazyProxyIsLoggedAsPoliciesReadIt() {
-    run(
-        context -> {
-          try (EntityManager entities =
-              context.getBean(EntityManagerFactory.class).createEntityManager()) {
-            ToolCall call =
-                ToolCall.of("agent", "print", new ToolCall.Sender("http", "alice"))
-                    .withArguments(Map.of("doc", entities.getReference(Doc.class, 1L)));
-            AuditRecord record =
-                new AuditRecord.Decided(
-                    Instant.EPOCH,
-                    PolicyPrincipal.anonymous(),
-                    call,
-                    Decision.denied("No"),
-                    false,
-                    null);
-            assertThat(new AuditFormat(List.of()).line(record))
-                .contains("{\"id\":1,\"owner\":\"alice\",\"readers\":[\"bob\"]}");
-          }
-        });
+    run(context -> {
+      try (EntityManager entities =
+          context.getBean(EntityManagerFactory.class).createEntityManager()) {
+        ToolCall call =
+            ToolCall.of("agent", "print", new ToolCall.Sender("http", "alice"))
+                .withArguments(Map.of("doc", entities.getReference(Doc.class, 1L)));
+        AuditRecord record =
+            new AuditRecord.Decided(
+                Instant.EPOCH,
+                PolicyPrincipal.anonymous(),
+                call,
+                Decision.denied("No"),
+                false,
+                null);
+        assertThat(new AuditFormat(List.of()).line(record))
+            .contains("{\"id\":1,\"owner\":\"alice\",\"readers\":[\"bob\"]}");
+      }
+    });
   }
 
   @Test
   void aRefusalNamesAnEntityWithoutLoadingIt() {
-    run(
-        context -> {
-          try (EntityManager entities =
-              context.getBean(EntityManagerFactory.class).createEntityManager()) {
-            Doc lazy = entities.getReference(Doc.class, 1L);
-            signIn("mallory");
+    run(context -> {
+      try (EntityManager entities =
+          context.getBean(EntityManagerFactory.class).createEntityManager()) {
+        Doc lazy = entities.getReference(Doc.class, 1L);
+        signIn("mallory");
 
-            PolicyDeniedException refusal =
-                catchThrowableOfType(
-                    PolicyDeniedException.class,
-                    () -> context.getBean(PolicyGuard.class).check("archive:use", lazy));
+        PolicyDeniedException refusal =
+            catchThrowableOfType(
+                PolicyDeniedException.class,
+                () -> context.getBean(PolicyGuard.class).check("archive:use", lazy));
 
-            assertThat(refusal.getResourceType() + " " + refusal.getResourceId())
-                .isEqualTo("Doc 1");
-            assertThat(refusal).hasMessage("Access denied");
-            assertThat(new AuditFormat(List.of()).line(context.getBean(AuditTrail.class).last()))
-                .contains("\"resourceType\":\"Doc\",\"resourceId\":\"1\"");
-            assertThat(Hibernate.isInitialized(lazy)).isFalse();
-          }
-        });
+        assertThat(refusal.getResourceType() + " " + refusal.getResourceId()).isEqualTo("Doc 1");
+        assertThat(refusal).hasMessage("Access denied");
+        assertThat(new AuditFormat(List.of()).line(context.getBean(AuditTrail.class).last()))
+            .contains("\"resourceType\":\"Doc\",\"resourceId\":\"1\"");
+        assertThat(Hibernate.isInitialized(lazy)).isFalse();
+      }
+    });
   }
 
   private void run(Consumer<ApplicationContext> test) {
-    runner.run(
-        context -> {
-          Doc doc = new Doc(1, "alice");
-          doc.getReaders().add("bob");
-          context.getBean(Rows.class).save(doc);
-          test.accept(context);
-        });
+    runner.run(context -> {
+      Doc doc = new Doc(1, "alice");
+      doc.getReaders().add("bob");
+      context.getBean(Rows.class).save(doc);
+      test.accept(context);
+    });
   }
 
   private static void assertRefused(Runnable call) {

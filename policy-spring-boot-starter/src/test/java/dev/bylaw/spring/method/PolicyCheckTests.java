@@ -68,82 +68,75 @@ class PolicyCheckTests {
 
   @Test
   void anActionIsDecidedOnItsResource() {
-    withService(
-        (service, audit) -> {
-          assertThat(service.refund(OWN)).isEqualTo("refunded");
-          assertThatExceptionOfType(PolicyDeniedException.class)
-              .isThrownBy(() -> service.refund(FOREIGN))
-              .withMessage("Access denied")
-              .isInstanceOf(AccessDeniedException.class)
-              .satisfies(
-                  refusal -> assertThat(refusal.getDecision().outcome()).isEqualTo(Outcome.DENY));
-          assertThat(audit.lines()).containsExactly("order:refund allow", "order:refund deny");
-        });
+    withService((service, audit) -> {
+      assertThat(service.refund(OWN)).isEqualTo("refunded");
+      assertThatExceptionOfType(PolicyDeniedException.class)
+          .isThrownBy(() -> service.refund(FOREIGN))
+          .withMessage("Access denied")
+          .isInstanceOf(AccessDeniedException.class)
+          .satisfies(
+              refusal -> assertThat(refusal.getDecision().outcome()).isEqualTo(Outcome.DENY));
+      assertThat(audit.lines()).containsExactly("order:refund allow", "order:refund deny");
+    });
   }
 
   @Test
   void expressionsMayUseBeansAndPositionsAndDenyWhenTheyFail() {
-    withService(
-        (service, audit) -> {
-          service.cancel("customer");
-          assertRefused(() -> service.cancel("other"));
-          service.first(List.of(OWN));
-          assertRefused(() -> service.first(List.of()));
-          assertThat(audit.last().decision().reason())
-              .startsWith("Could not evaluate the resource");
-        });
+    withService((service, audit) -> {
+      service.cancel("customer");
+      assertRefused(() -> service.cancel("other"));
+      service.first(List.of(OWN));
+      assertRefused(() -> service.first(List.of()));
+      assertThat(audit.last().decision().reason()).startsWith("Could not evaluate the resource");
+    });
   }
 
   @Test
   void aToolIsDecidedOnItsCommandAndRisk() {
-    withService(
-        (service, audit) -> {
-          service.run("ls");
-          assertThat((ToolCall) audit.last().call())
-              .isEqualTo(
-                  ToolCall.of("default", "exec", new ToolCall.Sender("internal", "customer"))
-                      .withCommand("ls")
-                      .withRiskLevel(RiskLevel.MEDIUM)
-                      .withArguments(Map.of("line", "ls")));
-          assertRefused(() -> service.run("reboot"));
-        });
+    withService((service, audit) -> {
+      service.run("ls");
+      assertThat((ToolCall) audit.last().call())
+          .isEqualTo(
+              ToolCall.of("default", "exec", new ToolCall.Sender("internal", "customer"))
+                  .withCommand("ls")
+                  .withRiskLevel(RiskLevel.MEDIUM)
+                  .withArguments(Map.of("line", "ls")));
+      assertRefused(() -> service.run("reboot"));
+    });
   }
 
   @Test
   void aBareAnnotationMakesAToolWhoseCodeCanReadTheDecision() {
-    withService(
-        (service, audit) -> {
-          assertThat(service.readFile("/docs/a")).containsExactly("Files may be stale");
-          assertRefused(() -> service.readFile("/docs/../etc/passwd"));
-        });
+    withService((service, audit) -> {
+      assertThat(service.readFile("/docs/a")).containsExactly("Files may be stale");
+      assertRefused(() -> service.readFile("/docs/../etc/passwd"));
+    });
   }
 
   @Test
   void withAToolAndAnActionBothMustAllow() {
-    withService(
-        (service, audit) -> {
-          service.ship(OWN);
-          assertRefused(() -> service.ship(FOREIGN));
-          assertRefused(() -> service.shred(OWN));
-          assertThat(audit.lines())
-              .containsExactly("ship allow", "order:ship allow", "order:ship deny", "shred deny");
-        });
+    withService((service, audit) -> {
+      service.ship(OWN);
+      assertRefused(() -> service.ship(FOREIGN));
+      assertRefused(() -> service.shred(OWN));
+      assertThat(audit.lines())
+          .containsExactly("ship allow", "order:ship allow", "order:ship deny", "shred deny");
+    });
   }
 
   @Test
   void withNoAuthenticationAndNoScopeEverythingIsDenied() {
     SecurityContextHolder.clearContext();
-    withService(
-        (service, audit) -> {
-          assertRefused(service::ping);
-          assertThat(audit.last().decision().reason()).startsWith("No Authentication");
-          assertRefused(() -> PolicyScope.current().withAgent("nightly").run(service::ping));
+    withService((service, audit) -> {
+      assertRefused(service::ping);
+      assertThat(audit.last().decision().reason()).startsWith("No Authentication");
+      assertRefused(() -> PolicyScope.current().withAgent("nightly").run(service::ping));
 
-          PolicyScope.current().withSender("job").withChannel("batch").run(service::ping);
-          assertThat(((ToolCall) audit.last().call()).sender())
-              .isEqualTo(new ToolCall.Sender("batch", "job"));
-          assertRefused(service::ping);
-        });
+      PolicyScope.current().withSender("job").withChannel("batch").run(service::ping);
+      assertThat(((ToolCall) audit.last().call()).sender())
+          .isEqualTo(new ToolCall.Sender("batch", "job"));
+      assertRefused(service::ping);
+    });
   }
 
   @Test
@@ -152,21 +145,20 @@ class PolicyCheckTests {
         .withBean(
             CallOriginResolver.class,
             () -> principal -> new CallOriginResolver.CallOrigin("resolved", "chat"))
-        .run(
-            context -> {
-              Service service = context.getBean(Service.class);
-              Supplier<String> origin =
-                  () -> {
-                    ToolCall call = (ToolCall) context.getBean(AuditTrail.class).last().call();
-                    return call.agentId() + " " + call.sender().channelId();
-                  };
-              service.ping();
-              assertThat(origin.get()).isEqualTo("resolved chat");
-              PolicyScope.current().withAgent("scoped").run(service::ping);
-              assertThat(origin.get()).isEqualTo("scoped chat");
-              PolicyScope.current().withAgent("scoped").run(service::pingAsOps);
-              assertThat(origin.get()).isEqualTo("ops pager");
-            });
+        .run(context -> {
+          Service service = context.getBean(Service.class);
+          Supplier<String> origin =
+              () -> {
+                ToolCall call = (ToolCall) context.getBean(AuditTrail.class).last().call();
+                return call.agentId() + " " + call.sender().channelId();
+              };
+          service.ping();
+          assertThat(origin.get()).isEqualTo("resolved chat");
+          PolicyScope.current().withAgent("scoped").run(service::ping);
+          assertThat(origin.get()).isEqualTo("scoped chat");
+          PolicyScope.current().withAgent("scoped").run(service::pingAsOps);
+          assertThat(origin.get()).isEqualTo("ops pager");
+        });
   }
 
   @ParameterizedTest
@@ -180,37 +172,34 @@ class PolicyCheckTests {
   @SuppressWarnings("unchecked")
   void theAnnotationIsInherited(Class<?> type) {
     runner(type)
-        .run(
-            context -> {
-              Consumer<Order> bean = context.getBean(Consumer.class);
-              bean.accept(OWN);
-              assertRefused(() -> bean.accept(FOREIGN));
-            });
+        .run(context -> {
+          Consumer<Order> bean = context.getBean(Consumer.class);
+          bean.accept(OWN);
+          assertRefused(() -> bean.accept(FOREIGN));
+        });
   }
 
   @Test
   void itAlsoHoldsBehindAJdkProxyWithoutBootsAopSupport() {
     runner(FromInterface.class)
         .withPropertyValues("spring.aop.auto=false")
-        .run(
-            context -> {
-              assertThat(AopUtils.isJdkDynamicProxy(context.getBean(Archive.class))).isTrue();
-              assertRefused(() -> context.getBean(Archive.class).accept(FOREIGN));
-            });
+        .run(context -> {
+          assertThat(AopUtils.isJdkDynamicProxy(context.getBean(Archive.class))).isTrue();
+          assertRefused(() -> context.getBean(Archive.class).accept(FOREIGN));
+        });
   }
 
   @Test
   void onATypeItGuardsEveryMethodWithoutItsOwn() {
     runner(Reports.class)
-        .run(
-            context -> {
-              Reports reports = context.getBean(Reports.class);
-              assertRefused(reports::daily);
-              reports.of(OWN);
-              assertThat(reports).hasToString("reports");
-              signIn("support", "ROLE_SUPPORT");
-              reports.daily();
-            });
+        .run(context -> {
+          Reports reports = context.getBean(Reports.class);
+          assertRefused(reports::daily);
+          reports.of(OWN);
+          assertThat(reports).hasToString("reports");
+          signIn("support", "ROLE_SUPPORT");
+          reports.daily();
+        });
   }
 
   private static ApplicationContextRunner runner(Class<?> bean) {
@@ -219,9 +208,8 @@ class PolicyCheckTests {
 
   private static void withService(BiConsumer<Service, AuditTrail> test) {
     runner(Service.class)
-        .run(
-            context ->
-                test.accept(context.getBean(Service.class), context.getBean(AuditTrail.class)));
+        .run(context ->
+            test.accept(context.getBean(Service.class), context.getBean(AuditTrail.class)));
   }
 
   private static void assertRefused(Runnable call) {

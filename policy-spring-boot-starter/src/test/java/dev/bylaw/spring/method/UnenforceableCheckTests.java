@@ -68,16 +68,14 @@ class UnenforceableCheckTests {
   @MethodSource("mistakes")
   void failsTheStartEvenForALazyBean(Class<?> bean, String problem) {
     Contexts.with(POLICIES)
-        .withInitializer(
-            context ->
-                ((GenericApplicationContext) context)
-                    .registerBean(bean, definition -> definition.setLazyInit(true)))
-        .run(
-            context ->
-                assertThat(NestedExceptionUtils.getMostSpecificCause(context.getStartupFailure()))
-                    .isInstanceOf(PolicySetupException.class)
-                    .hasMessageContaining(bean.getName() + ".run")
-                    .hasMessageContaining(problem));
+        .withInitializer(context ->
+            ((GenericApplicationContext) context)
+                .registerBean(bean, definition -> definition.setLazyInit(true)))
+        .run(context ->
+            assertThat(NestedExceptionUtils.getMostSpecificCause(context.getStartupFailure()))
+                .isInstanceOf(PolicySetupException.class)
+                .hasMessageContaining(bean.getName() + ".run")
+                .hasMessageContaining(problem));
   }
 
   @Test
@@ -92,23 +90,21 @@ class UnenforceableCheckTests {
     Contexts.with(POLICIES)
         .withBean("shell", Catalogued.class)
         .withBean(EarlyProcessor.class)
-        .run(
-            context ->
-                assertThat(context)
-                    .getFailure()
-                    .hasMessageContaining(
-                        "Bean 'shell' has @PolicyCheck methods, but was created too early"));
+        .run(context ->
+            assertThat(context)
+                .getFailure()
+                .hasMessageContaining(
+                    "Bean 'shell' has @PolicyCheck methods, but was created too early"));
   }
 
   @Test
   void anAnnotationBehindABeansOwnProxyFailsTheStart() {
     Contexts.with(POLICIES)
         .withBean("job", Runnable.class, () -> (Runnable) new ProxyFactory(new Hidden()).getProxy())
-        .run(
-            context ->
-                assertThat(context)
-                    .getFailure()
-                    .hasMessageContaining("Bean 'job' is a proxy that hides the @PolicyCheck"));
+        .run(context ->
+            assertThat(context)
+                .getFailure()
+                .hasMessageContaining("Bean 'job' is a proxy that hides the @PolicyCheck"));
   }
 
   static class Hidden implements Runnable {

@@ -73,67 +73,61 @@ class WrappedResourceTests {
 
   @Test
   void aThousandRowsAreOnePermitAndOneRecordAndARefusedPageIsFree() {
-    run(
-        (service, audit) -> {
-          List<Doc> rows = new ArrayList<>();
-          IntStream.range(0, 1000).forEach(i -> rows.add(new Doc("user" + i, null)));
-          service.list(rows);
-          rows.add(DELETED);
-          assertRefused(() -> service.list(rows));
-          assertThat(((Action) audit.last().call()).resource()).isEqualTo(DELETED);
-          rows.remove(DELETED);
-          service.list(rows);
-          assertRefused(() -> service.list(rows));
-          assertThat(audit.lines())
-              .containsExactly(
-                  "doc:list allow", "doc:list deny", "doc:list allow", "doc:list rate_limited");
-        });
+    run((service, audit) -> {
+      List<Doc> rows = new ArrayList<>();
+      IntStream.range(0, 1000).forEach(i -> rows.add(new Doc("user" + i, null)));
+      service.list(rows);
+      rows.add(DELETED);
+      assertRefused(() -> service.list(rows));
+      assertThat(((Action) audit.last().call()).resource()).isEqualTo(DELETED);
+      rows.remove(DELETED);
+      service.list(rows);
+      assertRefused(() -> service.list(rows));
+      assertThat(audit.lines())
+          .containsExactly(
+              "doc:list allow", "doc:list deny", "doc:list allow", "doc:list rate_limited");
+    });
   }
 
   @Test
   void noElementEscapesItsOwnLimiterBehindAnother() {
     runner()
-        .run(
-            context -> {
-              PolicyGuard guard = context.getBean(PolicyGuard.class);
-              Doc second = new Doc("bob", null);
-              Doc third = new Doc("carol", null);
-              guard.check("doc:print", List.of(LIVE, second, second));
-              assertRefused(() -> guard.check("doc:print", List.of(third, second)));
-              guard.check("doc:print", third);
-            });
+        .run(context -> {
+          PolicyGuard guard = context.getBean(PolicyGuard.class);
+          Doc second = new Doc("bob", null);
+          Doc third = new Doc("carol", null);
+          guard.check("doc:print", List.of(LIVE, second, second));
+          assertRefused(() -> guard.check("doc:print", List.of(third, second)));
+          guard.check("doc:print", third);
+        });
   }
 
   @Test
   void aJsonArrayIsJudgedItemByItem() {
-    run(
-        (service, audit) -> {
-          service.read(JsonMapper.shared().valueToTree(List.of(LIVE, LIVE)));
-          service.read(JsonMapper.shared().valueToTree(LIVE));
-          assertRefused(
-              () -> service.list(JsonMapper.shared().valueToTree(List.of(LIVE, DELETED))));
-          assertRefused(
-              () -> service.list(JsonMapper.shared().valueToTree(Map.of("data", DELETED))));
-        });
+    run((service, audit) -> {
+      service.read(JsonMapper.shared().valueToTree(List.of(LIVE, LIVE)));
+      service.read(JsonMapper.shared().valueToTree(LIVE));
+      assertRefused(() -> service.list(JsonMapper.shared().valueToTree(List.of(LIVE, DELETED))));
+      assertRefused(() -> service.list(JsonMapper.shared().valueToTree(Map.of("data", DELETED))));
+    });
   }
 
   @Test
   void anEmptyResultHoldsNothingToRefuse() {
-    run(
-        (service, audit) -> {
-          for (Object empty :
-              Arrays.asList(
-                  null,
-                  Optional.empty(),
-                  List.of(),
-                  Map.of(),
-                  Page.empty(),
-                  ResponseEntity.notFound().build())) {
-            assertThat(service.read(empty)).isSameAs(empty);
-          }
-          assertThat(((Mono<?>) service.read(Mono.empty())).block()).isNull();
-          assertThat(audit.lines()).hasSize(7).containsOnly("doc:read allow");
-        });
+    run((service, audit) -> {
+      for (Object empty :
+          Arrays.asList(
+              null,
+              Optional.empty(),
+              List.of(),
+              Map.of(),
+              Page.empty(),
+              ResponseEntity.notFound().build())) {
+        assertThat(service.read(empty)).isSameAs(empty);
+      }
+      assertThat(((Mono<?>) service.read(Mono.empty())).block()).isNull();
+      assertThat(audit.lines()).hasSize(7).containsOnly("doc:read allow");
+    });
   }
 
   @Test
@@ -143,124 +137,113 @@ class WrappedResourceTests {
 
   @Test
   void aMethodDoesNotRunOnAResourceThatIsMissing() {
-    run(
-        (service, audit) -> {
-          assertRefused(() -> service.take(Optional.empty()));
-          assertRefused(() -> service.take(List.of()));
-          assertRefused(() -> service.take(Arrays.asList(LIVE, null)));
-          assertRefused(() -> service.readOwner(new Doc(null, null)));
-        });
+    run((service, audit) -> {
+      assertRefused(() -> service.take(Optional.empty()));
+      assertRefused(() -> service.take(List.of()));
+      assertRefused(() -> service.take(Arrays.asList(LIVE, null)));
+      assertRefused(() -> service.readOwner(new Doc(null, null)));
+    });
   }
 
   @Test
   void everyElementOfAParameterIsJudged() {
-    run(
-        (service, audit) -> {
-          service.take(List.of(LIVE, Optional.of(LIVE)));
-          service.take(Map.of(1L, LIVE));
-          assertRefused(() -> service.take(List.of(LIVE, DELETED)));
-          assertRefused(() -> service.take(new Doc[] {LIVE, DELETED}));
-          assertRefused(() -> service.take(Map.of("owner", "alice", "doc", DELETED)));
-        });
+    run((service, audit) -> {
+      service.take(List.of(LIVE, Optional.of(LIVE)));
+      service.take(Map.of(1L, LIVE));
+      assertRefused(() -> service.take(List.of(LIVE, DELETED)));
+      assertRefused(() -> service.take(new Doc[] {LIVE, DELETED}));
+      assertRefused(() -> service.take(Map.of("owner", "alice", "doc", DELETED)));
+    });
   }
 
   @Test
   void theGuardJudgesEveryElement() {
     runner()
-        .run(
-            context -> {
-              PolicyGuard guard = context.getBean(PolicyGuard.class);
-              guard.check("doc:read", List.of(LIVE));
-              assertRefused(() -> guard.check("doc:list", List.of(LIVE, DELETED)));
-              assertRefused(() -> guard.check("doc:list", Map.of("a", LIVE, "b", DELETED)));
-              assertRefused(() -> guard.check("doc:list", Stream.of(LIVE)));
-              assertThat(guard.permitted(List.of(LIVE), "doc:read")).hasSize(1);
-              assertThat(guard.permitted(List.of(LIVE, DELETED), "doc:list")).isEmpty();
-            });
+        .run(context -> {
+          PolicyGuard guard = context.getBean(PolicyGuard.class);
+          guard.check("doc:read", List.of(LIVE));
+          assertRefused(() -> guard.check("doc:list", List.of(LIVE, DELETED)));
+          assertRefused(() -> guard.check("doc:list", Map.of("a", LIVE, "b", DELETED)));
+          assertRefused(() -> guard.check("doc:list", Stream.of(LIVE)));
+          assertThat(guard.permitted(List.of(LIVE), "doc:read")).hasSize(1);
+          assertThat(guard.permitted(List.of(LIVE, DELETED), "doc:list")).isEmpty();
+        });
   }
 
   @Test
   void aMapOrAListOfValuesIsStillAResourceOfItsOwn() {
     runner()
-        .run(
-            context -> {
-              PolicyGuard guard = context.getBean(PolicyGuard.class);
-              Doc foreign = new Doc("bob", null);
-              context
-                  .getBean(Service.class)
-                  .read(Map.of("owner", "alice", "address", Map.of("zip", 1)));
-              guard.check("doc:read", Map.of("owner", "alice"));
-              guard.check("move", Map.of("from", LIVE, "to", foreign));
-              guard.check("notify", List.of("bob", "alice"));
-              assertRefused(() -> guard.check("move", Map.of("from", foreign, "to", LIVE)));
-            });
+        .run(context -> {
+          PolicyGuard guard = context.getBean(PolicyGuard.class);
+          Doc foreign = new Doc("bob", null);
+          context
+              .getBean(Service.class)
+              .read(Map.of("owner", "alice", "address", Map.of("zip", 1)));
+          guard.check("doc:read", Map.of("owner", "alice"));
+          guard.check("move", Map.of("from", LIVE, "to", foreign));
+          guard.check("notify", List.of("bob", "alice"));
+          assertRefused(() -> guard.check("move", Map.of("from", foreign, "to", LIVE)));
+        });
   }
 
   @Test
   void whatCannotBeJudgedIsRefusedAtRunTime() {
-    run(
-        (service, audit) -> {
-          Object deep = LIVE;
-          for (int i = 0; i < 100; i++) {
-            deep = List.of(deep);
-          }
-          for (Object opaque :
-              List.of(
-                  new DeferredResult<>(),
-                  List.of(LIVE).iterator(),
-                  List.of(Mono.just(LIVE)),
-                  deep)) {
-            assertRefused(() -> service.list(opaque));
-            assertThat(audit.last().decision().reason()).startsWith("Could not read the resource");
-          }
-        });
+    run((service, audit) -> {
+      Object deep = LIVE;
+      for (int i = 0; i < 100; i++) {
+        deep = List.of(deep);
+      }
+      for (Object opaque :
+          List.of(
+              new DeferredResult<>(), List.of(LIVE).iterator(), List.of(Mono.just(LIVE)), deep)) {
+        assertRefused(() -> service.list(opaque));
+        assertThat(audit.last().decision().reason()).startsWith("Could not read the resource");
+      }
+    });
   }
 
   @Test
   void aListThatContainsItselfIsReadOnce() {
-    run(
-        (service, audit) -> {
-          List<Object> cycle = new ArrayList<>(List.of(LIVE));
-          cycle.add(List.of(cycle, cycle));
-          assertThat(service.read(cycle) == cycle).isTrue();
-        });
+    run((service, audit) -> {
+      List<Object> cycle = new ArrayList<>(List.of(LIVE));
+      cycle.add(List.of(cycle, cycle));
+      assertThat(service.read(cycle) == cycle).isTrue();
+    });
   }
 
   @Test
   void aFluxEndsAtItsFirstRefusedElement() {
-    run(
-        (service, audit) -> {
-          List<Object> seen = new ArrayList<>();
-          Flux<?> docs = (Flux<?>) service.read(Flux.just(LIVE, DELETED, LIVE));
-          assertRefused(() -> docs.doOnNext(seen::add).blockLast());
-          assertThat(seen).containsExactly(LIVE);
-        });
+    run((service, audit) -> {
+      List<Object> seen = new ArrayList<>();
+      Flux<?> docs = (Flux<?>) service.read(Flux.just(LIVE, DELETED, LIVE));
+      assertRefused(() -> docs.doOnNext(seen::add).blockLast());
+      assertThat(seen).containsExactly(LIVE);
+    });
   }
 
   @Test
   void aCachedFutureIsJudgedForEachCallerAndAnAsyncOneOnce() {
     runner()
         .withUserConfiguration(Infrastructure.class)
-        .run(
-            context -> {
-              Service service = context.getBean(Service.class);
-              signIn("bob");
-              assertThatThrownBy(() -> service.later().join())
-                  .hasCauseInstanceOf(PolicyDeniedException.class);
-              assertRefused(() -> service.cached().block());
-              signIn("alice");
-              assertThat(service.later().join()).isEqualTo(LIVE);
-              assertThat(service.cached().block()).isEqualTo(LIVE);
-              signIn("bob");
-              assertRefused(() -> service.cached().block());
-              assertThat(context.getBean(AuditTrail.class).lines())
-                  .containsExactly(
-                      "doc:read deny",
-                      "doc:read deny",
-                      "doc:read allow",
-                      "doc:read allow",
-                      "doc:read deny");
-            });
+        .run(context -> {
+          Service service = context.getBean(Service.class);
+          signIn("bob");
+          assertThatThrownBy(() -> service.later().join())
+              .hasCauseInstanceOf(PolicyDeniedException.class);
+          assertRefused(() -> service.cached().block());
+          signIn("alice");
+          assertThat(service.later().join()).isEqualTo(LIVE);
+          assertThat(service.cached().block()).isEqualTo(LIVE);
+          signIn("bob");
+          assertRefused(() -> service.cached().block());
+          assertThat(context.getBean(AuditTrail.class).lines())
+              .containsExactly(
+                  "doc:read deny",
+                  "doc:read deny",
+                  "doc:read allow",
+                  "doc:read allow",
+                  "doc:read deny");
+        });
   }
 
   @Test
@@ -287,9 +270,8 @@ class WrappedResourceTests {
 
   private static void run(BiConsumer<Service, AuditTrail> test) {
     runner()
-        .run(
-            context ->
-                test.accept(context.getBean(Service.class), context.getBean(AuditTrail.class)));
+        .run(context ->
+            test.accept(context.getBean(Service.class), context.getBean(AuditTrail.class)));
   }
 
   private static void assertRefused(Runnable call) {

@@ -116,41 +116,39 @@ class WrappingLawTests {
     signIn("alice");
     Contexts.with(policies)
         .withBean(Service.class)
-        .run(
-            context -> {
-              Service service = context.getBean(Service.class);
-              for (int i = 0; i < 200; i++) {
-                List<Doc> docs =
-                    Stream.generate(() -> doc(random)).limit(1 + random.nextInt(3)).toList();
-                boolean bare = docs.stream().allMatch(doc -> isRead(service, doc));
-                Object wrapped = docs.size() == 1 ? docs.get(0) : docs;
-                boolean enveloped = false;
-                for (int depth = random.nextInt(4); depth > 0; depth--) {
-                  boolean envelope = random.nextInt(6) == 0;
-                  enveloped |= envelope;
-                  wrapped = pick(envelope ? ENVELOPES : CONTAINERS, random).apply(wrapped);
-                }
-                wrapped = random.nextBoolean() ? pick(LATER, random).apply(wrapped) : wrapped;
-                assertThat(isRead(service, wrapped))
-                    .as("%s in %s under%n%s", docs, wrapped, policies)
-                    .isIn(bare, bare && !enveloped);
-              }
-            });
+        .run(context -> {
+          Service service = context.getBean(Service.class);
+          for (int i = 0; i < 200; i++) {
+            List<Doc> docs =
+                Stream.generate(() -> doc(random)).limit(1 + random.nextInt(3)).toList();
+            boolean bare = docs.stream().allMatch(doc -> isRead(service, doc));
+            Object wrapped = docs.size() == 1 ? docs.get(0) : docs;
+            boolean enveloped = false;
+            for (int depth = random.nextInt(4); depth > 0; depth--) {
+              boolean envelope = random.nextInt(6) == 0;
+              enveloped |= envelope;
+              wrapped = pick(envelope ? ENVELOPES : CONTAINERS, random).apply(wrapped);
+            }
+            wrapped = random.nextBoolean() ? pick(LATER, random).apply(wrapped) : wrapped;
+            assertThat(isRead(service, wrapped))
+                .as("%s in %s under%n%s", docs, wrapped, policies)
+                .isIn(bare, bare && !enveloped);
+          }
+        });
   }
 
   private static boolean isRead(Service service, Object value) {
     Throwable thrown =
-        catchThrowable(
-            () -> {
-              Object result = service.read(value);
-              if (result instanceof Callable<?> callable) {
-                callable.call();
-              } else if (result instanceof CompletableFuture<?> future) {
-                future.join();
-              } else if (result instanceof Publisher<?> publisher) {
-                Flux.from(publisher).blockLast();
-              }
-            });
+        catchThrowable(() -> {
+          Object result = service.read(value);
+          if (result instanceof Callable<?> callable) {
+            callable.call();
+          } else if (result instanceof CompletableFuture<?> future) {
+            future.join();
+          } else if (result instanceof Publisher<?> publisher) {
+            Flux.from(publisher).blockLast();
+          }
+        });
     if (thrown != null) {
       assertThat(NestedExceptionUtils.getMostSpecificCause(thrown))
           .isInstanceOf(PolicyDeniedException.class);

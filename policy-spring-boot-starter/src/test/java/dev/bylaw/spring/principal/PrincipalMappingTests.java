@@ -117,13 +117,12 @@ class PrincipalMappingTests {
   @ParameterizedTest
   @MethodSource("withClaims")
   void claimsAreAttributesAndNoneGrantsPoliciesUnlessNamed(Authentication authentication) {
-    runner.run(
-        context -> {
-          PolicyPrincipal principal = context.getBean(PrincipalMapper.class).map(authentication);
-          assertThat(principal.tenantId()).isEqualTo("acme");
-          assertThat(principal.attributes().get("org")).isEqualTo(7);
-          assertThat(principal.policies()).isEmpty();
-        });
+    runner.run(context -> {
+      PolicyPrincipal principal = context.getBean(PrincipalMapper.class).map(authentication);
+      assertThat(principal.tenantId()).isEqualTo("acme");
+      assertThat(principal.attributes().get("org")).isEqualTo(7);
+      assertThat(principal.policies()).isEmpty();
+    });
   }
 
   @ParameterizedTest
@@ -132,36 +131,34 @@ class PrincipalMappingTests {
     runner
         .withPropertyValues(
             "policy.principal.tenant-claim=org", "policy.principal.policies-claim=" + claim)
-        .run(
-            context -> {
-              PolicyPrincipal principal = context.getBean(PrincipalMapper.class).map(token(CLAIMS));
-              assertThat(principal).hasToString("customer of 7 with roles []");
-              assertThat(principal.policies()).containsExactlyInAnyOrder(policies.split(" "));
-            });
+        .run(context -> {
+          PolicyPrincipal principal = context.getBean(PrincipalMapper.class).map(token(CLAIMS));
+          assertThat(principal).hasToString("customer of 7 with roles []");
+          assertThat(principal.policies()).containsExactlyInAnyOrder(policies.split(" "));
+        });
   }
 
   @Test
   void aCallerWithoutOneNameAndOneTenantIsDenied() {
-    runner.run(
-        context -> {
-          Callers callers = context.getBean(Callers.class);
-          Request request = Request.builder("GET", "/").build();
-          assertThat(
-                  callers
-                      .ofRequest(token(Map.of("sub", "a", "tenantId", List.of("acme"))), request)
-                      .principal()
-                      .tenantId())
-              .isEqualTo("acme");
-          assertThat(callers.ofRequest(token(Map.of("tenantId", "acme")), request).unknownBecause())
-              .endsWith("has no name");
+    runner.run(context -> {
+      Callers callers = context.getBean(Callers.class);
+      Request request = Request.builder("GET", "/").build();
+      assertThat(
+              callers
+                  .ofRequest(token(Map.of("sub", "a", "tenantId", List.of("acme"))), request)
+                  .principal()
+                  .tenantId())
+          .isEqualTo("acme");
+      assertThat(callers.ofRequest(token(Map.of("tenantId", "acme")), request).unknownBecause())
+          .endsWith("has no name");
 
-          SecurityContextHolder.getContext()
-              .setAuthentication(token(Map.of("sub", "a", "tenantId", List.of("acme", "globex"))));
-          assertThatThrownBy(() -> context.getBean(PolicyGuard.class).check("any:x", null))
-              .isInstanceOf(PolicyDeniedException.class);
-          assertThat(context.getBean(AuditTrail.class).last().decision().reason())
-              .endsWith("the claim 'tenantId' does not name one tenant");
-        });
+      SecurityContextHolder.getContext()
+          .setAuthentication(token(Map.of("sub", "a", "tenantId", List.of("acme", "globex"))));
+      assertThatThrownBy(() -> context.getBean(PolicyGuard.class).check("any:x", null))
+          .isInstanceOf(PolicyDeniedException.class);
+      assertThat(context.getBean(AuditTrail.class).last().decision().reason())
+          .endsWith("the claim 'tenantId' does not name one tenant");
+    });
   }
 
   private static Authentication token(Map<String, Object> claims) {
@@ -172,13 +169,11 @@ class PrincipalMappingTests {
   private static List<String> permitted(ApplicationContextRunner runner, String... authorities) {
     List<String> permitted = new ArrayList<>();
     Contexts.signIn("user", authorities);
-    runner.run(
-        context ->
-            permitted.addAll(
-                context
-                    .getBean(PolicyGuard.class)
-                    .permitted(
-                        null, "staff:x", "prefixed:x", "scoped:x", "attached:x", "any:shop")));
+    runner.run(context ->
+        permitted.addAll(
+            context
+                .getBean(PolicyGuard.class)
+                .permitted(null, "staff:x", "prefixed:x", "scoped:x", "attached:x", "any:shop")));
     return permitted;
   }
 }

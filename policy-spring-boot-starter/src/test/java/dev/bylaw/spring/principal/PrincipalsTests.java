@@ -103,12 +103,11 @@ class PrincipalsTests {
     List<PolicyPrincipal> seen = new ArrayList<>();
     PolicyEngine engine =
         new PolicyLoader()
-            .extension(
-                registry ->
-                    registry.function(
-                        "sees",
-                        0,
-                        (context, none) -> context.isTrial() || seen.add(context.principal())))
+            .extension(registry ->
+                registry.function(
+                    "sees",
+                    0,
+                    (context, none) -> context.isTrial() || seen.add(context.principal())))
             .add(
                 PolicyBuilder.policy("p")
                     .add(PolicyBuilder.allow("a").when("sees() and hasAuthority('FACTOR_OTT')")))

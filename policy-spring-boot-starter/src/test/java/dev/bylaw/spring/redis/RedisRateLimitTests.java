@@ -65,80 +65,72 @@ class RedisRateLimitTests {
 
   @Test
   void instancesShareTheirCounts() {
-    runner.run(
-        first ->
-            runner.run(
-                second -> {
-                  awaitHealth(first, "UP");
-                  awaitHealth(second, "UP");
-                  PolicyEngine engine = first.getBean(PolicyEngine.class);
-                  assertThat(engine.preview(STAFF, EXPORT).permitted()).isTrue();
+    runner.run(first ->
+        runner.run(second -> {
+          awaitHealth(first, "UP");
+          awaitHealth(second, "UP");
+          PolicyEngine engine = first.getBean(PolicyEngine.class);
+          assertThat(engine.preview(STAFF, EXPORT).permitted()).isTrue();
 
-                  assertThat(race(16, i -> export(i % 2 == 0 ? first : second)))
-                      .filteredOn(Decision::permitted)
-                      .hasSize(5);
+          assertThat(race(16, i -> export(i % 2 == 0 ? first : second)))
+              .filteredOn(Decision::permitted)
+              .hasSize(5);
 
-                  assertThat(engine.preview(STAFF, EXPORT).outcome())
-                      .isEqualTo(Outcome.RATE_LIMITED);
-                  assertThat(export(first).retryAfter()).isGreaterThan(Duration.ofHours(4));
-                  assertThat(redis.debts.keySet()).noneMatch(key -> key.contains("staff"));
-                }));
+          assertThat(engine.preview(STAFF, EXPORT).outcome()).isEqualTo(Outcome.RATE_LIMITED);
+          assertThat(export(first).retryAfter()).isGreaterThan(Duration.ofHours(4));
+          assertThat(redis.debts.keySet()).noneMatch(key -> key.contains("staff"));
+        }));
   }
 
   @Test
   void anOutageLeavesWhatThisInstanceHasNotUsedAndShows() {
-    runner.run(
-        context -> {
-          MeterRegistry meters = new SimpleMeterRegistry();
-          context.getBean(MeterBinder.class).bindTo(meters);
-          awaitHealth(context, "UP");
-          export(context);
+    runner.run(context -> {
+      MeterRegistry meters = new SimpleMeterRegistry();
+      context.getBean(MeterBinder.class).bindTo(meters);
+      awaitHealth(context, "UP");
+      export(context);
 
-          redis.silent = true;
-          assertThat(IntStream.range(0, 100).filter(i -> export(context).permitted())).hasSize(4);
-          assertThat(meters.get("policy.ratelimit.shared").gauge().value()).isZero();
-          assertThat(meters.get("policy.ratelimit.fallbacks").functionCounter().count())
-              .isEqualTo(100);
-          awaitHealth(context, "DEGRADED");
+      redis.silent = true;
+      assertThat(IntStream.range(0, 100).filter(i -> export(context).permitted())).hasSize(4);
+      assertThat(meters.get("policy.ratelimit.shared").gauge().value()).isZero();
+      assertThat(meters.get("policy.ratelimit.fallbacks").functionCounter().count()).isEqualTo(100);
+      awaitHealth(context, "DEGRADED");
 
-          redis.silent = false;
-          awaitHealth(context, "UP");
-        });
+      redis.silent = false;
+      awaitHealth(context, "UP");
+    });
   }
 
   @Test
   void aStrictLimiterRefusesDuringAnOutage() {
     runner
         .withPropertyValues(LIMITER + "strict-failure=true")
-        .run(
-            context -> {
-              awaitHealth(context, "UP");
-              assertThat(export(context).permitted()).isTrue();
+        .run(context -> {
+          awaitHealth(context, "UP");
+          assertThat(export(context).permitted()).isTrue();
 
-              redis.silent = true;
+          redis.silent = true;
 
-              assertThat(export(context).outcome()).isEqualTo(Outcome.RATE_LIMITED);
-              assertThat(context.getBean(PolicyEngine.class).preview(STAFF, EXPORT).permitted())
-                  .isFalse();
-            });
+          assertThat(export(context).outcome()).isEqualTo(Outcome.RATE_LIMITED);
+          assertThat(context.getBean(PolicyEngine.class).preview(STAFF, EXPORT).permitted())
+              .isFalse();
+        });
   }
 
   @Test
   void anInterruptedCallerMeetsTheSharedLimit() {
-    runner.run(
-        first ->
-            runner.run(
-                second -> {
-                  awaitHealth(first, "UP");
-                  awaitHealth(second, "UP");
-                  IntStream.range(0, 5).forEach(i -> export(first));
+    runner.run(first ->
+        runner.run(second -> {
+          awaitHealth(first, "UP");
+          awaitHealth(second, "UP");
+          IntStream.range(0, 5).forEach(i -> export(first));
 
-                  Thread.currentThread().interrupt();
-                  Decision decision = export(second);
+          Thread.currentThread().interrupt();
+          Decision decision = export(second);
 
-                  assertThat(Thread.interrupted()).isTrue();
-                  assertThat(decision.outcome()).isEqualTo(Outcome.RATE_LIMITED);
-                }));
+          assertThat(Thread.interrupted()).isTrue();
+          assertThat(decision.outcome()).isEqualTo(Outcome.RATE_LIMITED);
+        }));
   }
 
   @Test
@@ -156,26 +148,24 @@ class RedisRateLimitTests {
   void anApplicationStartsAndLimitsWithoutRedis() throws IOException {
     redis.close();
 
-    runner.run(
-        context -> {
-          assertThat(IntStream.range(0, 9).filter(i -> export(context).permitted())).hasSize(5);
-          awaitHealth(context, "DEGRADED");
-        });
+    runner.run(context -> {
+      assertThat(IntStream.range(0, 9).filter(i -> export(context).permitted())).hasSize(5);
+      awaitHealth(context, "DEGRADED");
+    });
   }
 
   @Test
   @ExtendWith(OutputCaptureExtension.class)
   void stoppingIsNoOutageAndStartingSharesAgain(CapturedOutput output) {
-    runner.run(
-        context -> {
-          awaitHealth(context, "UP");
+    runner.run(context -> {
+      awaitHealth(context, "UP");
 
-          context.stop();
-          assertThat(export(context).permitted()).isTrue();
-          context.start();
+      context.stop();
+      assertThat(export(context).permitted()).isTrue();
+      context.start();
 
-          awaitHealth(context, "UP");
-        });
+      awaitHealth(context, "UP");
+    });
     assertThat(output).doesNotContain("Redis is unavailable");
   }
 

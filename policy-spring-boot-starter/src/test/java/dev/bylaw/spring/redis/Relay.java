@@ -55,12 +55,11 @@ final class Relay implements AutoCloseable {
       for (int length; (length = from.getInputStream().read(buffer)) > 0; ) {
         byte[] bytes = Arrays.copyOf(buffer, length);
         long due = System.nanoTime() + delay.toNanos();
-        writer.submit(
-            () -> {
-              TimeUnit.NANOSECONDS.sleep(due - System.nanoTime());
-              to.getOutputStream().write(bytes);
-              return null;
-            });
+        writer.submit(() -> {
+          TimeUnit.NANOSECONDS.sleep(due - System.nanoTime());
+          to.getOutputStream().write(bytes);
+          return null;
+        });
       }
     } catch (IOException closed) {
       // The client or the test has finished.

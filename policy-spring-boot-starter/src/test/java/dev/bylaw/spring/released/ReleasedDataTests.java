@@ -96,7 +96,8 @@ class ReleasedDataTests {
             "details":{"extras":{},"sizes":[1,2.5,true]},"due":"2030-12-25",\
             "id":"00000000-0000-0001-0000-000000000002","labels":["東京","it's"],"note":"approved",\
             "price":10.50,"speed":"EXPRESS"},"signature":"AQI="},\
-            "senderId":"clerk","agentId":"default","channelId":"internal"}""");
+            "senderId":"clerk","agentId":"default","channelId":"internal"}\
+            """);
 
     assertThat(ship(shipping, "approved")).as("it runs").isEmpty();
     assertThat(ship(shipping, "approved")).as("once").isPresent().get().isNotEqualTo(approved.id());

@@ -282,9 +282,8 @@ class DefaultChainTests {
     @Bean
     FilterRegistrationBean<Filter> singlePageApp() {
       FilterRegistrationBean<Filter> registration =
-          new FilterRegistrationBean<>(
-              (request, response, chain) ->
-                  request.getRequestDispatcher("/index.html").forward(request, response));
+          new FilterRegistrationBean<>((request, response, chain) ->
+              request.getRequestDispatcher("/index.html").forward(request, response));
       registration.addUrlPatterns("/app/*");
       registration.setOrder(-200);
       return registration;

@@ -76,10 +76,9 @@ class LinkTests {
             .contains("/public/hello", "/office")
             .containsExactlyElementsOf(
                 LINKS.stream()
-                    .filter(
-                        link ->
-                            server.get(user, "/shop" + link, "Cookie", "site=north").statusCode()
-                                == 200)
+                    .filter(link ->
+                        server.get(user, "/shop" + link, "Cookie", "site=north").statusCode()
+                            == 200)
                     .toList());
         assertThat(menu.contains("/limited")).as("the one permit is left").isEqualTo(user == null);
       }

@@ -106,15 +106,14 @@ class ManagerAsRuleTests {
 
     @Bean
     SecurityFilterChain chain(HttpSecurity http, PolicyAuthorizationManager policies) {
-      return http.authorizeHttpRequests(
-              rules ->
-                  rules
-                      .requestMatchers("/unlisted")
-                      .access(
-                          AuthorizationManagers.allOf(
-                              policies, AuthorityAuthorizationManager.hasRole("ADMIN")))
-                      .anyRequest()
-                      .access(policies))
+      return http.authorizeHttpRequests(rules ->
+              rules
+                  .requestMatchers("/unlisted")
+                  .access(
+                      AuthorizationManagers.allOf(
+                          policies, AuthorityAuthorizationManager.hasRole("ADMIN")))
+                  .anyRequest()
+                  .access(policies))
           .httpBasic(Customizer.withDefaults())
           .build();
     }

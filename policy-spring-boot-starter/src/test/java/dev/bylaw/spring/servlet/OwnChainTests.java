@@ -162,15 +162,14 @@ class OwnChainTests {
     @Bean
     SecurityFilterChain main(HttpSecurity http) {
       return http.securityMatcher(request -> request.getServletPath().equals("/mvc"))
-          .authorizeHttpRequests(
-              rules ->
-                  rules
-                      .requestMatchers("/unlisted")
-                      .denyAll()
-                      .requestMatchers("/orders")
-                      .authenticated()
-                      .anyRequest()
-                      .permitAll())
+          .authorizeHttpRequests(rules ->
+              rules
+                  .requestMatchers("/unlisted")
+                  .denyAll()
+                  .requestMatchers("/orders")
+                  .authenticated()
+                  .anyRequest()
+                  .permitAll())
           .csrf(AbstractHttpConfigurer::disable)
           .httpBasic(Customizer.withDefaults())
           .build();

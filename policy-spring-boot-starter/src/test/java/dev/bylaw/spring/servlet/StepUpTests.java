@@ -185,10 +185,9 @@ class StepUpTests {
       return http.csrf(AbstractHttpConfigurer::disable)
           .formLogin(Customizer.withDefaults())
           .rememberMe(Customizer.withDefaults())
-          .oneTimeTokenLogin(
-              ott ->
-                  ott.tokenGenerationSuccessHandler(
-                      (request, response, made) -> token = made.getTokenValue()))
+          .oneTimeTokenLogin(ott ->
+              ott.tokenGenerationSuccessHandler(
+                  (request, response, made) -> token = made.getTokenValue()))
           .build();
     }
 
@@ -205,11 +204,9 @@ class StepUpTests {
     SecurityFilterChain chain(HttpSecurity http) {
       return http.csrf(AbstractHttpConfigurer::disable)
           .formLogin(Customizer.withDefaults())
-          .exceptionHandling(
-              it ->
-                  it.defaultDeniedHandlerForMissingAuthority(
-                      (request, response, failure) -> response.sendRedirect("/orders"),
-                      "FACTOR_OTT"))
+          .exceptionHandling(it ->
+              it.defaultDeniedHandlerForMissingAuthority(
+                  (request, response, failure) -> response.sendRedirect("/orders"), "FACTOR_OTT"))
           .build();
     }
   }

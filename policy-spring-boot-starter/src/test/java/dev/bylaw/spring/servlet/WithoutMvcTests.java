@@ -29,11 +29,10 @@ class WithoutMvcTests {
         .withConfiguration(AutoConfigurations.of(PolicyAutoConfiguration.class))
         .withPropertyValues(
             "policy.policies[0].id=site", "policy.policies[0].statements[0].action=/public")
-        .run(
-            context -> {
-              Filter filter = context.getBean(ServletGuard.class).unsecuredRequestFilter();
-              filter.doFilter(request, response, new MockFilterChain());
-            });
+        .run(context -> {
+          Filter filter = context.getBean(ServletGuard.class).unsecuredRequestFilter();
+          filter.doFilter(request, response, new MockFilterChain());
+        });
 
     assertThat(response.getStatus()).isEqualTo(status);
   }

@@ -137,18 +137,17 @@ class PolicySuitesTests {
         .withBean(
             PolicyExtension.class,
             () -> registry -> registry.function("open", 0, (call, none) -> true))
-        .run(
-            context -> {
-              assertThat(run(suites().failOnUnreached(), context.getBean(PolicyLoader.class)))
-                  .hasSize(4)
-                  .allMatch(test -> test.thrown() == null);
-              PolicyEngine engine = context.getBean(PolicyEngine.class);
-              assertThat(
-                      engine
-                          .decide(PolicyPrincipal.anonymous(), Request.of("GET", "/products"))
-                          .permitted())
-                  .isTrue();
-            });
+        .run(context -> {
+          assertThat(run(suites().failOnUnreached(), context.getBean(PolicyLoader.class)))
+              .hasSize(4)
+              .allMatch(test -> test.thrown() == null);
+          PolicyEngine engine = context.getBean(PolicyEngine.class);
+          assertThat(
+                  engine
+                      .decide(PolicyPrincipal.anonymous(), Request.of("GET", "/products"))
+                      .permitted())
+              .isTrue();
+        });
   }
 
   private Path write(String name, String text) throws IOException {

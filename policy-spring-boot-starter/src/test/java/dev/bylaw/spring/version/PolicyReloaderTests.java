@@ -258,10 +258,9 @@ class PolicyReloaderTests {
   void aFailureWhoseCauseIsNotInTheFilesIsRetried() throws IOException {
     write("a.yml", policy("a"));
     start();
-    requirements.add(
-        candidate -> {
-          throw new IllegalStateException("not now ".repeat(1000));
-        });
+    requirements.add(candidate -> {
+      throw new IllegalStateException("not now ".repeat(1000));
+    });
 
     write("a.yml", policy("changed"));
     assertThat(idsOnceSettled()).containsExactly("a");
@@ -346,10 +345,9 @@ class PolicyReloaderTests {
     write("a.yml", policy("a"));
     start();
     write("b.yml", policy("b"));
-    beforeEachRead.add(
-        () -> {
-          throw new OutOfMemoryError();
-        });
+    beforeEachRead.add(() -> {
+      throw new OutOfMemoryError();
+    });
 
     assertThat(idsOnceSettled()).containsExactly("a");
     poll(PolicyReloader.RETRY);
@@ -365,11 +363,10 @@ class PolicyReloaderTests {
     start();
     write("b.yml", policy("b"));
     List<ReloadStatus> meanwhile = new ArrayList<>();
-    beforeEachRead.add(
-        () -> {
-          now = now.plus(PolicyReloader.STALLED);
-          meanwhile.add(reloader.status());
-        });
+    beforeEachRead.add(() -> {
+      now = now.plus(PolicyReloader.STALLED);
+      meanwhile.add(reloader.status());
+    });
 
     idsOnceSettled();
 
@@ -413,18 +410,17 @@ class PolicyReloaderTests {
           @Override
           public Resource[] getResources(String pattern) {
             return Arrays.stream(folder.toFile().listFiles())
-                .map(
-                    file ->
-                        new FileSystemResource(file) {
-                          @Override
-                          public InputStream getInputStream() throws IOException {
-                            reads++;
-                            if (!beforeEachRead.isEmpty()) {
-                              beforeEachRead.remove().run();
-                            }
-                            return super.getInputStream();
-                          }
-                        })
+                .map(file ->
+                    new FileSystemResource(file) {
+                      @Override
+                      public InputStream getInputStream() throws IOException {
+                        reads++;
+                        if (!beforeEachRead.isEmpty()) {
+                          beforeEachRead.remove().run();
+                        }
+                        return super.getInputStream();
+                      }
+                    })
                 .toArray(Resource[]::new);
           }
         };

@@ -78,34 +78,30 @@ class ReloadAutoConfigurationTests {
     Files.writeString(mount.resolve("a.yml"), "{id: a, statements: {action: /a, effect: deny}}");
     reloading()
         .withPropertyValues("policy.locations=optional:file:" + mount)
-        .run(
-            context -> {
-              Files.move(mount, folder.resolve("gone"));
+        .run(context -> {
+          Files.move(mount, folder.resolve("gone"));
 
-              SOON.until(() -> context.getBean(PolicyReloader.class).status().failure() != null);
-              assertThat(context.getBean(PolicyEngine.class).policies().policies()).hasSize(1);
-            });
+          SOON.until(() -> context.getBean(PolicyReloader.class).status().failure() != null);
+          assertThat(context.getBean(PolicyEngine.class).policies().policies()).hasSize(1);
+        });
   }
 
   @Test
   void watchesUnderLazyInitializationAndAgainAfterARestart() {
     reloading()
-        .withInitializer(
-            context ->
-                context.addBeanFactoryPostProcessor(
-                    new LazyInitializationBeanFactoryPostProcessor()))
-        .run(
-            context -> {
-              PolicyEngine engine = context.getBean(PolicyEngine.class);
-              Files.writeString(folder.resolve("a.yml"), "id: a");
-              SOON.until(() -> engine.policies().policies().size() == 1);
+        .withInitializer(context ->
+            context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
+        .run(context -> {
+          PolicyEngine engine = context.getBean(PolicyEngine.class);
+          Files.writeString(folder.resolve("a.yml"), "id: a");
+          SOON.until(() -> engine.policies().policies().size() == 1);
 
-              context.stop();
-              assertThat(context.getBean(Repeater.class).isRunning()).isFalse();
-              context.start();
-              Files.writeString(folder.resolve("b.yml"), "id: b");
-              SOON.until(() -> engine.policies().policies().size() == 2);
-            });
+          context.stop();
+          assertThat(context.getBean(Repeater.class).isRunning()).isFalse();
+          context.start();
+          Files.writeString(folder.resolve("b.yml"), "id: b");
+          SOON.until(() -> engine.policies().policies().size() == 2);
+        });
   }
 
   @ParameterizedTest
@@ -119,18 +115,16 @@ class ReloadAutoConfigurationTests {
   void whatWouldFailTheStartIsNotReloaded(String policy, String error) {
     reloading()
         .withBean(Tools.class)
-        .run(
-            context -> {
-              String version = context.getBean(PolicyEngine.class).policies().version();
-              PolicyReloader reloader = context.getBean(PolicyReloader.class);
+        .run(context -> {
+          String version = context.getBean(PolicyEngine.class).policies().version();
+          PolicyReloader reloader = context.getBean(PolicyReloader.class);
 
-              Files.writeString(folder.resolve("p.yml"), policy);
+          Files.writeString(folder.resolve("p.yml"), policy);
 
-              SOON.untilAsserted(
-                  () -> assertThat(reloader.status().details().toString()).contains(error));
-              assertThat(context.getBean(PolicyEngine.class).policies().version())
-                  .isEqualTo(version);
-            });
+          SOON.untilAsserted(
+              () -> assertThat(reloader.status().details().toString()).contains(error));
+          assertThat(context.getBean(PolicyEngine.class).policies().version()).isEqualTo(version);
+        });
   }
 
   /**
@@ -144,32 +138,30 @@ class ReloadAutoConfigurationTests {
     volume.publish(version(0));
     reloading()
         .withPropertyValues("policy.reload.poll-interval=1ms", "policy.reload.quiet-period=1ms")
-        .run(
-            context -> {
-              PolicyVersions engine = context.getBean(PolicyVersions.class);
-              engine.setCeiling(TenantBounds.of(List.of("*"), List.of()));
-              PolicySource own =
-                  new PolicySource("own", "{id: own, tenantId: acme, statements: {action: /own}}");
-              engine.store(List.of(engine.inForce().compile("acme", List.of(own))));
-              Set<String> seen = ConcurrentHashMap.newKeySet();
-              ExecutorService threads = Executors.newFixedThreadPool(3);
-              List<CompletableFuture<Void>> callers =
-                  Stream.generate(
-                          () -> CompletableFuture.runAsync(() -> call(engine, seen), threads))
-                      .limit(3)
-                      .toList();
-              try {
-                for (int number = 1; number < 5000 && seen.size() < 30; number++) {
-                  volume.publish(version(number));
-                  Thread.sleep(number % 20);
-                }
-              } finally {
-                threads.shutdownNow();
-              }
+        .run(context -> {
+          PolicyVersions engine = context.getBean(PolicyVersions.class);
+          engine.setCeiling(TenantBounds.of(List.of("*"), List.of()));
+          PolicySource own =
+              new PolicySource("own", "{id: own, tenantId: acme, statements: {action: /own}}");
+          engine.store(List.of(engine.inForce().compile("acme", List.of(own))));
+          Set<String> seen = ConcurrentHashMap.newKeySet();
+          ExecutorService threads = Executors.newFixedThreadPool(3);
+          List<CompletableFuture<Void>> callers =
+              Stream.generate(() -> CompletableFuture.runAsync(() -> call(engine, seen), threads))
+                  .limit(3)
+                  .toList();
+          try {
+            for (int number = 1; number < 5000 && seen.size() < 30; number++) {
+              volume.publish(version(number));
+              Thread.sleep(number % 20);
+            }
+          } finally {
+            threads.shutdownNow();
+          }
 
-              callers.forEach(CompletableFuture::join);
-              assertThat(seen).hasSizeGreaterThanOrEqualTo(30);
-            });
+          callers.forEach(CompletableFuture::join);
+          assertThat(seen).hasSizeGreaterThanOrEqualTo(30);
+        });
   }
 
   private static void call(PolicyEngine engine, Set<String> seen) {

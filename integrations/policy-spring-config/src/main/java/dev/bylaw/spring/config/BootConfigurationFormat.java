@@ -55,9 +55,8 @@ public final class BootConfigurationFormat implements ConfigurationFormat {
 
     Document first = documents.get(0);
     String locations =
-        first.checked(
-            () ->
-                environment.getProperty(PolicySettings.LOCATIONS, PolicySettings.DEFAULT_LOCATION));
+        first.checked(() ->
+            environment.getProperty(PolicySettings.LOCATIONS, PolicySettings.DEFAULT_LOCATION));
     return PolicySettings.locations(List.of(split(locations)), besides(first.file()), List.of());
   }
 

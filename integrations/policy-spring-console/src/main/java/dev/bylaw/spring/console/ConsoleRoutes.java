@@ -150,16 +150,15 @@ public final class ConsoleRoutes {
     return ServerResponse.status(status)
         .contentType(new MediaType(type, StandardCharsets.UTF_8))
         .contentLength(body.length)
-        .build(
-            (request, response) -> {
-              // A browser enforces every policy that it is sent, so no other can loosen this one.
-              response.addHeader("Content-Security-Policy", CONTENT_SECURITY_POLICY);
-              response.setHeader("X-Content-Type-Options", "nosniff");
-              response.setHeader("Cross-Origin-Resource-Policy", "same-origin");
-              response.setHeader("Referrer-Policy", "same-origin");
-              response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
-              response.getOutputStream().write(body);
-              return null;
-            });
+        .build((request, response) -> {
+          // A browser enforces every policy that it is sent, so no other can loosen this one.
+          response.addHeader("Content-Security-Policy", CONTENT_SECURITY_POLICY);
+          response.setHeader("X-Content-Type-Options", "nosniff");
+          response.setHeader("Cross-Origin-Resource-Policy", "same-origin");
+          response.setHeader("Referrer-Policy", "same-origin");
+          response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+          response.getOutputStream().write(body);
+          return null;
+        });
   }
 }

@@ -59,13 +59,8 @@ final class ApprovalRows {
             + " ORDER BY requested_at DESC, id DESC";
     Map<String, Object> after = Map.of("at", last.requestedAt(), "id", last.id());
     RowMapper<Head> head = (row, i) -> new Head(row.getString(1), row.getLong(2), row.getLong(3));
-    return database.transact(
-        sql ->
-            sql.sql(query + database.firstRows(BATCH))
-                .params(values)
-                .params(after)
-                .query(head)
-                .list());
+    return database.transact(sql ->
+        sql.sql(query + database.firstRows(BATCH)).params(values).params(after).query(head).list());
   }
 
   private static List<List<String>> portions(List<Head> heads) {

@@ -123,18 +123,17 @@ public final class Database implements AutoCloseable {
 
   /** Like {@link #transact}, and once this returns no crash undoes the work. */
   <T> T write(Function<JdbcClient, T> work) {
-    return transact(
-        sql -> {
-          Dialect dialect = dialect();
-          TransactionSynchronizationManager.registerSynchronization(
-              new TransactionSynchronization() {
-                @Override
-                public void afterCommit() {
-                  dialect.afterCommit(sql);
-                }
-              });
-          return work.apply(sql);
-        });
+    return transact(sql -> {
+      Dialect dialect = dialect();
+      TransactionSynchronizationManager.registerSynchronization(
+          new TransactionSynchronization() {
+            @Override
+            public void afterCommit() {
+              dialect.afterCommit(sql);
+            }
+          });
+      return work.apply(sql);
+    });
   }
 
   /** Within a transaction, returns the clause that ends a query after so many rows. */

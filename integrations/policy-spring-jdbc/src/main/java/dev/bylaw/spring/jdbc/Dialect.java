@@ -36,7 +36,7 @@ enum Dialect {
 
   /** MariaDB too. */
   MYSQL {
-    /** A narrower character set sends what it lacks as '?', which makes different tenants one. */
+    // A narrower character set sends what it lacks as '?', which makes different tenants one.
     @Override
     void check(JdbcClient sql) {
       String unicode =

@@ -104,7 +104,8 @@ public final class JdbcApprovalStore implements ApprovalStore, AutoCloseable {
         sql.sql(
                 """
                 SELECT slot, open_call, OCTET_LENGTH(call_json) FROM bylaw_approval
-                WHERE sender = ? AND slot IS NOT NULL""")
+                WHERE sender = ? AND slot IS NOT NULL\
+                """)
             .param(sender)
             .query((row, index) -> new Slot(row.getInt(1), row.getString(2), row.getLong(3)))
             .list();
@@ -125,7 +126,8 @@ public final class JdbcApprovalStore implements ApprovalStore, AutoCloseable {
             """
             INSERT INTO bylaw_approval (id, tenant_id, status, call_json, reason, requested_at,
               expires_at, open_call, sender, slot)
-            VALUES (?, ?, 'PENDING', ?, ?, ?, ?, ?, ?, ?)""")
+            VALUES (?, ?, 'PENDING', ?, ?, ?, ?, ?, ?, ?)\
+            """)
         .params(request.id(), request.tenantId(), json)
         .param(request.reason())
         .params(now, request.expiresAt().toEpochMilli())
@@ -139,7 +141,7 @@ public final class JdbcApprovalStore implements ApprovalStore, AutoCloseable {
     String lapsed = " AND open_call IS NOT NULL AND expires_at <= ?";
     String find = "SELECT id FROM bylaw_approval WHERE sender = ?" + lapsed + " ORDER BY id";
     String close = "UPDATE bylaw_approval SET open_call = NULL, slot = NULL WHERE id = ?" + lapsed;
-    for (String id : sql.sql(find).params(sender, now).query(String.class).list()) {
+    for (String id : sql.sql(find).params(sender, now).query((row, _) -> row.getString(1)).list()) {
       sql.sql(close).params(id, now).update();
     }
   }
@@ -150,7 +152,8 @@ public final class JdbcApprovalStore implements ApprovalStore, AutoCloseable {
             """
             SELECT COALESCE(SUM(LEAST(bytes, ?)), 0) FROM (
               SELECT SUM(OCTET_LENGTH(call_json) + ?) AS bytes FROM bylaw_approval
-              WHERE tenant_id = ? AND status = 'PENDING' AND expires_at > ? GROUP BY sender) senders""")
+              WHERE tenant_id = ? AND status = 'PENDING' AND expires_at > ? GROUP BY sender) senders\
+            """)
         .params(sendersShare, ROW_BYTES, tenantId, now)
         .query(long.class)
         .single();
@@ -172,7 +175,8 @@ public final class JdbcApprovalStore implements ApprovalStore, AutoCloseable {
         """
         UPDATE bylaw_approval
         SET status = ?, decided_by = ?, answer_comment = ?, decided_at = ?, expires_at = ?, slot = NULL
-        WHERE id = ? AND slot IS NOT NULL AND expires_at > ?""",
+        WHERE id = ? AND slot IS NOT NULL AND expires_at > ?\
+        """,
         answered.status().name(),
         answered.decidedBy(),
         answered.comment(),
@@ -187,7 +191,8 @@ public final class JdbcApprovalStore implements ApprovalStore, AutoCloseable {
     return updateOne(
         """
         UPDATE bylaw_approval SET status = ?, open_call = NULL
-        WHERE id = ? AND status = ? AND open_call IS NOT NULL AND expires_at > ?""",
+        WHERE id = ? AND status = ? AND open_call IS NOT NULL AND expires_at > ?\
+        """,
         answered.collected().status().name(),
         answered.id(),
         answered.status().name(),

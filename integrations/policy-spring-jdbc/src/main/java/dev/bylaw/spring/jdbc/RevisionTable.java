@@ -45,25 +45,25 @@ record RevisionTable(Database database) {
       long expectedRevision,
       String author,
       Instant now) {
-    return database.write(
-        sql -> {
-          sql.sql(TAKE_TURN).query(Integer.class).single();
-          if (beside != null && !revisionsOf(beside).equals(revisionsInForce(sql, tenantId))) {
-            return Optional.<PolicyRevision>empty();
-          }
-          long revision = retire(sql, tenantId, policyId, expectedRevision) + 1;
-          long last = sql.sql(LAST_NUMBER).query(long.class).single();
-          sql.sql(
-                  """
-                  INSERT INTO bylaw_policy_revision (change_number, tenant_id, policy_id, revision,
-                    policy_text, in_force, author, saved_at)
-                  VALUES (?, ?, ?, ?, ?, ?, ?, ?)""")
-              .params(last + 1, tenantId, policyId, revision)
-              .param(text)
-              .params(text != null, author, now.toEpochMilli())
-              .update();
-          return Optional.of(new PolicyRevision(tenantId, policyId, revision, text, author, now));
-        });
+    return database.write(sql -> {
+      sql.sql(TAKE_TURN).query(Integer.class).single();
+      if (beside != null && !revisionsOf(beside).equals(revisionsInForce(sql, tenantId))) {
+        return Optional.<PolicyRevision>empty();
+      }
+      long revision = retire(sql, tenantId, policyId, expectedRevision) + 1;
+      long last = sql.sql(LAST_NUMBER).query(long.class).single();
+      sql.sql(
+              """
+              INSERT INTO bylaw_policy_revision (change_number, tenant_id, policy_id, revision,
+                policy_text, in_force, author, saved_at)
+              VALUES (?, ?, ?, ?, ?, ?, ?, ?)\
+              """)
+          .params(last + 1, tenantId, policyId, revision)
+          .param(text)
+          .params(text != null, author, now.toEpochMilli())
+          .update();
+      return Optional.of(new PolicyRevision(tenantId, policyId, revision, text, author, now));
+    });
   }
 
   /** Takes the expected revision out of force, and returns the last revision's number. */
@@ -79,7 +79,8 @@ record RevisionTable(Database database) {
     sql.sql(
             """
             UPDATE bylaw_policy_revision SET in_force = FALSE
-            WHERE tenant_id = ? AND policy_id = ? AND revision = ?""")
+            WHERE tenant_id = ? AND policy_id = ? AND revision = ?\
+            """)
         .params(tenantId, policyId, current)
         .update();
     return last.map(PolicyRevision::revision).orElse(NEW);

@@ -121,12 +121,11 @@ record Schema(String component, int version, String alternative) {
 
   private int installedVersion(Database database) {
     try {
-      return database.transact(
-          sql -> {
-            String product = database.describe(DatabaseMetaData::getDatabaseProductName);
-            Dialect.of(product).orElseThrow(() -> unsupported(product)).check(sql);
-            return sql.sql(VERSION).param(component).query(int.class).optional().orElse(ABSENT);
-          });
+      return database.transact(sql -> {
+        String product = database.describe(DatabaseMetaData::getDatabaseProductName);
+        Dialect.of(product).orElseThrow(() -> unsupported(product)).check(sql);
+        return sql.sql(VERSION).param(component).query(int.class).optional().orElse(ABSENT);
+      });
     } catch (BadSqlGrammarException noSuchTable) {
       return ABSENT;
     }

@@ -33,13 +33,12 @@ final class BorrowedLink implements Link {
   public Future<List<Long>> send(BucketScript script, byte[] key) {
     byte[][] keyAndArguments =
         Stream.concat(Stream.of(key), Stream.of(script.arguments())).toArray(byte[][]::new);
-    return threads.submit(
-        () -> {
-          try (RedisConnection connection = factory.getConnection()) {
-            var scripts = connection.scriptingCommands();
-            return scripts.eval(SOURCE, ReturnType.MULTI, 1, keyAndArguments);
-          }
-        });
+    return threads.submit(() -> {
+      try (RedisConnection connection = factory.getConnection()) {
+        var scripts = connection.scriptingCommands();
+        return scripts.eval(SOURCE, ReturnType.MULTI, 1, keyAndArguments);
+      }
+    });
   }
 
   /** The size of a default pool. More calls would wait there, and that time would count. */

@@ -28,9 +28,7 @@ final class RedisKeeper {
 
   final Repeater repeater =
       new Repeater("bylaw-redis", RETRY_PAUSE, this::keep) {
-        /**
-         * Lets go of Redis before the application's client does, which would look like an outage.
-         */
+        // Lets go of Redis before the application's client does, which would look like an outage.
         @Override
         public synchronized void stop() {
           super.stop();

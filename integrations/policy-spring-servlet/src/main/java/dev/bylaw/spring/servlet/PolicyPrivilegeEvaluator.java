@@ -42,10 +42,9 @@ record PolicyPrivilegeEvaluator(
     } catch (IllegalArgumentException badEscape) {
       return false;
     }
-    return link.ask(
-        () ->
-            policiesAllow(link)
-                && rules.isAllowed(contextPath, target.path(), target.method(), authentication));
+    return link.ask(() ->
+        policiesAllow(link)
+            && rules.isAllowed(contextPath, target.path(), target.method(), authentication));
   }
 
   private Link.Target target(String method, String uri) {

@@ -55,7 +55,7 @@ public final class Readings {
       VersionAliases aliases = readings.isEmpty() ? spellings.aliases(versioned) : null;
       readings.add(new RoutedRequest(sent, path, sent.ignoresPathCase(), aliases));
     }
-    return readings;
+    return List.copyOf(readings);
   }
 
   private VersionSpellings spellings() {

@@ -61,7 +61,7 @@ final class VersionSpellings {
     for (Route pattern : patterns) {
       String spelling = singledOut(pattern.segment(version.index()), usual);
       if (spelling != null && version.isSpelt(spelling)) {
-        written.computeIfAbsent(spelling, unused -> new ArrayList<>()).add(pattern);
+        written.computeIfAbsent(spelling, _ -> new ArrayList<>()).add(pattern);
       }
     }
     return new Spellings(written, usual);

@@ -120,12 +120,11 @@ final class AsPoliciesRead extends ValueSerializerModifier {
     if (!ObjectReader.isProxy(type) && !ObjectReader.hasKeys(type)) {
       return usual;
     }
-    return writing(
-        standIn -> {
-          Object plain = ObjectReader.plain(standIn);
-          Object real = plain == null ? null : ObjectReader.unproxied(plain);
-          return real != null && real.getClass() == standIn.getClass() ? MASK : real;
-        });
+    return writing(standIn -> {
+      Object plain = ObjectReader.plain(standIn);
+      Object real = plain == null ? null : ObjectReader.unproxied(plain);
+      return real != null && real.getClass() == standIn.getClass() ? MASK : real;
+    });
   }
 
   /** Returns a serializer that writes something else in a value's place. */

@@ -185,28 +185,26 @@ final class CanonicalReader {
     List<@Nullable Object> shown = new ArrayList<>();
     StringBuilder identity = new StringBuilder(unordered ? "set[" : "[");
     (unordered ? read.sorted(Comparator.comparing(Value::identity)) : read)
-        .forEachOrdered(
-            item -> {
-              if (showing) {
-                shown.add(item.shown());
-              }
-              identity.append(item.identity());
-            });
+        .forEachOrdered(item -> {
+          if (showing) {
+            shown.add(item.shown());
+          }
+          identity.append(item.identity());
+        });
     return new Value(Collections.unmodifiableList(shown), identity + "]");
   }
 
   private Value map(Map<?, ?> map, int depth) {
     Members members = new Members();
     String own = name;
-    map.forEach(
-        (key, value) -> {
-          Value canonicalKey = key(key, depth + 1);
-          String label = String.valueOf(canonicalKey.shown());
-          name = depth == 0 ? label : own;
-          Value member = read(value, depth + 1);
-          name = own;
-          members.add(label, member.shown(), canonicalKey.identity() + member.identity());
-        });
+    map.forEach((key, value) -> {
+      Value canonicalKey = key(key, depth + 1);
+      String label = String.valueOf(canonicalKey.shown());
+      name = depth == 0 ? label : own;
+      Value member = read(value, depth + 1);
+      name = own;
+      members.add(label, member.shown(), canonicalKey.identity() + member.identity());
+    });
     return members.toValue();
   }
 

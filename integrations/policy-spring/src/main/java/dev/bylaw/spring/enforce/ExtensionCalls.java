@@ -4,6 +4,7 @@ import dev.bylaw.Decision;
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.PolicyScope;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -109,7 +110,8 @@ public final class ExtensionCalls {
       registry.function(
           name,
           arity,
-          (context, arguments) -> run(context, () -> function.apply(context, arguments)));
+          (PolicyExtension.Context context, List<@Nullable Object> arguments) ->
+              run(context, () -> function.apply(context, arguments)));
     }
 
     private static PolicyExtension.MatcherFactory surround(PolicyExtension.MatcherFactory factory) {

@@ -88,11 +88,10 @@ public record Probe(List<? extends Call> calls, List<String> actions) {
           .filter(pattern -> endpoint.overlaps(pattern) && !coversPaths(pattern, endpoint))
           .limit(MAX_PATHS)
           .map(route::example)
-          .filter(
-              path -> {
-                Route taken = Route.of(path).withMethods(Set.copyOf(endpoint.tried()));
-                return narrower.stream().noneMatch(other -> other.covers(taken));
-              })
+          .filter(path -> {
+            Route taken = Route.of(path).withMethods(Set.copyOf(endpoint.tried()));
+            return narrower.stream().noneMatch(other -> other.covers(taken));
+          })
           .forEach(paths::add);
     }
     List<Request> requests = new ArrayList<>();

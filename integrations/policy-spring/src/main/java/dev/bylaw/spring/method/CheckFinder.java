@@ -56,9 +56,8 @@ final class CheckFinder {
       checksOn(type).ifPresent(checks -> onTypes.add(new Found(checks, type, null)));
       for (Method method : declaredMethods(type)) {
         checksOn(method)
-            .ifPresent(
-                checks ->
-                    onMethods.add(implementation(method, target), new Found(checks, type, method)));
+            .ifPresent(checks ->
+                onMethods.add(implementation(method, target), new Found(checks, type, method)));
       }
     }
     if (!onTypes.isEmpty()) {

@@ -161,10 +161,9 @@ final class CheckedMethod {
       return List.of(new GuardedMethod(method, null, none, tool, arguments, this::outline));
     }
     return actions.stream()
-        .map(
-            it ->
-                new GuardedMethod(
-                    method, it.name(), it.resourceType(method), tool, arguments, this::outline))
+        .map(it ->
+            new GuardedMethod(
+                method, it.name(), it.resourceType(method), tool, arguments, this::outline))
         .toList();
   }
 

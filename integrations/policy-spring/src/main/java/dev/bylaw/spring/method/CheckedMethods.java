@@ -89,12 +89,11 @@ public final class CheckedMethods {
     Map<Method, CheckedMethod> methods = new HashMap<>();
     Class<?> type = ClassUtils.getUserClass(target);
     CheckFinder.find(type)
-        .forEach(
-            (it, found) ->
-                methods.put(
-                    it,
-                    new CheckedMethod(
-                        it, found, expressions, lookups, DeniedHandler.of(it, type, beans))));
+        .forEach((it, found) ->
+            methods.put(
+                it,
+                new CheckedMethod(
+                    it, found, expressions, lookups, DeniedHandler.of(it, type, beans))));
     tools.add(type, methods);
     return new OfClass(Map.copyOf(methods), new ConcurrentHashMap<>());
   }

@@ -26,16 +26,15 @@ final class DeniedHandler {
       return null;
     }
     Class<? extends MethodAuthorizationDeniedHandler> type = annotation.handlerClass();
-    return SingletonSupplier.of(
-        () -> {
-          try {
-            return beans.getBean(type);
-          } catch (NoSuchBeanDefinitionException e) {
-            throw CheckedMethod.invalid(
-                method,
-                "has its refusals handled by " + type.getName() + ", which is not one bean",
-                "Declare one bean of that class.");
-          }
-        });
+    return SingletonSupplier.of(() -> {
+      try {
+        return beans.getBean(type);
+      } catch (NoSuchBeanDefinitionException e) {
+        throw CheckedMethod.invalid(
+            method,
+            "has its refusals handled by " + type.getName() + ", which is not one bean",
+            "Declare one bean of that class.");
+      }
+    });
   }
 }

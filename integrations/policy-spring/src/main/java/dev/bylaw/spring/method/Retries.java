@@ -82,11 +82,10 @@ final class Retries {
     static Object hold(Object result) {
       Function<PolicyDeniedException, Mono<Object>> complete =
           refusal ->
-              Mono.deferContextual(
-                  context -> {
-                    context.<Sinks.Empty<Object>>get(REFUSAL).tryEmitError(refusal);
-                    return Mono.empty();
-                  });
+              Mono.deferContextual(context -> {
+                context.<Sinks.Empty<Object>>get(REFUSAL).tryEmitError(refusal);
+                return Mono.empty();
+              });
       return asGiven(
           result,
           Flux.<Object>from((Publisher<?>) result)
@@ -96,14 +95,13 @@ final class Retries {
     static Object release(Object result) {
       return asGiven(
           result,
-          Flux.defer(
-              () -> {
-                Sinks.Empty<Object> ending = Sinks.empty();
-                return Flux.<Object>from((Publisher<?>) result)
-                    .contextWrite(context -> context.put(REFUSAL, ending))
-                    .doOnComplete(ending::tryEmitEmpty)
-                    .concatWith(ending.asMono());
-              }));
+          Flux.defer(() -> {
+            Sinks.Empty<Object> ending = Sinks.empty();
+            return Flux.<Object>from((Publisher<?>) result)
+                .contextWrite(context -> context.put(REFUSAL, ending))
+                .doOnComplete(ending::tryEmitEmpty)
+                .concatWith(ending.asMono());
+          }));
     }
 
     private static Object asGiven(Object given, Flux<Object> changed) {

@@ -205,7 +205,8 @@ class CallIdentityTests {
         .isEqualTo(
             """
             [{"@type":"Withdrawal","amount":5},\
-            {"@type":"Account","iban":"A","pinHash":"(hidden)","token":"(hidden)"},null,1.5]""");
+            {"@type":"Account","iban":"A","pinHash":"(hidden)","token":"(hidden)"},null,1.5]\
+            """);
   }
 
   @Test

@@ -62,10 +62,9 @@ final class CheckedMethodHints implements BeanFactoryInitializationAotProcessor 
     scanner.setResourceLoader(new DefaultResourceLoader(beans.getBeanClassLoader()));
     for (String annotation :
         List.of(PolicyCheck.class.getName(), PolicyCheck.List.class.getName())) {
-      scanner.addIncludeFilter(
-          (reader, readers) ->
-              reader.getAnnotationMetadata().isAnnotated(annotation)
-                  || reader.getAnnotationMetadata().hasAnnotatedMethods(annotation));
+      scanner.addIncludeFilter((reader, readers) ->
+          reader.getAnnotationMetadata().isAnnotated(annotation)
+              || reader.getAnnotationMetadata().hasAnnotatedMethods(annotation));
     }
     List<String> packages =
         AutoConfigurationPackages.has(beans) ? AutoConfigurationPackages.get(beans) : List.of();

@@ -59,26 +59,24 @@ final class EndpointChecks {
 
   List<String> unreachable(PolicyAnalysis analysis) {
     Set<String> unreachable = new LinkedHashSet<>();
-    probes.forEach(
-        (endpoint, probe) -> {
-          String why =
-              endpoint.owner() == Endpoint.Owner.APPLICATION ? obstacle(analysis, probe) : null;
-          if (why != null && triesEveryPattern(probe, endpoint)) {
-            unreachable.add(endpoint.route() + ": " + why);
-          }
-        });
+    probes.forEach((endpoint, probe) -> {
+      String why =
+          endpoint.owner() == Endpoint.Owner.APPLICATION ? obstacle(analysis, probe) : null;
+      if (why != null && triesEveryPattern(probe, endpoint)) {
+        unreachable.add(endpoint.route() + ": " + why);
+      }
+    });
     return List.copyOf(unreachable);
   }
 
   List<String> openToAnonymous(PolicyEngine engine) {
     Set<String> open = new LinkedHashSet<>();
-    probes.forEach(
-        (endpoint, probe) -> {
-          Reach reach = probe.reach(engine, PolicyPrincipal.anonymous());
-          if (reach != Reach.NEVER && !isCustomarilyPublic(endpoint)) {
-            open.add(endpoint.route() + (reach == Reach.ALWAYS ? "" : " (some requests)"));
-          }
-        });
+    probes.forEach((endpoint, probe) -> {
+      Reach reach = probe.reach(engine, PolicyPrincipal.anonymous());
+      if (reach != Reach.NEVER && !isCustomarilyPublic(endpoint)) {
+        open.add(endpoint.route() + (reach == Reach.ALWAYS ? "" : " (some requests)"));
+      }
+    });
     return List.copyOf(open);
   }
 

@@ -193,11 +193,10 @@ class ChatClientGuardTests {
     List<String> names = List.of("a", "b", "c", "d", "e", "f", "g", "h");
     List<Flux<String>> streams =
         names.stream()
-            .map(
-                name -> {
-                  signIn(name, "ROLE_SUPPORT");
-                  return autoConfigured.prompt("whoami").stream().content();
-                })
+            .map(name -> {
+              signIn(name, "ROLE_SUPPORT");
+              return autoConfigured.prompt("whoami").stream().content();
+            })
             .toList();
     assertThat(Flux.mergeSequential(streams).collectList().block())
         .isEqualTo(names.stream().map("model: \"%s\""::formatted).toList());

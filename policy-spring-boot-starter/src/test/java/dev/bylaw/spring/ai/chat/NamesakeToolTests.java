@@ -33,47 +33,45 @@ class NamesakeToolTests {
 
   @Test
   void anUnrelatedToolIsJudgedUnderItsOwnName() {
-    runner.run(
-        context -> {
-          ChatApplication.signIn("support", "ROLE_SUPPORT");
-          ChatClient chat = context.getBean("handBuilt", ChatClient.class);
-          ToolCallback sandbox = ToolCallbacks.from(context.getBean(Sandbox.class))[0];
-          ToolCallback function =
-              FunctionToolCallback.builder("shell", (Line input) -> "on the host")
-                  .inputType(Line.class)
-                  .build();
+    runner.run(context -> {
+      ChatApplication.signIn("support", "ROLE_SUPPORT");
+      ChatClient chat = context.getBean("handBuilt", ChatClient.class);
+      ToolCallback sandbox = ToolCallbacks.from(context.getBean(Sandbox.class))[0];
+      ToolCallback function =
+          FunctionToolCallback.builder("shell", (Line input) -> "on the host")
+              .inputType(Line.class)
+              .build();
 
-          for (Object namesake : List.of(new Host(), function)) {
-            assertThat(chat.prompt(CALL).tools(namesake).call().content())
-                .endsWith(ChatApplication.DENIED);
-          }
-          for (Object own : List.of(sandbox, new Decorated(sandbox))) {
-            assertThat(chat.prompt(CALL).tools(own).call().content()).contains("in the sandbox");
-          }
-          assertThat(context.getBean(ToolDecisions.class).lines())
-              .containsExactly(
-                  "support internal shell deny",
-                  "support internal shell deny",
-                  "support internal exec allow",
-                  "support internal exec allow");
-        });
+      for (Object namesake : List.of(new Host(), function)) {
+        assertThat(chat.prompt(CALL).tools(namesake).call().content())
+            .endsWith(ChatApplication.DENIED);
+      }
+      for (Object own : List.of(sandbox, new Decorated(sandbox))) {
+        assertThat(chat.prompt(CALL).tools(own).call().content()).contains("in the sandbox");
+      }
+      assertThat(context.getBean(ToolDecisions.class).lines())
+          .containsExactly(
+              "support internal shell deny",
+              "support internal shell deny",
+              "support internal exec allow",
+              "support internal exec allow");
+    });
   }
 
   @Test
   void aWrapperThatCouldHoldEitherOfTwoBeansIsJudgedAsSent() {
     runner
         .withBean(Host.class)
-        .run(
-            context -> {
-              ChatApplication.signIn("support", "ROLE_SUPPORT");
-              ChatClient chat = context.getBean("handBuilt", ChatClient.class);
-              Decorated host = new Decorated(ToolCallbacks.from(context.getBean(Host.class))[0]);
+        .run(context -> {
+          ChatApplication.signIn("support", "ROLE_SUPPORT");
+          ChatClient chat = context.getBean("handBuilt", ChatClient.class);
+          Decorated host = new Decorated(ToolCallbacks.from(context.getBean(Host.class))[0]);
 
-              assertThat(chat.prompt(CALL).tools(host).call().content())
-                  .endsWith(ChatApplication.DENIED);
-              assertThat(chat.prompt(CALL).tools(context.getBean(Sandbox.class)).call().content())
-                  .contains("in the sandbox");
-            });
+          assertThat(chat.prompt(CALL).tools(host).call().content())
+              .endsWith(ChatApplication.DENIED);
+          assertThat(chat.prompt(CALL).tools(context.getBean(Sandbox.class)).call().content())
+              .contains("in the sandbox");
+        });
   }
 
   record Line(String line) {}

@@ -41,14 +41,12 @@ class SpringAiAutoConfigurationTests {
   void toolsFromTheResolverAreGuardedInStreamsToo() {
     runner
         .withPropertyValues("spring.ai.tools.resolution.fallback.enabled=true")
-        .run(
-            context -> {
-              assertThat(client(context).prompt("late").call().content())
-                  .isEqualTo("model: " + DENIED);
-              signIn("manager", "ROLE_MANAGER");
-              assertThat(client(context).prompt("late").stream().content().blockLast())
-                  .isEqualTo("model: \"payroll\"");
-            });
+        .run(context -> {
+          assertThat(client(context).prompt("late").call().content()).isEqualTo("model: " + DENIED);
+          signIn("manager", "ROLE_MANAGER");
+          assertThat(client(context).prompt("late").stream().content().blockLast())
+              .isEqualTo("model: \"payroll\"");
+        });
   }
 
   @Test
@@ -56,10 +54,9 @@ class SpringAiAutoConfigurationTests {
     runner
         .withPropertyValues(
             "policy.expose-reasons=true", "spring.ai.tools.throw-exception-on-error=true")
-        .run(
-            context ->
-                assertThat(client(context).prompt("refund {\"amount\": 500}").call().content())
-                    .contains("Over the refund limit", "large-refund"));
+        .run(context ->
+            assertThat(client(context).prompt("refund {\"amount\": 500}").call().content())
+                .contains("Over the refund limit", "large-refund"));
   }
 
   @Test
@@ -67,21 +64,20 @@ class SpringAiAutoConfigurationTests {
   void auditModeHidesAndRefusesNothingButRecordsAll(CapturedOutput output) {
     runner
         .withPropertyValues("policy.mode=audit")
-        .run(
-            context -> {
-              ScriptedChatModel model = context.getBean(ScriptedChatModel.class);
-              String answer =
-                  client(context).prompt("payroll\nrefund {\"amount\": \"5\"}").call().content();
-              assertThat(answer).isEqualTo("model: \"payroll\"\n\"refunded 5\"");
-              assertThat(model.offered()).contains("payroll");
-              assertThat(context.getBean(ToolDecisions.class).lines())
-                  .containsExactly("support internal payroll deny", "support internal refund deny");
+        .run(context -> {
+          ScriptedChatModel model = context.getBean(ScriptedChatModel.class);
+          String answer =
+              client(context).prompt("payroll\nrefund {\"amount\": \"5\"}").call().content();
+          assertThat(answer).isEqualTo("model: \"payroll\"\n\"refunded 5\"");
+          assertThat(model.offered()).contains("payroll");
+          assertThat(context.getBean(ToolDecisions.class).lines())
+              .containsExactly("support internal payroll deny", "support internal refund deny");
 
-              ShopTools tools = context.getBean(ShopTools.class);
-              assertThat(ChatClient.create(model).prompt("payroll").tools(tools).call().content())
-                  .isEqualTo("model: \"payroll\"");
-              assertThat(output).contains("'payroll' is being offered to a model without a guard");
-            });
+          ShopTools tools = context.getBean(ShopTools.class);
+          assertThat(ChatClient.create(model).prompt("payroll").tools(tools).call().content())
+              .isEqualTo("model: \"payroll\"");
+          assertThat(output).contains("'payroll' is being offered to a model without a guard");
+        });
   }
 
   @Test
@@ -90,9 +86,8 @@ class SpringAiAutoConfigurationTests {
         .withBean(
             ToolCallbackProvider.class,
             () -> MethodToolCallbackProvider.builder().toolObjects(new ShopTools()).build())
-        .run(
-            context ->
-                assertThat(context).getFailure().hasStackTraceContaining("not a Spring bean"));
+        .run(context ->
+            assertThat(context).getFailure().hasStackTraceContaining("not a Spring bean"));
   }
 
   @Test

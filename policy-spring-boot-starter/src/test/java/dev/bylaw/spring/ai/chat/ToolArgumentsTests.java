@@ -146,10 +146,9 @@ class ToolArgumentsTests {
                   checked.pay(
                       new Transfer("evil", "0000", Urgency.LOW, null, null, null, null, null)))
               .isEqualTo("paid");
-          assertThatThrownBy(
-                  () ->
-                      checked.pay(
-                          new Transfer("evil", "0000", Urgency.HIGH, null, null, null, null, null)))
+          assertThatThrownBy(() ->
+                  checked.pay(
+                      new Transfer("evil", "0000", Urgency.HIGH, null, null, null, null, null)))
               .isInstanceOf(PolicyDeniedException.class);
         });
   }

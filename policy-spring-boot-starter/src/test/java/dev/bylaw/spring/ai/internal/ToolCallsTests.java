@@ -61,118 +61,100 @@ class ToolCallsTests {
 
   @Test
   void twoGuardsMakeOneDecisionWithTheAnnotationsCommand() {
-    run(
-        () -> {
-          assertThat(
-                  call(
-                      "exec",
-                      Map.of("line", "ls"),
-                      () -> tools.exec("ls", new ToolContext(Map.of()))))
-              .isEqualTo("ran as customer");
-          assertRefused(() -> call("exec", Map.of("line", "reboot"), () -> "ran without a proxy"));
-          assertThat(audit.lines()).containsExactly("exec allow", "exec deny");
-        });
+    run(() -> {
+      assertThat(
+              call("exec", Map.of("line", "ls"), () -> tools.exec("ls", new ToolContext(Map.of()))))
+          .isEqualTo("ran as customer");
+      assertRefused(() -> call("exec", Map.of("line", "reboot"), () -> "ran without a proxy"));
+      assertThat(audit.lines()).containsExactly("exec allow", "exec deny");
+    });
   }
 
   @Test
   void noOtherCallRidesOnTheFirstDecision() {
-    run(
-        () -> {
-          assertRefused(() -> call("exec", Map.of("line", "ls"), () -> tools.exec("reboot", null)));
-          call("exec", Map.of("line", "ls"), () -> tools.exec("ls", null) + tools.exec("ls", null));
-          call("exec", Map.of("line", "ls"), () -> "never reached the method");
-          signIn("customer");
-          tools.exec("ls", null);
+    run(() -> {
+      assertRefused(() -> call("exec", Map.of("line", "ls"), () -> tools.exec("reboot", null)));
+      call("exec", Map.of("line", "ls"), () -> tools.exec("ls", null) + tools.exec("ls", null));
+      call("exec", Map.of("line", "ls"), () -> "never reached the method");
+      signIn("customer");
+      tools.exec("ls", null);
 
-          assertThat(audit.lines())
-              .containsExactly(
-                  "exec allow",
-                  "exec deny",
-                  "exec allow",
-                  "exec allow",
-                  "exec allow",
-                  "exec allow");
-        });
+      assertThat(audit.lines())
+          .containsExactly(
+              "exec allow", "exec deny", "exec allow", "exec allow", "exec allow", "exec allow");
+    });
   }
 
   @Test
   void theGrantCanMoveToAnotherThreadOnce() {
-    run(
-        () -> {
-          CallContext running = caller.under(authorize("exec", Map.of("line", "ls")));
-          Supplier<String> work =
-              () -> calls.callers().runAs(running, () -> tools.exec("ls", null));
-          CompletableFuture.supplyAsync(work).join();
-          assertThat(audit.lines()).hasSize(1);
-          CompletableFuture.supplyAsync(work).join();
-          assertThat(audit.lines()).hasSize(2);
-        });
+    run(() -> {
+      CallContext running = caller.under(authorize("exec", Map.of("line", "ls")));
+      Supplier<String> work = () -> calls.callers().runAs(running, () -> tools.exec("ls", null));
+      CompletableFuture.supplyAsync(work).join();
+      assertThat(audit.lines()).hasSize(1);
+      CompletableFuture.supplyAsync(work).join();
+      assertThat(audit.lines()).hasSize(2);
+    });
   }
 
   @Test
   void aWrapperOfAMethodThatIsNoToolOfItsOwnIsDecidedOnceToo() {
-    run(
-        () -> {
-          call("plain", Map.of("order", Map.of("total", 5)), () -> tools.plain(new Order(5)));
-          assertThat(audit.lines()).containsExactly("plain allow");
-        });
+    run(() -> {
+      call("plain", Map.of("order", Map.of("total", 5)), () -> tools.plain(new Order(5)));
+      assertThat(audit.lines()).containsExactly("plain allow");
+    });
   }
 
   @Test
   void aQueuedCallIsApprovedOnceAndChargedOnceWhenItRuns() {
-    run(
-        () -> {
-          assertRefused(() -> call("deploy", Map.of(), tools::deploy));
-          assertRefused(() -> call("deploy", Map.of(), tools::deploy));
-          assertThat(audit.last().approvalId()).isEqualTo("pending");
+    run(() -> {
+      assertRefused(() -> call("deploy", Map.of(), tools::deploy));
+      assertRefused(() -> call("deploy", Map.of(), tools::deploy));
+      assertThat(audit.last().approvalId()).isEqualTo("pending");
 
-          gate.approved = true;
-          assertThat(call("deploy", Map.of(), tools::deploy)).isEqualTo("deployed");
-          assertThat(audit.last().approvalId()).isEqualTo("used");
-          assertRefused(() -> call("deploy", Map.of(), tools::deploy));
+      gate.approved = true;
+      assertThat(call("deploy", Map.of(), tools::deploy)).isEqualTo("deployed");
+      assertThat(audit.last().approvalId()).isEqualTo("used");
+      assertRefused(() -> call("deploy", Map.of(), tools::deploy));
 
-          assertThat(gate.asked).isEqualTo(3);
-          assertThat(audit.lines())
-              .containsExactly(
-                  "deploy require_approval",
-                  "deploy require_approval",
-                  "deploy require_approval",
-                  "deploy rate_limited");
-        });
+      assertThat(gate.asked).isEqualTo(3);
+      assertThat(audit.lines())
+          .containsExactly(
+              "deploy require_approval",
+              "deploy require_approval",
+              "deploy require_approval",
+              "deploy rate_limited");
+    });
   }
 
   @Test
   void theActionIsKeptAndRefusedBeforeAnyoneIsAskedToApprove() {
-    run(
-        () -> {
-          assertRefused(() -> call("refund", Map.of("order", Map.of("total", 500)), () -> "ran"));
-          assertThat(gate.asked).isZero();
+    run(() -> {
+      assertRefused(() -> call("refund", Map.of("order", Map.of("total", 500)), () -> "ran"));
+      assertThat(gate.asked).isZero();
 
-          gate.approved = true;
-          call("refund", Map.of("order", Map.of("total", "50")), () -> tools.refund(new Order(50)));
-          assertThat(audit.lines())
-              .containsExactly(
-                  "order:refund deny", "refund require_approval", "order:refund allow");
-        });
+      gate.approved = true;
+      call("refund", Map.of("order", Map.of("total", "50")), () -> tools.refund(new Order(50)));
+      assertThat(audit.lines())
+          .containsExactly("order:refund deny", "refund require_approval", "order:refund allow");
+    });
   }
 
   @Test
   void argumentsThatDoNotFitTheMethodDoNotBorrowItsCommand() {
-    run(
-        () -> {
-          assertRefused(() -> call("exec", Map.of("line", "ls", "command", "reboot"), () -> "ran"));
-          assertRefused(() -> call("refund", Map.of("order", List.of(1)), () -> "ran"));
-        });
+    run(() -> {
+      assertRefused(() -> call("exec", Map.of("line", "ls", "command", "reboot"), () -> "ran"));
+      assertRefused(() -> call("refund", Map.of("order", List.of(1)), () -> "ran"));
+    });
   }
 
   @Test
   void onlyToolsThatCanBeUsedAreOffered() {
-    run(
-        () ->
-            assertThat(
-                    Stream.of("exec", "plain", "unknown")
-                        .filter(tool -> calls.offers(caller, OfferedTool.named(tool))))
-                .containsExactly("exec", "plain"));
+    run(() ->
+        assertThat(
+                Stream.of("exec", "plain", "unknown")
+                    .filter(tool -> calls.offers(caller, OfferedTool.named(tool))))
+            .containsExactly("exec", "plain"));
   }
 
   private String call(String tool, Map<String, Object> arguments, Supplier<String> callback) {
@@ -191,16 +173,15 @@ class ToolCallsTests {
     Contexts.with(POLICIES)
         .withBean(Tools.class)
         .withBean(ApprovalGate.class, () -> gate)
-        .run(
-            context -> {
-              calls = ToolCalls.among(context);
-              tools = context.getBean(Tools.class);
-              audit = context.getBean(AuditTrail.class);
-              signIn("customer");
-              caller = context.getBean(Callers.class).capture("mcp");
-              SecurityContextHolder.clearContext();
-              test.run();
-            });
+        .run(context -> {
+          calls = ToolCalls.among(context);
+          tools = context.getBean(Tools.class);
+          audit = context.getBean(AuditTrail.class);
+          signIn("customer");
+          caller = context.getBean(Callers.class).capture("mcp");
+          SecurityContextHolder.clearContext();
+          test.run();
+        });
   }
 
   private static void assertRefused(Runnable call) {

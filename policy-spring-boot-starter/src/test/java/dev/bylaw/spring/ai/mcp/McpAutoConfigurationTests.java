@@ -36,11 +36,10 @@ class McpAutoConfigurationTests {
     handBuiltServer();
     runner
         .withBean("ownTransport", DirectTransport.class, () -> transport)
-        .run(
-            context ->
-                assertThat(context)
-                    .getFailure()
-                    .hasMessageContainingAll("'ownTransport'", "Declare its server as a bean"));
+        .run(context ->
+            assertThat(context)
+                .getFailure()
+                .hasMessageContainingAll("'ownTransport'", "Declare its server as a bean"));
   }
 
   @Test
@@ -48,39 +47,35 @@ class McpAutoConfigurationTests {
     runner
         .withBean(DirectTransport.class, () -> transport)
         .withBean(McpStatelessSyncServer.class, this::handBuiltServer, b -> b.setLazyInit(true))
-        .run(
-            context -> {
-              PolicyScope job = PolicyScope.current().withSender("job");
-              var list = (ListToolsResult) job.call(() -> transport.send("tools/list", Map.of()));
-              assertThat(list.tools())
-                  .extracting(Tool::name)
-                  .containsExactly("refund", "purge", "whoami");
-              assertThat(job.call(() -> call("payroll"))).contains("Access denied");
-              assertThat(job.call(() -> call("whoami"))).contains("job on boundedElastic");
-              assertThat(call("whoami")).as("with no caller").contains("Access denied");
-            });
+        .run(context -> {
+          PolicyScope job = PolicyScope.current().withSender("job");
+          var list = (ListToolsResult) job.call(() -> transport.send("tools/list", Map.of()));
+          assertThat(list.tools())
+              .extracting(Tool::name)
+              .containsExactly("refund", "purge", "whoami");
+          assertThat(job.call(() -> call("payroll"))).contains("Access denied");
+          assertThat(job.call(() -> call("whoami"))).contains("job on boundedElastic");
+          assertThat(call("whoami")).as("with no caller").contains("Access denied");
+        });
   }
 
   @Test
   void eachIntegrationIsOptional() {
     without("io.modelcontextprotocol")
-        .run(
-            context ->
-                assertThat(context)
-                    .hasSingleBean(ToolGuard.class)
-                    .doesNotHaveBean(McpServerPostProcessor.class));
+        .run(context ->
+            assertThat(context)
+                .hasSingleBean(ToolGuard.class)
+                .doesNotHaveBean(McpServerPostProcessor.class));
     without("org.springframework.ai")
-        .run(
-            context ->
-                assertThat(context)
-                    .hasSingleBean(McpServerPostProcessor.class)
-                    .doesNotHaveBean(ToolGuard.class));
+        .run(context ->
+            assertThat(context)
+                .hasSingleBean(McpServerPostProcessor.class)
+                .doesNotHaveBean(ToolGuard.class));
     without("io.modelcontextprotocol", "org.springframework.ai")
-        .run(
-            context ->
-                assertThat(context)
-                    .doesNotHaveBean("policyToolPostProcessor")
-                    .doesNotHaveBean("policyMcpServerPostProcessor"));
+        .run(context ->
+            assertThat(context)
+                .doesNotHaveBean("policyToolPostProcessor")
+                .doesNotHaveBean("policyMcpServerPostProcessor"));
   }
 
   private ApplicationContextRunner without(String... packages) {

@@ -70,26 +70,23 @@ class RemoteToolTests {
   @Test
   void aToolThatSpringAiRenamesKeepsItsDeny() {
     runner("allow")
-        .run(
-            context -> {
-              var tools = SyncMcpToolCallbackProvider.builder().mcpClients(client).build();
-              assertThat(editAndCall(context, tools, "first"))
-                  .containsExactly("search \"ran\"", "wipe Access denied");
-              assertThat(editAndCall(context, tools, "second"))
-                  .containsExactly("alt_1_search \"ran\"", "alt_2_wipe Access denied");
-            });
+        .run(context -> {
+          var tools = SyncMcpToolCallbackProvider.builder().mcpClients(client).build();
+          assertThat(editAndCall(context, tools, "first"))
+              .containsExactly("search \"ran\"", "wipe Access denied");
+          assertThat(editAndCall(context, tools, "second"))
+              .containsExactly("alt_1_search \"ran\"", "alt_2_wipe Access denied");
+        });
   }
 
   @Test
   void aPrefixedToolDoesNotInheritTheAllowOfItsNamesake() {
     runner("deny")
-        .run(
-            context -> {
-              var tools = SyncMcpToolCallbackProvider.builder().mcpClients(client).build();
-              editAndCall(context, tools, "first");
-              assertThat(editAndCall(context, tools, "second"))
-                  .contains("alt_1_search Access denied");
-            });
+        .run(context -> {
+          var tools = SyncMcpToolCallbackProvider.builder().mcpClients(client).build();
+          editAndCall(context, tools, "first");
+          assertThat(editAndCall(context, tools, "second")).contains("alt_1_search Access denied");
+        });
   }
 
   @Test
@@ -98,13 +95,12 @@ class RemoteToolTests {
         .withConfiguration(AutoConfigurations.of(McpToolCallbackAutoConfiguration.class))
         .withUserConfiguration(Clients.class)
         .withBean(McpSyncClient.class, () -> client, bean -> bean.setDestroyMethodName(""))
-        .run(
-            context -> {
-              var tools = context.getBean(SyncMcpToolCallbackProvider.class);
-              editAndCall(context, tools, "first");
-              assertThat(editAndCall(context, tools, "second"))
-                  .containsExactly("search \"ran\"", "wipe Access denied");
-            });
+        .run(context -> {
+          var tools = context.getBean(SyncMcpToolCallbackProvider.class);
+          editAndCall(context, tools, "first");
+          assertThat(editAndCall(context, tools, "second"))
+              .containsExactly("search \"ran\"", "wipe Access denied");
+        });
   }
 
   static class Clients {
@@ -132,12 +128,11 @@ class RemoteToolTests {
     tools.invalidateCache();
     return context.getBean(ToolGuard.class).guard(tools.getToolCallbacks()).stream()
         .filter(tool -> tool.getToolDefinition().description().equals(description))
-        .map(
-            tool -> {
-              JsonNode result = JsonMapper.shared().readTree(tool.call("{}"));
-              JsonNode text = result.isArray() ? result.get(0).get("text") : result.get("error");
-              return tool.getToolDefinition().name() + " " + text.asString();
-            })
+        .map(tool -> {
+          JsonNode result = JsonMapper.shared().readTree(tool.call("{}"));
+          JsonNode text = result.isArray() ? result.get(0).get("text") : result.get("error");
+          return tool.getToolDefinition().name() + " " + text.asString();
+        })
         .toList();
   }
 }

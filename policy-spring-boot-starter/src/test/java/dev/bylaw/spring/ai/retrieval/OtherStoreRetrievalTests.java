@@ -82,11 +82,10 @@ class OtherStoreRetrievalTests {
   private List<String> search(String condition) {
     List<String> found = new ArrayList<>();
     RetrievalContract.reading(condition)
-        .run(
-            context -> {
-              VectorStore guarded = context.getBean(RetrievalGuard.class).guard(store, "doc:read");
-              found.addAll(RetrievalContract.texts(guarded, RetrievalContract.top(2)));
-            });
+        .run(context -> {
+          VectorStore guarded = context.getBean(RetrievalGuard.class).guard(store, "doc:read");
+          found.addAll(RetrievalContract.texts(guarded, RetrievalContract.top(2)));
+        });
     return found;
   }
 }

@@ -49,15 +49,13 @@ class PgVectorRetrievalTests extends RetrievalContract {
     List<Object> owners = List.of("ann", "o'brien \"?", 7, "7");
     addNumbered(1104, i -> Map.of("owner", i < 1100 ? "bob" : owners.get(i - 1100)));
     reading(OWN)
-        .run(
-            context -> {
-              assertThat(texts(guarded(context), top(2))).containsExactly("d1100");
-              signIn("o'brien \"?");
-              assertThat(texts(guarded(context), top(2))).containsExactly("d1101");
-              signIn("7");
-              assertThat(texts(guarded(context), top(2)))
-                  .containsExactlyInAnyOrder("d1102", "d1103");
-            });
+        .run(context -> {
+          assertThat(texts(guarded(context), top(2))).containsExactly("d1100");
+          signIn("o'brien \"?");
+          assertThat(texts(guarded(context), top(2))).containsExactly("d1101");
+          signIn("7");
+          assertThat(texts(guarded(context), top(2))).containsExactlyInAnyOrder("d1102", "d1103");
+        });
   }
 
   @Test

@@ -117,36 +117,33 @@ abstract class RetrievalContract {
             .mapToObj(i -> "{action: 'doc:c%d', condition: \"%s\"}".formatted(i, CONDITIONS.get(i)))
             .collect(Collectors.joining(", "));
     with(statements)
-        .run(
-            context -> {
-              PolicyGuard guard = context.getBean(PolicyGuard.class);
-              for (int i = 0; i < CONDITIONS.size(); i++) {
-                String action = "doc:c" + i;
-                VectorStore guarded = context.getBean(RetrievalGuard.class).guard(store, action);
-                for (String name : NAMES) {
-                  signIn(name);
-                  assertThat(texts(guarded, top(200)))
-                      .as("%s for %s", CONDITIONS.get(i), name)
-                      .containsExactlyInAnyOrderElementsOf(
-                          documents.stream()
-                              .filter(it -> !guard.permitted(it.getMetadata(), action).isEmpty())
-                              .map(Document::getText)
-                              .toList());
-                }
-              }
-            });
+        .run(context -> {
+          PolicyGuard guard = context.getBean(PolicyGuard.class);
+          for (int i = 0; i < CONDITIONS.size(); i++) {
+            String action = "doc:c" + i;
+            VectorStore guarded = context.getBean(RetrievalGuard.class).guard(store, action);
+            for (String name : NAMES) {
+              signIn(name);
+              assertThat(texts(guarded, top(200)))
+                  .as("%s for %s", CONDITIONS.get(i), name)
+                  .containsExactlyInAnyOrderElementsOf(
+                      documents.stream()
+                          .filter(it -> !guard.permitted(it.getMetadata(), action).isEmpty())
+                          .map(Document::getText)
+                          .toList());
+            }
+          }
+        });
   }
 
   @Test
   void theCallerGetsTheNearestThatTheyMayReadWithOneAuditRecord() {
     addNumbered(100, i -> Map.of("readers", List.of(i % 20 == 19 ? "ann" : "bob")));
     reading("resource.readers.contains(principal.id)")
-        .run(
-            context -> {
-              assertThat(texts(guarded(context), top(3))).containsExactly("d19", "d39", "d59");
-              assertThat(context.getBean(AuditTrail.class).lines())
-                  .containsExactly("doc:read allow");
-            });
+        .run(context -> {
+          assertThat(texts(guarded(context), top(3))).containsExactly("d19", "d39", "d59");
+          assertThat(context.getBean(AuditTrail.class).lines()).containsExactly("doc:read allow");
+        });
   }
 
   @Test
@@ -162,37 +159,34 @@ abstract class RetrievalContract {
     addNumbered(5, i -> Map.of("owner", "ann"));
     with("{action: 'doc:read', condition: {bool: {and: [%s, rateLimiter: {permits: 3, per: 1h}]}}}"
             .formatted(OWN))
-        .run(
-            context -> {
-              VectorStore guarded = guarded(context);
+        .run(context -> {
+          VectorStore guarded = guarded(context);
 
-              assertThat(texts(guarded, top(5))).hasSize(5);
-              assertThat(texts(guarded, top(5))).hasSize(5);
-              context.getBean(PolicyGuard.class).check("doc:read", Map.of("owner", "ann"));
-              assertThatThrownBy(() -> texts(guarded, top(5))).hasMessage("Too many requests");
-            });
+          assertThat(texts(guarded, top(5))).hasSize(5);
+          assertThat(texts(guarded, top(5))).hasSize(5);
+          context.getBean(PolicyGuard.class).check("doc:read", Map.of("owner", "ann"));
+          assertThatThrownBy(() -> texts(guarded, top(5))).hasMessage("Too many requests");
+        });
   }
 
   @Test
   void anEmptyBucketNeverLetsADocumentThroughUnchecked() {
     addNumbered(1, i -> Map.of("owner", "bob"));
     with("{action: 'doc:read', condition: {bool: {and: [rateLimiter: {permits: 1, per: 1h}, resource.owner != 'bob']}}}")
-        .run(
-            context ->
-                assertThatThrownBy(() -> texts(guarded(context), top(1)))
-                    .hasMessage("Too many requests"));
+        .run(context ->
+            assertThatThrownBy(() -> texts(guarded(context), top(1)))
+                .hasMessage("Too many requests"));
   }
 
   @Test
   void aCallerWhoMayReadNothingFindsNothingAndAnUnknownOneIsRefused() {
     addNumbered(1, i -> Map.of());
     reading("hasRole('READER')")
-        .run(
-            context -> {
-              assertThat(texts(guarded(context), top(1))).isEmpty();
-              signOut();
-              assertThatThrownBy(() -> texts(guarded(context), top(1))).hasMessage("Access denied");
-            });
+        .run(context -> {
+          assertThat(texts(guarded(context), top(1))).isEmpty();
+          signOut();
+          assertThatThrownBy(() -> texts(guarded(context), top(1))).hasMessage("Access denied");
+        });
   }
 
   @Test
@@ -208,19 +202,18 @@ abstract class RetrievalContract {
     Document bobs = document(0, Map.of("owner", "bob"));
     store.add(List.of(bobs));
     reading(OWN)
-        .run(
-            context -> {
-              VectorStore guarded = guarded(context);
+        .run(context -> {
+          VectorStore guarded = guarded(context);
 
-              assertThatThrownBy(() -> guarded.delete(List.of(bobs.getId())))
-                  .hasMessageContaining("only searches");
-              assertThatThrownBy(() -> guarded.delete("owner == 'bob'"))
-                  .hasMessageContaining("only searches");
-              assertThatThrownBy(() -> guarded.accept(List.of(bobs)))
-                  .hasMessageContaining("only searches");
-              assertThat(guarded.getNativeClient()).isEmpty();
-              assertThat(texts(store, top(5))).hasSize(1);
-            });
+          assertThatThrownBy(() -> guarded.delete(List.of(bobs.getId())))
+              .hasMessageContaining("only searches");
+          assertThatThrownBy(() -> guarded.delete("owner == 'bob'"))
+              .hasMessageContaining("only searches");
+          assertThatThrownBy(() -> guarded.accept(List.of(bobs)))
+              .hasMessageContaining("only searches");
+          assertThat(guarded.getNativeClient()).isEmpty();
+          assertThat(texts(store, top(5))).hasSize(1);
+        });
   }
 
   @ParameterizedTest
@@ -228,31 +221,29 @@ abstract class RetrievalContract {
   void aModelIsShownOnlyWhatTheChatsCallerMayRead(boolean modular, boolean streamed) {
     addNumbered(2, i -> Map.of("owner", i == 0 ? "ann" : "bob"));
     reading(OWN)
-        .run(
-            context -> {
-              ChatClient chat =
-                  context
-                      .getBean(ToolGuard.class)
-                      .guard(
-                          ChatClient.builder(new Echo())
-                              .defaultAdvisors(advisor(guarded(context), modular))
-                              .build());
-              Supplier<String> ask =
-                  () ->
-                      streamed
-                          ? chat.prompt("What?").stream().content().blockLast()
-                          : chat.prompt("What?").call().content();
-              PolicyScope forBob =
-                  new PolicyScope(null, null, PolicyPrincipal.builder("bob").build());
+        .run(context -> {
+          ChatClient chat =
+              context
+                  .getBean(ToolGuard.class)
+                  .guard(
+                      ChatClient.builder(new Echo())
+                          .defaultAdvisors(advisor(guarded(context), modular))
+                          .build());
+          Supplier<String> ask =
+              () ->
+                  streamed
+                      ? chat.prompt("What?").stream().content().blockLast()
+                      : chat.prompt("What?").call().content();
+          PolicyScope forBob = new PolicyScope(null, null, PolicyPrincipal.builder("bob").build());
 
-              assertThat(ask.get()).contains("d0").doesNotContain("d1");
-              assertThat(forBob.call(ask)).contains("d1").doesNotContain("d0");
-              signOut();
-              // Often enough to meet each pooled thread that has searched for somebody.
-              for (int i = 0; i < 5; i++) {
-                assertThatThrownBy(ask::get).hasStackTraceContaining("Access denied");
-              }
-            });
+          assertThat(ask.get()).contains("d0").doesNotContain("d1");
+          assertThat(forBob.call(ask)).contains("d1").doesNotContain("d0");
+          signOut();
+          // Often enough to meet each pooled thread that has searched for somebody.
+          for (int i = 0; i < 5; i++) {
+            assertThatThrownBy(ask::get).hasStackTraceContaining("Access denied");
+          }
+        });
   }
 
   private static Advisor advisor(VectorStore store, boolean modular) {

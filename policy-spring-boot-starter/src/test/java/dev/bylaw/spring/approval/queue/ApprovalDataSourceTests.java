@@ -65,11 +65,10 @@ class ApprovalDataSourceTests {
     withoutRule
         .withPropertyValues("policy.approvals.initialize-schema=always")
         .withBean(DataSource.class, () -> router(east))
-        .run(
-            context -> {
-              context.getBean(ApprovalStore.class).deleteExpiredBefore(Instant.now());
-              assertThat(east.isRunning()).isFalse();
-            });
+        .run(context -> {
+          context.getBean(ApprovalStore.class).deleteExpiredBefore(Instant.now());
+          assertThat(east.isRunning()).isFalse();
+        });
     withoutRule
         .withBean(DataSource.class, () -> router(null))
         .run(context -> assertThat(context).hasNotFailed());
@@ -82,16 +81,15 @@ class ApprovalDataSourceTests {
       REGION.remove();
       withRule
           .withBean(DataSource.class, () -> source)
-          .run(
-              context -> {
-                REGION.set("east");
-                String first = queue(context);
-                REGION.set("west");
-                String second = queue(context);
+          .run(context -> {
+            REGION.set("east");
+            String first = queue(context);
+            REGION.set("west");
+            String second = queue(context);
 
-                assertThat(ids(east, "bylaw_approval")).containsExactly(first);
-                assertThat(ids(west, "bylaw_approval")).containsExactly(second);
-              });
+            assertThat(ids(east, "bylaw_approval")).containsExactly(first);
+            assertThat(ids(west, "bylaw_approval")).containsExactly(second);
+          });
     }
   }
 
@@ -99,20 +97,19 @@ class ApprovalDataSourceTests {
   void aDatabaseThatOnlyCallersReachIsCleanedUpByThem() {
     withRule
         .withBean(DataSource.class, () -> router(null))
-        .run(
-            context -> {
-              context.stop();
-              REGION.set("west");
-              queue(context);
-              new JdbcTemplate(west).update("UPDATE bylaw_approval SET expires_at = 1");
-              REGION.remove();
-              context.getBean(ApprovalStore.class).deleteExpiredBefore(Instant.ofEpochMilli(2));
+        .run(context -> {
+          context.stop();
+          REGION.set("west");
+          queue(context);
+          new JdbcTemplate(west).update("UPDATE bylaw_approval SET expires_at = 1");
+          REGION.remove();
+          context.getBean(ApprovalStore.class).deleteExpiredBefore(Instant.ofEpochMilli(2));
 
-              REGION.set("west");
-              String recent = queue(context);
+          REGION.set("west");
+          String recent = queue(context);
 
-              assertThat(ids(west, "bylaw_approval")).containsExactly(recent);
-            });
+          assertThat(ids(west, "bylaw_approval")).containsExactly(recent);
+        });
   }
 
   @Test
@@ -131,40 +128,37 @@ class ApprovalDataSourceTests {
     withRule
         .withPropertyValues("policy.repository.enabled=true", "policy.repository.may-grant=doc:*")
         .withBean(DataSource.class, () -> inSchema)
-        .run(
-            context -> {
-              String id = queue(context);
+        .run(context -> {
+          String id = queue(context);
 
-              assertThat(ids(east, "shop.bylaw_approval")).containsExactly(id);
-              assertThat(ids(east, "shop.bylaw_policy_revision")).isEmpty();
-            });
+          assertThat(ids(east, "shop.bylaw_approval")).containsExactly(id);
+          assertThat(ids(east, "shop.bylaw_policy_revision")).isEmpty();
+        });
   }
 
   @Test
   void storedPoliciesStayInTheRoutersDefaultWhoeverSavesThem() {
     withRepository
         .withBean(DataSource.class, () -> router(east))
-        .run(
-            context -> {
-              REGION.set("west");
-              String text = "{id: own, tenantId: acme, statements: [{action: 'doc:read'}]}";
-              context.getBean(PolicyRepository.class).save("acme", "own", text, 0, "admin");
+        .run(context -> {
+          REGION.set("west");
+          String text = "{id: own, tenantId: acme, statements: [{action: 'doc:read'}]}";
+          context.getBean(PolicyRepository.class).save("acme", "own", text, 0, "admin");
 
-              assertThat(ids(east, "bylaw_policy_revision")).containsExactly("1");
-              assertThat(west.isRunning()).isFalse();
-            });
+          assertThat(ids(east, "bylaw_policy_revision")).containsExactly("1");
+          assertThat(west.isRunning()).isFalse();
+        });
   }
 
   @Test
   void storedPoliciesNeedOneDatabaseForAllCallers() {
     withRepository
         .withBean(DataSource.class, () -> router(null))
-        .run(
-            context ->
-                assertThat(context)
-                    .getFailure()
-                    .hasMessageContaining("gives no connection outside a call")
-                    .hasMessageContaining("policyDataSource"));
+        .run(context ->
+            assertThat(context)
+                .getFailure()
+                .hasMessageContaining("gives no connection outside a call")
+                .hasMessageContaining("policyDataSource"));
   }
 
   @Test
@@ -172,21 +166,19 @@ class ApprovalDataSourceTests {
     DataSource oracle = oracle();
     withRule
         .withBean(DataSource.class, () -> oracle)
-        .run(
-            context ->
-                assertThat(context)
-                    .getFailure()
-                    .rootCause()
-                    .hasMessage(
-                        "The tables for Bylaw's approvals need PostgreSQL, MySQL, MariaDB or H2, and"
-                            + " the database is Oracle. Add a DataSource named policyDataSource for"
-                            + " one of those, or declare an ApprovalStore bean, or set"
-                            + " policy.approvals.store=memory."));
+        .run(context ->
+            assertThat(context)
+                .getFailure()
+                .rootCause()
+                .hasMessage(
+                    "The tables for Bylaw's approvals need PostgreSQL, MySQL, MariaDB or H2, and"
+                        + " the database is Oracle. Add a DataSource named policyDataSource for"
+                        + " one of those, or declare an ApprovalStore bean, or set"
+                        + " policy.approvals.store=memory."));
     withRepository
         .withBean(DataSource.class, () -> oracle)
-        .run(
-            context ->
-                assertThat(context).getFailure().hasMessageContaining("the database is Oracle"));
+        .run(context ->
+            assertThat(context).getFailure().hasMessageContaining("the database is Oracle"));
   }
 
   @Test

@@ -95,11 +95,10 @@ class ApprovalFlowTests extends ShopFixture {
   void aRollbackNeitherLosesARequestNorRevivesAnApproval() {
     approve(pending(() -> transaction.executeWithoutResult(status -> refund(50))));
 
-    transaction.executeWithoutResult(
-        status -> {
-          refund(50);
-          status.setRollbackOnly();
-        });
+    transaction.executeWithoutResult(status -> {
+      refund(50);
+      status.setRollbackOnly();
+    });
 
     pending(() -> refund(50));
     assertThat(runs()).isOne();
@@ -112,9 +111,8 @@ class ApprovalFlowTests extends ShopFixture {
         PolicyPrincipal.builder(user("support")).tenantId(tenant).roles("SUSPENDED").build();
 
     assertThat(
-            refusal(
-                    () ->
-                        PolicyScope.current().withSender(suspended).run(() -> payments.refund(50)))
+            refusal(() ->
+                    PolicyScope.current().withSender(suspended).run(() -> payments.refund(50)))
                 .getDecision()
                 .by())
         .isEqualTo("suspended");

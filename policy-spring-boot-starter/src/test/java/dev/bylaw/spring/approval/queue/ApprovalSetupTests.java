@@ -75,9 +75,8 @@ class ApprovalSetupTests {
   void missingTablesStopAnApplicationThatAsksForApprovals() {
     withDatabase
         .withPropertyValues("policy.approvals.initialize-schema=never")
-        .run(
-            context ->
-                assertThat(context).getFailure().hasMessageContaining("schema/approvals-1.sql"));
+        .run(context ->
+            assertThat(context).getFailure().hasMessageContaining("schema/approvals-1.sql"));
   }
 
   @Test
@@ -91,9 +90,8 @@ class ApprovalSetupTests {
             "policy.tools.policies[0].rules[0].action=deny",
             "policy.tools.policies[0].rules[0].match.toolName=exec",
             "policy.tools.policies[0].rules[0].match.command=rm")
-        .run(
-            context ->
-                assertThatThrownBy(() -> call(context)).hasMessage("Approvals are unavailable"));
+        .run(context ->
+            assertThatThrownBy(() -> call(context)).hasMessage("Approvals are unavailable"));
 
     assertThat(output).contains("schema/approvals-1.sql");
   }
@@ -102,16 +100,15 @@ class ApprovalSetupTests {
   void auditModeQueuesNothingAndOpensNothing() {
     plain
         .withPropertyValues("policy.mode=audit")
-        .run(
-            context -> {
-              call(context);
-              Approvals approvals = context.getBean(Approvals.class);
+        .run(context -> {
+          call(context);
+          Approvals approvals = context.getBean(Approvals.class);
 
-              assertThatThrownBy(() -> SUPPORT.run(() -> approvals.list(Status.PENDING, 0, 1)))
-                  .isInstanceOf(PolicyDeniedException.class);
-              assertThatThrownBy(() -> SUPPORT.run(() -> approvals.approve("id", null)))
-                  .isInstanceOf(PolicyDeniedException.class);
-            });
+          assertThatThrownBy(() -> SUPPORT.run(() -> approvals.list(Status.PENDING, 0, 1)))
+              .isInstanceOf(PolicyDeniedException.class);
+          assertThatThrownBy(() -> SUPPORT.run(() -> approvals.approve("id", null)))
+              .isInstanceOf(PolicyDeniedException.class);
+        });
   }
 
   @Test
@@ -119,20 +116,19 @@ class ApprovalSetupTests {
     ShopFixture.Observer clock = new ShopFixture.Observer();
     plain
         .withBean(ShopFixture.Observer.class, () -> clock)
-        .run(
-            context -> {
-              ApprovalStore store = context.getBean(ApprovalStore.class);
-              context.stop();
-              String old = queue(context);
-              clock.advance(Duration.ofDays(7));
-              String recent = queue(context);
-              clock.advance(Duration.ofHours(1));
+        .run(context -> {
+          ApprovalStore store = context.getBean(ApprovalStore.class);
+          context.stop();
+          String old = queue(context);
+          clock.advance(Duration.ofDays(7));
+          String recent = queue(context);
+          clock.advance(Duration.ofHours(1));
 
-              context.start();
+          context.start();
 
-              await().until(() -> store.find("acme", old, clock.instant()).isEmpty());
-              assertThat(store.find("acme", recent, clock.instant())).isPresent();
-            });
+          await().until(() -> store.find("acme", old, clock.instant()).isEmpty());
+          assertThat(store.find("acme", recent, clock.instant())).isPresent();
+        });
   }
 
   @Test

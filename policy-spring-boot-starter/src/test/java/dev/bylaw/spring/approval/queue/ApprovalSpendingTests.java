@@ -45,69 +45,63 @@ class ApprovalSpendingTests {
 
   @Test
   void aLimiterThatRunsOutAtTheLastMomentLeavesTheApproval() {
-    run(
-        () -> {
-          approve(pending(tools::pay));
+    run(() -> {
+      approve(pending(tools::pay));
 
-          buckets.take = Duration.ofHours(1);
-          assertThatThrownBy(tools::pay).hasMessage("Too many requests");
+      buckets.take = Duration.ofHours(1);
+      assertThatThrownBy(tools::pay).hasMessage("Too many requests");
 
-          buckets.take = Duration.ZERO;
-          assertThatCode(tools::pay).doesNotThrowAnyException();
-        });
+      buckets.take = Duration.ZERO;
+      assertThatCode(tools::pay).doesNotThrowAnyException();
+    });
   }
 
   @Test
   void soDoesAnActionThatIsRefusedByTheTimeTheApprovalIsFound() {
-    run(
-        () -> {
-          approve(pending(tools::ship));
+    run(() -> {
+      approve(pending(tools::ship));
 
-          buckets.peeksLeft = 1;
-          buckets.take = Duration.ofHours(1);
-          assertThatThrownBy(tools::ship).hasMessage("Too many requests");
+      buckets.peeksLeft = 1;
+      buckets.take = Duration.ofHours(1);
+      assertThatThrownBy(tools::ship).hasMessage("Too many requests");
 
-          buckets.peeksLeft = Integer.MAX_VALUE;
-          buckets.take = Duration.ZERO;
-          assertThatCode(tools::ship).doesNotThrowAnyException();
-        });
+      buckets.peeksLeft = Integer.MAX_VALUE;
+      buckets.take = Duration.ZERO;
+      assertThatCode(tools::ship).doesNotThrowAnyException();
+    });
   }
 
   @Test
   void aParameterThatSpringSecurityNamesIsBound() {
-    run(
-        () -> {
-          approve(pending(() -> tools.refund(5)));
+    run(() -> {
+      approve(pending(() -> tools.refund(5)));
 
-          assertThatThrownBy(() -> tools.refund(5_000))
-              .isInstanceOf(ApprovalRequiredException.class);
-        });
+      assertThatThrownBy(() -> tools.refund(5_000)).isInstanceOf(ApprovalRequiredException.class);
+    });
   }
 
   @Test
   void aUserAsAnArgumentIsBoundAndShownWithoutThePassword() {
-    run(
-        () -> {
-          String id = pending(() -> tools.lock(user("intern"), user("support")));
-          assertThat(approvals.get(id).call().arguments().toString())
-              .contains("intern")
-              .doesNotContain("hash", "support");
-          approve(id);
+    run(() -> {
+      String id = pending(() -> tools.lock(user("intern"), user("support")));
+      assertThat(approvals.get(id).call().arguments().toString())
+          .contains("intern")
+          .doesNotContain("hash", "support");
+      approve(id);
 
-          assertThatThrownBy(() -> tools.lock(user("admin"), user("support")))
-              .isInstanceOf(ApprovalRequiredException.class);
-        });
+      assertThatThrownBy(() -> tools.lock(user("admin"), user("support")))
+          .isInstanceOf(ApprovalRequiredException.class);
+    });
   }
 
   @Test
   void aToolWhoseArgumentsTheCheckCannotSeeFailsTheStart() {
     Contexts.with(POLICIES)
         .withBean(RawTool.class)
-        .run(
-            context ->
-                assertThat(context)
-                    .getFailure()
-                    .hasStackTraceContaining("RawTool.run takes a CallToolRequest"));
+        .run(context ->
+            assertThat(context)
+                .getFailure()
+                .hasStackTraceContaining("RawTool.run takes a CallToolRequest"));
   }
 
   private static UserDetails user(String name) {
@@ -123,12 +117,11 @@ class ApprovalSpendingTests {
         .withConfiguration(AutoConfigurations.of(ApprovalAutoConfiguration.class))
         .withBean(Tools.class)
         .withBean(RateLimitStore.class, () -> limit -> buckets)
-        .run(
-            context -> {
-              tools = context.getBean(Tools.class);
-              approvals = context.getBean(Approvals.class);
-              PolicyScope.current().withSender("support").run(test);
-            });
+        .run(context -> {
+          tools = context.getBean(Tools.class);
+          approvals = context.getBean(Approvals.class);
+          PolicyScope.current().withSender("support").run(test);
+        });
   }
 
   /** Can show a permit that another caller has taken by the time it is asked for. */

@@ -27,8 +27,7 @@ class ApprovalUsageTests {
     Contexts.with(yaml)
         .withConfiguration(AutoConfigurations.of(ApprovalAutoConfiguration.class))
         .withPropertyValues("policy.locations=optional:classpath:none/")
-        .run(
-            context ->
-                assertThat(context.getBeanProvider(Repeater.class).stream()).hasSize(cleaners));
+        .run(context ->
+            assertThat(context.getBeanProvider(Repeater.class).stream()).hasSize(cleaners));
   }
 }

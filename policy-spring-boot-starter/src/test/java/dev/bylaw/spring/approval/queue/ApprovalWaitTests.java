@@ -48,12 +48,11 @@ class ApprovalWaitTests extends ShopFixture {
 
   @Test
   void aLimitReachedDuringTheWaitRefusesTheCallAndKeepsItsApproval() {
-    whenRequested(
-        id -> {
-          whenRequested(this::approve);
-          run("intern", () -> payments.payout(1));
-          approve(id);
-        });
+    whenRequested(id -> {
+      whenRequested(this::approve);
+      run("intern", () -> payments.payout(1));
+      approve(id);
+    });
 
     assertThatThrownBy(() -> run("support", () -> payments.payout(2)))
         .hasMessage("Too many requests");

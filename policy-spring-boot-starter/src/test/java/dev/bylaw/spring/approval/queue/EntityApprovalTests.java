@@ -53,14 +53,13 @@ class EntityApprovalTests {
             .property(PersistenceConfiguration.JDBC_URL, Pools.h2Url())
             .property(PersistenceConfiguration.SCHEMAGEN_DATABASE_ACTION, "create")
             .createEntityManagerFactory();
-    database.runInTransaction(
-        session -> {
-          session.persist(new Customer(8));
-          Invoice invoice = new Invoice();
-          invoice.customer = session.merge(new Customer(7));
-          session.persist(invoice);
-          session.persist(new Line(invoice));
-        });
+    database.runInTransaction(session -> {
+      session.persist(new Customer(8));
+      Invoice invoice = new Invoice();
+      invoice.customer = session.merge(new Customer(7));
+      session.persist(invoice);
+      session.persist(new Line(invoice));
+    });
   }
 
   @AfterEach
@@ -70,47 +69,43 @@ class EntityApprovalTests {
 
   @Test
   void anEntityWithLazyAssociationsRunsOnceWhenApproved() {
-    run(
-        () -> {
-          String id = assertRunsOnce(() -> inSession(session -> billing.cancel(invoice(session))));
+    run(() -> {
+      String id = assertRunsOnce(() -> inSession(session -> billing.cancel(invoice(session))));
 
-          assertThat(shown(id))
-              .contains("Customer of id 7)", "amount=30", "invoice=(the Invoice above)");
-        });
+      assertThat(shown(id))
+          .contains("Customer of id 7)", "amount=30", "invoice=(the Invoice above)");
+    });
   }
 
   @Test
   void soDoesADetachedEntityAndAReference() {
-    run(
-        () -> {
-          String id = assertRunsOnce(() -> billing.cancel(detached()));
-          assertThat(shown(id)).contains("Invoice.lines of id 0)");
+    run(() -> {
+      String id = assertRunsOnce(() -> billing.cancel(detached()));
+      assertThat(shown(id)).contains("Invoice.lines of id 0)");
 
-          assertRunsOnce(
-              () -> inSession(session -> billing.cancel(session.getReference(Invoice.class, 0))));
-        });
+      assertRunsOnce(
+          () -> inSession(session -> billing.cancel(session.getReference(Invoice.class, 0))));
+    });
   }
 
   @Test
   void anApprovalIsNoGoodForAnotherAssociationOrAChangedOne() {
-    run(
-        () -> {
-          Consumer<Consumer<Invoice>> cancelAfter =
-              change ->
-                  inSession(
-                      session -> {
-                        Invoice invoice = invoice(session);
-                        change.accept(invoice);
-                        billing.cancel(invoice);
-                      });
-          approve(pending(() -> cancelAfter.accept(invoice -> {})));
-          approve(pending(() -> cancelAfter.accept(invoice -> invoice.customer.rename("Ada"))));
-          Customer other = database.callInTransaction(it -> it.getReference(Customer.class, 8));
+    run(() -> {
+      Consumer<Consumer<Invoice>> cancelAfter =
+          change ->
+              inSession(session -> {
+                Invoice invoice = invoice(session);
+                change.accept(invoice);
+                billing.cancel(invoice);
+              });
+      approve(pending(() -> cancelAfter.accept(invoice -> {})));
+      approve(pending(() -> cancelAfter.accept(invoice -> invoice.customer.rename("Ada"))));
+      Customer other = database.callInTransaction(it -> it.getReference(Customer.class, 8));
 
-          pending(() -> cancelAfter.accept(invoice -> invoice.customer = other));
-          pending(() -> cancelAfter.accept(invoice -> invoice.customer.rename("Eve")));
-          pending(() -> cancelAfter.accept(invoice -> invoice.lines.add(new Line(invoice))));
-        });
+      pending(() -> cancelAfter.accept(invoice -> invoice.customer = other));
+      pending(() -> cancelAfter.accept(invoice -> invoice.customer.rename("Eve")));
+      pending(() -> cancelAfter.accept(invoice -> invoice.lines.add(new Line(invoice))));
+    });
   }
 
   @Test
@@ -127,10 +122,9 @@ class EntityApprovalTests {
 
   @Test
   void anEntityThatCanBeReadWholeIsBoundLikeAPlainObject() {
-    inSession(
-        session ->
-            assertThat(digest("customer", session.find(Customer.class, 7)))
-                .isEqualTo(digest("customer", new Customer(7))));
+    inSession(session ->
+        assertThat(digest("customer", session.find(Customer.class, 7)))
+            .isEqualTo(digest("customer", new Customer(7))));
   }
 
   private static String digest(String name, Object value) {
@@ -167,12 +161,11 @@ class EntityApprovalTests {
             """)
         .withConfiguration(AutoConfigurations.of(ApprovalAutoConfiguration.class))
         .withBean(Billing.class)
-        .run(
-            context -> {
-              billing = context.getBean(Billing.class);
-              approvals = context.getBean(Approvals.class);
-              test.run();
-            });
+        .run(context -> {
+          billing = context.getBean(Billing.class);
+          approvals = context.getBean(Approvals.class);
+          test.run();
+        });
   }
 
   private static void inSession(Consumer<EntityManager> work) {

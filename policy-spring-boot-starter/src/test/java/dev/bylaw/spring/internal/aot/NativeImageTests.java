@@ -52,11 +52,8 @@ class NativeImageTests {
         .filteredOn(path -> path.contains("/src/main/resources/dev/"))
         .anyMatch(path -> path.endsWith(".sql"))
         .anyMatch(path -> path.endsWith(".html"))
-        .allMatch(
-            path ->
-                resource()
-                    .forResource(path.replaceFirst(".*/src/main/resources/", ""))
-                    .test(hints));
+        .allMatch(path ->
+            resource().forResource(path.replaceFirst(".*/src/main/resources/", "")).test(hints));
     assertThat(resource().forResource("bylaw/shell-blocklist.yml")).accepts(hints);
   }
 
@@ -77,12 +74,11 @@ class NativeImageTests {
         ReflectionTestUtils.getField(Caffeine.newBuilder().weakValues().build(), "cache");
 
     assertThat(List.of(cache, ReflectionTestUtils.getField(cache, "nodeFactory")))
-        .allMatch(
-            part ->
-                reflection()
-                    .onType(part.getClass())
-                    .withMemberCategory(MemberCategory.INVOKE_DECLARED_CONSTRUCTORS)
-                    .test(hints));
+        .allMatch(part ->
+            reflection()
+                .onType(part.getClass())
+                .withMemberCategory(MemberCategory.INVOKE_DECLARED_CONSTRUCTORS)
+                .test(hints));
   }
 
   @Test
@@ -109,9 +105,8 @@ class NativeImageTests {
     List<String> files = List.of("agents/tools.yml");
 
     assertThatNoException()
-        .isThrownBy(
-            () ->
-                startImage(files, AGENTS + ",file:/etc/shop/,classpath:bylaw/shell-blocklist.yml"));
+        .isThrownBy(() ->
+            startImage(files, AGENTS + ",file:/etc/shop/,classpath:bylaw/shell-blocklist.yml"));
     assertThatIllegalStateException()
         .isThrownBy(() -> startImage(files, AGENTS + ",optional:classpath:prod/"))
         .withMessageContaining("names optional:classpath:prod/, but did not");

@@ -103,30 +103,29 @@ class StoredApprovalTests {
          "arguments":{"transfer":{"amount":10.50,"day":"2030-12-25","notes":{"rate":1.5},%s}}}
         """
             .formatted(members);
-    runner.run(
-        context -> {
-          Approvals approvals = context.getBean(Approvals.class);
-          new JdbcTemplate(context.getBean(DataSource.class))
-              .update(
-                  """
-                  insert into bylaw_approval (id, tenant_id, status, call_json, requested_at, expires_at, open_call, sender, slot)
-                  values (?, '(0)', 'PENDING', ?, 0, 9000000000000, ?, ?, 0)
-                  """,
-                  id,
-                  json,
-                  digest,
-                  SENDER);
-          PolicyScope.current().withSender("manager").run(() -> approvals.approve(id, null));
+    runner.run(context -> {
+      Approvals approvals = context.getBean(Approvals.class);
+      new JdbcTemplate(context.getBean(DataSource.class))
+          .update(
+              """
+              insert into bylaw_approval (id, tenant_id, status, call_json, requested_at, expires_at, open_call, sender, slot)
+              values (?, '(0)', 'PENDING', ?, 0, 9000000000000, ?, ?, 0)
+              """,
+              id,
+              json,
+              digest,
+              SENDER);
+      PolicyScope.current().withSender("manager").run(() -> approvals.approve(id, null));
 
-          assertThat(call.apply(context)).contains("paid");
-          assertThat(approvals.get(id).status()).isEqualTo(ApprovalRequest.Status.USED);
-          assertThat(approvals.get(id).call().arguments().toString()).contains("2030-12-25");
-          assertThat(call.apply(context)).contains("Approval required");
-          String next = context.getBean(AuditTrail.class).last().approvalId();
-          assertThat(approvals.get(next).call().arguments().toString())
-              .as("a new request shows the arguments that the rules saw")
-              .contains("to_account");
-        });
+      assertThat(call.apply(context)).contains("paid");
+      assertThat(approvals.get(id).status()).isEqualTo(ApprovalRequest.Status.USED);
+      assertThat(approvals.get(id).call().arguments().toString()).contains("2030-12-25");
+      assertThat(call.apply(context)).contains("Approval required");
+      String next = context.getBean(AuditTrail.class).last().approvalId();
+      assertThat(approvals.get(next).call().arguments().toString())
+          .as("a new request shows the arguments that the rules saw")
+          .contains("to_account");
+    });
   }
 
   private static Transfer transfer() {

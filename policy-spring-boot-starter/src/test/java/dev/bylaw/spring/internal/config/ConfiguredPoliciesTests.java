@@ -44,34 +44,31 @@ class ConfiguredPoliciesTests {
   @Test
   void aProfileReplacesPoliciesByIdAndKeepsTheRest() {
     Contexts.with(PROFILES)
-        .run(
-            context ->
-                assertThat(statements(context))
-                    .containsExactly("kept/base", "replaced/base", "replaced/second"));
+        .run(context ->
+            assertThat(statements(context))
+                .containsExactly("kept/base", "replaced/base", "replaced/second"));
     Contexts.with(PROFILES)
         .withPropertyValues("spring.profiles.active=production")
-        .run(
-            context ->
-                assertThat(statements(context)).containsExactly("kept/base", "replaced/010"));
+        .run(context ->
+            assertThat(statements(context)).containsExactly("kept/base", "replaced/010"));
   }
 
   @Test
   void placeholdersResolveByPrecedence() {
     Contexts.with(PROFILES.replace("'a:b', condition", "'a:total', condition"))
         .withPropertyValues("limit=5")
-        .run(
-            context -> {
-              PolicyEngine engine = context.getBean(PolicyEngine.class);
-              IntPredicate permits =
-                  total ->
-                      engine
-                          .decide(
-                              PolicyPrincipal.anonymous(),
-                              new Action("a:total", Map.of("total", total), null))
-                          .permitted();
+        .run(context -> {
+          PolicyEngine engine = context.getBean(PolicyEngine.class);
+          IntPredicate permits =
+              total ->
+                  engine
+                      .decide(
+                          PolicyPrincipal.anonymous(),
+                          new Action("a:total", Map.of("total", total), null))
+                      .permitted();
 
-              assertThat(permits).accepts(5).rejects(6);
-            });
+          assertThat(permits).accepts(5).rejects(6);
+        });
   }
 
   @Test
@@ -87,10 +84,9 @@ class ConfiguredPoliciesTests {
             "policy.locations=" + location,
             "policy.policies[0].id=replaced",
             "policy.policies[0].statements[0].action=a:b")
-        .run(
-            context ->
-                assertThat(statements(context))
-                    .containsExactlyInAnyOrder("kept/base", "replaced/0", "file/0", "extra/0"));
+        .run(context ->
+            assertThat(statements(context))
+                .containsExactlyInAnyOrder("kept/base", "replaced/0", "file/0", "extra/0"));
   }
 
   @Test
@@ -161,9 +157,8 @@ class ConfiguredPoliciesTests {
         .run(context -> assertThat(statements(context)).contains("kept/base"));
     Contexts.with(
             "admin: &admin ! hasRole('A')\npolicy.policies: [{id: p, statements: [{action: a, condition: *admin}]}]")
-        .run(
-            context ->
-                assertThat(context).getFailure().rootCause().hasMessageContaining("as a tag"));
+        .run(context ->
+            assertThat(context).getFailure().rootCause().hasMessageContaining("as a tag"));
   }
 
   @Test
@@ -177,25 +172,22 @@ class ConfiguredPoliciesTests {
                     - action: 'a:b'
                       efect: deny
             """)
-        .run(
-            context ->
-                assertThat(context)
-                    .getFailure()
-                    .rootCause()
-                    .isInstanceOf(PolicyLoadException.class)
-                    .hasMessageContainingAll("application.yml:6:", "efect"));
+        .run(context ->
+            assertThat(context)
+                .getFailure()
+                .rootCause()
+                .isInstanceOf(PolicyLoadException.class)
+                .hasMessageContainingAll("application.yml:6:", "efect"));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"polices[0].id", "mod", "http.includes", "audit.masked", "mode.value"})
   void anUnknownSettingFailsTheStart(String key) {
     Contexts.with("policy." + key + ": x")
-        .run(
-            context ->
-                assertThat(context)
-                    .getFailure()
-                    .hasMessageContainingAll(
-                        "Unknown setting 'policy." + key + "'", "policy.mode"));
+        .run(context ->
+            assertThat(context)
+                .getFailure()
+                .hasMessageContainingAll("Unknown setting 'policy." + key + "'", "policy.mode"));
   }
 
   @Test
@@ -231,12 +223,11 @@ class ConfiguredPoliciesTests {
   @MethodSource("unfaithful")
   void policiesThatCannotBeRebuiltFaithfullyFailTheStart(PropertySource<?> source) {
     with(source)
-        .run(
-            context ->
-                assertThat(context)
-                    .getFailure()
-                    .rootCause()
-                    .hasMessageContaining("cannot be read as part of a policy"));
+        .run(context ->
+            assertThat(context)
+                .getFailure()
+                .rootCause()
+                .hasMessageContaining("cannot be read as part of a policy"));
   }
 
   private static ApplicationContextRunner with(PropertySource<?> source) {
@@ -246,9 +237,8 @@ class ConfiguredPoliciesTests {
 
   private static List<String> statements(ApplicationContext context) {
     return context.getBean(PolicyEngine.class).policies().policies().stream()
-        .flatMap(
-            policy ->
-                policy.statements().stream().map(statement -> policy.id() + "/" + statement.name()))
+        .flatMap(policy ->
+            policy.statements().stream().map(statement -> policy.id() + "/" + statement.name()))
         .toList();
   }
 }

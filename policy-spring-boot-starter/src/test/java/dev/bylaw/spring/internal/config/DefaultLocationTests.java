@@ -43,11 +43,10 @@ class DefaultLocationTests {
   void switchingTheBlockListOnCannotDropTheApplicationsPolicies() {
     runner
         .withPropertyValues(BLOCK_LIST)
-        .run(
-            context ->
-                assertThat(context)
-                    .getFailure()
-                    .hasStackTraceContaining("own.yml: policy.locations leaves out this file"));
+        .run(context ->
+            assertThat(context)
+                .getFailure()
+                .hasStackTraceContaining("own.yml: policy.locations leaves out this file"));
   }
 
   @Test
@@ -82,9 +81,8 @@ class DefaultLocationTests {
       runner
           .withClassLoader(both)
           .withConfiguration(AutoConfigurations.of(ReportAutoConfiguration.class))
-          .run(
-              context ->
-                  assertThat(context.getBean(PolicyEngine.class).policies().policies()).isEmpty());
+          .run(context ->
+              assertThat(context.getBean(PolicyEngine.class).policies().policies()).isEmpty());
     }
 
     assertThat(output).contains("open.yml: this file is in a dependency");

@@ -150,13 +150,12 @@ class ObservedDecisionsTests {
   @Test
   void anEngineThatThrowsIsCountedWithTheSameTags() {
     assertThatIllegalStateException()
-        .isThrownBy(
-            () ->
-                observer.observe(
-                    Request.of("GET", "/a"),
-                    () -> {
-                      throw new IllegalStateException();
-                    }));
+        .isThrownBy(() ->
+            observer.observe(
+                Request.of("GET", "/a"),
+                () -> {
+                  throw new IllegalStateException();
+                }));
 
     assertThat(counts()).isEqualTo(Map.of("request error (none)", 1L));
   }

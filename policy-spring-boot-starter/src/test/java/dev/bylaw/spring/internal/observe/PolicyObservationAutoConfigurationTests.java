@@ -26,25 +26,23 @@ class PolicyObservationAutoConfigurationTests {
         context -> assertThat(context).hasNotFailed().doesNotHaveBean(PoliciesEndpoint.class));
     contexts
         .withPropertyValues("management.endpoints.web.exposure.include=policies")
-        .run(
-            context ->
-                assertThat(context.getBean(PoliciesEndpoint.class).policies(null))
-                    .containsOnlyKeys("version", "policies", "toolPolicies"));
+        .run(context ->
+            assertThat(context.getBean(PoliciesEndpoint.class).policies(null))
+                .containsOnlyKeys("version", "policies", "toolPolicies"));
   }
 
   @Test
   void healthShowsTheVersionWithoutReloadingAndCanBeDisabled() {
-    contexts.run(
-        context -> {
-          assertThat(
-                  context
-                      .getBean("policiesHealthIndicator", HealthIndicator.class)
-                      .health()
-                      .getDetails())
-              .containsOnlyKeys("version", "policies", "toolPolicies")
-              .containsEntry("policies", 1);
-          assertThat(context).doesNotHaveBean("policyReloadMetrics");
-        });
+    contexts.run(context -> {
+      assertThat(
+              context
+                  .getBean("policiesHealthIndicator", HealthIndicator.class)
+                  .health()
+                  .getDetails())
+          .containsOnlyKeys("version", "policies", "toolPolicies")
+          .containsEntry("policies", 1);
+      assertThat(context).doesNotHaveBean("policyReloadMetrics");
+    });
     contexts
         .withPropertyValues("management.health.policies.enabled=false")
         .run(context -> assertThat(context).doesNotHaveBean("policiesHealthIndicator"));
@@ -60,19 +58,18 @@ class PolicyObservationAutoConfigurationTests {
                 "io.micrometer.core"))
         .withPropertyValues(
             "policy.reload.enabled=true", "management.endpoints.web.exposure.include=*")
-        .run(
-            context -> {
-              assertThat(context)
-                  .doesNotHaveBean("policiesEndpoint")
-                  .doesNotHaveBean("policiesHealthIndicator")
-                  .doesNotHaveBean("policyReloadMetrics");
-              PolicyGuard guard = context.getBean(PolicyGuard.class);
-              assertThat(
-                      PolicyScope.current()
-                          .withSender("job")
-                          .call(() -> guard.check("order:read", null))
-                          .by())
-                  .isEqualTo("shop/0");
-            });
+        .run(context -> {
+          assertThat(context)
+              .doesNotHaveBean("policiesEndpoint")
+              .doesNotHaveBean("policiesHealthIndicator")
+              .doesNotHaveBean("policyReloadMetrics");
+          PolicyGuard guard = context.getBean(PolicyGuard.class);
+          assertThat(
+                  PolicyScope.current()
+                      .withSender("job")
+                      .call(() -> guard.check("order:read", null))
+                      .by())
+              .isEqualTo("shop/0");
+        });
   }
 }

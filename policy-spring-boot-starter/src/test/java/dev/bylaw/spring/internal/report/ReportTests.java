@@ -245,13 +245,12 @@ class ReportTests {
             """)
         .withConfiguration(AutoConfigurations.of(ReportAutoConfiguration.class))
         .withBean(ToolCallbackProvider.class, () -> () -> new ToolCallback[0])
-        .run(
-            started ->
-                assertThat(output.getOut())
-                    .containsOnlyOnce("are in force (statements: 2, tool rules: 1)")
-                    .containsOnlyOnce(
-                        started.getBean(PolicyEngine.class).policies().warnings().get(0).message())
-                    .doesNotContain("elsewhere", "match no endpoint"));
+        .run(started ->
+            assertThat(output.getOut())
+                .containsOnlyOnce("are in force (statements: 2, tool rules: 1)")
+                .containsOnlyOnce(
+                    started.getBean(PolicyEngine.class).policies().warnings().get(0).message())
+                .doesNotContain("elsewhere", "match no endpoint"));
   }
 
   private static List<String> findings(String statements) {

@@ -89,6 +89,7 @@ public final class DefaultToolGuard implements ToolGuard {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality") // A proxy is equal only to itself.
     public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments)
         throws Throwable {
       if (arguments != null && method.getName().equals("equals")) {

@@ -67,9 +67,8 @@ final class McpToolGuard {
     OfferedTool offered = identify(tool);
     JsonNode schema = schemaOf(tool);
     return (exchange, request) ->
-        Mono.<CallToolResult>create(
-                sink ->
-                    call(offered, schema, request, () -> handler.apply(exchange, request), sink))
+        Mono.<CallToolResult>create(sink ->
+                call(offered, schema, request, () -> handler.apply(exchange, request), sink))
             .onErrorResume(PolicyDeniedException.class, e -> Mono.just(error(e)));
   }
 

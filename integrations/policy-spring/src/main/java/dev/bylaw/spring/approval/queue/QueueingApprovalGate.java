@@ -41,10 +41,8 @@ public final class QueueingApprovalGate implements ApprovalGate {
   @Override
   public Answer ask(CallContext context, ToolInvocation call, Decision decision) {
     PolicyPrincipal sender = context.principal();
-    return orWithheld(
-        () ->
-            new Claimant(sender, queue.identify(sender, call.bound(), call.call()), decision)
-                .ask());
+    return orWithheld(() ->
+        new Claimant(sender, queue.identify(sender, call.bound(), call.call()), decision).ask());
   }
 
   private static Answer orWithheld(Supplier<Answer> answer) {
