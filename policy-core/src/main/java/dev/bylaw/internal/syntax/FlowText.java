@@ -14,28 +14,29 @@ final class FlowText {
 
   private static void write(Node node, Function<Node.Scalar, String> spelling, StringBuilder out) {
     String separator = "";
-    if (node instanceof Node.Scalar scalar) {
-      write(spelling.apply(scalar), out);
-    } else if (node instanceof Node.Sequence sequence) {
-      out.append('[');
-      for (Node item : sequence.values()) {
-        out.append(separator);
-        write(item, spelling, out);
-        separator = ", ";
+    switch (node) {
+      case Node.Scalar scalar -> write(spelling.apply(scalar), out);
+      case Node.Sequence sequence -> {
+        out.append('[');
+        for (Node item : sequence.values()) {
+          out.append(separator);
+          write(item, spelling, out);
+          separator = ", ";
+        }
+        out.append(']');
       }
-      out.append(']');
-    } else if (node instanceof Node.Mapping mapping) {
-      out.append('{');
-      for (Node.Entry entry : mapping.entries()) {
-        out.append(separator);
-        write(entry.key(), out);
-        out.append(": ");
-        write(entry.value(), spelling, out);
-        separator = ", ";
+      case Node.Mapping mapping -> {
+        out.append('{');
+        for (Node.Entry entry : mapping.entries()) {
+          out.append(separator);
+          write(entry.key(), out);
+          out.append(": ");
+          write(entry.value(), spelling, out);
+          separator = ", ";
+        }
+        out.append('}');
       }
-      out.append('}');
-    } else {
-      out.append('~');
+      default -> out.append('~');
     }
   }
 

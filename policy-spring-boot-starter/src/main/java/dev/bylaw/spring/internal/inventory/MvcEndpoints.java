@@ -87,22 +87,24 @@ final class MvcEndpoints {
   }
 
   private void addMapping(HandlerMapping mapping) {
-    if (mapping instanceof RequestMappingInfoHandlerMapping methods) {
-      methods.getHandlerMethods().forEach(this::addMethod);
-    } else if (mapping instanceof RouterFunctionMapping functions) {
-      RouterFunction<?> router = functions.getRouterFunction();
-      if (router != null) {
-        router.accept(
-            new RouterVisitor(
-                (verbs, path) -> add(verbs, path, Owner.APPLICATION, List.of()), this::addOther));
+    switch (mapping) {
+      case RequestMappingInfoHandlerMapping methods ->
+          methods.getHandlerMethods().forEach(this::addMethod);
+      case RouterFunctionMapping functions -> {
+        RouterFunction<?> router = functions.getRouterFunction();
+        if (router != null) {
+          router.accept(
+              new RouterVisitor(
+                  (verbs, path) -> add(verbs, path, Owner.APPLICATION, List.of()), this::addOther));
+        }
       }
-    } else if (mapping instanceof AbstractUrlHandlerMapping urls) {
-      urls.getHandlerMap().forEach(this::addHandler);
-      if (urls.getRootHandler() != null) {
-        addOther("/");
+      case AbstractUrlHandlerMapping urls -> {
+        urls.getHandlerMap().forEach(this::addHandler);
+        if (urls.getRootHandler() != null) {
+          addOther("/");
+        }
       }
-    } else {
-      addOther("/**");
+      default -> addOther("/**");
     }
   }
 

@@ -40,15 +40,14 @@ final class CallSize {
 
   private void add(@Nullable Object value) {
     values++;
-    if (value instanceof ApprovalStore.Unparsed stored) {
-      characters += stored.length();
-    } else if (value instanceof Map<?, ?> map) {
-      map.keySet().forEach(this::add);
-      map.values().forEach(this::add);
-    } else if (value instanceof Collection<?> items) {
-      items.forEach(this::add);
-    } else {
-      characters += String.valueOf(value).length();
+    switch (value) {
+      case ApprovalStore.Unparsed stored -> characters += stored.length();
+      case Map<?, ?> map -> {
+        map.keySet().forEach(this::add);
+        map.values().forEach(this::add);
+      }
+      case Collection<?> items -> items.forEach(this::add);
+      default -> characters += String.valueOf(value).length();
     }
   }
 }
