@@ -78,7 +78,7 @@
     <dependency>
       <groupId>com.cedarpolicy</groupId>
       <artifactId>cedar-java</artifactId>
-      <version>4.11.0</version>
+      <version>4.10.0</version>
       <classifier>uber</classifier>
     </dependency>
     <dependency>

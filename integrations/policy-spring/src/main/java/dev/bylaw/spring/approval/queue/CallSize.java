@@ -47,7 +47,7 @@ final class CallSize {
         map.values().forEach(this::add);
       }
       case Collection<?> items -> items.forEach(this::add);
-      default -> characters += String.valueOf(value).length();
+      case null, default -> characters += String.valueOf(value).length();
     }
   }
 }
