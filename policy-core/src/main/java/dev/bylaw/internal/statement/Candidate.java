@@ -6,11 +6,13 @@ import dev.bylaw.VerifyContext;
 import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.Logic;
+import dev.bylaw.internal.support.SortedArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class Candidate {
   static final Candidate[] NONE = {};
 
-  private static final Comparator<Candidate> IN_ORDER = Comparator.comparingLong(c -> c.order);
+  private static final ToLongFunction<Candidate> ORDER = it -> it.order;
+  private static final Comparator<Candidate> IN_ORDER = Comparator.comparingLong(ORDER);
   private static final int STAGE_SHIFT = 61;
   private static final int ATTACHED_SHIFT = 60;
   private static final int STORED_SHIFT = 58;
@@ -177,9 +180,7 @@ final class Candidate {
   }
 
   static Candidate[] sorted(Collection<Candidate> candidates) {
-    Candidate[] all = candidates.toArray(NONE);
-    Arrays.sort(all, IN_ORDER);
-    return all.length < 2 ? all : interleave(all, NONE);
+    return SortedArrays.of(candidates.toArray(NONE), ORDER);
   }
 
   /** The index of the last of the sorted candidates that does not come after this one. */
@@ -201,21 +202,7 @@ final class Candidate {
     return order < other.order;
   }
 
-  /** Merges sorted arrays, dropping repeats. When one is empty, as is usual, nothing is copied. */
   static Candidate[] merge(Candidate[] a, Candidate[] b) {
-    return a.length == 0 ? b : b.length == 0 ? a : interleave(a, b);
-  }
-
-  private static Candidate[] interleave(Candidate[] a, Candidate[] b) {
-    Candidate[] merged = new Candidate[a.length + b.length];
-    int size = 0;
-    for (int i = 0, j = 0; i < a.length || j < b.length; ) {
-      Candidate next =
-          j == b.length || (i < a.length && a[i].order <= b[j].order) ? a[i++] : b[j++];
-      if (size == 0 || merged[size - 1].order != next.order) {
-        merged[size++] = next;
-      }
-    }
-    return size == merged.length ? merged : Arrays.copyOf(merged, size);
+    return SortedArrays.merge(a, b, ORDER);
   }
 }

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 record CheckedRule(
     String policyId,
+    String id,
+    RuleAction effect,
     ToolPolicy.Rule description,
     ToolNames tools,
     Set<String> senders,
@@ -26,16 +28,6 @@ record CheckedRule(
     CheckedCondition condition,
     boolean onToolNameAlone)
     implements Clause {
-
-  @Override
-  public String id() {
-    return description.id();
-  }
-
-  @Override
-  public RuleAction effect() {
-    return description.action();
-  }
 
   /** The first key about the tool or its caller that the call does not meet, if any. */
   @Nullable Miss unmetKey(ToolCall call, DecisionState.Tool tool) {

@@ -6,50 +6,29 @@ import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.IndexBuilder;
 import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.expr.Operator;
-import java.util.Arrays;
+import dev.bylaw.internal.support.SortedArrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the rules or violations whose conditions may not be false, by their ranks. */
+/** Finds the rules or violations whose conditions may not be false. */
 @SuppressWarnings("ArrayRecordComponent")
-record ClauseIndex(int[] all, @Nullable ConditionIndex<int[]> index) {
-  static final int[] NONE = {};
-
-  static ClauseIndex of(Map<Integer, ? extends Clause> clauses) {
-    Filing filing = new Filing(clauses);
-    List<Integer> ranks = List.copyOf(clauses.keySet());
-    return new ClauseIndex(filing.pack(ranks), new IndexBuilder<>(filing).build(ranks));
+record ClauseIndex(Ranked[] all, @Nullable ConditionIndex<Ranked[]> index) {
+  static ClauseIndex of(List<Ranked> clauses) {
+    Filing filing = new Filing();
+    return new ClauseIndex(filing.pack(clauses), new IndexBuilder<>(filing).build(clauses));
   }
 
-  /** In rising order. */
-  int[] select(DecisionState state) {
-    int[] found =
-        index == null || state.unknowns() != null ? all : index.select(state, ClauseIndex::merge);
-    return found == null ? NONE : found;
+  Ranked[] select(DecisionState state) {
+    Ranked[] found =
+        index == null || state.unknowns() != null ? all : index.select(state, Ranked::merge);
+    return found == null ? Ranked.NONE : found;
   }
 
-  static int[] merge(int[] a, int[] b) {
-    if (a.length == 0 || b.length == 0) {
-      return a.length == 0 ? b : a;
-    }
-    int[] merged = new int[a.length + b.length];
-    int size = 0;
-    for (int i = 0, j = 0; i < a.length || j < b.length; ) {
-      int next = j == b.length || (i < a.length && a[i] <= b[j]) ? a[i++] : b[j++];
-      if (size == 0 || merged[size - 1] != next) {
-        merged[size++] = next;
-      }
-    }
-    return Arrays.copyOf(merged, size);
-  }
-
-  private record Filing(Map<Integer, ? extends Clause> clauses)
-      implements IndexBuilder.Items<Integer, int[]> {
+  private static final class Filing implements IndexBuilder.Items<Ranked, Ranked[]> {
     @Override
-    public CheckedCondition conditionOf(Integer rank) {
-      return Objects.requireNonNull(clauses.get(rank)).condition();
+    public CheckedCondition conditionOf(Ranked it) {
+      return it.rest();
     }
 
     /** A tool call is denied if any condition throws, as these may. */
@@ -63,8 +42,13 @@ record ClauseIndex(int[] all, @Nullable ConditionIndex<int[]> index) {
     }
 
     @Override
-    public int[] pack(List<Integer> ranks) {
-      return ranks.stream().mapToInt(Integer::intValue).sorted().distinct().toArray();
+    public Ranked given(Ranked it, Supplier<CheckedCondition> rest) {
+      return new Ranked(it.rank(), it.clause(), rest.get());
+    }
+
+    @Override
+    public Ranked[] pack(List<Ranked> clauses) {
+      return SortedArrays.of(clauses.toArray(Ranked.NONE), Ranked::rank);
     }
   }
 }

@@ -5,7 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /** How much of a call some allow rules have granted so far. */
 final class Grant {
-  private final BitSet parts = new BitSet(0);
+  /** Shared and never changed, so that a call without a command allocates no set. */
+  private static final BitSet NO_PARTS = new BitSet(0);
+
+  private BitSet parts = NO_PARTS;
   private boolean whole;
 
   /** Adds the parts of the command that a rule grants; null for a rule that covers any command. */
@@ -13,6 +16,7 @@ final class Grant {
     if (granted == null) {
       whole = true;
     } else {
+      parts = parts.isEmpty() ? new BitSet() : parts;
       parts.or(granted);
     }
   }

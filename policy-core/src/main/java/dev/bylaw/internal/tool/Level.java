@@ -3,23 +3,25 @@ package dev.bylaw.internal.tool;
 import dev.bylaw.internal.support.Maps;
 import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.model.ToolPolicy.Default;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The tool policies of one agent, of one channel, or the global ones, merged and indexed. */
 final class Level {
-  /** In evaluation order: by priority, then load order. A rule's index here is its rank. */
-  final List<CheckedRule> rules;
+  /** In evaluation order: by priority, then load order. */
+  final Ranked[] rules;
 
-  final List<CheckedToolPolicy.Violation> violations;
-  final ClauseIndex violationIndex;
+  final ClauseIndex violations;
+
+  /** Whether any rule has a {@code command} or {@code commandPattern}. */
+  final boolean readsCommands;
 
   /** The strictest default that is stated, and the policy that states it. */
   final Default stated;
@@ -34,11 +36,16 @@ final class Level {
   Level(List<CheckedToolPolicy> policies) {
     Comparator<CheckedRule> byPriority = Comparator.comparingInt(it -> it.description().priority());
     rules =
-        policies.stream().flatMap(it -> it.rules.stream()).sorted(byPriority.reversed()).toList();
-    violations = policies.stream().flatMap(policy -> policy.violations.stream()).toList();
-    Map<Integer, Clause> ranked = new TreeMap<>();
-    violations.forEach(violation -> ranked.put(ranked.size(), violation));
-    violationIndex = ClauseIndex.of(ranked);
+        Ranked.inOrder(
+            policies.stream()
+                .flatMap(it -> it.rules.stream())
+                .sorted(byPriority.reversed())
+                .toList());
+    readsCommands = Stream.of(rules).anyMatch(it -> it.rule().command() != null);
+    violations =
+        ClauseIndex.of(
+            List.of(
+                Ranked.inOrder(policies.stream().flatMap(it -> it.violations.stream()).toList())));
 
     List<ToolPolicy> descriptions = policies.stream().map(CheckedToolPolicy::description).toList();
     ToolPolicy strictest =
@@ -49,15 +56,15 @@ final class Level {
         descriptions.stream().flatMap(it -> it.overrides().stream()).collect(Collectors.toSet());
     overridesAll = overrides.contains("*");
 
-    Map<String, Map<Integer, CheckedRule>> named = new HashMap<>();
-    Map<Integer, CheckedRule> globbed = new TreeMap<>();
-    for (int rank = 0; rank < rules.size(); rank++) {
-      CheckedRule rule = rules.get(rank);
-      if (rule.tools().isEmpty() || !rule.tools().globs().isEmpty()) {
-        globbed.put(rank, rule);
+    Map<String, List<Ranked>> named = new HashMap<>();
+    List<Ranked> globbed = new ArrayList<>();
+    for (Ranked rule : rules) {
+      ToolNames tools = rule.rule().tools();
+      if (tools.isEmpty() || !tools.globs().isEmpty()) {
+        globbed.add(rule);
       } else {
-        for (String tool : rule.tools().exact()) {
-          named.computeIfAbsent(tool, key -> new TreeMap<>()).put(rank, rule);
+        for (String tool : tools.exact()) {
+          named.computeIfAbsent(tool, _ -> new ArrayList<>()).add(rule);
         }
       }
     }

@@ -47,6 +47,9 @@ record Levels(List<Level> all, boolean hasGlobal) {
    */
   boolean readsCommandsOf(String tool, boolean naming) {
     for (int level = 0; level < all.size(); level++) {
+      if (!all.get(level).readsCommands) {
+        continue;
+      }
       for (RuleIndex index : all.get(level).indexesFor(tool)) {
         for (CheckedRule rule : index.onCommands()) {
           boolean counts =

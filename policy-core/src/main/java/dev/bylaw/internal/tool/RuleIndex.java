@@ -1,5 +1,6 @@
 package dev.bylaw.internal.tool;
 
+import dev.bylaw.internal.command.CommandMatcher;
 import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.regex.Prefilter;
 import dev.bylaw.internal.regex.Regex;
@@ -9,11 +10,12 @@ import dev.bylaw.model.ToolPolicy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,14 @@ import org.jspecify.annotations.Nullable;
  * offer too many, but never too few.
  */
 final class RuleIndex {
+  private static final Comparator<Ranked> BY_RANK = Comparator.comparingInt(Ranked::rank);
+
+  /** The rules that have neither a command nor senders. */
+  private final ClauseIndex plain;
+
+  /** The others. The keys below stand for their places in this index's {@code all}. */
+  private final ClauseIndex keyed;
+
   private final BitSet always = new BitSet();
   private final Map<String, int[]> bySender;
   private final Map<String, int[]> byProgram;
@@ -30,53 +40,47 @@ final class RuleIndex {
   /** The allow rules on commands, any of which covers a line that needs no grant. */
   private final BitSet grantingCommands = new BitSet();
 
-  private final ClauseIndex byCondition;
-
-  /** The rules that are filed both by their condition and otherwise, and so must be found twice. */
-  private final BitSet filedTwice = new BitSet();
-
   private final List<CheckedRule> onCommands = new ArrayList<>();
 
-  /** Takes rules by their rank in their level. */
-  RuleIndex(Map<Integer, CheckedRule> rules) {
+  RuleIndex(List<Ranked> rules) {
     Map<String, List<Integer>> senders = new HashMap<>();
     Map<String, List<Integer>> programs = new HashMap<>();
     Map<Integer, Regex> patterns = new HashMap<>();
-    Map<Integer, CheckedRule> conditions = new TreeMap<>(rules);
-    conditions.values().removeIf(rule -> rule.condition().summary() == null);
-    byCondition = ClauseIndex.of(conditions);
-    rules.forEach((rank, rule) -> {
+    Predicate<Ranked> hasKey = it -> it.rule().command() != null || !it.rule().senders().isEmpty();
+    plain = ClauseIndex.of(rules.stream().filter(hasKey.negate()).toList());
+    keyed = ClauseIndex.of(rules.stream().filter(hasKey).toList());
+    for (int place = 0; place < keyed.all().length; place++) {
+      CheckedRule rule = keyed.all()[place].rule();
       CommandCriteria command = rule.command();
-      boolean conditional = byCondition.index() != null && conditions.containsKey(rank);
-      filedTwice.set(rank, conditional && (command != null || !rule.senders().isEmpty()));
       if (command == null) {
-        always.set(rank, rule.senders().isEmpty() && !conditional);
-        file(rank, rule.senders(), senders);
-        return;
+        file(place, rule.senders(), senders);
+        continue;
       }
       onCommands.add(rule);
-      grantingCommands.set(rank, rule.effect() == ToolPolicy.RuleAction.ALLOW);
-      command.matchers().forEach(matcher -> file(rank, matcher.programs(), programs));
+      grantingCommands.set(place, rule.effect() == ToolPolicy.RuleAction.ALLOW);
+      for (CommandMatcher matcher : command.matchers()) {
+        file(place, matcher.programs(), programs);
+      }
       if (command.matchers().isEmpty()) {
         Regex regex = command.regex();
         if (regex == null) {
-          always.set(rank);
+          always.set(place);
         } else {
-          patterns.put(rank, regex);
+          patterns.put(place, regex);
         }
       }
-    });
+    }
     bySender = Maps.mapValues(senders, RuleIndex::toArray);
     byProgram = Maps.mapValues(programs, RuleIndex::toArray);
     byLiterals = patterns.isEmpty() ? null : new Prefilter(patterns);
   }
 
-  private static void file(int rank, Set<String> keys, Map<String, List<Integer>> index) {
-    keys.forEach(key -> index.computeIfAbsent(key, k -> new ArrayList<>()).add(rank));
+  private static void file(int place, Set<String> keys, Map<String, List<Integer>> index) {
+    keys.forEach(key -> index.computeIfAbsent(key, _ -> new ArrayList<>()).add(place));
   }
 
-  private static int[] toArray(List<Integer> ranks) {
-    return ranks.stream().mapToInt(Integer::intValue).toArray();
+  private static int[] toArray(List<Integer> places) {
+    return places.stream().mapToInt(Integer::intValue).toArray();
   }
 
   /** The rules that have a {@code command} or {@code commandPattern}. */
@@ -84,12 +88,16 @@ final class RuleIndex {
     return onCommands;
   }
 
-  /**
-   * Sets the rank of every rule that might match, or else returns it, in rising order. Those that
-   * only their conditions tell apart are returned, since a bit for each would cost more than all
-   * else.
-   */
-  int[] addCandidates(DecisionState state, String sender, Command command, BitSet candidates) {
+  /** Every rule that might match. */
+  Ranked[] select(DecisionState state, String sender, Command command) {
+    Ranked[] found = plain.select(state);
+    return keyed.all().length == 0
+        ? found
+        : Ranked.merge(found, among(state, placesFor(sender, command)));
+  }
+
+  private BitSet placesFor(String sender, Command command) {
+    BitSet candidates = new BitSet();
     candidates.or(always);
     addAll(bySender.get(sender), candidates);
     if (byLiterals != null && !command.texts().isEmpty()) {
@@ -103,24 +111,32 @@ final class RuleIndex {
     if (!grantingCommands.isEmpty() && command.needsNoGrant()) {
       candidates.or(grantingCommands);
     }
-    return byCondition.index() == null
-        ? ClauseIndex.NONE
-        : narrow(byCondition.select(state), candidates);
+    return candidates;
   }
 
-  private int[] narrow(int[] possible, BitSet candidates) {
-    if (filedTwice.isEmpty()) {
-      return possible;
+  /** The rules at these places whose conditions may not be false. */
+  private Ranked[] among(DecisionState state, BitSet places) {
+    if (places.isEmpty()) {
+      return Ranked.NONE;
     }
-    BitSet excluded = filedTwice.get(0, filedTwice.length());
-    Arrays.stream(possible).forEach(excluded::clear);
-    candidates.andNot(excluded);
-    return Arrays.stream(possible).filter(rank -> !filedTwice.get(rank)).toArray();
+    Ranked[] possible = keyed.select(state);
+    Ranked[] found = new Ranked[places.cardinality()];
+    int size = 0;
+    for (int place = places.nextSetBit(0); place >= 0; place = places.nextSetBit(place + 1)) {
+      int at =
+          keyed.index() == null
+              ? place
+              : Arrays.binarySearch(possible, keyed.all()[place], BY_RANK);
+      if (at >= 0) {
+        found[size++] = possible[at];
+      }
+    }
+    return size == found.length ? found : Arrays.copyOf(found, size);
   }
 
-  private static void addAll(int @Nullable [] ranks, BitSet candidates) {
-    for (int i = 0; ranks != null && i < ranks.length; i++) {
-      candidates.set(ranks[i]);
+  private static void addAll(int @Nullable [] places, BitSet candidates) {
+    for (int i = 0; places != null && i < places.length; i++) {
+      candidates.set(places[i]);
     }
   }
 }

@@ -71,6 +71,8 @@ public record RuleReader(ConditionReader conditions, Catalog catalog, Problems p
     CheckedRule rule =
         new CheckedRule(
             policyId,
+            id,
+            action,
             new ToolPolicy.Rule(
                 id,
                 action,
@@ -102,7 +104,7 @@ public record RuleReader(ConditionReader conditions, Catalog catalog, Problems p
         match.list("riskLevel", value -> value.oneOf(RiskLevel.class, "risk level"))) {
       risks.addAll(EnumSet.range(risk, CheckedRule.stops(action) ? RiskLevel.CRITICAL : risk));
     }
-    return risks;
+    return Set.copyOf(risks);
   }
 
   private Node checkExamples(Node node, CheckedRule rule) {

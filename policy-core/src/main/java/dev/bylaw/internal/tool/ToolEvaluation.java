@@ -62,31 +62,12 @@ final class ToolEvaluation {
   }
 
   private void runRules(int index) {
-    Level level = levels.all().get(index);
-    List<RuleIndex> indexes = level.indexesFor(state.tool().name());
-    if (indexes.isEmpty() && listener == null) {
-      return;
-    }
-    BitSet candidates = new BitSet();
-    int[] further = ClauseIndex.NONE;
-    if (listener != null || command.unknown()) {
-      candidates.set(0, level.rules.size());
-    } else {
-      String sender = call.sender().senderId();
-      for (int i = 0; i < indexes.size(); i++) {
-        further =
-            ClauseIndex.merge(
-                further, indexes.get(i).addCandidates(state, sender, command, candidates));
-      }
-    }
+    Ranked[] rules = candidates(levels.all().get(index));
     grantByName = null;
-    int bit = candidates.nextSetBit(0);
-    for (int i = 0; (bit >= 0 || i < further.length) && !findings.isFinal(); ) {
-      int rank = bit < 0 || (i < further.length && further[i] < bit) ? further[i++] : bit;
-      bit = rank == bit ? candidates.nextSetBit(bit + 1) : bit;
-      CheckedRule rule = level.rules.get(rank);
+    for (int i = 0; i < rules.length && !findings.isFinal(); i++) {
+      CheckedRule rule = rules[i].rule();
       try {
-        run(rule, index);
+        run(rule, rules[i].rest(), index);
       } catch (Work.Spent e) {
         fail(rule, e);
       }
@@ -94,7 +75,19 @@ final class ToolEvaluation {
     toolBanLifted |= grantByName != null && grantByName.covers(command);
   }
 
-  private void run(CheckedRule rule, int level) {
+  private Ranked[] candidates(Level level) {
+    if (listener != null || command.unknown()) {
+      return level.rules;
+    }
+    List<RuleIndex> indexes = level.indexesFor(state.tool().name());
+    Ranked[] found = Ranked.NONE;
+    for (int i = 0; i < indexes.size(); i++) {
+      found = Ranked.merge(found, indexes.get(i).select(state, call.sender().senderId(), command));
+    }
+    return found;
+  }
+
+  private void run(CheckedRule rule, CheckedCondition condition, int level) {
     Miss unmet = rule.unmetKey(call, state.tool());
     if (unmet != null) {
       missed(rule, unmet);
@@ -103,20 +96,20 @@ final class ToolEvaluation {
     } else if (toolBanLifted && rule.onToolNameAlone() && rule.effect() == RuleAction.DENY) {
       missed(rule, Miss.BAN_LIFTED);
     } else if (rule.effect() == RuleAction.ALLOW) {
-      runAllow(rule, level);
+      runAllow(rule, condition, level);
     } else {
-      runRestriction(rule);
+      runRestriction(rule, condition);
     }
   }
 
-  private void runAllow(CheckedRule rule, int level) {
+  private void runAllow(CheckedRule rule, CheckedCondition condition, int level) {
     CommandCriteria criteria = command.unknown() ? null : rule.command();
     BitSet parts = criteria == null ? null : criteria.grants(command, state.work());
     if (parts != null && parts.isEmpty()) {
       missed(rule, Miss.NOTHING_GRANTED);
       return;
     }
-    Truth truth = state.atBest(onCommand(rule).and(test(rule, rule.condition(), null)), Truth.TRUE);
+    Truth truth = state.atBest(onCommand(rule).and(test(rule, condition, null)), Truth.TRUE);
     String cause = state.takeCause();
     if (truth == Truth.UNDECIDED) {
       findings.undecidedAllow(rule, cause);
@@ -129,7 +122,7 @@ final class ToolEvaluation {
     }
   }
 
-  private void runRestriction(CheckedRule rule) {
+  private void runRestriction(CheckedRule rule, CheckedCondition condition) {
     CommandCriteria criteria = command.unknown() ? null : rule.command();
     CommandCriteria.Hit hit = criteria == null ? null : criteria.restricts(command, state.work());
     boolean doubtful = hit != null && !hit.sure();
@@ -139,7 +132,7 @@ final class ToolEvaluation {
       }
       return;
     }
-    Truth truth = state.atBest(onCommand(rule).and(test(rule, rule.condition(), hit)), Truth.FALSE);
+    Truth truth = state.atBest(onCommand(rule).and(test(rule, condition, hit)), Truth.FALSE);
     String cause = state.takeCause();
     if (truth == Truth.FALSE) {
       return;
@@ -158,15 +151,15 @@ final class ToolEvaluation {
   }
 
   private void runViolations(int level) {
-    Level own = levels.all().get(level);
-    int[] ranks = listener != null ? own.violationIndex.all() : own.violationIndex.select(state);
-    for (int i = 0; i < ranks.length && !findings.isFinal(); i++) {
-      CheckedToolPolicy.Violation violation = own.violations.get(ranks[i]);
+    ClauseIndex index = levels.all().get(level).violations;
+    Ranked[] found = listener != null ? index.all() : index.select(state);
+    for (int i = 0; i < found.length && !findings.isFinal(); i++) {
+      CheckedToolPolicy.Violation violation = (CheckedToolPolicy.Violation) found[i].clause();
       if (levels.overridden(level, violation.id())) {
         missed(violation, Miss.OVERRIDDEN);
         continue;
       }
-      Truth truth = state.atBest(test(violation, violation.condition(), null), Truth.FALSE);
+      Truth truth = state.atBest(test(violation, found[i].rest(), null), Truth.FALSE);
       String cause = state.takeCause();
       if (truth != Truth.FALSE) {
         findings.violate(violation, truth == Truth.UNDECIDED ? cause : null);

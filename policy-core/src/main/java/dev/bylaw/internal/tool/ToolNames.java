@@ -1,5 +1,6 @@
 package dev.bylaw.internal.tool;
 
+import com.github.benmanes.caffeine.cache.Interner;
 import dev.bylaw.internal.support.Glob;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Node;
@@ -20,10 +21,14 @@ record ToolNames(Set<String> exact, List<String> globs) {
   private static final Pattern NO_NAME =
       Pattern.compile("[|()\\[\\]{}^$\\\\?+\\s\\p{Z}\\p{C}]|\\A!|(?:\\A|[_*-])\\.\\*");
 
+  /** Many rules name the same tools, and one object for them stays in the processor's cache. */
+  private static final Interner<ToolNames> SHARED = Interner.newWeakInterner();
+
   static ToolNames of(List<String> written) {
-    return new ToolNames(
-        new HashSet<>(written.stream().filter(name -> !name.contains("*")).toList()),
-        written.stream().filter(name -> name.contains("*")).toList());
+    return SHARED.intern(
+        new ToolNames(
+            new HashSet<>(written.stream().filter(name -> !name.contains("*")).toList()),
+            written.stream().filter(name -> name.contains("*")).toList()));
   }
 
   static String read(Node node) {
