@@ -73,7 +73,7 @@
     <dependency>
       <groupId>dev.cel</groupId>
       <artifactId>cel</artifactId>
-      <version>0.16.0</version>
+      <version>0.15.0</version>
     </dependency>
     <dependency>
       <groupId>com.cedarpolicy</groupId>

@@ -207,7 +207,7 @@ class WrappedResourceTests {
     run((service, audit) -> {
       List<Object> cycle = new ArrayList<>(List.of(LIVE));
       cycle.add(List.of(cycle, cycle));
-      assertThat(service.read(cycle) == cycle).isTrue();
+      assertThat((Object) service.read(cycle)).isSameAs(cycle);
     });
   }
 

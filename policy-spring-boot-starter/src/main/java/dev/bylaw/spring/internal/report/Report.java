@@ -100,7 +100,7 @@ public final class Report {
         }
       }
     }
-    return problems;
+    return List.copyOf(problems);
   }
 
   /** Code may check any name, so only one that is within a typo of an annotation's is listed. */
