@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * policies want more of the token than a challenge can name, such as a method in {@code amr}.
  *
  * @param factors the steps of the sign-in to pass, or to pass again
- * @param acrValues the values of the {@code acr} claim of which any one would do; none if it is
- *     fine
+ * @param acrValues the values of the {@code acr} claim of which any one would do; none if it does
+ *     not matter
  * @param maxAge how long ago the {@code auth_time} claim may lie; null if it is recent enough
  */
 public record StepUp(List<Factor> factors, List<String> acrValues, @Nullable Duration maxAge) {

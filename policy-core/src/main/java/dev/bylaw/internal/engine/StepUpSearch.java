@@ -103,10 +103,11 @@ final class StepUpSearch {
           new StepUp.Factor(
               PolicyPrincipal.FACTOR_PREFIX + factor, age.equals(LONG_AGO) ? null : age));
     }
+    // A new sign-in starts without the level that the caller has now, so it must be asked for too.
+    boolean signsInAgain = needed.authTime() != null || !factors.isEmpty();
+    boolean needsLevel = needed.level() != null || (signsInAgain && !allows(needed.withLevel("")));
     List<String> levels =
-        needed.level() == null
-            ? List.of()
-            : levels().filter(it -> allows(needed.withLevel(it))).toList();
+        needsLevel ? levels().filter(it -> allows(needed.withLevel(it))).toList() : List.of();
     return new StepUp(
         factors, levels, needed.authTime() == null ? null : longestAge(needed::withAuthTime));
   }

@@ -118,7 +118,7 @@ class StepUpTests {
             .startsWith(challenge)
             .endsWith("acr_values=\"gold\", max_age=\"300\"");
         assertThat(get.apply(path, Map.of("acr", "gold", "auth_time", now - 600)))
-            .endsWith("required\", max_age=\"300\"");
+            .endsWith("acr_values=\"gold\", max_age=\"300\"");
         assertThat(get.apply(path, Map.of("acr", "tin", "auth_time", now)))
             .endsWith("acr_values=\"gold\"");
         assertThat(get.apply(path, Map.of("acr", "gold", "auth_time", now))).startsWith("200");
