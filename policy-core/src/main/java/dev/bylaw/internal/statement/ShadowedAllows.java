@@ -119,7 +119,13 @@ final class ShadowedAllows {
 
   private @Nullable Candidate anyBroader(Candidate narrow, Candidate[] rivals) {
     for (int i = 0; i < Math.min(rivals.length, MOST_RIVALS / 4); i++) {
-      if (rivals[i].is(Candidate.Stage.ALLOW) && shadows(rivals[i], narrow)) {
+      // Of two that say the same, only the later is named, or heeding both would remove both.
+      if (rivals[i].is(Candidate.Stage.ALLOW)
+          && shadows(rivals[i], narrow)
+          && !(narrow.precedes(rivals[i])
+              && rivals[i].policy == policy
+              && !rivals[i].limited
+              && shadows(narrow, rivals[i]))) {
         return rivals[i];
       }
     }
