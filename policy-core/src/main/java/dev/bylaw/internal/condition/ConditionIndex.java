@@ -48,7 +48,7 @@ public sealed interface ConditionIndex<P> {
   final class Fork<P> implements ConditionIndex<P> {
     private final Selector.Code selector;
 
-    /** Open-addressed, with each key followed by its branch. */
+    /** Open-addressed, with each key followed by its branch, or by its items if that is a leaf. */
     private final @Nullable Object[] table;
 
     /** The keys, where the selector yields several. */
@@ -65,10 +65,11 @@ public sealed interface ConditionIndex<P> {
               ? Set.of()
               : Collections.unmodifiableSet(new HashSet<>(branches.keySet()));
       this.table = new @Nullable Object[2 * Integer.highestOneBit(branches.size() * 3)];
-      branches.forEach((key, branch) -> {
+      branches.forEach((text, branch) -> {
+        Object key = selector.keyFor(text);
         int slot = slotOf(key);
         table[slot] = key;
-        table[slot + 1] = branch;
+        table[slot + 1] = branch instanceof Leaf<P> leaf ? leaf.items : branch;
       });
     }
 
@@ -76,7 +77,7 @@ public sealed interface ConditionIndex<P> {
     public @Nullable P select(DecisionState state, BinaryOperator<P> merge) {
       if (selector.kind == Selector.Kind.VALUE) {
         Object key = selector.key(state);
-        return key == null ? all : key instanceof String text ? branch(text, state, merge) : null;
+        return key == null ? all : branch(key, state, merge);
       }
       Collection<String> held = selector.keys(state, keys);
       if (held == null) {
@@ -90,21 +91,22 @@ public sealed interface ConditionIndex<P> {
     }
 
     @SuppressWarnings("unchecked")
-    private @Nullable P branch(String key, DecisionState state, BinaryOperator<P> merge) {
+    private @Nullable P branch(Object key, DecisionState state, BinaryOperator<P> merge) {
       Object branch = table[slotOf(key) + 1];
       if (branch instanceof Fork<?> fork) {
         return ((Fork<P>) fork).select(state, merge);
       }
-      return branch == null ? null : ((ConditionIndex<P>) branch).select(state, merge);
+      return branch instanceof Union<?> union
+          ? ((Union<P>) union).select(state, merge)
+          : (P) branch;
     }
 
     /** The slot that has the key, or else the free one that it would get. */
-    private int slotOf(String key) {
+    private int slotOf(Object key) {
       int hash = key.hashCode();
       for (int slot = (int) ((hash * 0x9E3779B97F4A7C15L) >>> 32) << 1; ; slot += 2) {
         Object there = table[slot & (table.length - 1)];
-        if (there == null
-            || (there instanceof String text && text.hashCode() == hash && text.equals(key))) {
+        if (there == null || (there.hashCode() == hash && there.equals(key))) {
           return slot & (table.length - 1);
         }
       }

@@ -3,6 +3,7 @@ package dev.bylaw.internal.condition;
 import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.path.CanonicalPath;
 import dev.bylaw.object.ObjectReader;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -53,12 +54,22 @@ record Selector(Kind kind, Expr subject, Form form, boolean quoted, boolean fold
     private final boolean quoted;
     private final boolean fold;
 
+    /** Whether the keys are numbers, which spares writing each value out as text. */
+    private final boolean numeric;
+
     Code(Selector selector) {
       this.kind = selector.kind;
       this.subject = Planner.OF_CALLS.operand(selector.subject);
       this.form = selector.form;
       this.quoted = selector.quoted;
       this.fold = selector.fold;
+      this.numeric = kind == Kind.VALUE && form == Form.INTEGER && !quoted;
+    }
+
+    /** What stands for the key of a literal, or of a value. */
+    Object keyFor(String key) {
+      BigInteger number = numeric ? new BigInteger(key) : null;
+      return number != null && number.bitLength() < Long.SIZE ? number.longValue() : key;
     }
 
     /** The one key of a {@link Kind#VALUE}. */
@@ -69,7 +80,14 @@ record Selector(Kind kind, Expr subject, Form form, boolean quoted, boolean fold
           && !subject.spelling.otherReadings(text).isEmpty()) {
         return null;
       }
-      return value == null ? "" : value == Operand.Unknown.NULL ? NO_BRANCH : keyOf(value);
+      if (value == null || value == Operand.Unknown.NULL) {
+        return value == null ? "" : NO_BRANCH;
+      }
+      if (numeric && (value instanceof Long || value instanceof Integer)) {
+        return ((Number) value).longValue();
+      }
+      String key = keyOf(value);
+      return key == null ? null : keyFor(key);
     }
 
     /** The keys of any other kind. Those that are not among the given ones may be left out. */

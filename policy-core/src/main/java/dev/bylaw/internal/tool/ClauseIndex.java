@@ -43,7 +43,7 @@ record ClauseIndex(Ranked[] all, @Nullable ConditionIndex<Ranked[]> index) {
 
     @Override
     public Ranked given(Ranked it, Supplier<CheckedCondition> rest) {
-      return new Ranked(it.rank(), it.clause(), rest.get());
+      return new Ranked(it.rank(), it.clause(), rest.get(), it.sole());
     }
 
     @Override

@@ -27,7 +27,7 @@ final class Findings {
 
   private @Nullable Result doubt;
   private @Nullable Grant grant;
-  private @Nullable CheckedRule firstGrant;
+  private @Nullable Ranked firstGrant;
   private @Nullable String undecidedAllow;
 
   Findings(Command command) {
@@ -40,19 +40,20 @@ final class Findings {
 
   /** Notes an allow rule. One whose limiter is exhausted still grants, so the caller hears why. */
   void allow(
-      CheckedRule rule,
+      Ranked ranked,
       @Nullable BitSet parts,
       boolean grants,
       boolean limited,
       @Nullable String cause) {
-    applied = with(applied, rule.id());
+    CheckedRule rule = ranked.rule();
+    applied = applied.isEmpty() ? ranked.sole().appliedRules() : with(applied, rule.id());
     if (limited) {
       add(new Result(Outcome.RATE_LIMITED, rule, "The rate limit is reached", cause));
     }
     if (grants) {
       if (grant == null) {
         grant = new Grant();
-        firstGrant = rule;
+        firstGrant = ranked;
       }
       grant.add(parts);
     }
@@ -120,7 +121,14 @@ final class Findings {
     if (strictest == null && applied.isEmpty() && warnings.isEmpty()) {
       return plainAllow;
     }
-    CheckedRule granter = granted ? firstGrant : null;
+    if (strictest == null
+        && granted
+        && firstGrant != null
+        && applied.size() == 1
+        && warnings.isEmpty()) {
+      return firstGrant.sole();
+    }
+    Clause granter = granted && firstGrant != null ? firstGrant.clause() : null;
     Result result = strictest != null ? strictest : new Result(Outcome.ALLOW, granter, null, null);
     return new Decision(
         result.outcome,

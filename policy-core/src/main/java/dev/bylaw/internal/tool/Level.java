@@ -33,19 +33,21 @@ final class Level {
   private final Map<String, List<RuleIndex>> byTool;
   private final List<RuleIndex> forOtherTools;
 
-  Level(List<CheckedToolPolicy> policies) {
+  Level(List<CheckedToolPolicy> policies, String version) {
     Comparator<CheckedRule> byPriority = Comparator.comparingInt(it -> it.description().priority());
     rules =
         Ranked.inOrder(
             policies.stream()
                 .flatMap(it -> it.rules.stream())
                 .sorted(byPriority.reversed())
-                .toList());
+                .toList(),
+            version);
     readsCommands = Stream.of(rules).anyMatch(it -> it.rule().command() != null);
     violations =
         ClauseIndex.of(
             List.of(
-                Ranked.inOrder(policies.stream().flatMap(it -> it.violations.stream()).toList())));
+                Ranked.inOrder(
+                    policies.stream().flatMap(it -> it.violations.stream()).toList(), version)));
 
     List<ToolPolicy> descriptions = policies.stream().map(CheckedToolPolicy::description).toList();
     ToolPolicy strictest =

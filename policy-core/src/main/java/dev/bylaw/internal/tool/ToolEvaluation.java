@@ -65,11 +65,10 @@ final class ToolEvaluation {
     Ranked[] rules = candidates(levels.all().get(index));
     grantByName = null;
     for (int i = 0; i < rules.length && !findings.isFinal(); i++) {
-      CheckedRule rule = rules[i].rule();
       try {
-        run(rule, rules[i].rest(), index);
+        run(rules[i], index);
       } catch (Work.Spent e) {
-        fail(rule, e);
+        fail(rules[i].clause(), e);
       }
     }
     toolBanLifted |= grantByName != null && grantByName.covers(command);
@@ -87,7 +86,8 @@ final class ToolEvaluation {
     return found;
   }
 
-  private void run(CheckedRule rule, CheckedCondition condition, int level) {
+  private void run(Ranked ranked, int level) {
+    CheckedRule rule = ranked.rule();
     Miss unmet = rule.unmetKey(call, state.tool());
     if (unmet != null) {
       missed(rule, unmet);
@@ -96,25 +96,26 @@ final class ToolEvaluation {
     } else if (toolBanLifted && rule.onToolNameAlone() && rule.effect() == RuleAction.DENY) {
       missed(rule, Miss.BAN_LIFTED);
     } else if (rule.effect() == RuleAction.ALLOW) {
-      runAllow(rule, condition, level);
+      runAllow(ranked, level);
     } else {
-      runRestriction(rule, condition);
+      runRestriction(rule, ranked.rest());
     }
   }
 
-  private void runAllow(CheckedRule rule, CheckedCondition condition, int level) {
+  private void runAllow(Ranked ranked, int level) {
+    CheckedRule rule = ranked.rule();
     CommandCriteria criteria = command.unknown() ? null : rule.command();
     BitSet parts = criteria == null ? null : criteria.grants(command, state.work());
     if (parts != null && parts.isEmpty()) {
       missed(rule, Miss.NOTHING_GRANTED);
       return;
     }
-    Truth truth = state.atBest(onCommand(rule).and(test(rule, condition, null)), Truth.TRUE);
+    Truth truth = state.atBest(onCommand(rule).and(test(rule, ranked.rest(), null)), Truth.TRUE);
     String cause = state.takeCause();
     if (truth == Truth.UNDECIDED) {
       findings.undecidedAllow(rule, cause);
     } else if (truth != Truth.FALSE) {
-      findings.allow(rule, parts, level <= levels.lastGranting(), truth == Truth.LIMITED, cause);
+      findings.allow(ranked, parts, level <= levels.lastGranting(), truth == Truth.LIMITED, cause);
       if (level < levels.all().size() - 1 && rule.tools().exact().contains(state.tool().name())) {
         grantByName = grantByName == null ? new Grant() : grantByName;
         grantByName.add(parts);

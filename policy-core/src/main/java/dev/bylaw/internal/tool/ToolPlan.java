@@ -49,10 +49,11 @@ public final class ToolPlan {
     List<CheckedToolPolicy> global =
         policies.stream().filter(policy -> policy.tier() == Tier.GLOBAL).toList();
     globalOnly =
-        new Levels(global.isEmpty() ? List.of() : List.of(new Level(global)), !global.isEmpty());
+        new Levels(
+            global.isEmpty() ? List.of() : List.of(new Level(global, version)), !global.isEmpty());
   }
 
-  private static Map<String, SingletonSupplier<Level>> levels(
+  private Map<String, SingletonSupplier<Level>> levels(
       List<CheckedToolPolicy> policies, Function<ToolPolicy, Set<String>> names) {
     Map<String, List<CheckedToolPolicy>> byName = new HashMap<>();
     for (CheckedToolPolicy policy : policies) {
@@ -64,7 +65,9 @@ public final class ToolPlan {
     Map<List<CheckedToolPolicy>, SingletonSupplier<Level>> shared = new HashMap<>();
     return Maps.mapValues(
         byName,
-        held -> shared.computeIfAbsent(held, key -> SingletonSupplier.of(() -> new Level(key))));
+        held ->
+            shared.computeIfAbsent(
+                held, key -> SingletonSupplier.of(() -> new Level(key, version))));
   }
 
   /** Tells what each rule and violation makes of the call, also those that no index would offer. */
