@@ -58,18 +58,21 @@ policy:
           condition: {redisGroupedRateLimiter: {part: principal.id, permits: 2, per: 500ms, burst: 1}}
   tools:
     catalog:
-      - {name: exec, riskLevel: medium, commandArgument: line, commandSyntax: shell}
+      - {name: exec, riskLevel: medium, commandArgument: line, commandSyntax: shell, labels: [shell-like], approvalIgnores: [note]}
     policies:
       - id: everyone
         version: 1.10
         rules:
           - id: push
-            match: {toolName: [exec], commandPattern: git push, riskLevel: [high]}
+            match: {toolName: [exec], commandPattern: git push, riskLevel: [high], labels: [shell-like]}
             action: require_approval
             reason: Publishes code
             message: Ask first
             priority: -1
+            approval: {by: others, count: 2, remember: conversation}
             examples: {matches: [git push], misses: [git status]}
+        limits:
+          - {id: budget, match: {toolName: [refund]}, by: [principal.id], sum: arguments.amount, max: 500, per: 1d, exceeded: rate_limited}
         violations:
           - {id: risky, condition: riskLevel > 'high', severity: critical, message: Too risky}
       - id: coder

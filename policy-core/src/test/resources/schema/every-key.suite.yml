@@ -17,6 +17,9 @@ cases:
       riskLevel: high
       arguments: {}
       metadata: {}
+      conversationId: first
+      result: {}
+      succeeded: true
     expect: require_approval
     reason: Publishes code
     message: Ask first

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  *     applied. Null until an engine or a guard has set it
  * @param message what the policy's author wants a refused caller or model to be told
  * @param status the HTTP status that a deny asks for in place of 401 or 403
+ * @param approvals all that must be met before a call runs whose outcome is {@code
+ *     require_approval}
  */
 public record Decision(
     Outcome outcome,
@@ -35,12 +37,14 @@ public record Decision(
     @Nullable Duration retryAfter,
     @Nullable String version,
     @Nullable String message,
-    @Nullable Integer status) {
+    @Nullable Integer status,
+    List<ApprovalNeed> approvals) {
 
   /** Copies the lists. */
   public Decision {
     warnings = List.copyOf(warnings);
     appliedRules = List.copyOf(appliedRules);
+    approvals = List.copyOf(approvals);
   }
 
   /** Creates a decision without a version, a message or a status. */
@@ -66,7 +70,8 @@ public record Decision(
         retryAfter,
         null,
         null,
-        null);
+        null,
+        List.of());
   }
 
   /** Returns a denial that no policy made, such as that of a malformed call. */
@@ -88,7 +93,8 @@ public record Decision(
         retryAfter,
         version,
         message,
-        status);
+        status,
+        approvals);
   }
 
   /** Returns this decision with what a refused caller is to be told. */
@@ -105,7 +111,8 @@ public record Decision(
         retryAfter,
         version,
         message,
-        status);
+        status,
+        approvals);
   }
 
   /** Whether the call may run now. False while it needs approval. */

@@ -5,6 +5,7 @@ import dev.bylaw.query.Layout;
 import dev.bylaw.query.UntranslatableException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Decides calls against one whole version of the policies. Implementations are thread-safe. */
 public interface PolicyEngine {
@@ -12,6 +13,9 @@ public interface PolicyEngine {
   /**
    * Decides a call, taking a permit from each rate limiter that it meets. A condition that fails
    * never throws: it denies or grants nothing, and the decision records the cause.
+   *
+   * <p>A tool call that is refused takes no permit. Only one that is permitted counts towards
+   * limits and history: to run one after an approval, or to keep its result, use {@link #evaluate}.
    */
   Decision decide(PolicyPrincipal principal, Call call);
 
@@ -19,10 +23,22 @@ public interface PolicyEngine {
    * Evaluates calls that stand or fall together, such as one action on each row of a page, and
    * leaves it to the caller to charge them. The default previews each call, and decides each to
    * charge it. Guards ask this about lists and tool calls, so an engine that adds rules to {@link
-   * #decide} must keep the default or add them here too.
+   * #decide} must keep the default or add them here too. The default denies tool calls under
+   * policies that {@linkplain PolicySet#keepsConversations keep conversations}, since it could not
+   * count those that are approved.
+   *
+   * <p>Several tool calls are taken for readings of one call, which is charged once.
    */
   default Evaluation evaluate(PolicyPrincipal principal, List<? extends Call> calls) {
-    List<Decision> previews = calls.stream().map(call -> preview(principal, call)).toList();
+    String uncounted =
+        getClass().getName() + " must pass on evaluate(), for limits and history to count";
+    List<Decision> previews =
+        calls.stream()
+            .map(call ->
+                call instanceof ToolCall && policies().keepsConversations()
+                    ? Decision.denied(uncounted)
+                    : preview(principal, call))
+            .toList();
     return new Evaluation() {
       @Override
       public List<Decision> decisions() {
@@ -78,6 +94,11 @@ public interface PolicyEngine {
   /** The argument that the catalog says holds a tool's command. */
   default String commandArgument(String toolName) {
     return "command";
+  }
+
+  /** The arguments that the catalog says an approval of the tool is not bound to. */
+  default Set<String> approvalIgnores(String toolName) {
+    return Set.of();
   }
 
   /** Describes the loaded policies. */

@@ -78,7 +78,7 @@ final class DecideCommand extends PolicyCommand {
     clock.moveTo(call);
     List<Explanation.Step> steps =
         explain ? engine.explain(call.principal(), call.call()).steps() : List.of();
-    Decision decision = engine.decide(call.principal(), call.call());
+    Decision decision = call.play(engine);
     json.putAll(CaseWriter.decision(decision, identity()));
     if (decision.verifyContext() != null) {
       json.put("source", decision.verifyContext().source().name());

@@ -111,7 +111,7 @@ final class DiffCommand extends PolicyCommand {
         lacking.addAll(
             policies.analysis().unknownsRead(call.principal(), call.call(), call::lacks));
       }
-      return policies.decide(call.principal(), call.call());
+      return call.play(policies);
     }
   }
 }

@@ -14,6 +14,7 @@ import dev.bylaw.internal.engine.Engine;
 import dev.bylaw.query.Layout;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Gives the engine a public face. Each question goes, whole, to one version of the policies. */
 abstract class ForwardingEngine implements PolicyEngine {
@@ -58,5 +59,10 @@ abstract class ForwardingEngine implements PolicyEngine {
   @Override
   public String commandArgument(String toolName) {
     return engine().commandArgument(toolName);
+  }
+
+  @Override
+  public Set<String> approvalIgnores(String toolName) {
+    return engine().approvalIgnores(toolName);
   }
 }

@@ -2,21 +2,25 @@ package dev.bylaw.load;
 
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.RateLimitStore;
+import dev.bylaw.conversation.ConversationStore;
 import dev.bylaw.internal.compile.ConfigurationDocument;
 import dev.bylaw.internal.compile.Locations;
 import dev.bylaw.internal.compile.PolicyCompiler;
 import dev.bylaw.internal.compile.Sources;
 import dev.bylaw.internal.compile.StandInStore;
+import dev.bylaw.internal.conversation.Conversations;
 import dev.bylaw.internal.engine.Engine;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.load.LoadedPolicies.Configured;
 import dev.bylaw.load.spi.ConfigurationFormat;
 import dev.bylaw.load.spi.LocationSetting;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
@@ -37,6 +41,7 @@ public final class PolicyLoader {
   private final List<PolicyExtension> extensions = new ArrayList<>();
   private InstantSource clock = InstantSource.system();
   private RateLimitStore store = new LocalRateLimitStore(() -> clock.instant());
+  private Conversations conversations = Conversations.inMemory();
   private boolean ignorePathCase;
   private boolean toleratesFirstMatch;
 
@@ -133,6 +138,19 @@ public final class PolicyLoader {
     return this;
   }
 
+  /**
+   * Sets where history and the totals of limits are kept; by default in a {@link
+   * dev.bylaw.conversation.LocalConversationStore} of this loader.
+   *
+   * @param store is asked whenever a call needs it, and never under policies that have no use for
+   *     it
+   * @param lifetime how long a conversation is kept after its last call
+   */
+  public PolicyLoader conversationStore(Supplier<ConversationStore> store, Duration lifetime) {
+    this.conversations = new Conversations(store, lifetime);
+    return this;
+  }
+
   /** Makes every action's path ignore letter case, for a server that routes that way. */
   public PolicyLoader ignorePathCase(boolean ignore) {
     this.ignorePathCase = ignore;
@@ -150,10 +168,14 @@ public final class PolicyLoader {
 
   /**
    * Returns a loader with the same sources and extensions, for trying the policies out. It has its
-   * own limiters, which run on the given clock and also stand in for the shared store.
+   * own limiters, which run on the given clock and also stand in for the shared store, and its own
+   * conversations.
    */
   public PolicyLoader sandbox(InstantSource clock) {
-    return copy().clock(clock).rateLimitStore(new StandInStore(new LocalRateLimitStore(clock)));
+    return copy()
+        .clock(clock)
+        .rateLimitStore(new StandInStore(new LocalRateLimitStore(clock)))
+        .conversationStore(Conversations.inMemory().store(), conversations.lifetime());
   }
 
   /** The extensions that have been added. */
@@ -201,13 +223,14 @@ public final class PolicyLoader {
   }
 
   PolicyCompiler compiler() {
-    return new PolicyCompiler(extensions(), clock, store, ignorePathCase);
+    return new PolicyCompiler(extensions(), clock, store, conversations, ignorePathCase);
   }
 
   private PolicyLoader copy() {
     PolicyLoader copy = new PolicyLoader(sources.copy());
     copy.extensions.addAll(extensions);
     copy.toleratesFirstMatch = toleratesFirstMatch;
+    copy.conversations = conversations;
     return copy.clock(clock).rateLimitStore(store).ignorePathCase(ignorePathCase);
   }
 }

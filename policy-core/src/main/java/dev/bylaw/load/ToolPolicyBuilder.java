@@ -25,6 +25,7 @@ public final class ToolPolicyBuilder {
   private final Map<String, Object> definitions = new LinkedHashMap<>();
   private final List<Object> rules = new ArrayList<>();
   private final List<Object> violations = new ArrayList<>();
+  private final List<Map<String, Object>> limits = new ArrayList<>();
 
   private ToolPolicyBuilder(String id) {
     keys.put("id", id);
@@ -79,6 +80,12 @@ public final class ToolPolicyBuilder {
     copy.put("match", new LinkedHashMap<>(rule.match));
     rules.add(copy);
     return this;
+  }
+
+  /** Adds a limit, by the keys that it has in YAML. */
+  public ToolPolicyBuilder limit(Map<String, ?> limit) {
+    limits.add(new TreeMap<>(limit));
+    return set("limits", limits);
   }
 
   /** Adds a violation. */
@@ -155,6 +162,17 @@ public final class ToolPolicyBuilder {
     /** Narrows to channels. */
     public RuleBuilder channelIds(String... ids) {
       return narrow("channelIds", List.of(ids));
+    }
+
+    /** Narrows to the tools that the catalog gives one of these labels. */
+    public RuleBuilder labels(String... labels) {
+      return narrow("labels", List.of(labels));
+    }
+
+    /** Says whose approval the rule needs, by the keys that {@code approval} has in YAML. */
+    public RuleBuilder approval(Map<String, ?> approval) {
+      keys.put("approval", new TreeMap<>(approval));
+      return this;
     }
 
     /** Narrows to risk levels. */

@@ -11,6 +11,11 @@ import java.util.List;
 public record PolicySet(
     String version, List<Policy> policies, List<ToolPolicy> toolPolicies, List<Problem> warnings) {
 
+  /** Whether tool policies have a limit, read {@code history} or remember an answer. */
+  public boolean keepsConversations() {
+    return toolPolicies.stream().anyMatch(ToolPolicy::keepsConversations);
+  }
+
   /** Whether any statement covers HTTP requests. */
   public boolean coversHttp() {
     return policies.stream()

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * A policy of tool rules. It is global when it names neither agents nor channels.
  *
  * @param defaultAction as stated or implied; {@code INHERIT} when there is none
+ * @param limits each as the rule that it is once it is exceeded
+ * @param keepsConversations whether it has a limit, reads {@code history} or remembers an answer
  */
 public record ToolPolicy(
     String id,
@@ -20,6 +22,8 @@ public record ToolPolicy(
     Set<String> overrides,
     List<Rule> rules,
     List<Violation> violations,
+    List<Rule> limits,
+    boolean keepsConversations,
     Position position) {
 
   /** What a call gets that no rule grants, from the weakest statement to the strictest. */

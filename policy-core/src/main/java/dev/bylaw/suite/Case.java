@@ -2,6 +2,9 @@ package dev.bylaw.suite;
 
 import dev.bylaw.Action;
 import dev.bylaw.Call;
+import dev.bylaw.Decision;
+import dev.bylaw.Evaluation;
+import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.Request;
 import dev.bylaw.ToolCall;
@@ -17,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param name as written, or else the call in brief
  * @param time where the clock moves before the call, if anywhere
  * @param logged whether it comes from an audit record, which {@linkplain #lacks lacks} some values
+ * @param ending how a tool call ends, if it is let run
  */
 public record Case(
     String name,
@@ -24,7 +28,27 @@ public record Case(
     PolicyPrincipal principal,
     Call call,
     @Nullable Instant time,
-    boolean logged) {
+    boolean logged,
+    Ending ending) {
+
+  /** Whether a tool succeeds, and what it then returns. */
+  public record Ending(boolean succeeded, @Nullable Object result) {}
+
+  /**
+   * Decides the call. A tool call that is permitted is charged, runs and ends; any other is not.
+   */
+  public Decision play(PolicyEngine engine) {
+    if (!(call instanceof ToolCall)) {
+      return engine.decide(principal, call);
+    }
+    Evaluation evaluation = engine.evaluate(principal, List.of(call));
+    if (!evaluation.decisions().getFirst().permitted()) {
+      return evaluation.decisions().getFirst();
+    }
+    Decision decision = evaluation.charge().getFirst();
+    evaluation.finish(ending.succeeded(), ending::result);
+    return decision;
+  }
 
   /**
    * Whether a value of the real call is unknown, since {@link CaseWriter} left it out or it was
@@ -41,6 +65,8 @@ public record Case(
               principal.authenticated()
                   && List.of("attributes", "factors", "fullyAuthenticated").contains(second);
           case "resource" -> call instanceof Action;
+          // A log may begin in mid-conversation, and holds no results.
+          case "history" -> true;
           case "request" ->
               call instanceof Request
                   ? !List.of("method", "path", "remoteIp").contains(second)

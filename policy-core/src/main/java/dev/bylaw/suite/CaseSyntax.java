@@ -39,7 +39,17 @@ final class CaseSyntax {
   static final List<String> REQUEST_KEYS =
       List.of("method", "path", "remoteIp", "headers", "cookies", "attributes");
   static final List<String> TOOL_KEYS =
-      List.of("agentId", "toolName", "command", "sender", "riskLevel", "arguments", "metadata");
+      List.of(
+          "agentId",
+          "toolName",
+          "command",
+          "sender",
+          "riskLevel",
+          "arguments",
+          "metadata",
+          "conversationId",
+          "result",
+          "succeeded");
   static final List<String> SENDER_KEYS = List.of("channelId", "senderId");
   static final List<String> PRINCIPAL_KEYS =
       List.of(
@@ -88,9 +98,11 @@ final class CaseSyntax {
     List<String> warnings = texts(fields, "warnings");
     List<String> appliedRules = texts(fields, "appliedRules");
     Instant time = fields.optional("time", CaseSyntax::instant);
-    Call call = call(node, fields, principal);
+    Fields tool = fields.optional("tool", this::toolFields);
+    Call call = call(node, fields, tool, principal);
+    Case.Ending ending = tool == null ? new Case.Ending(true, null) : ending(tool);
     String name = fields.optional("name", Node::text, describe(call, principal));
-    Case subject = new Case(name, node.position(), principal, call, time, logged);
+    Case subject = new Case(name, node.position(), principal, call, time, logged, ending);
     return new Expectation(subject, outcome, by, reason, message, status, warnings, appliedRules);
   }
 
@@ -98,7 +110,7 @@ final class CaseSyntax {
     return fields.has(key) ? fields.possiblyEmptyList(key, Node::text) : null;
   }
 
-  private Call call(Node node, Fields fields, PolicyPrincipal principal) {
+  private Call call(Node node, Fields fields, @Nullable Fields tool, PolicyPrincipal principal) {
     if (fields.has("tool") == (fields.has("request") || fields.has("action"))) {
       throw node.error("a case has one call: 'request', 'action' or 'tool'");
     }
@@ -106,7 +118,7 @@ final class CaseSyntax {
       fields.error("resource", "only an 'action' has a 'resource'");
     }
     if (fields.has("tool")) {
-      return unlessReported(fields.optional("tool", value -> tool(value, principal)));
+      return tool(unlessReported(tool), principal);
     }
     Request request = fields.optional("request", this::request);
     if (!fields.has("action")) {
@@ -148,9 +160,19 @@ final class CaseSyntax {
     }
   }
 
-  private ToolCall tool(Node node, PolicyPrincipal principal) {
-    Node present = withoutNulls(node, List.of("command", "riskLevel", "arguments", "metadata"));
-    Fields fields = new Fields(present, "a tool call", TOOL_KEYS, problems);
+  private Fields toolFields(Node node) {
+    List<String> optional =
+        List.of("command", "riskLevel", "arguments", "metadata", "conversationId", "result");
+    return new Fields(withoutNulls(node, optional), "a tool call", TOOL_KEYS, problems);
+  }
+
+  private static Case.Ending ending(Fields tool) {
+    return new Case.Ending(
+        tool.optional("succeeded", Node::bool, true),
+        tool.optional("result", value -> Objects.requireNonNull(PlainValues.data(value))));
+  }
+
+  private ToolCall tool(Fields fields, PolicyPrincipal principal) {
     ToolCall.Sender usual =
         new ToolCall.Sender("test", Objects.requireNonNullElse(principal.id(), "tester"));
     return new ToolCall(
@@ -161,7 +183,8 @@ final class CaseSyntax {
         fields.optional("command", CaseSyntax::command),
         fields.optional("riskLevel", value -> value.oneOf(RiskLevel.class, "risk level")),
         data(fields, "arguments"),
-        data(fields, "metadata"));
+        data(fields, "metadata"),
+        fields.optional("conversationId", Node::text));
   }
 
   private static Object command(Node node) {

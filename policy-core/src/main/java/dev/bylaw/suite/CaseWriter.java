@@ -78,6 +78,9 @@ public final class CaseWriter {
     Output sender = out.nest("sender");
     sender.put("channelId", tool.sender().channelId());
     sender.put("senderId", tool.sender().senderId());
+    if (tool.conversationId() != null) {
+      out.putSent("conversationId", tool.conversationId());
+    }
     out.put("riskLevel", Objects.toString(tool.riskLevel(), null));
     if (tool.command() != null) {
       out.putSent("command", tool.command());

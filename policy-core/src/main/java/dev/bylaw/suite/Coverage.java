@@ -49,6 +49,9 @@ final class Coverage {
           add(Label.of(true, policy.id(), it.id(), it.action()), it.position());
         }
       }
+      for (ToolPolicy.Rule it : policy.limits()) {
+        add(new Label(true, policy.id(), it.id(), "limit"), it.position());
+      }
       for (ToolPolicy.Violation it : policy.violations()) {
         add(Label.of(true, policy.id(), it.id(), it.severity()), it.position());
       }

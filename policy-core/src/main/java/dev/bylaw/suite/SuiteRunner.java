@@ -6,6 +6,7 @@ import dev.bylaw.PolicyExtension;
 import dev.bylaw.internal.compile.PolicyCompiler;
 import dev.bylaw.internal.compile.Sources;
 import dev.bylaw.internal.compile.StandInStore;
+import dev.bylaw.internal.conversation.Conversations;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.load.LocalRateLimitStore;
 import dev.bylaw.load.PolicyLoadException;
@@ -83,7 +84,7 @@ public final class SuiteRunner {
     clock.moveTo(subject);
     List<Explanation.Step> steps = engine.explain(subject.principal(), subject.call()).steps();
     coverage.note(subject.call(), steps);
-    return test.check(engine.decide(subject.principal(), subject.call()), steps);
+    return test.check(subject.play(engine), steps);
   }
 
   private PolicyEngine load(Scenario scenario, CaseClock clock) {
@@ -97,7 +98,8 @@ public final class SuiteRunner {
     }
 
     StandInStore store = new StandInStore(new LocalRateLimitStore(clock));
-    PolicyCompiler compiler = new PolicyCompiler(extensions, clock, store, false);
+    PolicyCompiler compiler =
+        new PolicyCompiler(extensions, clock, store, Conversations.inMemory(), false);
     Problems problems = new Problems(Problems.Slip.FIRST_MATCH);
     PolicyEngine engine = compiler.compile(sources.read(problems), problems);
     if (engine == null) {

@@ -1,5 +1,6 @@
 package dev.bylaw.reference;
 
+import dev.bylaw.Outcome;
 import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
 import java.util.LinkedHashMap;
@@ -25,7 +26,11 @@ record ToolModel(List<Entry> catalog, List<Policy> policies, Map<Object, Command
 
   @Override
   public Answer decide(Facts facts) {
-    return new ToolTrial(this, facts).decide();
+    return facts
+        .buckets()
+        .keepIf(
+            new ToolTrial(this, facts)::decide,
+            it -> it.outcome().compareTo(Outcome.REQUIRE_APPROVAL) <= 0);
   }
 
   @Override

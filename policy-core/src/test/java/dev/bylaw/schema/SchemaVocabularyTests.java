@@ -3,6 +3,7 @@ package dev.bylaw.schema;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bylaw.ApprovalNeed;
 import dev.bylaw.Outcome;
 import dev.bylaw.RiskLevel;
 import dev.bylaw.internal.compile.Documents;
@@ -12,6 +13,7 @@ import dev.bylaw.internal.path.PathOptions;
 import dev.bylaw.internal.statement.PolicyReader;
 import dev.bylaw.internal.tool.Catalog;
 import dev.bylaw.internal.tool.RuleReader;
+import dev.bylaw.internal.tool.TermsReader;
 import dev.bylaw.internal.tool.ToolPolicyReader;
 import dev.bylaw.model.Policy;
 import dev.bylaw.model.Statement;
@@ -55,6 +57,8 @@ class SchemaVocabularyTests {
                 entry("toolPolicy", ToolPolicyReader.POLICY_KEYS),
                 entry("violation", ToolPolicyReader.VIOLATION_KEYS),
                 entry("rule", RuleReader.RULE_KEYS),
+                entry("limit", TermsReader.LIMIT_KEYS),
+                entry("approval", TermsReader.APPROVAL_KEYS),
                 entry("match", RuleReader.MATCH_KEYS),
                 entry("examples", RuleReader.EXAMPLE_KEYS),
                 entry("catalogEntry", Catalog.KEYS)));
@@ -97,6 +101,9 @@ class SchemaVocabularyTests {
             entry("tenantKind", labels(Operator.TenantKind.class)),
             entry("toolDefault", labels(ToolPolicy.Default.class)),
             entry("ruleAction", labels(ToolPolicy.RuleAction.class)),
+            entry("exceeded", labels(TermsReader.Exceeded.class)),
+            entry("approver", labels(ApprovalNeed.By.class)),
+            entry("remember", labels(TermsReader.Remember.class)),
             entry("severity", labels(ToolPolicy.Severity.class)),
             entry("riskLevel", labels(RiskLevel.class)),
             entry("commandSyntax", labels(Class.forName(Catalog.class.getName() + "$Syntax"))),

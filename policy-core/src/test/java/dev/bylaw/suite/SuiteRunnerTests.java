@@ -31,7 +31,7 @@ class SuiteRunnerTests {
 
   @TestFactory
   Stream<DynamicTest> theLanguagesOwnSuitesHold() {
-    return Stream.of("statements", "tools", "commands", "details")
+    return Stream.of("statements", "tools", "commands", "details", "conversations")
         .flatMap(name ->
             new SuiteRunner().run(new ClassPathResource("suites/" + name + ".yml")).stream())
         .map(result ->

@@ -2,6 +2,7 @@ package dev.bylaw.internal.compile;
 
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.RateLimitStore;
+import dev.bylaw.internal.conversation.Conversations;
 import dev.bylaw.internal.engine.Engine;
 import dev.bylaw.internal.language.ConditionReader;
 import dev.bylaw.internal.statement.CheckedPolicy;
@@ -30,6 +31,7 @@ public record PolicyCompiler(
     List<PolicyExtension> extensions,
     InstantSource clock,
     RateLimitStore store,
+    Conversations conversations,
     boolean ignorePathCase) {
 
   /** Compiles everything, or returns null once every error is among the problems. */
@@ -62,7 +64,8 @@ public record PolicyCompiler(
     }
 
     PolicySet description = new PolicySet(version, described, describedTools, problems.warnings());
-    return new Engine(clock, ignorePathCase, statements, tools, catalog, description);
+    return new Engine(
+        clock, ignorePathCase, statements, tools, catalog, conversations, description);
   }
 
   private void checkUnused(Documents documents, Catalog catalog, Problems problems) {

@@ -37,6 +37,7 @@ record Referrals(Set<String> allowed, Problems problems) {
     }
     for (ToolPolicy policy : toolPolicies) {
       policy.rules().forEach(it -> referrals.check(it.condition(), it.position()));
+      policy.limits().forEach(it -> referrals.check(it.condition(), it.position()));
       policy.violations().forEach(it -> referrals.check(it.condition(), it.position()));
     }
   }

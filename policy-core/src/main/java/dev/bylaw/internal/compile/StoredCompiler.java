@@ -1,6 +1,7 @@
 package dev.bylaw.internal.compile;
 
 import dev.bylaw.RateLimitStore;
+import dev.bylaw.internal.conversation.Conversations;
 import dev.bylaw.internal.language.Allowance;
 import dev.bylaw.internal.statement.Bounds;
 import dev.bylaw.internal.statement.CheckedPolicy;
@@ -38,7 +39,9 @@ public record StoredCompiler(PolicyCompiler compiler, Bounds bounds, long mostBy
         limit -> {
           throw new IllegalStateException("Bounds have no limiters");
         };
-    PolicyCompiler plain = new PolicyCompiler(List.of(), InstantSource.system(), unused, false);
+    PolicyCompiler plain =
+        new PolicyCompiler(
+            List.of(), InstantSource.system(), unused, Conversations.inMemory(), false);
     PolicyReader reader = new PolicyReader(plain.newConditionReader(problems), problems);
     CheckedPolicy grantable = reader.read(allowing("may-grant", mayGrant));
     CheckedPolicy undeniable = reader.read(allowing("may-not-deny", mayNotDeny));

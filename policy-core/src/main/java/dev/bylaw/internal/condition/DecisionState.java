@@ -238,6 +238,10 @@ public final class DecisionState extends Budget {
     return Objects.requireNonNull(tool, "Only tool policies read the tool");
   }
 
+  public void setHistory(History.Source history) {
+    notes().history = history;
+  }
+
   public void setTool(Tool tool) {
     this.tool = tool;
   }

@@ -112,7 +112,7 @@ final class Lists {
     Source(Operand operand) {
       this(
           operand,
-          operand.node.comesFrom(Expr.Name.ARGUMENTS),
+          operand.node.comesFrom(Expr.Name.ARGUMENTS) || operand.node.comesFrom(Expr.Name.HISTORY),
           operand.node.comesFrom(Expr.Name.RESOURCE),
           operand.node.isLiteralList());
     }

@@ -35,7 +35,9 @@ final class Lookup implements Reader {
       if (origin == null || origin.reads(Expr.Name.RESOURCE)) {
         return OF_VALUE;
       }
-      return origin.reads(Expr.Name.ARGUMENTS) ? OF_ARGUMENTS : USUAL;
+      return origin.reads(Expr.Name.ARGUMENTS) || origin.reads(Expr.Name.HISTORY)
+          ? OF_ARGUMENTS
+          : USUAL;
     }
   }
 

@@ -220,6 +220,8 @@ public enum Names {
     names.put("toolName", plain(Shape.CASELESS, state -> state.tool().name()));
     names.put("sender.channelId", plain(SCALAR, state -> toolCall(state).sender().channelId()));
     names.put("sender.senderId", plain(SCALAR, state -> toolCall(state).sender().senderId()));
+    names.put(Expr.Name.CONVERSATION, plain(SCALAR, state -> toolCall(state).conversationId()));
+    names.put(Expr.Name.HISTORY, plain(LIST, History::calls));
     names.put("command", plain(SCALAR, state -> state.tool().command()));
     names.put("riskLevel", plain(Shape.RISK_LEVEL, Names::risk));
     putObject(

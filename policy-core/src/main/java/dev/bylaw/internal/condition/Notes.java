@@ -22,6 +22,7 @@ final class Notes {
   @Nullable Inquiry inquiry;
   @Nullable Supposition supposition;
   Lists.@Nullable Binding binding;
+  History.@Nullable Source history;
   boolean extensionReadCall;
   @Nullable Work work;
   @Nullable Work tenantsWork;

@@ -101,8 +101,8 @@ public final class Planner {
       };
     }
     if (test instanceof Operator.Quantifier quantifier) {
-      return Lists.quantified(
-          quantifier, operand(nodes.get(0)), nodes.get(1), condition(nodes.get(1)));
+      Operand list = History.listFor(nodes.get(1), operand(nodes.get(0)));
+      return Lists.quantified(quantifier, list, nodes.get(1), condition(nodes.get(1)));
     }
     List<Operand> operands = operands(nodes);
     if (test instanceof Operator.Content content) {
@@ -240,7 +240,9 @@ public final class Planner {
       return Lists.item(item.variable());
     }
     if (operator instanceof Operator.Field field) {
-      return new Lookup(operand(nodes.get(0)), field.keys());
+      return nodes.get(0).isPastCall()
+          ? History.field(operand(nodes.get(0)), field.keys())
+          : new Lookup(operand(nodes.get(0)), field.keys());
     }
     if (operator instanceof Operator.Arithmetic arithmetic) {
       return Functions.arithmetic(operand(nodes.get(0)), arithmetic, operand(nodes.get(1)));

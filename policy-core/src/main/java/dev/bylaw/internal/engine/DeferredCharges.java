@@ -14,7 +14,7 @@ import java.util.function.Function;
  * An evaluation that only reads its limiters, and notes their buckets so as to charge them later.
  */
 final class DeferredCharges implements Evaluation {
-  private record Bucket(Buckets buckets, String key) {}
+  record Bucket(Buckets buckets, String key) {}
 
   /** Asks each bucket once, however many of the calls meet it. */
   record Ledger(Permits permits, Map<Bucket, Duration> answers) implements Permits {
@@ -25,6 +25,18 @@ final class DeferredCharges implements Evaluation {
     @Override
     public Duration ask(Buckets buckets, String key) {
       return answers.computeIfAbsent(new Bucket(buckets, key), bucket -> permits.ask(buckets, key));
+    }
+
+    /** Takes from each bucket that another ledger has found to have a permit. */
+    boolean takesAllOf(Ledger met) {
+      try {
+        return met.answers.entrySet().stream()
+            .filter(peeked -> peeked.getValue().isZero())
+            .allMatch(peeked -> ask(peeked.getKey().buckets, peeked.getKey().key).isZero());
+      } catch (RuntimeException e) {
+        // The limiter refuses the call, with this as the cause, if its store fails again.
+        return false;
+      }
     }
   }
 
@@ -49,15 +61,6 @@ final class DeferredCharges implements Evaluation {
     }
     Ledger taken = new Ledger(Permits.TAKE);
     // Where another call has had the last permit, only the policies can tell what follows.
-    return takesAll(taken) ? decisions : evaluator.apply(taken);
-  }
-
-  private boolean takesAll(Ledger taken) {
-    try {
-      return met.answers.keySet().stream().allMatch(it -> taken.ask(it.buckets, it.key).isZero());
-    } catch (RuntimeException e) {
-      // The limiter refuses the call, with this as the cause, if its store fails again.
-      return false;
-    }
+    return taken.takesAllOf(met) ? decisions : evaluator.apply(taken);
   }
 }

@@ -50,6 +50,31 @@ public sealed interface Expr {
             || node.operator instanceof Operator.CustomFunction);
   }
 
+  /** Whether this is the variable of a loop over {@code history}. */
+  default boolean isPastCall() {
+    return this instanceof Apply(Operator.Item item, _, _)
+        && item.origin() instanceof Name origin
+        && origin.reads(Name.HISTORY)
+        && origin.keys.size() == 1;
+  }
+
+  /** The keys that this reads of such a variable; null if it does not. */
+  default @Nullable List<String> pastField() {
+    return this instanceof Apply(Operator.Field field, List<Expr> owner, _)
+            && owner.getFirst().isPastCall()
+        ? field.keys()
+        : null;
+  }
+
+  /** Whether this is the labels of an earlier call, or one of them. */
+  default boolean isPastLabel() {
+    return this instanceof Apply(Operator.Item item, _, _)
+        ? item.origin() instanceof Name origin
+            && origin.reads(Name.HISTORY)
+            && origin.keys.equals(List.of(Name.EACH, "labels", Name.EACH))
+        : List.of("labels").equals(pastField());
+  }
+
   /** The text of a literal that is text, and otherwise null. */
   default @Nullable String literalText() {
     return this instanceof Literal literal && literal.value instanceof String text ? text : null;
@@ -159,6 +184,8 @@ public sealed interface Expr {
     public static final String CLAIM = "principal.attributes";
     public static final String FACTOR = "principal.factors";
     public static final String ARGUMENTS = "arguments";
+    public static final String HISTORY = "history";
+    public static final String CONVERSATION = "conversation.id";
 
     /** In an {@linkplain Expr#origin origin}, the key that stands for any item or entry. */
     public static final String EACH = ObjectReader.EACH;
@@ -213,6 +240,9 @@ public sealed interface Expr {
 
     @Override
     public Shape shape() {
+      if (isPastLabel() || List.of("toolName").equals(pastField())) {
+        return Shape.CASELESS;
+      }
       if (!(operator instanceof Value value)) {
         boolean single =
             operator instanceof Operator.Test

@@ -114,12 +114,16 @@ public final class ConditionReader {
 
   private Definitions.Definition compile(
       Node node, Names vocabulary, Definitions definitions, Supplier<String> owner) {
+    return compile(node, vocabulary, new Scope(definitions, vocabulary, allowance), owner);
+  }
+
+  private Definitions.Definition compile(
+      Node node, Names vocabulary, Scope scope, Supplier<String> owner) {
     String text = textOf(node);
     String written = writtenTextOf(node);
     problems.warnOfDecomposedText(node.position(), written);
     allowance.condition(text);
     TreeBuilder builder = new TreeBuilder(vocabulary, allowance, node.position());
-    Scope scope = new Scope(definitions, vocabulary, allowance);
     Expr tree =
         new StructuredCompiler(builder, scope, extensions, limiters, owner, problems).compile(node);
     Slips.report(tree, node, problems);
@@ -180,6 +184,13 @@ public final class ConditionReader {
       }
     }
     return checked;
+  }
+
+  /** Reads an expression that stands for a value. */
+  public Expr readValue(Node node, Names vocabulary) {
+    Scope scope = new Scope(definitions, vocabulary, allowance).forValue();
+    String text = node.word();
+    return compile(node, vocabulary, scope, () -> text).tree();
   }
 
   /** Resolves the name in a {@code #{name}} of a statement's action. */

@@ -54,7 +54,7 @@ record ExpressionCompiler(
         inner.shape() == Shape.ANY
             || (inner instanceof Expr.Apply apply && apply.operator() instanceof Test)
             || (inner instanceof Expr.Literal literal && literal.value() instanceof Boolean);
-    if (!mayBeBoolean && !(depth == 0 && scope.isDefinition())) {
+    if (!mayBeBoolean && !(depth == 0 && scope.takesValue())) {
       warnings.accept(
           operand
               + " is never true or false, so this is always undecided; compare it with something");

@@ -1,7 +1,8 @@
 package dev.bylaw.internal.language;
 
+import static dev.bylaw.internal.language.Periods.LONGEST;
+
 import dev.bylaw.RateLimitStore;
-import dev.bylaw.internal.condition.Times;
 import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.syntax.Digest;
 import dev.bylaw.internal.syntax.Fields;
@@ -26,7 +27,6 @@ final class LimiterReader {
 
   private static final Pattern RATE =
       Pattern.compile("(?=\\.?\\d)\\d{0,20}(\\.\\d{1,20})?([eE][-+]?\\d{1,2})?");
-  private static final Duration LONGEST = Duration.ofDays(36_500);
 
   private final RateLimitStore store;
 
@@ -62,7 +62,7 @@ final class LimiterReader {
     Integer burst = fields.optional("burst", Node::positive);
     BigDecimal window = BigDecimal.valueOf(fields.optional("windowSeconds", Node::positive, 1));
     boolean strict = fields.optional("strictFailure", Node::bool, false);
-    Duration per = fields.optional("per", LimiterReader::period);
+    Duration per = fields.optional("per", Periods::read);
     String rateKey = perSecond ? "permitsPerSecond" : "permits";
     BigDecimal rate = InvalidInput.unlessReported(fields.optional(rateKey, LimiterReader::rate));
     // 0.25 a second is 25 in 100 seconds.
@@ -95,18 +95,5 @@ final class LimiterReader {
               + Messages.quote(text));
     }
     return rate;
-  }
-
-  private static Duration period(Node node) {
-    Duration duration = Times.shortDuration(node.text());
-    if (duration == null || duration.isZero()) {
-      throw node.error(
-          "expected a period such as 500ms, 30s, 5m, 1h or 1d, but found "
-              + Messages.quote(node.text()));
-    }
-    if (duration.compareTo(LONGEST) > 0) {
-      throw node.error("the period is longer than the limit of 100 years");
-    }
-    return duration;
   }
 }

@@ -30,6 +30,7 @@ final class Scope {
   private int repeated;
   private int levels;
   private boolean secret;
+  private boolean value;
 
   Scope(Definitions definitions, Names vocabulary, Allowance allowance) {
     this.definitions = definitions;
@@ -61,9 +62,15 @@ final class Scope {
     return definitions.has(word);
   }
 
-  /** Whether a definition is being compiled, which may also name a value. */
-  boolean isDefinition() {
-    return definitions.isOpen();
+  /** Says that a value is being compiled, and no condition. */
+  Scope forValue() {
+    value = true;
+    return this;
+  }
+
+  /** Whether the whole expression may be a value, as a definition's may. */
+  boolean takesValue() {
+    return value || definitions.isOpen();
   }
 
   /** The variable or definition that a word may be a slip for. */

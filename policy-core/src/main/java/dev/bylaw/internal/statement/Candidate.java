@@ -175,7 +175,8 @@ final class Candidate {
           null,
           version,
           statement.description().message(),
-          statement.description().status());
+          statement.description().status(),
+          List.of());
     }
   }
 

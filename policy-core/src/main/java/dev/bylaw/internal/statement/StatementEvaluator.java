@@ -243,7 +243,8 @@ final class StatementEvaluator {
         null,
         d.version(),
         d.message(),
-        d.status());
+        d.status(),
+        List.of());
   }
 
   private Decision rateLimited(DecisionState state, Candidate by, @Nullable String cause) {

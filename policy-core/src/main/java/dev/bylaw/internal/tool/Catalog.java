@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Facts about tools, from {@code policy.tools.catalog}. */
 public final class Catalog {
   public static final List<String> KEYS =
-      List.of("name", "riskLevel", "commandArgument", "commandSyntax");
+      List.of("name", "riskLevel", "commandArgument", "commandSyntax", "labels", "approvalIgnores");
 
   private static final List<String> USUAL_ARGUMENTS = List.of("command", "cmd", "script");
   private static final Facts DEFAULTS = new Facts(null, USUAL_ARGUMENTS, Syntax.SHELL);
@@ -49,6 +49,7 @@ public final class Catalog {
   private final List<Entry> globs = new ArrayList<>();
   private final Map<String, Facts> byName;
   private final boolean hasText;
+  private final Traits traits = new Traits();
 
   public Catalog(List<Node> nodes, Problems problems) {
     Map<String, List<Entry>> named = new HashMap<>();
@@ -67,10 +68,11 @@ public final class Catalog {
     }
     byName = Maps.mapValues(named, entries -> combine(entries.get(0).name(), entries));
     all.forEach(entry -> checkNotHidden(entry, problems));
+    traits.check(tool -> of(tool).commandArguments(), problems);
     hasText = all.stream().anyMatch(entry -> entry.syntax() == Syntax.TEXT);
   }
 
-  private static Entry read(int index, Node node, Problems problems) {
+  private Entry read(int index, Node node, Problems problems) {
     Fields fields = new Fields(node, "a catalog entry", KEYS, problems);
     String name = fields.required("name", ToolNames::read);
     RiskLevel risk =
@@ -83,6 +85,7 @@ public final class Catalog {
           "commandArgument",
           "with 'commandSyntax: none' no argument holds a command; remove one of the two");
     }
+    traits.add(InvalidInput.unlessReported(name), fields, node.position());
     return new Entry(
         index, InvalidInput.unlessReported(name), risk, argument, syntax, node.position());
   }
@@ -101,6 +104,11 @@ public final class Catalog {
                 .formatted(glob.position(), Messages.quote(entry.name())));
       }
     }
+  }
+
+  /** What it says of tools for conversations and approvals. */
+  public Traits traits() {
+    return traits;
   }
 
   /** The facts about a tool, whose name is in lower case. */

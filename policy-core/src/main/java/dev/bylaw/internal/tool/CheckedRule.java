@@ -26,13 +26,17 @@ record CheckedRule(
     Set<RiskLevel> risks,
     @Nullable CommandCriteria command,
     CheckedCondition condition,
-    boolean onToolNameAlone)
+    boolean onToolNameAlone,
+    Terms terms)
     implements Clause {
 
   /** The first key about the tool or its caller that the call does not meet, if any. */
   @Nullable Miss unmetKey(ToolCall call, DecisionState.Tool tool) {
     if (!tools.covers(tool.name())) {
       return Miss.TOOL_NAME;
+    }
+    if (!terms.labelled().covers(tool.name())) {
+      return Miss.LABELS;
     }
     if (!senders.isEmpty() && !senders.contains(call.sender().senderId())) {
       return Miss.SENDER;

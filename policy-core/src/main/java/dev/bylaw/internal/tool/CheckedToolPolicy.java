@@ -1,9 +1,11 @@
 package dev.bylaw.internal.tool;
 
 import dev.bylaw.internal.condition.CheckedCondition;
+import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.model.ToolPolicy;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A tool policy that is known to work, apart from what it says of other policies. */
 public final class CheckedToolPolicy {
@@ -28,7 +30,10 @@ public final class CheckedToolPolicy {
   }
 
   private final ToolPolicy description;
+
+  /** With its limits. */
   final List<CheckedRule> rules;
+
   final List<Violation> violations;
   final List<Node> overrides;
 
@@ -45,6 +50,26 @@ public final class CheckedToolPolicy {
 
   public ToolPolicy description() {
     return description;
+  }
+
+  static boolean keepsConversations(List<CheckedRule> rules, List<Violation> violations) {
+    return rules.stream()
+            .map(CheckedRule::terms)
+            .anyMatch(it -> it.limit() != null || it.remembered() != null)
+        || trees(rules, violations)
+            .flatMap(tree -> tree.nodes().stream())
+            .anyMatch(node -> node.reads(Expr.Name.HISTORY));
+  }
+
+  /** Every expression that its calls may evaluate. */
+  Stream<Expr> trees() {
+    return trees(rules, violations);
+  }
+
+  private static Stream<Expr> trees(List<CheckedRule> rules, List<Violation> violations) {
+    return Stream.concat(
+        Stream.<Clause>concat(rules.stream(), violations.stream()).map(it -> it.condition().tree()),
+        rules.stream().flatMap(it -> Stream.ofNullable(it.terms().limit())).flatMap(Limit::values));
   }
 
   Tier tier() {

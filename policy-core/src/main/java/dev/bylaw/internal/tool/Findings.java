@@ -1,5 +1,6 @@
 package dev.bylaw.internal.tool;
 
+import dev.bylaw.ApprovalNeed;
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
 import dev.bylaw.internal.condition.DecisionState;
@@ -9,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What the rules have found about one call so far, and the strictest result that it adds up to. */
@@ -18,6 +20,8 @@ final class Findings {
   private record Result(
       Outcome outcome, @Nullable Clause by, @Nullable String reason, @Nullable String cause) {}
 
+  private static final String UNREADABLE = "The command cannot be read";
+
   private final Command command;
   private List<String> warnings = List.of();
   private List<String> applied = List.of();
@@ -25,6 +29,7 @@ final class Findings {
   /** The first of the strictest results that rules and violations gave. */
   private @Nullable Result strictest;
 
+  private List<ApprovalNeed> needs = List.of();
   private @Nullable Result doubt;
   private @Nullable Grant grant;
   private @Nullable Ranked firstGrant;
@@ -79,8 +84,17 @@ final class Findings {
     add(new Result(outcome, rule, reason, cause));
   }
 
+  /** Notes a limit that is exceeded, or else why it cannot count the call. */
+  void stop(CheckedRule limit, Outcome outcome, @Nullable String uncounted) {
+    applied = with(applied, limit.id());
+    String reason =
+        uncounted == null ? limit.description().reason() : "A limit cannot count this call";
+    add(new Result(outcome, limit, reason, uncounted));
+  }
+
   /** Notes that an expansion could supply what a rule's command lacks. */
   void doubt(CheckedRule rule, SimpleCommand step) {
+    need(new Result(Outcome.REQUIRE_APPROVAL, rule, UNREADABLE, null));
     if (doubt == null) {
       String cause = "an expansion in " + Command.describe(step) + " could make it match the rule";
       doubt = unreadable(rule, cause);
@@ -144,7 +158,8 @@ final class Findings {
         result.by instanceof CheckedRule rule && result.outcome != Outcome.ALLOW
             ? rule.description().message()
             : null,
-        null);
+        null,
+        result.outcome == Outcome.REQUIRE_APPROVAL ? needs : List.of());
   }
 
   private @Nullable String whyUngranted() {
@@ -157,22 +172,34 @@ final class Findings {
   }
 
   private static Result unreadable(@Nullable CheckedRule rule, String cause) {
-    return new Result(Outcome.REQUIRE_APPROVAL, rule, "The command cannot be read", cause);
+    return new Result(Outcome.REQUIRE_APPROVAL, rule, UNREADABLE, cause);
   }
 
   /** Tells whether the result is now the one that counts. */
   private boolean add(Result result) {
+    if (result.outcome == Outcome.REQUIRE_APPROVAL) {
+      need(result);
+    }
     boolean stricter = strictest == null || result.outcome().compareTo(strictest.outcome()) > 0;
     strictest = stricter ? result : strictest;
     return stricter;
   }
 
+  /** Each result that asks for approval must be met, and not only the one that counts. */
+  private void need(Result result) {
+    ApprovalNeed own = result.by instanceof CheckedRule rule ? rule.terms().need() : null;
+    String id = result.by == null ? null : result.by.id();
+    ApprovalNeed need =
+        own != null ? own : ApprovalNeed.usual(id, Objects.requireNonNull(result.reason));
+    needs = needs.contains(need) ? needs : with(needs, need);
+  }
+
   /** Most lists stay empty or get one item; a Decision takes those without a copy. */
-  private static List<String> with(List<String> list, String item) {
+  private static <T> List<T> with(List<T> list, T item) {
     if (list.isEmpty()) {
       return List.of(item);
     }
-    List<String> growing = list.size() == 1 ? new ArrayList<>(list) : list;
+    List<T> growing = list.size() == 1 ? new ArrayList<>(list) : list;
     growing.add(item);
     return growing;
   }

@@ -90,6 +90,8 @@ record GrantingLimiters(List<CheckedToolPolicy> policies, Problems problems) {
   /** Whether one rule, its limiters aside, surely grants whatever the other does. */
   private static boolean covers(CheckedRule broad, CheckedRule narrow) {
     return broad.tools().coversAll(narrow.tools())
+        && (broad.terms().labelled().coversAll(narrow.terms().labelled())
+            || broad.terms().labelled().coversAll(narrow.tools()))
         && covers(broad.senders(), narrow.senders())
         && covers(broad.channels(), narrow.channels())
         && covers(broad.risks(), narrow.risks())

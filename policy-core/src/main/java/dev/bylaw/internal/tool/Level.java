@@ -61,7 +61,8 @@ final class Level {
     Map<String, List<Ranked>> named = new HashMap<>();
     List<Ranked> globbed = new ArrayList<>();
     for (Ranked rule : rules) {
-      ToolNames tools = rule.rule().tools();
+      ToolNames own = rule.rule().tools();
+      ToolNames tools = own.isEmpty() ? rule.rule().terms().labelled() : own;
       if (tools.isEmpty() || !tools.globs().isEmpty()) {
         globbed.add(rule);
       } else {
@@ -74,7 +75,7 @@ final class Level {
     forOtherTools = shared;
     byTool =
         Maps.mapValues(
-            named, own -> Stream.concat(Stream.of(new RuleIndex(own)), shared.stream()).toList());
+            named, its -> Stream.concat(Stream.of(new RuleIndex(its)), shared.stream()).toList());
   }
 
   /** The indexes that together hold every rule for a tool. */

@@ -56,6 +56,7 @@ record Levels(List<Level> all, boolean hasGlobal) {
               naming
                   ? !rule.tools().isEmpty() && rule.description().names(tool)
                   : rule.tools().covers(tool);
+          counts &= rule.terms().labelled().covers(tool);
           if (counts && !overridden(level, rule.id())) {
             return true;
           }

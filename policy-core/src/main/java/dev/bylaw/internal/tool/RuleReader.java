@@ -24,10 +24,11 @@ import java.util.function.Supplier;
 /** Reads and checks one rule of a tool policy, and tries it on its own examples. */
 public record RuleReader(ConditionReader conditions, Catalog catalog, Problems problems) {
   public static final List<String> RULE_KEYS =
-      List.of("id", "match", "action", "reason", "message", "priority", "examples");
+      List.of("id", "match", "action", "reason", "message", "priority", "examples", "approval");
   public static final List<String> MATCH_KEYS =
       List.of(
           "toolName",
+          "labels",
           "commandPattern",
           "command",
           "redirects",
@@ -41,14 +42,30 @@ public record RuleReader(ConditionReader conditions, Catalog catalog, Problems p
       "a rate limiter belongs in an allow rule, which then refuses what exceeds it";
 
   CheckedRule read(Node node, String policyId) {
+    return read(node, policyId, false);
+  }
+
+  /** A limit matches as a deny does, so that no doubt lets a call go uncounted. */
+  CheckedRule readLimit(Node node, String policyId) {
+    return read(node, policyId, true);
+  }
+
+  private CheckedRule read(Node node, String policyId, boolean limit) {
     int errors = problems.errorCount();
-    Fields fields = new Fields(node, "a rule", RULE_KEYS, problems);
+    Fields fields =
+        limit
+            ? new Fields(node, "a limit", TermsReader.LIMIT_KEYS, problems)
+            : new Fields(node, "a rule", RULE_KEYS, problems);
     String id = Objects.requireNonNullElse(fields.required("id", Node::word), "");
     RuleAction written =
-        fields.required("action", value -> value.oneOf(RuleAction.class, "action"));
+        limit
+            ? RuleAction.DENY
+            : fields.required("action", value -> value.oneOf(RuleAction.class, "action"));
     RuleAction action = Objects.requireNonNullElse(written, RuleAction.DENY);
     String reason = fields.optional("reason", Node::text, "");
-    int priority = fields.optional("priority", Node::integer, 0);
+    String unsaid =
+        (limit ? "Limit %s is reached" : "Rule %s matched").formatted(Messages.quote(id));
+    int priority = limit ? 0 : fields.optional("priority", Node::integer, 0);
     Node.Mapping matchNode =
         unlessReported(fields.required("match", value -> value.mapping("a rule's match")));
 
@@ -68,31 +85,36 @@ public record RuleReader(ConditionReader conditions, Catalog catalog, Problems p
           node.position(),
           "this rule stops no call, so nobody sees its 'message'; a warning's text is its 'reason'");
     }
+    ToolPolicy.Rule description =
+        new ToolPolicy.Rule(
+            id,
+            action,
+            reason.isBlank() ? unsaid : reason,
+            fields.optional("message", Node::word),
+            priority,
+            tools,
+            command != null,
+            fields.has("examples"),
+            matchNode.writtenFlow(),
+            condition.summary(),
+            node.position());
+    boolean asks = written == null || written == RuleAction.REQUIRE_APPROVAL;
     CheckedRule rule =
         new CheckedRule(
             policyId,
             id,
             action,
-            new ToolPolicy.Rule(
-                id,
-                action,
-                reason.isBlank() ? "Rule " + Messages.quote(id) + " matched" : reason,
-                fields.optional("message", Node::word),
-                priority,
-                tools,
-                command != null,
-                fields.has("examples"),
-                matchNode.writtenFlow(),
-                condition.summary(),
-                node.position()),
+            description,
             ToolNames.of(tools),
             CallerIds.senders(match),
             CallerIds.names(match, "channelIds"),
             risks(match, action),
             command,
             condition,
-            !tools.isEmpty() && matchNode.entries().size() == 1);
-    if (problems.errorCount() == errors) {
+            !limit && !tools.isEmpty() && matchNode.entries().size() == 1,
+            new TermsReader(conditions, catalog, problems)
+                .read(fields, match, description, limit, asks));
+    if (problems.errorCount() == errors && !limit) {
       fields.optional("examples", examples -> checkExamples(examples, rule));
     }
     return rule;

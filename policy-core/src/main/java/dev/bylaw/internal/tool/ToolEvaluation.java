@@ -5,10 +5,12 @@ import dev.bylaw.ToolCall;
 import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Truth;
+import dev.bylaw.internal.conversation.Visit;
 import dev.bylaw.internal.shell.SimpleCommand;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.tool.ToolExplainer.Miss;
 import dev.bylaw.model.ToolPolicy.RuleAction;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
@@ -27,6 +29,12 @@ final class ToolEvaluation {
   private final @Nullable ToolExplainer listener;
   private final Findings findings;
 
+  /** Null if no policy keeps conversations, and in analysis. */
+  private final @Nullable Visit visit;
+
+  /** Those that have matched. They are asked last, so that a denied call spares the store. */
+  private @Nullable List<CheckedRule> limits;
+
   /** What the current level's rules that name the tool without a glob have granted. */
   private @Nullable Grant grantByName;
 
@@ -38,7 +46,9 @@ final class ToolEvaluation {
       ToolCall call,
       Levels levels,
       Command command,
+      @Nullable Visit visit,
       @Nullable ToolExplainer listener) {
+    this.visit = visit;
     this.state = state;
     this.call = call;
     this.levels = levels;
@@ -58,6 +68,10 @@ final class ToolEvaluation {
     for (int level = 0; level < levels.all().size() && !findings.isFinal(); level++) {
       runViolations(level);
     }
+    for (int i = 0; limits != null && i < limits.size() && !findings.isFinal(); i++) {
+      CheckedRule rule = limits.get(i);
+      Objects.requireNonNull(rule.terms().limit()).check(rule, state, visit, findings);
+    }
     return findings.conclude(levels, state.retryAfter(), plainAllow);
   }
 
@@ -75,7 +89,7 @@ final class ToolEvaluation {
   }
 
   private Ranked[] candidates(Level level) {
-    if (listener != null || command.unknown()) {
+    if (listener != null || command.unknown() || (visit != null && command.unreadable() != null)) {
       return level.rules;
     }
     List<RuleIndex> indexes = level.indexesFor(state.tool().name());
@@ -124,7 +138,10 @@ final class ToolEvaluation {
   }
 
   private void runRestriction(CheckedRule rule, CheckedCondition condition) {
-    CommandCriteria criteria = command.unknown() ? null : rule.command();
+    boolean isLimit = rule.terms().limit() != null;
+    // What cannot be read may be what a limit counts.
+    boolean anyCommand = command.unknown() || (isLimit && command.unreadable() != null);
+    CommandCriteria criteria = anyCommand ? null : rule.command();
     CommandCriteria.Hit hit = criteria == null ? null : criteria.restricts(command, state.work());
     boolean doubtful = hit != null && !hit.sure();
     if ((criteria != null && hit == null) || (doubtful && !CheckedRule.stops(rule.effect()))) {
@@ -139,8 +156,14 @@ final class ToolEvaluation {
       return;
     }
     SimpleCommand part = hit == null ? null : hit.step();
-    if (doubtful) {
+    String remembered = rule.terms().remembered();
+    if (isLimit) {
+      limits = limits == null ? new ArrayList<>() : limits;
+      limits.add(rule);
+    } else if (doubtful) {
       findings.doubt(rule, Objects.requireNonNull(part));
+    } else if (remembered != null && visit != null && visit.remembers(remembered)) {
+      missed(rule, Miss.ANSWERED);
     } else {
       findings.restrict(rule, part, truth == Truth.UNDECIDED ? cause : null);
     }

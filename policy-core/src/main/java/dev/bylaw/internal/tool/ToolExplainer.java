@@ -15,6 +15,8 @@ final class ToolExplainer {
   /** Why a rule's condition was not even tested. */
   enum Miss {
     TOOL_NAME("toolName does not match"),
+    LABELS("the tool has none of its labels"),
+    ANSWERED("it has been approved earlier in this conversation"),
     SENDER("senderIds does not match"),
     CHANNEL("channelIds does not match"),
     RISK("riskLevel does not match"),
@@ -33,7 +35,11 @@ final class ToolExplainer {
   private final List<Explanation.Step> steps = new ArrayList<>();
 
   void missed(Clause clause, Miss miss) {
-    add(clause, false, miss.detail, miss != Miss.TOOL_NAME && miss != Miss.COMMAND);
+    add(
+        clause,
+        false,
+        miss.detail,
+        miss != Miss.TOOL_NAME && miss != Miss.LABELS && miss != Miss.COMMAND);
   }
 
   void tested(
@@ -54,7 +60,8 @@ final class ToolExplainer {
   }
 
   private void add(Clause clause, boolean matched, String detail, boolean related) {
-    String effect = Messages.label(clause.effect());
+    boolean limit = clause instanceof CheckedRule rule && rule.terms().limit() != null;
+    String effect = limit ? "limit" : Messages.label(clause.effect());
     steps.add(
         new Explanation.Step(clause.policyId(), clause.id(), effect, matched, detail, related));
   }

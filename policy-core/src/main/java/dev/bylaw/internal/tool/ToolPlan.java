@@ -7,8 +7,11 @@ import dev.bylaw.Explanation;
 import dev.bylaw.Outcome;
 import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
+import dev.bylaw.conversation.ConversationStore;
 import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Unknowns;
+import dev.bylaw.internal.conversation.Keeping;
+import dev.bylaw.internal.conversation.Visit;
 import dev.bylaw.internal.support.Maps;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.internal.tool.CheckedToolPolicy.Tier;
@@ -33,6 +36,9 @@ public final class ToolPlan {
   private final Map<String, SingletonSupplier<Level>> byAgent;
   private final Map<String, SingletonSupplier<Level>> byChannel;
   private final Levels globalOnly;
+  private final Keeping keeping;
+  private final boolean keepsConversations;
+  private final boolean charges;
 
   /** Takes policies in load order, and reports ids that are repeated or cannot be overridden. */
   public ToolPlan(
@@ -44,6 +50,17 @@ public final class ToolPlan {
         new Decision(Outcome.ALLOW, null, null, null, null, List.of(), List.of(), null, null)
             .withVersion(version);
     this.catalog = catalog;
+    keeping =
+        Keeping.of(
+            policies.stream().flatMap(CheckedToolPolicy::trees).toList(),
+            catalog.traits().labels(),
+            problems);
+    keepsConversations = policies.stream().anyMatch(it -> it.description().keepsConversations());
+    charges =
+        keepsConversations
+            || policies.stream()
+                .flatMap(it -> it.rules.stream())
+                .anyMatch(it -> it.condition().limited());
     byAgent = levels(policies, ToolPolicy::agents);
     byChannel = levels(policies, ToolPolicy::channels);
     List<CheckedToolPolicy> global =
@@ -70,18 +87,41 @@ public final class ToolPlan {
                 held, key -> SingletonSupplier.of(() -> new Level(key, version))));
   }
 
+  public Keeping keeping() {
+    return keeping;
+  }
+
+  /** Whether calls need a {@link Visit}. */
+  public boolean keepsConversations() {
+    return keepsConversations;
+  }
+
+  /** Whether a call may leave anything behind: in a conversation, a limit or a limiter. */
+  public boolean charges() {
+    return charges;
+  }
+
   /** Tells what each rule and violation makes of the call, also those that no index would offer. */
-  public List<Explanation.Step> explain(DecisionState state, ToolCall call) {
+  public List<Explanation.Step> explain(DecisionState state, ToolCall call, @Nullable Visit visit) {
     ToolExplainer explainer = new ToolExplainer();
-    decide(state, call, explainer);
+    decide(state, call, visit, explainer);
     return explainer.steps();
   }
 
-  public Decision decide(DecisionState state, ToolCall call) {
-    return decide(state, call, null);
+  public Decision decide(DecisionState state, ToolCall call, @Nullable Visit visit) {
+    return decide(state, call, visit, null);
   }
 
-  private Decision decide(DecisionState state, ToolCall call, @Nullable ToolExplainer listener) {
+  /** The denial of a call whose conversation or limits cannot be read or added to. */
+  public static Decision notKept(RuntimeException failure) {
+    return failure instanceof ConversationStore.FullException
+        ? Decision.denied("The conversation is full: " + failure.getMessage())
+            .withReply("There is no room for further calls in this conversation", null)
+        : Decision.denied("Conversations are unavailable: " + DecisionState.describe(failure));
+  }
+
+  private Decision decide(
+      DecisionState state, ToolCall call, @Nullable Visit visit, @Nullable ToolExplainer listener) {
     if (isIncomplete(call)) {
       return denied("The call has no agent, tool or sender");
     }
@@ -105,9 +145,27 @@ public final class ToolPlan {
         && levels.readsCommandsOf(tool, given.values().isEmpty())) {
       command = given.read();
     }
-    return command.tooDeep()
-        ? denied("The command passes the limit of 32 levels of nesting")
-        : new ToolEvaluation(state, call, levels, command, listener).decide(plainAllow);
+    if (command.tooDeep()) {
+      return denied("The command passes the limit of 32 levels of nesting");
+    }
+    ToolEvaluation evaluation = new ToolEvaluation(state, call, levels, command, visit, listener);
+    if (visit == null) {
+      return evaluation.decide(plainAllow);
+    }
+    visit.begin(state, tool, call);
+    return decideWithin(visit, evaluation);
+  }
+
+  private Decision decideWithin(Visit visit, ToolEvaluation evaluation) {
+    try {
+      Decision decision = evaluation.decide(plainAllow);
+      if (decision.outcome() != Outcome.DENY) {
+        visit.requireRoom();
+      }
+      return decision;
+    } catch (RuntimeException failure) {
+      return notKept(failure).withVersion(version);
+    }
   }
 
   /** The arguments from which a call's command is taken, as conditions spell them. */

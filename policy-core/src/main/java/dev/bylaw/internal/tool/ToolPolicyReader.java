@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads and checks tool policies. */
 public final class ToolPolicyReader {
@@ -30,6 +31,7 @@ public final class ToolPolicyReader {
           "overrides",
           "definitions",
           "rules",
+          "limits",
           "violations");
   public static final List<String> VIOLATION_KEYS =
       List.of("id", "condition", "severity", "message");
@@ -50,6 +52,9 @@ public final class ToolPolicyReader {
     conditions.beginPolicy(fields, Names.TOOL);
     List<CheckedRule> checkedRules =
         fields.possiblyEmptyList("rules", rule -> rules.read(rule, id));
+    List<CheckedRule> limits =
+        fields.possiblyEmptyList("limits", limit -> rules.readLimit(limit, id));
+    List<CheckedRule> all = Stream.concat(checkedRules.stream(), limits.stream()).toList();
     List<CheckedToolPolicy.Violation> violations =
         fields.possiblyEmptyList("violations", violation -> violation(violation, id));
     List<Node> overrides =
@@ -78,9 +83,11 @@ public final class ToolPolicyReader {
             overrides.stream().map(Node::text).collect(Collectors.toUnmodifiableSet()),
             checkedRules.stream().map(CheckedRule::description).toList(),
             violations.stream().map(CheckedToolPolicy.Violation::description).toList(),
+            limits.stream().map(CheckedRule::description).toList(),
+            CheckedToolPolicy.keepsConversations(all, violations),
             node.position());
-    checkedRules.forEach(rule -> checkChannels(rule, description.channels()));
-    return new CheckedToolPolicy(description, checkedRules, violations, overrides);
+    all.forEach(rule -> checkChannels(rule, description.channels()));
+    return new CheckedToolPolicy(description, all, violations, overrides);
   }
 
   private void checkChannels(CheckedRule rule, Set<String> channels) {

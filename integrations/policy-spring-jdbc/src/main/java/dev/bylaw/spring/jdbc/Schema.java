@@ -19,10 +19,16 @@ import org.springframework.jdbc.datasource.init.ScriptUtils;
  * script never changes. H2 and MySQL commit at each change of a table, so there a crash or a second
  * instance can run a script again: a new one must bear that.
  *
- * @param component its row in {@code bylaw_schema}, and its settings' prefix after {@code policy.}
+ * @param component its row in {@code bylaw_schema}
+ * @param settings the prefix of its settings, after {@code policy.}
  * @param alternative how to do without the tables, to follow "or"
  */
-record Schema(String component, int version, String alternative) {
+record Schema(String component, int version, String settings, String alternative) {
+
+  Schema(String component, int version, String alternative) {
+    this(component, version, component, alternative);
+  }
+
   private static final int ABSENT = 0;
 
   /** A script may lose one race for the table of versions, and one for its own. */
@@ -112,7 +118,7 @@ record Schema(String component, int version, String alternative) {
             : "The database holds version %d of the tables for Bylaw's %s, and this release needs %d."
                 .formatted(installed, component, version),
         "Run %s with your migrations, or set policy.%s.initialize-schema=always, or %s."
-            .formatted(scripts, component, alternative));
+            .formatted(scripts, settings, alternative));
   }
 
   private String script(int step, Dialect dialect) {

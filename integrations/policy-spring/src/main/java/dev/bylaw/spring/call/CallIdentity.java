@@ -48,6 +48,7 @@ public record CallIdentity(
         && a.toolName().equals(b.toolName())
         && a.sender().equals(b.sender())
         && a.riskLevel() == b.riskLevel()
+        && Objects.equals(a.conversationId(), b.conversationId())
         && alikeValues(a.command(), b.command())
         && alikeValues(a.arguments(), b.arguments())
         && alikeValues(a.metadata(), b.metadata());

@@ -176,7 +176,8 @@ final class CheckedMethod {
         call.command(),
         risk != null ? risk : call.riskLevel(),
         call.arguments(),
-        call.metadata());
+        call.metadata(),
+        call.conversationId());
   }
 
   /**

@@ -199,6 +199,7 @@ public record ToolCalls(PolicyEnforcer enforcer, Callers callers, DeclaredTools 
             call.command(),
             call.riskLevel(),
             call.arguments(),
-            call.metadata()));
+            call.metadata(),
+            call.conversationId()));
   }
 }
