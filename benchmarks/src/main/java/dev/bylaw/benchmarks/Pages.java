@@ -1,5 +1,7 @@
 package dev.bylaw.benchmarks;
 
+import org.springframework.data.domain.Pageable;
+
 import com.zaxxer.hikari.HikariDataSource;
 import dev.bylaw.spring.data.PolicySpecifications;
 import jakarta.persistence.ElementCollection;
@@ -51,9 +53,14 @@ public final class Pages {
       create index on doc (owner); create index on doc (editor);
       create index on doc_readers (readers); create index on doc_readers (doc_id)
       """;
+  private static final List<String> ACTIONS = List.of("owned", "open", "shared");
+  private static final Pageable SECOND_PAGE = PageRequest.of(1, 20, Sort.by("id"));
   private static final String SCANS =
       "select sum(seq_tup_read) from pg_stat_xact_user_tables where schemaname = 'bylaw_pages'";
-  private static final int ROUNDS = 2_000;
+  private static final int ROUNDS = 1_000;
+
+  /** Pages of a user without rows, which are quick enough for the compiler to see many. */
+  private static final int WARM_UP = 8_000;
 
   /** A row. */
   @Entity(name = "doc")
@@ -81,7 +88,8 @@ public final class Pages {
         sql.execute(ROWS);
         sql.execute("vacuum analyze doc, doc_readers");
         PolicySpecifications policies = context.getBean(PolicySpecifications.class);
-        for (String action : List.of("owned", "open", "shared")) {
+        ACTIONS.forEach(action -> warmUp(unit, action, policies.permitted(action, Doc.class)));
+        for (String action : ACTIONS) {
           compare(unit, action, user -> policies.permitted(action, Doc.class));
         }
       } finally {
@@ -106,14 +114,29 @@ public final class Pages {
     };
   }
 
+  private static void signIn(String user) {
+    SecurityContextHolder.getContext()
+        .setAuthentication(new TestingAuthenticationToken(user, "", "USER"));
+  }
+
+  private static void warmUp(EntityManagerFactory unit, String action, Specification<Doc> byPolicies) {
+    signIn("nobody");
+    try (EntityManager entities = unit.createEntityManager()) {
+      var docs = new SimpleJpaRepository<>(Doc.class, entities);
+      for (int round = 0; round < WARM_UP; round++) {
+        docs.findAll(byPolicies, SECOND_PAGE);
+        docs.findAll(byHand(action, "nobody"), SECOND_PAGE);
+      }
+    }
+  }
+
   private static void compare(
       EntityManagerFactory unit, String action, Function<String, Specification<Doc>> byPolicies) {
     long[][] times = new long[2][ROUNDS];
     long scanned = 0;
     for (int round = 0; round < ROUNDS; round++) {
       String user = "u" + round * 31 % 991;
-      SecurityContextHolder.getContext()
-          .setAuthentication(new TestingAuthenticationToken(user, "", "USER"));
+      signIn(user);
       Set<String> answers = new HashSet<>();
       for (int turn = round; turn < round + 2; turn++) {
         try (EntityManager entities = unit.createEntityManager()) {
@@ -124,7 +147,7 @@ public final class Pages {
           Page<Doc> page =
               docs.findAll(
                   turn % 2 == 0 ? byPolicies.apply(user) : byHand(action, user),
-                  PageRequest.of(1, 20, Sort.by("id")));
+                  SECOND_PAGE);
           times[turn % 2][round] = System.nanoTime() - start;
           answers.add(page.getTotalElements() + " " + page.map(doc -> doc.id).toList());
           scanned += turn % 2 == 0 ? scans(entities) - before : 0;
@@ -144,7 +167,7 @@ public final class Pages {
     return ((Number) entities.createNativeQuery(SCANS).getSingleResult()).longValue();
   }
 
-  /** In milliseconds, of the rounds after the warm-up. */
+  /** In milliseconds, of the later half of the rounds. */
   private static double median(long[] times) {
     return Arrays.stream(times, ROUNDS / 2, ROUNDS).sorted().toArray()[ROUNDS / 4] / 1e6;
   }
