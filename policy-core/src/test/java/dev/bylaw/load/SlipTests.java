@@ -12,6 +12,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What could be evaluated, but cannot be what its author meant, does not load. */
 class SlipTests {
+  @Test
+  void ofTwoAllowsThatSayTheSameOnlyTheLaterIsCalledPointless() {
+    String twice = "{id: p, statements: [&a {action: /a, condition: authenticated}, *a]}";
+    assertThat(
+            new PolicyLoader().add(new PolicySource("p.yml", twice)).load().policies().warnings())
+        .singleElement()
+        .asString()
+        .contains("p/1 has no effect, because p/0");
+  }
+
   private static String policy(String statements) {
     return "{id: p, statements: [" + statements + "]}";
   }

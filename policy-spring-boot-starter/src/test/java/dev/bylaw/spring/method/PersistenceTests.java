@@ -13,6 +13,7 @@ import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.PolicyGuard;
 import dev.bylaw.spring.audit.AuditFormat;
+import dev.bylaw.spring.autoconfigure.SpringDataAutoConfiguration;
 import dev.bylaw.spring.testing.AuditTrail;
 import dev.bylaw.spring.testing.Contexts;
 import jakarta.persistence.ElementCollection;
@@ -33,6 +34,7 @@ import org.hibernate.Hibernate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -48,6 +50,10 @@ import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
+import org.springframework.security.access.AccessDeniedException;
+import org.springframework.security.access.prepost.PostAuthorize;
+import org.springframework.security.access.prepost.PostFilter;
+import org.springframework.security.config.annotation.method.configuration.EnableMethodSecurity;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
@@ -136,6 +142,25 @@ class PersistenceTests {
   }
 
   @Test
+  void hasPermissionCanReadTheLazyCollectionsOfAResult() {
+    runner
+        .withConfiguration(AutoConfigurations.of(SpringDataAutoConfiguration.class))
+        .withUserConfiguration(MethodSecurity.class)
+        .run(context -> {
+          addAlicesDoc(context);
+          Docs docs = context.getBean(Docs.class);
+          Service service = context.getBean(Service.class);
+          signIn("bob");
+          assertThat(docs.queryAllByOwner("alice")).hasSize(1);
+          assertThat(Hibernate.isInitialized(service.one(1).getReaders())).isTrue();
+          signIn("mallory");
+          assertThat(docs.queryAllByOwner("alice")).isEmpty();
+          assertThatThrownBy(() -> service.one(1)).isInstanceOf(AccessDeniedException.class);
+          assertThat(TransactionSynchronizationManager.getResourceMap()).isEmpty();
+        });
+  }
+
+  @Test
   void anAnnotationOnARepositoryCoversWhatItInherits() {
     run(context -> {
       Archive archive = context.getBean(Archive.class);
@@ -220,12 +245,19 @@ class PersistenceTests {
 
   private void run(Consumer<ApplicationContext> test) {
     runner.run(context -> {
-      Doc doc = new Doc(1, "alice");
-      doc.getReaders().add("bob");
-      context.getBean(Rows.class).save(doc);
+      addAlicesDoc(context);
       test.accept(context);
     });
   }
+
+  private static void addAlicesDoc(ApplicationContext context) {
+    Doc doc = new Doc(1, "alice");
+    doc.getReaders().add("bob");
+    context.getBean(Rows.class).save(doc);
+  }
+
+  @EnableMethodSecurity
+  static class MethodSecurity {}
 
   private static void assertRefused(Runnable call) {
     assertThatThrownBy(call::run).isInstanceOf(PolicyDeniedException.class);
@@ -282,6 +314,9 @@ class PersistenceTests {
 
     @PolicyCheck(action = "doc:read", resource = "#result", filter = true)
     List<Doc> readAllByOwner(String owner);
+
+    @PostFilter("hasPermission(filterObject, 'doc:read')")
+    List<Doc> queryAllByOwner(String owner);
   }
 
   @PolicyCheck(action = "archive:use")
@@ -294,6 +329,12 @@ class PersistenceTests {
     @PolicyCheck(action = "doc:read", resource = "@'persistenceTests.Rows'.findById(#id)")
     public String title(long id) {
       return "title";
+    }
+
+    @Transactional
+    @PostAuthorize("hasPermission(returnObject, 'doc:read')")
+    public Doc one(long id) {
+      return rows.findById(id).orElseThrow();
     }
 
     @Transactional(readOnly = true)

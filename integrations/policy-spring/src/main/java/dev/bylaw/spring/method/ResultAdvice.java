@@ -1,8 +1,6 @@
 package dev.bylaw.spring.method;
 
-import dev.bylaw.object.ObjectReader;
 import dev.bylaw.spring.CallContext;
-import java.lang.reflect.Method;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +17,7 @@ import org.springframework.aop.support.DefaultPointcutAdvisor;
  */
 final class ResultAdvice {
   private static final String CHECK = ResultAdvice.class.getName();
-  private static final String REPOSITORY = "org.springframework.data.repository.Repository";
+
   private static final String TRANSACTIONS =
       "org.springframework.transaction.interceptor.TransactionInterceptor";
 
@@ -78,16 +76,11 @@ final class ResultAdvice {
 
     // A query method has no transaction by default, so its entities would be detached at once.
     try (LookupScope ignored =
-        isQuery(invocation.getMethod()) ? check.openLookups() : LookupScope.NONE) {
+        LookupScope.isRepositoryQuery(invocation.getMethod())
+            ? check.openLookups()
+            : LookupScope.NONE) {
       return check.around(invocation);
     }
-  }
-
-  /** Not the application's own code, to which a shared persistence context could matter. */
-  private static boolean isQuery(Method method) {
-    return !method.isDefault()
-        && ObjectReader.supertypesOf(method.getDeclaringClass()).stream()
-            .anyMatch(type -> type.getName().equals(REPOSITORY));
   }
 
   private static @Nullable Object check(MethodInvocation invocation) throws Throwable {
