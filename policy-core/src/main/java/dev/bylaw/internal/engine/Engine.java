@@ -165,8 +165,12 @@ public record Engine(
   @Override
   public Residual residual(PolicyPrincipal principal, Action action, Layout.Fields resource) {
     Action open = new Action(action.name(), null, action.request());
+    Permits once = new DeferredCharges.Ledger(Permits.TAKE);
     return Query.residual(
-        statements, newState(principal, open, new DeferredCharges.Ledger(Permits.TAKE)), resource);
+        statements,
+        newState(principal, open, once),
+        resource,
+        found -> decide(newState(principal, new Action(open.name(), found, open.request()), once)));
   }
 
   public PolicyAnalysis analysis() {

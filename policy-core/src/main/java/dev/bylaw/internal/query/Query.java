@@ -58,7 +58,11 @@ public final class Query {
     this.faults = faults;
   }
 
-  public static Residual residual(StatementPlan plan, DecisionState state, Layout.Fields layout) {
+  public static Residual residual(
+      StatementPlan plan,
+      DecisionState state,
+      Layout.Fields layout,
+      Function<Object, Decision> recheck) {
     Decision decision;
     Filter filter = Filter.NONE;
     try {
@@ -72,7 +76,7 @@ public final class Query {
     } catch (Limited e) {
       decision = decided(Outcome.RATE_LIMITED, "The rate limit is reached", e.retryAfter);
     }
-    return new Residual(filter, decision.withVersion(plan.versionFor(state.principal())));
+    return new Residual(filter, decision.withVersion(plan.versionFor(state.principal())), recheck);
   }
 
   private static Decision decided(

@@ -72,7 +72,7 @@ public final class HibernateSpecifications implements PolicySpecifications {
       if (counts && page != null && page.isCountedBy(entity, caller)) {
         return page.filter;
       }
-      Filter filter = enforcement.enforcer().filter(caller, action, entity);
+      Filter filter = enforcement.enforcer().residual(caller, action, entity).filter();
       if (!counts) {
         uncounted.set(new Page(filter, entity, caller, Thread.currentThread(), System.nanoTime()));
       }

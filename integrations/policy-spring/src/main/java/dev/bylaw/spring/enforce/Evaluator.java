@@ -9,7 +9,6 @@ import dev.bylaw.PolicyEngine;
 import dev.bylaw.Reach;
 import dev.bylaw.Request;
 import dev.bylaw.Residual;
-import dev.bylaw.query.Filter;
 import dev.bylaw.query.Layout;
 import dev.bylaw.spring.CallContext;
 import java.util.List;
@@ -61,7 +60,7 @@ record Evaluator(PolicyEngine engine) {
   Residual residual(CallContext context, Action action, Layout.Fields resource) {
     Decision denial = denial(context, action);
     return denial != null
-        ? new Residual(Filter.NONE, denial)
+        ? Residual.refused(denial)
         : engine.residual(context.principal(), action, resource);
   }
 

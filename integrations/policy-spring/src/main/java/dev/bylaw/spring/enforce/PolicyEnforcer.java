@@ -88,7 +88,7 @@ public final class PolicyEnforcer {
    * @throws dev.bylaw.spring.PolicyDeniedException if the caller is unknown, or past a rate limit
    * @throws UntranslatableException if a statement says what no query can
    */
-  public Filter filter(CallContext context, String action, Layout.Fields resource) {
+  public Residual residual(CallContext context, String action, Layout.Fields resource) {
     Action call = context.action(action, null);
     Residual residual;
     UntranslatableException failure = null;
@@ -99,14 +99,14 @@ public final class PolicyEnforcer {
       residual = once.obtain();
     } catch (UntranslatableException e) {
       failure = e;
-      residual = new Residual(Filter.NONE, Decision.denied(String.valueOf(e.getMessage())));
+      residual = Residual.refused(Decision.denied(String.valueOf(e.getMessage())));
     }
     Decision decision = stamp(residual.decision());
     Verdict verdict =
         mode.lets(decision) ? new Verdict.Granted(decision, null) : mode.refusal(decision, call);
     auditor.decided(context, call, call, verdict);
     if (mode.auditOnly()) {
-      return Filter.ALL;
+      return new Residual(Filter.ALL, decision, residual.recheck());
     }
     if (failure != null) {
       throw failure;
@@ -114,7 +114,7 @@ public final class PolicyEnforcer {
     if (context.unknownBecause() != null || decision.outcome() == Outcome.RATE_LIMITED) {
       verdict.orThrow();
     }
-    return residual.filter();
+    return residual;
   }
 
   /**

@@ -2,7 +2,9 @@ package dev.bylaw.spring.ai.retrieval;
 
 import static dev.bylaw.spring.testing.Contexts.signIn;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bylaw.query.UntranslatableException;
 import dev.bylaw.spring.ai.RetrievalGuard;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,11 +66,13 @@ class OtherStoreRetrievalTests {
   }
 
   @Test
-  void theSearchForMoreEnds() {
+  void aSearchThatCannotGetToTheEndFailsRatherThanComesShort() {
     add(1100, i -> "bob");
     signIn("ann");
 
-    assertThat(search("resource.owner != 'bob'")).isEmpty();
+    assertThatThrownBy(() -> search("resource.owner.startsWith('a')"))
+        .isInstanceOf(UntranslatableException.class)
+        .hasMessageContaining("nearest documents");
     assertThat(requests).extracting(SearchRequest::getTopK).containsExactly(2, 16, 128, 1000);
   }
 

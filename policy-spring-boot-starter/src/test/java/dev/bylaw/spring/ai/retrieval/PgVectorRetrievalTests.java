@@ -59,6 +59,27 @@ class PgVectorRetrievalTests extends RetrievalContract {
   }
 
   @Test
+  void listsOrderAndInequalityAreSoughtBeyondTheNearestToo() {
+    Map<String, Object> closed = Map.of("owner", "bob", "readers", List.of("bob"), "level", 9);
+    Map<String, Object> open = Map.of("owner", "cy", "readers", List.of("cy", "ann"), "level", 2.5);
+    addNumbered(1101, i -> i == 5 || i == 1100 ? open : closed);
+
+    for (String condition :
+        List.of(
+            "resource.readers.contains(principal.id)",
+            "resource.readers.containsAny({'ann', 'all'}) or " + OWN,
+            "resource.level <= 3",
+            "resource.level < 2.75",
+            "resource.owner != 'bob'")) {
+      reading(condition)
+          .run(context ->
+              assertThat(texts(guarded(context), top(3)))
+                  .as(condition)
+                  .containsExactly("d5", "d1100"));
+    }
+  }
+
+  @Test
   void aDenyOfOtherOwnersNarrowsTheSearchToo() {
     addNumbered(1101, i -> Map.of("owner", i < 1100 ? "bob" : "ann"));
     with("{action: 'doc:read'}, {action: 'doc:read', effect: deny, condition: resource.owner != principal.id}")

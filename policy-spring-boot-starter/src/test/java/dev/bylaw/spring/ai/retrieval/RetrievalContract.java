@@ -164,18 +164,16 @@ abstract class RetrievalContract {
 
           assertThat(texts(guarded, top(5))).hasSize(5);
           assertThat(texts(guarded, top(5))).hasSize(5);
-          context.getBean(PolicyGuard.class).check("doc:read", Map.of("owner", "ann"));
+          assertThat(texts(guarded, top(5))).hasSize(5);
           assertThatThrownBy(() -> texts(guarded, top(5))).hasMessage("Too many requests");
         });
   }
 
   @Test
-  void anEmptyBucketNeverLetsADocumentThroughUnchecked() {
-    addNumbered(1, i -> Map.of("owner", "bob"));
+  void theSearchThatTakesTheLastPermitStillChecksEachDocument() {
+    addNumbered(2, i -> Map.of("owner", i == 0 ? "bob" : "ann"));
     with("{action: 'doc:read', condition: {bool: {and: [rateLimiter: {permits: 1, per: 1h}, resource.owner != 'bob']}}}")
-        .run(context ->
-            assertThatThrownBy(() -> texts(guarded(context), top(1)))
-                .hasMessage("Too many requests"));
+        .run(context -> assertThat(texts(guarded(context), top(2))).containsExactly("d1"));
   }
 
   @Test

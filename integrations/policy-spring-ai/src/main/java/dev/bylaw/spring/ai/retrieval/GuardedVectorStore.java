@@ -2,12 +2,16 @@ package dev.bylaw.spring.ai.retrieval;
 
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
+import dev.bylaw.Residual;
 import dev.bylaw.query.Filter;
 import dev.bylaw.query.Layout;
+import dev.bylaw.query.UntranslatableException;
 import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.enforce.Enforcement;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.springframework.ai.document.Document;
 import org.springframework.ai.vectorstore.SearchRequest;
 import org.springframework.ai.vectorstore.VectorStore;
@@ -44,44 +48,85 @@ final class GuardedVectorStore implements VectorStore {
         "A guarded store takes a plain SearchRequest, since a copy would lose a subclass's settings");
     CallContext caller = CarriedContext.capture(enforcement.callers());
     PolicyEnforcer enforcer = enforcement.enforcer();
-    Filter filter = enforcer.filter(caller, action, METADATA);
+    Residual allowed = enforcer.residual(caller, action, METADATA);
     if (enforcer.mode().auditOnly()) {
       return store.similaritySearch(request);
     }
+    Filter filter = allowed.filter();
     if (filter.equals(Filter.NONE)) {
       return List.of();
     }
-    int wanted = request.getTopK();
-    // It throws where a key's type is not the filter's, and scores all its documents anyway.
-    boolean inMemory = store.getName().equals("SimpleVectorStore");
-    SearchRequest narrowed =
-        inMemory ? request : new MetadataFilter(store.getName()).narrow(request, filter);
-    int asked = inMemory ? Integer.MAX_VALUE : wanted;
-    while (true) {
-      List<Document> found =
-          store.similaritySearch(SearchRequest.from(narrowed).topK(asked).build());
-      List<Document> readable =
-          found.stream().filter(document -> mayRead(caller, document)).limit(wanted).toList();
-      if (readable.size() == wanted || found.size() < asked || asked >= MAX_CANDIDATES) {
-        return readable;
-      }
-      asked = Math.min(asked * GROWTH, MAX_CANDIDATES);
+    Search search = new Search(caller, allowed, request.getTopK());
+    if (store.getName().equals("SimpleVectorStore")) {
+      // It throws where a key's type is not the filter's, and scores all its documents anyway.
+      search.ask(request, Integer.MAX_VALUE);
+      return search.result();
     }
+    MetadataFilter exact = MetadataFilter.of(store.getName());
+    SearchRequest wide = exact.narrow(request, filter);
+    SearchRequest narrow = exact.trustingTypes().narrow(request, filter);
+    if (search.widen(wide) || (!narrow.equals(wide) && search.widen(narrow))) {
+      return search.result();
+    }
+    throw new UntranslatableException(
+        "The policies on '%s' refuse nearly all of the %,d nearest documents, by a test that the store cannot make. Narrow the search by an equality, such as on the tenant, or set a similarity threshold"
+            .formatted(action, MAX_CANDIDATES));
   }
 
-  private boolean mayRead(CallContext caller, Document document) {
-    PolicyEnforcer enforcer = enforcement.enforcer();
-    Decision decision =
-        enforcer
-            .previews()
-            .preview(caller, caller.action(action, document.getMetadata()))
-            .decision();
-    if (decision.outcome() == Outcome.RATE_LIMITED) {
-      // An empty bucket hides whether an allow holds, and to go on would shorten the list
-      // unnoticed.
-      throw enforcer.mode().refusal(decision, caller.action(action, null)).toException();
+  /** The readable documents that one search has found so far, nearest first. */
+  private final class Search {
+    private final Map<String, Document> readable = new LinkedHashMap<>();
+    private final CallContext caller;
+    private final Residual allowed;
+    private final int wanted;
+
+    Search(CallContext caller, Residual allowed, int wanted) {
+      this.caller = caller;
+      this.allowed = allowed;
+      this.wanted = wanted;
     }
-    return decision.permitted();
+
+    /** Asks for more and more, and tells whether it got to the end. */
+    boolean widen(SearchRequest request) {
+      int asked = wanted;
+      int most = Math.max(MAX_CANDIDATES, wanted * 2);
+      while (!ask(request, asked)) {
+        if (asked >= most) {
+          return false;
+        }
+        asked = Math.min(asked * GROWTH, most);
+      }
+      return true;
+    }
+
+    /** Tells whether there are enough now, or no more to be had. */
+    boolean ask(SearchRequest request, int count) {
+      List<Document> found =
+          store.similaritySearch(SearchRequest.from(request).topK(count).build());
+      for (Document document : found) {
+        if (readable.size() < wanted && mayRead(document)) {
+          readable.putIfAbsent(document.getId(), document);
+        }
+      }
+      return readable.size() == wanted || found.size() < count;
+    }
+
+    private boolean mayRead(Document document) {
+      Decision decision = allowed.recheck().apply(document.getMetadata());
+      if (decision.outcome() == Outcome.RATE_LIMITED) {
+        // An empty bucket hides whether an allow holds, and to go on would shorten the list unseen.
+        throw enforcement
+            .enforcer()
+            .mode()
+            .refusal(decision, caller.action(action, null))
+            .toException();
+      }
+      return decision.permitted();
+    }
+
+    List<Document> result() {
+      return List.copyOf(readable.values());
+    }
   }
 
   @Override

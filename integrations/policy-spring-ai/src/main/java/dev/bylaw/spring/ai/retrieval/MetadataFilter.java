@@ -8,19 +8,23 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.ai.vectorstore.SearchRequest;
 import org.springframework.ai.vectorstore.filter.Filter.Expression;
 import org.springframework.ai.vectorstore.filter.Filter.ExpressionType;
 import org.springframework.ai.vectorstore.filter.Filter.Group;
+import org.springframework.ai.vectorstore.filter.Filter.Key;
+import org.springframework.ai.vectorstore.filter.Filter.Value;
 import org.springframework.ai.vectorstore.filter.FilterExpressionBuilder;
 
 /**
- * Turns a filter into a store's expression that may pass too many documents, never too few. Empty
- * stands for one that passes all.
+ * Turns a filter into a store's expression that may pass too many documents. Empty stands for one
+ * that passes all.
  *
- * <p>Only equality is handed on. Metadata has no types, and stores differ from the policies on the
- * rest: they do not order {@code "2"} as a number, find a word in a text as they would in a list,
- * or agree on what a missing key or another type is unequal to.
+ * <p>Metadata has no types, and stores agree with the policies only on equality: they do not order
+ * {@code "2"} as a number, or find a word in a text as they would in a list. So lists, order and
+ * inequality are handed on only if the metadata is taken to have the types that the policies
+ * expect.
  */
 final class MetadataFilter implements Filter.Visitor<Optional<Expression>> {
   private static final int MAX_VALUES = 500;
@@ -39,8 +43,25 @@ final class MetadataFilter implements Filter.Visitor<Optional<Expression>> {
 
   private final Pattern safeText;
 
-  MetadataFilter(String storeName) {
-    this.safeText = storeName.equals("PgVectorStore") ? PRINTABLE : WORD;
+  private final boolean trustsTypes;
+
+  /** The key of the list whose item is being tested; null outside one. */
+  private final @Nullable String list;
+
+  private MetadataFilter(Pattern safeText, boolean trustsTypes, @Nullable String list) {
+    this.safeText = safeText;
+    this.trustsTypes = trustsTypes;
+    this.list = list;
+  }
+
+  /** Returns one that passes every document that the filter does, whatever its metadata's types. */
+  static MetadataFilter of(String storeName) {
+    return new MetadataFilter(storeName.equals("PgVectorStore") ? PRINTABLE : WORD, false, null);
+  }
+
+  /** Returns one that says more, and does so only where a number is a number and a list a list. */
+  MetadataFilter trustingTypes() {
+    return new MetadataFilter(safeText, true, null);
   }
 
   /** Returns the request with the filter added to its own. */
@@ -61,21 +82,47 @@ final class MetadataFilter implements Filter.Visitor<Optional<Expression>> {
 
   @Override
   public Optional<Expression> or(Filter.Or filter) {
-    List<Expression> parts = translatable(filter.parts());
-    return parts.size() == filter.parts().size()
-        ? join(ExpressionType.OR, parts)
-        : Optional.empty();
+    // To a store, a missing key is in no list of values, so the test for null adds nothing.
+    List<Filter> needed = new ArrayList<>(filter.parts());
+    for (Filter part : filter.parts()) {
+      if (part instanceof Filter.In(Field field, var _, boolean negated) && negated) {
+        needed.remove(new Filter.Null(field, false));
+      }
+    }
+    List<Expression> parts = translatable(needed);
+    return parts.size() == needed.size() ? join(ExpressionType.OR, parts) : Optional.empty();
   }
 
   @Override
   public Optional<Expression> in(Filter.In filter) {
-    return filter.negated() ? Optional.empty() : oneOf(filter.field(), filter.values());
+    if (!filter.negated()) {
+      return oneOf(filter.field(), filter.values());
+    }
+    List<Object> values =
+        filter.values().stream()
+            .filter(it -> storedForms(it).equals(List.of(it)))
+            .limit(MAX_VALUES)
+            .toList();
+    return keyOf(filter.field())
+        .filter(_ -> trustsTypes && list == null && !values.isEmpty())
+        .map(key -> new FilterExpressionBuilder().nin(key, values).build());
   }
 
   @Override
   public Optional<Expression> compare(Filter.Compare filter) {
-    return filter.relation() == Filter.Compare.Relation.EQUAL
-        ? oneOf(filter.field(), Set.of(filter.other()))
+    return switch (filter.relation()) {
+      case EQUAL -> oneOf(filter.field(), Set.of(filter.other()));
+      case NOT_EQUAL -> Optional.empty();
+      case LESS -> order(filter, ExpressionType.LT);
+      case AT_MOST -> order(filter, ExpressionType.LTE);
+      case AT_LEAST -> order(filter, ExpressionType.GTE);
+      case GREATER -> order(filter, ExpressionType.GT);
+    };
+  }
+
+  private Optional<Expression> order(Filter.Compare filter, ExpressionType type) {
+    return trustsTypes && filter.other() instanceof Number number
+        ? keyOf(filter.field()).map(key -> new Expression(type, new Key(key), new Value(number)))
         : Optional.empty();
   }
 
@@ -89,9 +136,12 @@ final class MetadataFilter implements Filter.Visitor<Optional<Expression>> {
     return Optional.empty();
   }
 
+  /** Stores take a test of a list for one of any item. */
   @Override
   public Optional<Expression> exists(Filter.Exists filter) {
-    return Optional.empty();
+    return keyOf(filter.items())
+        .filter(_ -> trustsTypes && list == null && !filter.negated())
+        .flatMap(key -> filter.filter().accept(new MetadataFilter(safeText, true, key)));
   }
 
   @Override
@@ -103,10 +153,18 @@ final class MetadataFilter implements Filter.Visitor<Optional<Expression>> {
     return parts.stream().flatMap(part -> part.accept(this).stream()).toList();
   }
 
+  private Optional<String> keyOf(Field field) {
+    Field owner = field.owner();
+    if (owner == null) {
+      return Optional.ofNullable(list);
+    }
+    boolean ofDocument = owner.owner() == null && owner.name().equals(Field.RESOURCE);
+    return Optional.of(field.name()).filter(name -> ofDocument && KEY.matcher(name).matches());
+  }
+
   private Optional<Expression> oneOf(Field field, Set<Object> values) {
-    if (!field.root().equals(field.owner())
-        || !KEY.matcher(field.name()).matches()
-        || values.size() > MAX_VALUES) {
+    Optional<String> key = keyOf(field);
+    if (key.isEmpty() || values.size() > MAX_VALUES) {
       return Optional.empty();
     }
     List<Expression> tests = new ArrayList<>();
@@ -116,7 +174,7 @@ final class MetadataFilter implements Filter.Visitor<Optional<Expression>> {
         return Optional.empty();
       }
       for (Object form : forms) {
-        tests.add(new FilterExpressionBuilder().eq(field.name(), form).build());
+        tests.add(new FilterExpressionBuilder().eq(key.get(), form).build());
       }
     }
     return join(ExpressionType.OR, tests);
