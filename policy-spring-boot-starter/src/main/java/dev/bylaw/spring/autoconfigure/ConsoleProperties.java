@@ -7,6 +7,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * The console's settings.
  *
  * @param enabled Whether to serve the console at /policy/console, and keep recent decisions for it.
+ * @param logoutPath Where "Sign out" posts to, after the context path. Empty leaves it out.
  */
 @ConfigurationProperties(prefix = "policy.console", ignoreUnknownFields = false)
-public record ConsoleProperties(@DefaultValue("false") boolean enabled) {}
+public record ConsoleProperties(
+    @DefaultValue("false") boolean enabled, @DefaultValue("/logout") String logoutPath) {}

@@ -21,6 +21,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpMethod;
 import org.springframework.util.StringUtils;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -30,10 +31,34 @@ import tools.jackson.databind.node.ObjectNode;
  * Endpoints, actions and tools against roles. The columns are an anonymous caller, a user of the
  * viewer's tenant without roles, and such a user with each role in turn.
  */
-record AccessTable(
-    PolicyEngine engine, Supplier<Inventory> inventory, DeclaredTools declared, Personas personas) {
+public final class AccessTable extends View {
+
   private static final int MAX_ROLES = 24;
   private static final String SOMEBODY = "(somebody)";
+
+  private final PolicyEngine engine;
+  private final Supplier<Inventory> inventory;
+  private final DeclaredTools declared;
+  private final Personas personas;
+
+  /** Creates the view. */
+  public AccessTable(
+      PolicyEngine engine,
+      Supplier<Inventory> inventory,
+      DeclaredTools declared,
+      Personas personas) {
+    this.engine = engine;
+    this.inventory = inventory;
+    this.declared = declared;
+    this.personas = personas;
+  }
+
+  @Override
+  List<Api> calls() {
+    Handler table =
+        (viewer, form) -> of(viewer, form.text("roles"), form.text("agent"), form.text("channel"));
+    return List.of(new Api(HttpMethod.GET, "access", ConsoleGuard.ACCESS, table));
+  }
 
   /** Builds the table. Empty arguments stand for the known roles, and the usual origin of tools. */
   ObjectNode of(PolicyPrincipal viewer, String chosenRoles, String agent, String channel) {

@@ -14,12 +14,13 @@ import dev.bylaw.spring.console.History.Lane;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpMethod;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.util.RawValue;
 
 /** Keeps this instance's latest decisions for the console. */
-public final class RecentDecisions implements AuditSink {
+public final class RecentDecisions extends View implements AuditSink {
   private final History history = new History();
 
   final DecisionViews views;
@@ -29,7 +30,17 @@ public final class RecentDecisions implements AuditSink {
   public RecentDecisions(PolicyEngine engine, AuditFormat format, String servletPath) {
 
     this.views = new DecisionViews(engine, format);
-    this.consoleFolder = servletPath + ConsoleRoutes.PATH + "/";
+    this.consoleFolder = servletPath + Console.PATH + "/";
+  }
+
+  @Override
+  List<Api> calls() {
+    return List.of(
+        new Api(
+            HttpMethod.GET,
+            "decisions",
+            ConsoleGuard.DECISIONS,
+            (viewer, _) -> of(viewer.tenantId())));
   }
 
   /** Looking at the console would otherwise fill it. */

@@ -9,24 +9,53 @@ import dev.bylaw.Request;
 import dev.bylaw.ToolCall;
 import dev.bylaw.spring.AuditRecord;
 import dev.bylaw.spring.enforce.RoutedRequest;
+import dev.bylaw.spring.inventory.Inventory;
 import dev.bylaw.spring.inventory.Probe;
 import dev.bylaw.spring.method.CheckedMethods;
-import dev.bylaw.spring.servlet.Routing;
 import dev.bylaw.suite.Case;
 import dev.bylaw.suite.CaseReader;
 import java.time.Instant;
+import java.util.List;
+import java.util.function.Supplier;
+import org.springframework.http.HttpMethod;
 import org.springframework.util.Assert;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** "Try a call": explains a call without running it, auditing it or taking a permit. */
-record Trials(
-    PolicyEngine engine,
-    DecisionViews views,
-    CheckedMethods methods,
-    Personas personas,
-    Routing routing) {
+public final class Trials extends View {
+
   private static final int MAX_LENGTH = 65_536;
+
+  private final PolicyEngine engine;
+  private final DecisionViews views;
+  private final CheckedMethods methods;
+  private final Personas personas;
+  private final Supplier<Inventory> inventory;
+
+  /** Creates the view. */
+  public Trials(
+      PolicyEngine engine,
+      RecentDecisions recent,
+      CheckedMethods methods,
+      Personas personas,
+      Supplier<Inventory> inventory) {
+    this.engine = engine;
+    this.views = recent.views;
+    this.methods = methods;
+    this.personas = personas;
+    this.inventory = inventory;
+  }
+
+  @Override
+  List<Api> calls() {
+    return List.of(
+        new Api(
+            HttpMethod.POST,
+            "try",
+            ConsoleGuard.TRY,
+            (viewer, form) -> run(viewer, form.text("call"))));
+  }
 
   /** Takes a suite's case as JSON, and throws IllegalArgumentException if it cannot be tried. */
   ObjectNode run(PolicyPrincipal viewer, String json) {
@@ -61,7 +90,11 @@ record Trials(
       return Probe.of(tool, methods.tools(), methods.all()).calls().get(0);
     }
     return call instanceof Request request
-        ? new RoutedRequest(request, request.path(), routing.ignoresCase(), null)
+        ? new RoutedRequest(
+            request,
+            request.path(),
+            inventory.get().endpoints().all().stream().anyMatch(it -> it.route().ignoresCase()),
+            null)
         : call;
   }
 
