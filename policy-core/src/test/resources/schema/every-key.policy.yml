@@ -58,7 +58,14 @@ policy:
           condition: {redisGroupedRateLimiter: {part: principal.id, permits: 2, per: 500ms, burst: 1}}
   tools:
     catalog:
-      - {name: exec, riskLevel: medium, commandArgument: line, commandSyntax: shell, labels: [shell-like], approvalIgnores: [note]}
+      - {name: exec, riskLevel: medium, commandArgument: line, commandSyntax: shell, workingDirectory: /ws, labels: [shell-like], approvalIgnores: [note]}
+    programs:
+      - name: [deploy]
+        operands: text path
+        options: {plain: -v|--verbose, writes: ["-o|--output="]}
+        traits: [starts-here]
+        harmless: '\d+'
+        subcommands: [status, {name: run, traits: launches}]
     policies:
       - id: everyone
         version: 1.10
@@ -71,6 +78,7 @@ policy:
             priority: -1
             approval: {by: others, count: 2, remember: conversation}
             examples: {matches: [git push], misses: [git status]}
+          - {id: publish, match: {command: [npm publish], unless: [--dry-run]}, action: warn}
         limits:
           - {id: budget, match: {toolName: [refund]}, by: [principal.id], sum: arguments.amount, max: 500, per: 1d, exceeded: rate_limited}
         violations:
@@ -78,9 +86,9 @@ policy:
       - id: coder
         agents: [coder]
         default: inherit
-        overrides: [push]
+        overrides: [risky, {id: push, command: [git push], paths: [/ws], hosts: [example.org]}]
         rules:
           - id: list
-            match: {command: [ls], redirects: true, senderIds: [manager], channelIds: [mcp], condition: authenticated}
+            match: {command: [ls], redirects: true, paths: [/ws], hosts: ["*.example.org"], variables: [DEBUG], senderIds: [manager], channelIds: [mcp], condition: authenticated}
             action: allow
       - {id: lobby, channels: [lobby], default: deny, rules: []}

@@ -154,6 +154,26 @@ public final class ToolPolicyBuilder {
       return narrow("redirects", true);
     }
 
+    /** Narrows by the files and folders that a command names. */
+    public RuleBuilder paths(String... paths) {
+      return narrow("paths", List.of(paths));
+    }
+
+    /** Narrows by the hosts that a command contacts. */
+    public RuleBuilder hosts(String... hosts) {
+      return narrow("hosts", List.of(hosts));
+    }
+
+    /** Lets a grant by command cover setting these variables. */
+    public RuleBuilder variables(String... names) {
+      return narrow("variables", List.of(names));
+    }
+
+    /** Lets a restriction by command spare one that has any of these flags. */
+    public RuleBuilder unless(String... flags) {
+      return narrow("unless", List.of(flags));
+    }
+
     /** Narrows to senders. */
     public RuleBuilder senderIds(String... ids) {
       return narrow("senderIds", List.of(ids));

@@ -53,7 +53,7 @@ public record ToolPolicy(
    *
    * @param message what the model is told if the rule stops its call
    * @param toolNames lower-case globs; empty when the rule is for every tool
-   * @param readsCommand whether it has a {@code command} or {@code commandPattern}
+   * @param readsCommand whether it expects its tools to have a command
    * @param match the whole {@code match}, in YAML's flow style
    */
   public record Rule(

@@ -57,12 +57,16 @@ record CommandLine(String text, List<Part> parts) {
         return false;
       }
       List<String> wantedWords = plainWords(wanted);
+      int first = text().startsWith("git -C ") ? 3 : 1;
       for (int i = 0; i < wantedWords.size(); i++) {
-        if (i + 1 >= words.size() || !spellings(wantedWords.get(i)).contains(words.get(i + 1))) {
+        if (i + first >= words.size()
+            || !spellings(wantedWords.get(i)).contains(words.get(i + first))) {
           return false;
         }
       }
-      return flags(wanted).allMatch(flag -> flags(words).anyMatch(spellings(flag)::contains));
+      // The table tells what the letters of a cluster are, but a flag with a value is another.
+      Part plain = new Part(words.stream().filter(it -> !it.contains("=")).toList(), writes);
+      return flags(wanted).allMatch(flag -> spellings(flag).stream().anyMatch(plain::holdsFlag));
     }
 
     private boolean holdsFlag(String flag) {

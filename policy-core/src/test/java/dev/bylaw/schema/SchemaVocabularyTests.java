@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bylaw.ApprovalNeed;
 import dev.bylaw.Outcome;
 import dev.bylaw.RiskLevel;
+import dev.bylaw.internal.command.ProgramEntry;
 import dev.bylaw.internal.compile.Documents;
 import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.language.ConditionReader;
 import dev.bylaw.internal.path.PathOptions;
 import dev.bylaw.internal.statement.PolicyReader;
 import dev.bylaw.internal.tool.Catalog;
+import dev.bylaw.internal.tool.Lift;
 import dev.bylaw.internal.tool.RuleReader;
 import dev.bylaw.internal.tool.TermsReader;
 import dev.bylaw.internal.tool.ToolPolicyReader;
@@ -61,6 +63,8 @@ class SchemaVocabularyTests {
                 entry("approval", TermsReader.APPROVAL_KEYS),
                 entry("match", RuleReader.MATCH_KEYS),
                 entry("examples", RuleReader.EXAMPLE_KEYS),
+                entry("override", Lift.KEYS),
+                entry("program", ProgramEntry.KEYS),
                 entry("catalogEntry", Catalog.KEYS)));
     loader.putAll(SuiteKeys.BY_OBJECT);
     addTypes(loader, "actionType", PolicyReader.ACTION_TYPES);

@@ -1,7 +1,12 @@
 package dev.bylaw.internal.command;
 
+import dev.bylaw.internal.shell.Options.Option;
+import dev.bylaw.internal.shell.Program;
 import dev.bylaw.internal.shell.ProgramName;
+import dev.bylaw.internal.shell.Programs;
 import dev.bylaw.internal.shell.SimpleCommand;
+import dev.bylaw.internal.shell.Trait;
+import dev.bylaw.internal.shell.Usage;
 import dev.bylaw.internal.shell.Word;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +28,7 @@ public final class CommandMatcher {
     /** An expansion or an abbreviation could supply what the step lacks. */
     MAYBE;
 
-    Match or(Match other) {
+    public Match or(Match other) {
       return this == YES || other == NO ? this : other;
     }
 
@@ -46,13 +51,14 @@ public final class CommandMatcher {
   private final List<String> written;
   private final Set<String> programs;
   private final List<List<String>> words = new ArrayList<>();
+  private final RuleWords ruleWords = new RuleWords(words);
   private final List<Flag> flags = new ArrayList<>();
 
   private CommandMatcher(List<List<String>> tokens) {
     written = tokens.get(0);
     programs = written.stream().map(ProgramName::of).collect(Collectors.toUnmodifiableSet());
     for (List<String> spellings : tokens.subList(1, tokens.size())) {
-      if (isFlag(spellings.get(0))) {
+      if (Flag.isFlag(spellings.get(0))) {
         flags.add(new Flag(spellings, words.size(), !programs.contains("find")));
       } else {
         words.add(spellings);
@@ -87,7 +93,7 @@ public final class CommandMatcher {
           !spellings.contains(""),
           "| separates spellings without blanks, as in '--force|-f'; list the commands of a pipe one by one");
       require(
-          spellings.stream().map(CommandMatcher::isFlag).distinct().count() == 1,
+          spellings.stream().map(Flag::isFlag).distinct().count() == 1,
           "'" + token + "' mixes a flag and a word; list two commands instead");
       tokens.add(spellings);
     }
@@ -105,10 +111,6 @@ public final class CommandMatcher {
     }
   }
 
-  private static boolean isFlag(String text) {
-    return text.length() > 1 && text.charAt(0) == '-' && !text.equals("--");
-  }
-
   /**
    * The {@linkplain SimpleCommand#name names} of the programs. A step with any other program never
    * matches.
@@ -123,56 +125,15 @@ public final class CommandMatcher {
     if (program == null || !programs.contains(program)) {
       return Match.NO;
     }
-    List<Word> given = step.words();
-    int flagsEnd = flagsEnd(given);
-    Match match =
-        hasWords(given, 0) ? Match.YES : hasWords(given, flagsEnd) ? Match.MAYBE : Match.NO;
+    GivenFlags given = new GivenFlags(step);
+    Match match = ruleWords.among(step, given.end());
     for (int i = 0; i < flags.size() && match != Match.NO; i++) {
-      match = match.and(flags.get(i).among(given, flagsEnd));
+      match = match.and(flags.get(i).among(given));
     }
     return match;
   }
 
-  private static int flagsEnd(List<Word> given) {
-    int end = 1;
-    while (end < given.size() && !given.get(end).text().equals("--")) {
-      end++;
-    }
-    return end;
-  }
-
-  /**
-   * Looks for the words in order. Before {@code guessEnd}, an expansion stands for any of them
-   * until a plain argument that follows no flag, and is none of them, shows another subcommand.
-   */
-  private boolean hasWords(List<Word> given, int guessEnd) {
-    int found = 0;
-    boolean guessing = true;
-    for (int i = 1; i < given.size() && found < words.size(); i++) {
-      Word argument = given.get(i);
-      if (isSpelled(words.get(found), argument)) {
-        found++;
-      } else if (argument.open()) {
-        boolean guesses = guessing && i < guessEnd;
-        while (guesses && found < words.size() && couldBe(words.get(found), argument)) {
-          found++;
-        }
-      } else if (!isFlag(argument.text()) && !isFlag(given.get(i - 1).text())) {
-        guessing = false;
-      }
-    }
-    return found == words.size();
-  }
-
-  private static boolean isSpelled(List<String> spellings, Word argument) {
-    return !(argument.replaced() && argument.open()) && spellings.contains(argument.text());
-  }
-
-  private static boolean couldBe(List<String> spellings, Word argument) {
-    return spellings.stream().anyMatch(argument::couldBecome);
-  }
-
-  /** Matches for an allow rule. Variables and redirects are the caller's to check. */
+  /** Matches for an allow rule. Variables and {@link SideEffects} are the caller's to check. */
   public boolean grants(SimpleCommand step) {
     String program = step.program();
     List<Word> given = step.words();
@@ -181,35 +142,30 @@ public final class CommandMatcher {
             || (written.contains(program) && step.isSystemProgram()))) {
       return false;
     }
-    return startsWithWords(given) && hasWholeFlags(given);
-  }
-
-  /**
-   * Only the flags that the rule itself writes before a word may precede it: {@code python -m x}.
-   */
-  private boolean startsWithWords(List<Word> given) {
-    int found = 0;
-    for (int i = 1; i < given.size() && found < words.size(); i++) {
-      if (isSpelled(words.get(found), given.get(i))) {
-        found++;
-      } else if (!isFlagBefore(found, given.get(i))) {
-        return false;
-      }
+    if (!ruleWords.start(step, this::isFlagBefore)) {
+      return false;
     }
-    return found == words.size();
+    GivenFlags has = flags.isEmpty() ? null : new GivenFlags(step);
+    return has == null
+        || flags.stream().allMatch(flag -> flag.spellings().stream().anyMatch(has::has));
   }
 
+  /** Whether this writes an option of the step. The {@code -c} of {@code git log} is not git's. */
+  public boolean names(Option option, SimpleCommand step) {
+    Usage usage = step.usage();
+    long before = usage.subcommands().stream().filter(it -> it.at() < option.at()).count();
+    boolean anywhere =
+        before == usage.subcommands().size() || step.entry().is(Trait.SHARES_OPTIONS);
+    String given = step.words().get(option.at()).text();
+    return flags.stream()
+        .filter(flag -> anywhere || flag.wordsBefore() <= before)
+        .flatMap(flag -> flag.spellings().stream())
+        .anyMatch(spelling -> option.isNamed(spelling) || spelling.equals(given));
+  }
+
+  /** Only a flag that the rule itself writes before a word may precede it: {@code python -m x}. */
   private boolean isFlagBefore(int word, Word argument) {
     return flags.stream().anyMatch(flag -> flag.wordsBefore() <= word && flag.isWhole(argument));
-  }
-
-  private boolean hasWholeFlags(List<Word> given) {
-    for (Flag flag : flags) {
-      if (given.subList(1, flagsEnd(given)).stream().noneMatch(flag::isWhole)) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** Whether this surely grants every step that the other grants. */
@@ -227,12 +183,20 @@ public final class CommandMatcher {
             .allMatch(flag -> flag.wordsBefore() >= words.size() || flags.contains(flag));
   }
 
-  /** Names the program if, as far as this grants it, it can run other programs. */
-  public @Nullable String launcher() {
-    List<String> firstWord = words.isEmpty() ? List.of() : words.get(0);
+  /**
+   * Names the program if, as far as this grants it, it can run other programs.
+   *
+   * @param confined whether the grant has {@code paths}, under which code must be harmless
+   */
+  public @Nullable String launcher(Programs table, boolean confined) {
     return written.stream()
         .map(ProgramName::of)
-        .filter(program -> ShellEscapes.canRunOthers(program, firstWord))
+        .filter(name -> {
+          Program program = table.named(name);
+          return program != null
+              && !(confined && program.showsAllItRuns())
+              && ruleWords.leaveOpen(program, 0);
+        })
         .findFirst()
         .orElse(null);
   }

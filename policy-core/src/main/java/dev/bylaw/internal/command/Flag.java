@@ -3,6 +3,7 @@ package dev.bylaw.internal.command;
 import dev.bylaw.internal.command.CommandMatcher.Match;
 import dev.bylaw.internal.shell.Word;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * A flag of a rule's {@code command}.
@@ -15,19 +16,24 @@ record Flag(List<String> spellings, int wordsBefore, boolean mayCluster) {
   /** Longer spellings after one dash, such as {@code -delete}, are names. */
   private static final int MAX_CLUSTER = 4;
 
+  static boolean isFlag(String text) {
+    return text.length() > 1 && text.charAt(0) == '-' && !text.equals("--");
+  }
+
   boolean isWhole(Word argument) {
     return !argument.replaced() && spellings.contains(argument.text());
   }
 
-  /** Searches the words from index 1 up to the end, in every way a program may read them. */
-  Match among(List<Word> words, int end) {
+  /** Searches a step's flags, in every way a program may read them. */
+  Match among(GivenFlags given) {
+    List<Word> words = given.candidates();
     Match best = Match.NO;
     for (String spelling : spellings) {
-      best = best.or(search(spelling, words, end));
-      if (best != Match.YES && isCluster(spelling)) {
+      best = best.or(search(spelling, given, words));
+      if (best != Match.YES && isCluster(spelling) && given.synonyms(spelling) == null) {
         Match letters = Match.YES;
         for (int i = 1; i < spelling.length(); i++) {
-          letters = letters.and(search("-" + spelling.charAt(i), words, end));
+          letters = letters.and(search("-" + spelling.charAt(i), given, words));
         }
         best = best.or(letters);
       }
@@ -43,10 +49,12 @@ record Flag(List<String> spellings, int wordsBefore, boolean mayCluster) {
         && spelling.chars().skip(1).allMatch(Character::isLetter);
   }
 
-  private static Match search(String spelling, List<Word> words, int end) {
+  private static Match search(String spelling, GivenFlags given, List<Word> words) {
     Match best = Match.NO;
-    for (int i = 1; i < end && best != Match.YES; i++) {
-      best = best.or(compare(spelling, words.get(i)));
+    for (String name : Objects.requireNonNullElse(given.synonyms(spelling), List.of(spelling))) {
+      for (int i = 0; i < words.size() && best != Match.YES; i++) {
+        best = best.or(compare(name, words.get(i)));
+      }
     }
     return best;
   }

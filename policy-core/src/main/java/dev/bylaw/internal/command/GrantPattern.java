@@ -66,6 +66,24 @@ public final class GrantPattern {
     return anchored;
   }
 
+  /** Whether it spells a flag as a whole. */
+  public boolean spells(String flag) {
+    for (int at = source.indexOf(flag); at >= 0; at = source.indexOf(flag, at + 1)) {
+      if (!isOfName(at - 1) && !isOfName(at + flag.length())) {
+        return !source.contains("(?!");
+      }
+    }
+    return false;
+  }
+
+  private boolean isOfName(int index) {
+    boolean escape = index > 0 && index < source.length() && source.charAt(index - 1) == '\\';
+    return index >= 0
+        && index < source.length()
+        && !escape
+        && (Character.isLetterOrDigit(source.charAt(index)) || source.charAt(index) == '-');
+  }
+
   public boolean isSameAs(@Nullable GrantPattern other) {
     return other != null && source.equals(other.source);
   }

@@ -22,11 +22,12 @@ import java.util.stream.Stream;
 /** Sorts documents into policies, tool policies and catalog entries, which are yet to be read. */
 public final class Documents {
   public static final List<String> TREE_KEYS = List.of("policies", "tools", "definitions");
-  public static final List<String> TOOLS_KEYS = List.of("policies", "catalog");
+  public static final List<String> TOOLS_KEYS = List.of("policies", "catalog", "programs");
 
   final List<Node> policies = new ArrayList<>();
   final List<Node> toolPolicies = new ArrayList<>();
   final List<Node> catalog = new ArrayList<>();
+  final List<Node> programs = new ArrayList<>();
   final List<Node.Entry> definitions = new ArrayList<>();
 
   /** Policies that are checked but not used: those replaced, and those of inactive documents. */
@@ -88,7 +89,8 @@ public final class Documents {
   /** A digest of what has been added, wherever it stands. */
   Digest digest() {
     Digest digest = new Digest();
-    Stream.of(policies, toolPolicies, catalog).forEach(nodes -> nodes.forEach(digest::add));
+    Stream.of(policies, toolPolicies, catalog, programs)
+        .forEach(nodes -> nodes.forEach(digest::add));
     definitions.forEach(entry -> digest.add(entry.key()).add(entry.value()));
     return digest;
   }
@@ -109,6 +111,7 @@ public final class Documents {
     if (tools != null) {
       toolPolicies.addAll(tools.list("policies", Function.identity()));
       catalog.addAll(tools.list("catalog", Function.identity()));
+      programs.addAll(tools.list("programs", Function.identity()));
     }
     return tree;
   }
@@ -129,6 +132,7 @@ public final class Documents {
       overlay(policies, layer.policies, unusedPolicies);
       overlay(toolPolicies, layer.toolPolicies, unusedToolPolicies);
       catalog.addAll(0, layer.catalog);
+      programs.addAll(layer.programs);
       layer.definitions.forEach(own -> definitions.removeIf(it -> it.key().equals(own.key())));
       definitions.addAll(layer.definitions);
     } else {

@@ -15,6 +15,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +27,13 @@ public final class DecisionState extends Budget {
     @Nullable String variable(String name, DecisionState state);
   }
 
-  /** What the catalog makes of a tool call. The name is in lower case. */
-  public record Tool(String name, @Nullable Object command, @Nullable RiskLevel risk) {}
+  /**
+   * What the catalog makes of a tool call. The name is in lower case.
+   *
+   * @param folders where the tool may resolve a relative path; empty if that is not known
+   */
+  public record Tool(
+      String name, @Nullable Object command, @Nullable RiskLevel risk, List<String> folders) {}
 
   private final PolicyPrincipal principal;
   private final Call call;
@@ -236,6 +242,10 @@ public final class DecisionState extends Budget {
 
   public Tool tool() {
     return Objects.requireNonNull(tool, "Only tool policies read the tool");
+  }
+
+  List<String> folders() {
+    return tool == null ? List.of() : tool.folders();
   }
 
   public void setHistory(History.Source history) {

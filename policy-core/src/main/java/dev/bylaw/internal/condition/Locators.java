@@ -16,6 +16,9 @@ public final class Locators {
   /** A host whose last label is a number is an address to browsers, curl and {@code inet_aton}. */
   private static final Pattern ENDS_IN_NUMBER = Pattern.compile("(.*\\.)?([0-9]+|0x[0-9a-f]*)");
 
+  /** A tool may take these for a home folder, a variable, a drive or a URL. */
+  private static final Pattern NOT_PLAINLY_RELATIVE = Pattern.compile("[~$%\\s]|[^/]*:|\\z");
+
   private Locators() {}
 
   /** The host of an absolute URL: in lower case, and without the final dot that DNS ignores. */
@@ -37,7 +40,7 @@ public final class Locators {
   /**
    * Clients disagree on which address {@code 010.0.0.1} is, and a policy lists only one spelling.
    */
-  private static boolean isUsual(String host) {
+  public static boolean isUsual(String host) {
     if (!host.startsWith("[") && !ENDS_IN_NUMBER.matcher(host).matches()) {
       return true;
     }
@@ -80,26 +83,43 @@ public final class Locators {
   /** Whether a path is the folder or inside it. The file system is not asked, so links are not. */
   static Condition isUnder(Operand path, Operand folder) {
     return state -> {
-      List<String> inner = resolve(path, state);
-      List<String> outer = resolve(folder, state);
+      String inner = pathOf(path, state);
+      String outer = pathOf(folder, state);
       if (inner == null || outer == null) {
         return Truth.UNDECIDED;
       }
-      return Truth.of(inner.size() >= outer.size() && inner.subList(0, outer.size()).equals(outer));
+      List<String> starts = state.folders().isEmpty() ? List.of("") : state.folders();
+      List<String> around = resolve(starts.getFirst(), outer);
+      int inside = 0;
+      for (String start : starts) {
+        List<String> names = resolve(start, inner);
+        if (names.size() >= around.size() && names.subList(0, around.size()).equals(around)) {
+          inside++;
+        }
+      }
+      return inside == 0 || inside == starts.size()
+          ? Truth.of(inside > 0)
+          : state.undecided(path + " depends on the folder in which the tool runs");
     };
   }
 
   /** Windows would take a backslash for a separator, and C would end the path at a NUL. */
-  private static @Nullable List<String> resolve(Operand operand, DecisionState state) {
+  private static @Nullable String pathOf(Operand operand, DecisionState state) {
     Object value = operand.value(state);
     String path = Values.text(value);
     if (path == null
-        || !path.startsWith("/")
         || path.indexOf('\\') >= 0
-        || path.indexOf('\0') >= 0) {
+        || path.indexOf('\0') >= 0
+        || (!path.startsWith("/")
+            && (state.folders().isEmpty() || NOT_PLAINLY_RELATIVE.matcher(path).lookingAt()))) {
       operand.undecided(state, value, "an absolute path");
       return null;
     }
+    return path;
+  }
+
+  private static List<String> resolve(String start, String given) {
+    String path = given.startsWith("/") ? given : start + "/" + given;
     List<String> names = new ArrayList<>();
     for (String name : path.split("/", -1)) {
       if (name.equals("..") && !names.isEmpty()) {

@@ -222,7 +222,7 @@ public final class ConditionReader {
     if (allowance.isTenants()) {
       state.payFrom(trials);
     }
-    state.setTool(new DecisionState.Tool(MOCK_TOOL_CALL.toolName(), null, null));
+    state.setTool(new DecisionState.Tool(MOCK_TOOL_CALL.toolName(), null, null, List.of()));
     state.evaluate(condition);
     if (state.failure() instanceof Extensions.Failure failure) {
       throw node.error(

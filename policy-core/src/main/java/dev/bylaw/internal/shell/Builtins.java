@@ -9,12 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** Knows the builtins that set variables, evaluate their arguments, or do nothing at all. */
 record Builtins(Reading reading, SimpleCommand command) {
 
-  private static final Options READ = Options.of("a:d:eEi:n:N:p:rst:u:", "");
-  private static final Options MAPFILE = Options.of("d:n:O:s:tu:C:c:", "");
-  private static final Options PRINTF = Options.of("v:", "");
-  private static final Options WAIT = Options.of("fnp:", "");
-  private static final Options UNSET = Options.of("fnv", "");
-  private static final Options COMPGEN = Options.of("abcdefgjksuvo:A:G:W:F:C:X:P:S:V:", "");
+  private static final Options READ = Options.of("-a= -d= -e -E -i= -n= -N= -p= -r -s -t= -u=");
+  private static final Options MAPFILE = Options.of("-d= -n= -O= -s= -t -u= -C= -c=");
+  private static final Options PRINTF = Options.of("-v=");
+  private static final Options WAIT = Options.of("-f -n -p=");
+  private static final Options UNSET = Options.of("-f -n -v");
+  private static final Options COMPGEN =
+      Options.of("-a -b -c -d -e -f -g -j -k -s -u -v -o= -A= -G= -W= -F= -C= -X= -P= -S= -V=");
 
   /** The conversion with which printf assigns to the variable in its argument. */
   private static final Pattern STORES_COUNT = Pattern.compile("%[-+ #'*.\\dhjlLtz]*+n");
@@ -34,7 +35,7 @@ record Builtins(Reading reading, SimpleCommand command) {
       case "compgen" -> callbacks(sort(COMPGEN, "V", arguments));
       case "printf" -> printf(arguments);
       case "wait" -> sort(WAIT, "p", arguments);
-      case "unset" -> unset(UNSET.sort(arguments, false));
+      case "unset" -> unset(UNSET.sort(arguments, 0));
       case "getopts" -> arguments.stream().skip(1).limit(1).forEach(name -> set(name, false, null));
       case "set" -> shellOptions(arguments);
       case "hash" -> rebinds(arguments, 'p');
@@ -112,7 +113,7 @@ record Builtins(Reading reading, SimpleCommand command) {
   }
 
   private void printf(List<Word> arguments) {
-    Sorted sorted = PRINTF.sort(arguments, false);
+    Sorted sorted = PRINTF.sort(arguments, 0);
     setValuesOf("v", sorted);
     List<Word> operands = sorted.operands();
     if (!sorted.certain() && arguments.get(0).open()) {
@@ -130,14 +131,14 @@ record Builtins(Reading reading, SimpleCommand command) {
   }
 
   private void unset(Sorted sorted) {
-    if (!sorted.has("f")) {
+    if (!sorted.has("-f")) {
       sorted.operands().forEach(name -> set(name, false, new Word("")));
     }
   }
 
   /** Sorts arguments, among which the given option's value is a variable to set. */
   private Sorted sort(Options options, String setter, List<Word> arguments) {
-    Sorted sorted = options.sort(arguments, false);
+    Sorted sorted = options.sort(arguments, 0);
     if (!sorted.certain()) {
       setAny();
     }
@@ -147,7 +148,7 @@ record Builtins(Reading reading, SimpleCommand command) {
 
   private void setValuesOf(String setter, Sorted sorted) {
     for (Option option : sorted.options()) {
-      if (option.name().equals(setter) && option.value() != null) {
+      if (option.isNamed("-" + setter) && option.value() != null) {
         set(option.value(), false, null);
       }
     }
@@ -160,10 +161,10 @@ record Builtins(Reading reading, SimpleCommand command) {
   private Sorted callbacks(Sorted sorted) {
     for (Option option : sorted.options()) {
       Word value = option.value();
-      if (value != null && option.name().equals("C")) {
+      if (value != null && option.isNamed("-C")) {
         reading.unreadable(command, "runs a callback with computed arguments");
         reading.unwrapper().evaluate(command, List.of(value));
-      } else if (value != null && option.name().equals("W")) {
+      } else if (value != null && option.isNamed("-W")) {
         if (reading.unwrapper().isReadable(command, List.of(value))) {
           reading.expansionsIn(value.text());
         }

@@ -8,8 +8,13 @@ import org.jspecify.annotations.Nullable;
 /** Reads one simple command: assignments, then words, with redirects anywhere among them. */
 record CommandReader(Cursor in, Reading reading, WordReader words, Redirects redirects) {
 
-  /** Reads a command, or else returns the name of the function whose definition starts here. */
-  @Nullable Word read() {
+  /**
+   * Reads a command, or the name of the function whose definition starts here.
+   *
+   * @param input what a pipe feeds it from
+   */
+  SimpleCommand read(@Nullable SimpleCommand input) {
+    boolean redirected = false;
     int start = in.position;
     List<Word> found = new ArrayList<>();
     List<String> assigned = new ArrayList<>(0);
@@ -35,10 +40,11 @@ record CommandReader(Cursor in, Reading reading, WordReader words, Redirects red
         break;
       }
       afterBothStreams |= in.peek() == '&';
+      redirected |= descriptor == null || !descriptor.is("2") || !in.at(">/dev/null");
       output = output.or(redirects.read(descriptor, seen));
     }
     if (in.peek() == '(' && found.size() == 1 && assigned.isEmpty()) {
-      return found.get(0);
+      return new SimpleCommand(found);
     }
     if (in.position == start) {
       throw in.missing("a command");
@@ -46,16 +52,23 @@ record CommandReader(Cursor in, Reading reading, WordReader words, Redirects red
     // A message should show the assignment or redirect that keeps a command from being granted.
     boolean wordsSayAll = !found.isEmpty() && assigned.isEmpty() && output == Output.NONE;
     SimpleCommand command = new SimpleCommand(found, wordsSayAll ? "" : in.since(start));
-    reading.add(command, seen);
+    command.input = input;
+    command.redirected = redirected;
+    int first = reading.commands().size();
     add(command, assigned, output);
-    return null;
+    reading.add(command, seen, first, command.folders);
+    return command;
   }
 
   private void add(SimpleCommand command, List<String> assigned, Output output) {
     int first = reading.commands().size();
     boolean runsProgram = !command.words().isEmpty();
     for (String name : assigned) {
-      command.sets(name, runsProgram);
+      if (runsProgram) {
+        command.passes(name);
+      } else {
+        command.sets(name, false);
+      }
     }
     if (runsProgram) {
       reading.unwrapper().run(command, true);
@@ -96,7 +109,7 @@ record CommandReader(Cursor in, Reading reading, WordReader words, Redirects red
   }
 
   /** Reads the redirects after a compound command, whose commands start at the index. */
-  void redirectsOfCompound(int first, int start) {
+  void redirectsOfCompound(int first, int start, List<String> folders) {
     List<Redirect> seen = new ArrayList<>(0);
     Output output = Output.NONE;
     for (in.skipBlanks(); ; in.skipBlanks()) {
@@ -111,11 +124,11 @@ record CommandReader(Cursor in, Reading reading, WordReader words, Redirects red
       }
       output = output.or(redirects.read(descriptor, seen));
     }
-    reading.add(null, seen);
+    if ((output != Output.NONE || !seen.isEmpty()) && reading.commands().size() == first) {
+      reading.add(new SimpleCommand(in.since(start)));
+    }
+    reading.add(null, seen, first, folders);
     if (output != Output.NONE) {
-      if (reading.commands().size() == first) {
-        reading.add(new SimpleCommand(in.since(start)));
-      }
       reading.redirect(first, output);
     }
   }

@@ -24,7 +24,7 @@ record Expansions(Cursor in, Reading reading, Parser parser) {
           word.quoted(ansiQuoted());
         } else if (in.accept('"')) {
           doubleQuoted(word);
-        } else if (!dollar(word, start, false)) {
+        } else if (!dollar(word, start, false, false)) {
           word.bare(c);
         }
       }
@@ -40,7 +40,7 @@ record Expansions(Cursor in, Reading reading, Parser parser) {
       backquoted(word, start, inString, 0);
     } else if (c == '\\' && isEscaped(in.rawAt(in.position), inString)) {
       word.quoted(in.takeRaw('"'));
-    } else if (c != '$' || !dollar(word, start, true)) {
+    } else if (c != '$' || !dollar(word, start, true, inString)) {
       word.quoted(c);
     }
   }
@@ -94,10 +94,16 @@ record Expansions(Cursor in, Reading reading, Parser parser) {
   }
 
   /** Reads what follows a dollar, and tells whether that made it an expansion. */
-  private boolean dollar(WordBuilder word, int start, boolean quoted) {
+  private boolean dollar(WordBuilder word, int start, boolean quoted, boolean inString) {
     int splits = quoted ? 0 : Word.SPLITS;
     int c = in.peek();
     int kind;
+    String document = c == '(' && inString ? CatDocument.read(in) : null;
+    if (document != null) {
+      reading.trustCat();
+      word.quoted(document);
+      return true;
+    }
     if (c == '(') {
       kind = parenthesized(splits);
     } else if (in.accept('[')) {

@@ -44,7 +44,7 @@ record FindActions(Reading reading, SimpleCommand command) {
     };
   }
 
-  private static boolean endsAction(List<Word> arguments, int index) {
+  static boolean endsAction(List<Word> arguments, int index) {
     Word word = arguments.get(index);
     return word.is(";")
         || (word.is("+") && index > 0 && arguments.get(index - 1).text().equals("{}"));

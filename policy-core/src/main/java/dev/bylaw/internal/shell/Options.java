@@ -1,24 +1,87 @@
 package dev.bylaw.internal.shell;
 
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A program's options, read the way {@code getopt_long} reads them.
- *
- * @param letters as for getopt: a colon follows a letter that takes a value, and two follow one
- *     whose value can only be attached
- * @param names long options; an {@code =} ends one that takes the next word as its value
- */
-record Options(String letters, List<String> names) {
+/** The options that a program is known to have. {@link Sorter} finds them among arguments. */
+public final class Options {
+  static final int ANY_NUMBER = Integer.MAX_VALUE;
+  static final Options NONE = new Options(List.of(), true);
+
+  private static final Pattern NOTATION =
+      Pattern.compile("(-[^\\s|=(]++(?:\\|-[^\\s|=(]++)*+)(=|\\(=\\))?");
+
+  /** Whether an option takes a value. */
+  public enum Arity {
+    NONE,
+    /** Only within the same argument, if at all. */
+    ATTACHED,
+    VALUE
+  }
+
+  /** One option, by all its names with their dashes. */
+  public record Spec(List<String> names, Arity arity, Set<Role> roles) {
+    /** Stands for an option that is not listed. */
+    static final Spec UNKNOWN = new Spec(List.of(), Arity.NONE, Set.of(Role.ANY));
+
+    /**
+     * Reads {@code -v|--verbose}, {@code -o|--output=}, or {@code --color(=)}.
+     *
+     * @throws IllegalArgumentException with a message for the table's author
+     */
+    public static Spec parse(String text, Role role) {
+      Matcher notation = NOTATION.matcher(text);
+      if (!notation.matches()) {
+        throw new IllegalArgumentException(
+            "'%s' is no option; write -v|--verbose, -o|--output= for one with a value, or --color(=) if that must be attached"
+                .formatted(text));
+      }
+      Arity arity =
+          switch (notation.group(2)) {
+            case null -> Arity.NONE;
+            case "=" -> Arity.VALUE;
+            default -> Arity.ATTACHED;
+          };
+      return new Spec(List.of(notation.group(1).split("\\|", -1)), arity, EnumSet.of(role));
+    }
+
+    /** Adds what another mention of the same option says. */
+    public Spec and(Spec other) {
+      Set<Role> both = EnumSet.copyOf(roles);
+      both.addAll(other.roles);
+      return new Spec(
+          Stream.concat(names.stream(), other.names.stream()).distinct().toList(),
+          arity.compareTo(other.arity) > 0 ? arity : other.arity,
+          both);
+    }
+  }
 
   /**
-   * An option by its letter or full name.
+   * An option among arguments.
    *
+   * @param at the index of its argument
    * @param end the index of the argument after it and its value
+   * @param sure false if it is unlisted or abbreviated, or may be the value of such an option
    */
-  record Option(String name, @Nullable Word value, int end) {
+  public record Option(Spec spec, @Nullable Word value, int at, int end, boolean sure) {
+    public boolean is(Role role) {
+      return spec.roles().contains(role);
+    }
+
+    public boolean isNamed(String name) {
+      return spec.names().contains(name);
+    }
 
     boolean splits() {
       return value != null && value.has(Word.SPLITS);
@@ -28,119 +91,79 @@ record Options(String letters, List<String> names) {
   /**
    * Arguments, sorted.
    *
+   * @param exposed how many of the operands stand where an option could
    * @param known false if an option is unlisted, abbreviated or computed
+   * @param aligned false if an operand may really be the value of such an option
    */
-  record Sorted(List<Option> options, List<Word> operands, boolean known) {
-
+  record Sorted(
+      List<Option> options, List<Word> operands, int exposed, boolean known, boolean aligned) {
     /** Whether it is settled where the operands start. */
     boolean certain() {
       return known && options.stream().noneMatch(Option::splits);
     }
 
     boolean has(String name) {
-      return options.stream().anyMatch(option -> option.name().equals(name));
+      return options.stream().anyMatch(option -> option.isNamed(name));
     }
   }
 
-  static Options of(String letters, String names) {
-    return new Options(letters, List.of((names + " help version").strip().split(" ", -1)));
-  }
+  private final Map<String, Spec> byName = new HashMap<>();
+  private final NavigableMap<String, Spec> inOrder;
+  private final @Nullable Spec[] byLetter = new Spec[128];
+  private final Set<Role> roles = EnumSet.noneOf(Role.class);
+  private final boolean clusters;
 
-  /**
-   * Sorts arguments into options and operands.
-   *
-   * @param permutes whether options may also follow operands
-   */
-  Sorted sort(List<Word> arguments, boolean permutes) {
-    List<Option> options = new ArrayList<>();
-    List<Word> passed = new ArrayList<>(0);
-    boolean known = true;
-    int index = 0;
-    while (index < arguments.size()) {
-      Word word = arguments.get(index);
-      boolean option = word.text().startsWith("-") && word.text().length() > 1;
-      if (!option && !permutes) {
-        break;
-      }
-      index++;
-      if (word.is("--")) {
-        break;
-      }
-      known &= !word.has(Word.SPLITS);
-      if (!option) {
-        passed.add(word);
-        continue;
-      }
-      boolean isLong = word.text().startsWith("--");
-      Found found = isLong ? longOption(word, index, options) : cluster(word, index, options);
-      known &= found != Found.UNKNOWN && !isAbbreviated(word, options);
-      if (found == Found.NEEDS_VALUE && index < arguments.size()) {
-        Word value = arguments.get(index++);
-        options.add(new Option(options.remove(options.size() - 1).name(), value, index));
-      }
-    }
-    List<Word> rest = arguments.subList(index, arguments.size());
-    if (passed.isEmpty()) {
-      return new Sorted(options, rest, known);
-    }
-    passed.addAll(rest);
-    return new Sorted(options, passed, known);
-  }
-
-  /** An abbreviation of the last option may be the full name of one that is not listed. */
-  private static boolean isAbbreviated(Word word, List<Option> options) {
-    return word.text().startsWith("--")
-        && !word.text().startsWith(options.get(options.size() - 1).name(), 2);
-  }
-
-  private enum Found {
-    COMPLETE,
-    NEEDS_VALUE,
-    UNKNOWN
-  }
-
-  private Found cluster(Word word, int end, List<Option> options) {
-    String text = word.text();
-    for (int i = 1; i < text.length(); i++) {
-      char letter = text.charAt(i);
-      int at = letters.indexOf(letter);
-      if (at < 0 || letter == ':' || i >= word.prefixLength()) {
-        return Found.UNKNOWN;
-      }
-      boolean takesValue = letters.startsWith(":", at + 1);
-      boolean attached = takesValue && i + 1 < text.length();
-      options.add(new Option(String.valueOf(letter), attached ? word.from(i + 1) : null, end));
-      if (takesValue) {
-        return attached || letters.startsWith("::", at + 1) ? Found.COMPLETE : Found.NEEDS_VALUE;
-      }
-    }
-    return Found.COMPLETE;
-  }
-
-  private Found longOption(Word word, int end, List<Option> options) {
-    int equals = word.text().indexOf('=');
-    String given = word.text().substring(2, equals < 0 ? word.text().length() : equals);
-    String name = complete(given);
-    if (name == null) {
-      return Found.UNKNOWN;
-    }
-    options.add(new Option(name.replace("=", ""), equals < 0 ? null : word.from(equals + 1), end));
-    return equals < 0 && name.endsWith("=") ? Found.NEEDS_VALUE : Found.COMPLETE;
-  }
-
-  /** Any prefix that only one name has stands for that name. */
-  private @Nullable String complete(String given) {
-    String found = null;
-    int candidates = 0;
-    for (String name : names) {
-      if (name.startsWith(given)) {
-        if (name.length() == given.length() || name.charAt(given.length()) == '=') {
-          return name;
+  /** Of two specs with one name, the later counts. */
+  public Options(Collection<Spec> specs, boolean clusters) {
+    this.clusters = clusters;
+    for (Spec spec : specs) {
+      roles.addAll(spec.roles());
+      for (String name : spec.names()) {
+        byName.put(name, spec);
+        if (name.length() == 2 && name.charAt(1) < byLetter.length) {
+          byLetter[name.charAt(1)] = spec;
+        } else if (name.equals("-NUM")) {
+          "0123456789".chars().forEach(digit -> byLetter[digit] = spec);
         }
-        found = name;
-        candidates++;
       }
     }
-    return candidates == 1 ? found : null;
+    inOrder = new TreeMap<>(byName);
+  }
+
+  /** Options without roles, separated by blanks. */
+  static Options of(String notation) {
+    String[] all = (notation + " --help").split(" ", -1);
+    return new Options(Stream.of(all).map(it -> Spec.parse(it, Role.PLAIN)).toList(), true);
+  }
+
+  public @Nullable Spec named(String name) {
+    return byName.get(name);
+  }
+
+  public Set<String> names() {
+    return inOrder.keySet();
+  }
+
+  @Nullable Spec lettered(char letter) {
+    return letter < byLetter.length ? byLetter[letter] : null;
+  }
+
+  /** The options that a text may abbreviate. */
+  List<Spec> startingWith(String text) {
+    List<Spec> found = new ArrayList<>(inOrder.subMap(text, text + Character.MAX_VALUE).values());
+    return found.size() > 1 ? found.stream().distinct().toList() : found;
+  }
+
+  boolean has(Role role) {
+    return roles.contains(role);
+  }
+
+  boolean clusters() {
+    return clusters;
+  }
+
+  /** Sorts arguments into options and operands, of which so many may precede an option. */
+  Sorted sort(List<Word> arguments, int operandsAmongOptions) {
+    return new Sorter(this, arguments, 0).sort(operandsAmongOptions);
   }
 }

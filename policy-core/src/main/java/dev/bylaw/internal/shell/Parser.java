@@ -2,7 +2,9 @@ package dev.bylaw.internal.shell;
 
 import static dev.bylaw.internal.shell.Cursor.END;
 
+import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bash's grammar of lists and compound commands, by recursive descent. It builds no tree: which
@@ -55,7 +57,11 @@ final class Parser {
   void substitution(char closer) {
     int outerStart = commandStart;
     reading.enter();
+    List<String> folders = reading.folders().here();
     redirects.inSubstitution(this::list);
+    if (closer == ')') {
+      reading.folders().returnTo(folders);
+    }
     in.expect(closer);
     reading.leave();
     commandStart = outerStart;
@@ -79,35 +85,55 @@ final class Parser {
         break;
       }
       any = true;
-      pipeline();
-      while (in.accept("&&") || in.accept("||")) {
-        skipLines();
-        pipeline();
-      }
+      andOr();
     } while (!atCaseEnd() && (in.accept(';') || in.accept('&') || in.peek() == '\n'));
     return any;
+  }
+
+  /** Only within a chain of {@code &&} is a {@code cd} known to have succeeded. */
+  private void andOr() {
+    SimpleCommand last = pipeline();
+    Folders folders = reading.folders();
+    List<String> possible = folders.here();
+    boolean succeeding = true;
+    for (boolean and = in.accept("&&"); and || in.accept("||"); and = in.accept("&&")) {
+      succeeding &= and;
+      if (succeeding) {
+        folders.succeeded(last);
+      } else {
+        folders.returnTo(possible);
+      }
+      skipLines();
+      last = pipeline();
+      possible = Folders.either(possible, folders.here());
+    }
+    folders.returnTo(possible);
   }
 
   private boolean atCaseEnd() {
     return in.peek() == ';' && (in.at(";;") || in.at(";&"));
   }
 
-  private void pipeline() {
+  /** Returns the simple command, if the pipeline is nothing more. */
+  private @Nullable SimpleCommand pipeline() {
     boolean prefixed = false;
     while (in.acceptWord("!") || timeKeyword()) {
       prefixed = true;
       in.skipBlanks();
     }
     if (prefixed && (in.peek() == END || in.peek() == '\n' || in.peek() == ';')) {
-      return;
+      return null;
     }
-    command();
+    SimpleCommand last = command(null);
+    boolean alone = !prefixed;
     while (in.peek() == '|' && !in.at("||")) {
       in.position++;
-      in.accept('&');
+      boolean withErrors = in.accept('&');
       skipLines();
-      command();
+      last = command(last == null || withErrors ? new SimpleCommand("") : last);
+      alone = false;
     }
+    return alone ? last : null;
   }
 
   /** Before a plain program, {@code time} is left to be read like any other wrapper. */
@@ -131,8 +157,10 @@ final class Parser {
     return !plain;
   }
 
-  private void command() {
+  /** Returns the command if it is a simple one. */
+  private @Nullable SimpleCommand command(@Nullable SimpleCommand input) {
     commandStart = in.position;
+    SimpleCommand simple = null;
     if (in.acceptWord("coproc")) {
       coprocess();
     } else if (in.acceptWord("function")) {
@@ -141,12 +169,14 @@ final class Parser {
     } else if (atCompound()) {
       compound();
     } else {
-      Word functionName = commands.read();
-      if (functionName != null) {
-        function(functionName);
+      simple = commands.read(input);
+      if (!simple.isPlaced()) {
+        function(simple.words().getFirst());
+        simple = null;
       }
     }
     in.skipBlanks();
+    return simple;
   }
 
   private String reserved() {
@@ -183,7 +213,7 @@ final class Parser {
     }
     if (atCompound()) {
       compound();
-    } else if (commands.read() != null) {
+    } else if (!commands.read(null).isPlaced()) {
       throw in.missing("a command");
     }
   }
@@ -208,6 +238,7 @@ final class Parser {
   private void compound() {
     int first = reading.commands().size();
     int start = in.position;
+    List<String> folders = reading.folders().here();
     String keyword = reserved();
     in.accept(keyword);
     reading.enter();
@@ -224,8 +255,13 @@ final class Parser {
       default -> parentheses();
     }
     reading.leave();
+    switch (keyword) {
+      case "for", "select", "while", "until" -> reading.folders().looped(folders);
+      case "" -> reading.folders().returnTo(folders);
+      default -> {}
+    }
     commandStart = start;
-    commands.redirectsOfCompound(first, start);
+    commands.redirectsOfCompound(first, start, folders);
   }
 
   private void parentheses() {

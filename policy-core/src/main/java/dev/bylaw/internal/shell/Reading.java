@@ -1,7 +1,9 @@
 package dev.bylaw.internal.shell;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,35 +18,83 @@ final class Reading {
   /** Enough for every level of nesting in a short line, and for two in the longest. */
   private static final long MAX_REREAD = 2 << 20;
 
+  private static final List<String> START = List.of("");
+
   private final String line;
+  private final Programs programs;
+
+  /** The reading of the whole line, which keeps the limits; another reads behind a launcher. */
+  private final Reading root;
+
   private final List<SimpleCommand> commands = new ArrayList<>();
   private final List<Redirection> redirections = new ArrayList<>(0);
-  private final Variables variables = new Variables(this);
+  private final List<String> documents = new ArrayList<>(0);
+  private final Variables variables;
+  private final Folders folders;
   private final Unwrapper unwrapper = new Unwrapper(this);
 
   private boolean streamsMoved;
+  private boolean trustsCat;
+  private boolean defers;
+  private @Nullable SimpleCommand launcher;
+  private @Nullable Set<String> lastingVariables;
   private @Nullable String unreadable;
+  private @Nullable String unseen;
   private boolean tooDeep;
   private boolean bash = true;
   private int depth;
   private long rereadBudget;
 
-  Reading(String line) {
+  Reading(String line, Programs programs) {
     this.line = line;
+    this.programs = programs;
+    this.root = this;
+    this.variables = new Variables(this, null);
+    this.folders = new Folders(START);
     this.rereadBudget = Math.min(2L * MAX_DEPTH * line.length(), MAX_REREAD);
+  }
+
+  private Reading(Reading outer) {
+    this.line = outer.line;
+    this.programs = outer.programs;
+    this.root = outer.root;
+    this.variables = new Variables(this, outer.variables);
+    this.folders = new Folders(outer.folders.here());
+    this.launcher = outer.launcher;
   }
 
   Script read() {
     parse(line, Parser::script);
-    variables.resolve();
-    if (streamsMoved) {
-      commands.forEach(SimpleCommand::takeStreamsForFiles);
-    }
+    resolve();
     // Bash and the terminal in front of it disagree on what these characters do.
     if (line.indexOf(0) >= 0 || hasLoneCarriageReturn()) {
       opaque(line, "holds a NUL or a lone carriage return");
     }
-    return new Script(commands, redirections, unreadable, tooDeep);
+    return new Script(commands, redirections, unreadable, unseen, tooDeep);
+  }
+
+  private void resolve() {
+    variables.resolve();
+    if (streamsMoved) {
+      commands.forEach(SimpleCommand::takeStreamsForFiles);
+    }
+    if (trustsCat && redefinesPrograms()) {
+      opaque("cat", "may be a function or an alias");
+    }
+  }
+
+  /** Reads what a launcher runs. That needs no grant, and so cannot make the line unreadable. */
+  void behind(Consumer<Reading> launch) {
+    Reading inner = new Reading(this);
+    launch.accept(inner);
+    inner.resolve();
+    commands.addAll(inner.commands);
+    redirections.addAll(inner.redirections);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  boolean isBehindLauncher() {
+    return root != this;
   }
 
   private boolean hasLoneCarriageReturn() {
@@ -84,13 +134,13 @@ final class Reading {
 
   /** A string that does not parse fails when it is run, and the shell around it goes on. */
   private void parse(String text, Consumer<Parser> rule) {
-    int outer = depth;
+    int outer = root.depth;
     Parser parser = new Parser(text, this);
     try {
       rule.accept(parser);
     } catch (Stop stop) {
-      depth = outer;
-      if (tooDeep && depth > 0) {
+      root.depth = outer;
+      if (root.tooDeep && outer > 0) {
         throw stop;
       }
       opaque(parser.rest(), String.valueOf(stop.getMessage()));
@@ -98,24 +148,24 @@ final class Reading {
   }
 
   void enter() {
-    if (++depth > MAX_DEPTH) {
+    if (++root.depth > MAX_DEPTH) {
       throw stopTooDeep();
     }
   }
 
   void leave() {
-    depth--;
+    root.depth--;
   }
 
   void reread(int length) {
-    rereadBudget -= length;
-    if (rereadBudget < 0) {
+    root.rereadBudget -= length;
+    if (root.rereadBudget < 0) {
       throw stopTooDeep();
     }
   }
 
   private Stop stopTooDeep() {
-    tooDeep = true;
+    root.tooDeep = true;
     return new Stop("is nested too deeply");
   }
 
@@ -127,14 +177,77 @@ final class Reading {
   }
 
   SimpleCommand add(SimpleCommand command) {
+    command.place(this, launcher, folders.here());
     commands.add(command);
     return command;
   }
 
-  void add(@Nullable SimpleCommand command, List<Redirection.Redirect> redirects) {
+  /** Applies redirects, which are opened in some folders, to the commands from the index on. */
+  void add(
+      @Nullable SimpleCommand command,
+      List<Redirection.Redirect> redirects,
+      int first,
+      List<String> openedIn) {
     if (!redirects.isEmpty()) {
-      redirections.add(new Redirection(command, redirects));
+      Redirection redirection = new Redirection(command, redirects, openedIn, launcher);
+      redirections.add(redirection);
+      commands.subList(first, commands.size()).forEach(it -> it.add(redirection));
     }
+  }
+
+  /** Makes a command the launcher of those added next, and returns the one before. */
+  @Nullable SimpleCommand launchFrom(@Nullable SimpleCommand command) {
+    SimpleCommand outer = launcher;
+    launcher = command;
+    return outer;
+  }
+
+  Programs programs() {
+    return programs;
+  }
+
+  Folders folders() {
+    return folders;
+  }
+
+  /** Whether {@code cd} may run at other times than the order of the line shows. */
+  boolean losesFolder() {
+    boolean lost = folders.isRepeated() || (folders.hasMoved() && (defers || redefinesPrograms()));
+    return lost || (isBehindLauncher() && root.losesFolder());
+  }
+
+  /** Notes a trap, whose commands run at any later time. */
+  void markDeferring() {
+    defers = true;
+  }
+
+  boolean redefinesPrograms() {
+    return variables.definesFunctions() || unwrapper.definesAliases();
+  }
+
+  /** Notes that a substitution was taken for the text that it gives to {@code cat}. */
+  void trustCat() {
+    trustsCat = true;
+  }
+
+  List<String> documents() {
+    return root.documents;
+  }
+
+  /** The variables that stay set for the rest of the line, harmless ones aside. */
+  Set<String> lastingVariables() {
+    if (lastingVariables == null) {
+      lastingVariables = Set.of();
+      for (SimpleCommand command : commands) {
+        for (SimpleCommand.Variable variable : command.variables()) {
+          if (variable.lasting() && !variable.isHarmless() && !command.isBehindLauncher()) {
+            lastingVariables = lastingVariables.isEmpty() ? new HashSet<>() : lastingVariables;
+            lastingVariables.add(variable.name());
+          }
+        }
+      }
+    }
+    return lastingVariables;
   }
 
   List<SimpleCommand> commands() {
@@ -162,7 +275,9 @@ final class Reading {
   }
 
   void unreadable(SimpleCommand command, String why) {
-    if (unreadable == null) {
+    if (isBehindLauncher()) {
+      root.unseen = root.unseen == null ? "'" + command.display() + "' " + why : root.unseen;
+    } else if (unreadable == null) {
       unreadable = "'" + command.display() + "' " + why;
     }
   }

@@ -62,7 +62,7 @@ final class Redirects {
       reading.add(new SimpleCommand(text)).sets(text.substring(1, text.length() - 1), false);
     }
     if (in.accept("<<<")) {
-      target(start, seen);
+      reading.documents().add(target(start, seen).text());
       return Output.NONE;
     }
     if (in.accept("<<")) {
@@ -102,7 +102,7 @@ final class Redirects {
       reading.markStreamsMoved();
       return Output.NONE;
     }
-    seen.add(new Redirect(operator, target.text()));
+    seen.add(new Redirect(operator, target));
     // Bash expands a file name after >& twice.
     if (target.literal()) {
       reading.expansionsIn(target.text());
@@ -125,7 +125,7 @@ final class Redirects {
     Word target = target();
     // Plainly written, the commonest target hides nothing that the raw text would not show.
     if (!target.isBare("/dev/null")) {
-      seen.add(new Redirect(operator, target.text()));
+      seen.add(new Redirect(operator, target));
     }
     return target;
   }
@@ -171,7 +171,9 @@ final class Redirects {
     pending = List.of();
     for (Heredoc heredoc : heredocs) {
       StringBuilder body = new StringBuilder();
+      int start = in.position;
       boolean closed = readBody(heredoc, body);
+      reading.documents().add(in.text.substring(start, in.position));
       reading.expansionsIn(body.toString());
       if (!closed) {
         throw in.missing("the end of a heredoc");

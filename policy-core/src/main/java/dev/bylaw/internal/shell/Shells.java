@@ -97,6 +97,7 @@ record Shells(Reading reading, SimpleCommand command) {
     }
     int first = reading.commands().size();
     if (reading.unwrapper().isReadable(command, List.of(string))) {
+      command.markRunningString();
       reading.script(string.text(), !POSIX.contains(shell) || shell.equals("bash"));
     }
     List<SimpleCommand> inner = reading.commands().subList(first, reading.commands().size());

@@ -2,6 +2,7 @@ package dev.bylaw.internal.shell;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +17,10 @@ public final class SimpleCommand {
    * A variable that a command sets or unsets.
    *
    * @param exported whether the command also puts it in programs' environment
+   * @param lasting whether it stays set after the command
    */
-  record Variable(String name, boolean exported) {
-    private boolean isHarmless() {
+  record Variable(String name, boolean exported, boolean lasting) {
+    boolean isHarmless() {
       if (HARMLESS_VARIABLES.contains(name) || name.startsWith("LC_")) {
         return true;
       }
@@ -41,7 +43,23 @@ public final class SimpleCommand {
   private Output output = Output.NONE;
   private boolean opaque;
   private boolean inert;
+  private boolean runsString;
   private @Nullable String text;
+  private @Nullable Reading reading;
+  private Program entry = Program.UNKNOWN;
+  private @Nullable Usage usage;
+  private List<Redirection> redirections = List.of();
+
+  /** The wrapper, launcher or shell that starts it. */
+  @Nullable SimpleCommand launcher;
+
+  /** What a pipe feeds it from. Anything but one simple command is a command without words. */
+  @Nullable SimpleCommand input;
+
+  /** Whether it has a redirect of its own, other than one that discards its errors. */
+  boolean redirected;
+
+  List<String> folders = Folders.UNKNOWN;
 
   SimpleCommand(List<Word> words) {
     this(words, "");
@@ -81,6 +99,37 @@ public final class SimpleCommand {
     return name;
   }
 
+  /** What the table knows of the program. */
+  public Program entry() {
+    return entry;
+  }
+
+  /** Its words as that entry reads them. */
+  public Usage usage() {
+    usage =
+        usage == null ? new Usage(entry, words.isEmpty() ? List.of(new Word("")) : words) : usage;
+    return usage;
+  }
+
+  public Surroundings surroundings() {
+    return new Surroundings(this, Objects.requireNonNull(reading));
+  }
+
+  /** Its own redirects, and those of what encloses or launches it. */
+  public List<Redirection> redirections() {
+    return redirections;
+  }
+
+  /** Whether a launcher such as {@code ssh} runs it, whose grant covers it. */
+  public boolean isBehindLauncher() {
+    return reading != null && reading.isBehindLauncher();
+  }
+
+  /** Whether its arguments name nothing, since it is idle or they were read as commands. */
+  public boolean namesNothing() {
+    return words.isEmpty() || runsString || (inert && isSystemProgram());
+  }
+
   List<Variable> variables() {
     return variables;
   }
@@ -93,7 +142,7 @@ public final class SimpleCommand {
   /** Whether it does anything that an allow-list must cover. */
   public boolean needsGrant() {
     boolean idle = words.isEmpty() || (inert && isSystemProgram());
-    return !idle || writesFile() || !grantable();
+    return (!idle || writesFile() || !grantable()) && !isBehindLauncher();
   }
 
   /** False if its words do not tell what it does, so that no grant of them may cover it. */
@@ -103,6 +152,15 @@ public final class SimpleCommand {
         return false;
       }
     }
+    return isPlain();
+  }
+
+  /** Like {@link #grantable()}, for a grant under which these variables may be set. */
+  public boolean grantable(Set<String> allowed) {
+    return isPlain() && surroundings().setsOnly(allowed);
+  }
+
+  private boolean isPlain() {
     // In the text, the program 'ls /../tool' would pass for ls with an argument.
     String path = words.isEmpty() ? "" : words.get(0).text();
     for (int i = 0; i < path.length(); i++) {
@@ -155,11 +213,45 @@ public final class SimpleCommand {
     return full.isEmpty() ? "''" : line.toString();
   }
 
+  void place(Reading reading, @Nullable SimpleCommand launcher, List<String> folders) {
+    this.reading = reading;
+    this.launcher = launcher;
+    this.folders = folders;
+    Program listed = name == null ? null : reading.programs().named(name);
+    this.entry = listed == null ? Program.UNKNOWN : listed;
+  }
+
+  /** False for the name of a function that is being defined, which is no part of the line. */
+  boolean isPlaced() {
+    return reading != null;
+  }
+
+  /** Whether a pipe or a redirect may give it, or what launches it, something to read. */
+  boolean isFed() {
+    return input != null || redirected || (launcher != null && launcher.isFed());
+  }
+
   void sets(String variable, boolean exported) {
-    if (variables.isEmpty()) {
-      variables = new ArrayList<>(2);
-    }
-    variables.add(new Variable(variable, exported));
+    add(new Variable(variable, exported, true));
+  }
+
+  /** Notes a variable that is set only for the program that it runs. */
+  void passes(String variable) {
+    add(new Variable(variable, true, false));
+  }
+
+  private void add(Variable variable) {
+    variables = variables.isEmpty() ? new ArrayList<>(2) : variables;
+    variables.add(variable);
+  }
+
+  void add(Redirection redirection) {
+    redirections = redirections.isEmpty() ? new ArrayList<>(1) : redirections;
+    redirections.add(redirection);
+  }
+
+  void markRunningString() {
+    runsString = true;
   }
 
   void redirect(Output further) {

@@ -8,9 +8,6 @@ import java.util.Set;
 /** Adds a simple command to the reading, and then whatever that command launches. */
 final class Unwrapper {
 
-  private static final Set<String> EVALUATORS =
-      Set.of("eval", "trap", "source", ".", "find", "gfind");
-
   private final Reading reading;
   private Set<String> aliases = Set.of();
 
@@ -18,10 +15,8 @@ final class Unwrapper {
     this.reading = reading;
   }
 
-  static boolean launches(String program) {
-    return EVALUATORS.contains(program)
-        || Shells.isShell(program)
-        || Wrappers.named(program) != null;
+  boolean definesAliases() {
+    return !aliases.isEmpty();
   }
 
   /**
@@ -44,26 +39,44 @@ final class Unwrapper {
       words.replaceAll(reading.variables()::withHiddenFlags);
     }
     List<Word> arguments = words.subList(1, words.size());
+    SimpleCommand outer = reading.launchFrom(command);
     switch (program) {
+      case "cd", "pushd", "popd" -> reading.folders().move(command);
       case "eval" -> evaluate(command, withoutDashes(arguments));
       case "trap" -> trap(command, withoutDashes(arguments));
       case "alias" -> alias(command, arguments);
       case "source", "." -> new Shells(reading, command).source(withoutDashes(arguments));
       case "find", "gfind" -> new FindActions(reading, command).read(arguments);
       default -> {
-        Wrapper wrapper = Wrappers.named(program);
-        if (wrapper != null) {
-          new WrapperCall(reading, command, wrapper).read(arguments);
-        } else if (Shells.isShell(program)) {
+        if (Shells.isShell(program)) {
           new Shells(reading, command).invoke(program, arguments);
+        } else if (command.entry().is(Trait.WRAPS)) {
+          new WrapperCall(reading, command, command.entry()).read(arguments);
+        } else if (command.entry().launches()) {
+          lookBehind(command, command.usage());
         } else {
           new Builtins(reading, command).read(program, arguments, direct);
         }
       }
     }
+    reading.launchFrom(outer);
     // Elsewhere this spelling names some other program, which may do anything.
     if (!program.equals(command.program())) {
       command.markInert(false);
+    }
+  }
+
+  private void lookBehind(SimpleCommand command, Usage usage) {
+    Program program = usage.program();
+    if (program.is(Trait.WRAPS)) {
+      new WrapperCall(reading, command, program).read(usage.arguments());
+    } else if (program.is(Trait.LAUNCHES)) {
+      reading.behind(inner -> new WrapperCall(inner, command, program).read(usage.arguments()));
+    } else if (program.is(Trait.RUNS_OPERAND)) {
+      List<Word> words = usage.operandAsCommand();
+      if (!words.isEmpty() && words.getFirst().literal()) {
+        reading.behind(inner -> inner.unwrapper().launch(words));
+      }
     }
   }
 
@@ -106,6 +119,7 @@ final class Unwrapper {
 
   void evaluate(SimpleCommand command, List<Word> words) {
     if (isReadable(command, words)) {
+      command.markRunningString();
       reading.script(Word.join(words));
     }
   }
@@ -114,6 +128,7 @@ final class Unwrapper {
     if (arguments.isEmpty()) {
       return;
     }
+    reading.markDeferring();
     Word action = arguments.get(0);
     boolean resets = action.is("-") || action.is("-p") || action.is("-l");
     if (!resets && (arguments.size() > 1 || action.has(Word.SPLITS))) {

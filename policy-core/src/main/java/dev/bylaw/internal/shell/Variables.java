@@ -1,8 +1,11 @@
 package dev.bylaw.internal.shell;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -43,6 +46,8 @@ final class Variables {
   private static final Set<String> TRUSTED =
       Set.of("date", "grep", "id", "nproc", "seq", "wc", "pwd");
 
+  private static final Set<String> FOLDERS = Set.of("HOME", "PWD", "TMPDIR");
+
   private static final Pattern NUMBER =
       Pattern.compile("-?\\d*+|\\{\\d++\\.\\.\\d++(?:\\.\\.\\d++)?}|\\([ \\d]*+\\)");
   private static final Pattern NUMERIC_EXPANSION =
@@ -72,6 +77,7 @@ final class Variables {
       Pattern.compile("_|BASH_\\w*+|REPLY|MAPFILE|OPTARG|FUNCNAME|(?:OLD)?PWD|DIRSTACK");
 
   private final Reading reading;
+  private final @Nullable Variables outer;
   private final List<Value> values = new ArrayList<>(0);
   private final List<String> expressions = new ArrayList<>(0);
   private final List<Doubt> doubts = new ArrayList<>(0);
@@ -79,8 +85,14 @@ final class Variables {
   private Set<String> functions = Set.of();
   private Set<String> holdingFlags = Set.of();
 
-  Variables(Reading reading) {
+  private @Nullable Set<String> holdingText;
+  private @Nullable Set<String> holdingOptions;
+  private @Nullable Map<String, List<@Nullable Word>> byName;
+
+  /** Behind a launcher, the outer variables are those of the shell that expands its arguments. */
+  Variables(Reading reading, @Nullable Variables outer) {
     this.reading = reading;
+    this.outer = outer;
   }
 
   /** Whether the parentheses of a substitution, at this place in the text, yield a number. */
@@ -107,6 +119,28 @@ final class Variables {
     holds(TRUSTED.contains(name) ? ANY : POSITIONAL, null);
   }
 
+  boolean definesFunctions() {
+    return !functions.isEmpty();
+  }
+
+  /** Every value that the line spells for a variable. */
+  List<Word> assigned() {
+    List<Word> words = new ArrayList<>();
+    values.stream().map(Value::word).filter(Objects::nonNull).forEach(words::add);
+    return words;
+  }
+
+  /** The values that the line gives one variable. Ask only once the line has been read. */
+  List<@Nullable Word> valuesOf(String name) {
+    if (byName == null) {
+      byName = new HashMap<>();
+      for (Value value : values) {
+        byName.computeIfAbsent(value.name(), _ -> new ArrayList<>()).add(value.word());
+      }
+    }
+    return byName.getOrDefault(name, List.of());
+  }
+
   private static Set<String> plus(Set<String> names, String name) {
     Set<String> more = names.isEmpty() ? new HashSet<>() : names;
     more.add(name);
@@ -130,6 +164,9 @@ final class Variables {
   /** Runs the consequence if the line itself can choose what the word expands to. */
   void ifSteered(Word word, Runnable consequence) {
     doubts.add(new Doubt(word, consequence));
+    if (outer != null) {
+      outer.ifSteered(word, consequence);
+    }
   }
 
   /** Runs the consequence unless the word is a quoted variable that the line sets to files only. */
@@ -162,22 +199,41 @@ final class Variables {
     if (!scripts.isEmpty()) {
       resolveScripts();
     }
-    if (expressions.isEmpty() && doubts.isEmpty()) {
-      return;
-    }
-    Set<String> holdingText = notOnly(Variables::isNumber);
-    Set<String> holdingOptions = notOnly(word -> isNumber(word) || matches(PATH, word));
-    // Split at other characters, or cut by an operator, a path may yield an option after all.
-    boolean splitsAtBlanks = values.stream().noneMatch(value -> value.name().equals("IFS"));
     for (Doubt doubt : doubts) {
-      boolean whole = splitsAtBlanks && JOINS_VALUES.matcher(doubt.word().text()).matches();
-      if (isSteered(doubt.word(), whole ? holdingOptions : holdingText)) {
+      if (isSteered(doubt.word())) {
         doubt.consequence().run();
       }
     }
     for (String expression : expressions) {
-      resolve(expression, holdingText);
+      resolve(expression, holdingText());
     }
+  }
+
+  /** Whether the line can choose what the word expands to. Ask only once it has been read. */
+  boolean isSteered(Word word) {
+    // Split at other characters, or cut by an operator, a path may yield an option after all.
+    if (!valuesOf("IFS").isEmpty() || !JOINS_VALUES.matcher(word.text()).matches()) {
+      return isSteered(word, holdingText());
+    }
+    if (holdingOptions == null) {
+      holdingOptions = notOnly(value -> isNumber(value) || matches(PATH, value));
+    }
+    return isSteered(word, holdingOptions);
+  }
+
+  /** Whether the word expands only to paths and numbers that the line or the system supplies. */
+  boolean isSettled(Word word) {
+    return !isSteered(word)
+        && REFERENCE
+            .matcher(word.text())
+            .results()
+            .map(reference -> reference.group(1))
+            .allMatch(name -> FOLDERS.contains(name) || !valuesOf(name).isEmpty());
+  }
+
+  private Set<String> holdingText() {
+    holdingText = holdingText == null ? notOnly(Variables::isNumber) : holdingText;
+    return holdingText;
   }
 
   private void resolveScripts() {

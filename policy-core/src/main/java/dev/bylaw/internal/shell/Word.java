@@ -48,10 +48,18 @@ public record Word(String text, int traits, int prefixLength) {
   /** The arguments that {@code xargs} appends. */
   public static final Word APPENDED = new Word("", INPUT | SPLITS, 0);
 
+  /** In {@link #asPath}, stands for any text, slashes included. */
+  public static final String COMPUTED_PART = "\0";
+
+  private static final Pattern EXPANSION =
+      Pattern.compile("\\$(?:\\{[^{}]*+}|\\([^()]*+\\)|\\w++|.)|`[^`]*+`");
+  private static final Pattern WILDCARD = Pattern.compile("\\?++|\\[.[^\\[\\]/]*+]");
+
   private static final Set<String> SYSTEM_FOLDERS = Set.of("/bin/", "/usr/bin/", "/usr/local/bin/");
   private static final Pattern LITERAL_SUFFIX = Pattern.compile("\\$(?:\\w++|\\{\\w++})[\\w./]");
 
-  Word(String text) {
+  /** A word that stands for itself. */
+  public Word(String text) {
     this(text, 0, text.length());
   }
 
@@ -92,6 +100,43 @@ public record Word(String text, int traits, int prefixLength) {
     return folderEnd == 0 || SYSTEM_FOLDERS.contains(text.substring(0, folderEnd));
   }
 
+  /** Whether it may become several words, or none. */
+  public boolean splits() {
+    return has(SPLITS);
+  }
+
+  /** Whether it becomes the path of a pipe, and nothing else. */
+  public boolean isPipe() {
+    return has(ONLY_PIPE);
+  }
+
+  /** Whether unquoted braces, as in <code>a.{b,c}</code>, are all that makes it open. */
+  public boolean hasOnlyBraces() {
+    return (traits & (OPEN | QUOTED | PIPE | FOUND)) == BRACES;
+  }
+
+  /** One of the words that its braces yield. */
+  public Word alternative(String yielded) {
+    return new Word(yielded, traits & ~BRACES, yielded.length());
+  }
+
+  /**
+   * The word as a path, with a star for each wildcard and a {@link #COMPUTED_PART} for the rest.
+   */
+  public String asPath() {
+    String path = text;
+    if (has(OPEN | PIPE | FOUND) || (has(GLOB) && text.contains("("))) {
+      int known = open() ? prefixLength : literalLength();
+      String rest = EXPANSION.matcher(text.substring(known)).replaceAll(COMPUTED_PART);
+      path = text.substring(0, known) + COMPUTED_PART + rest;
+    }
+    if (has(GLOB)) {
+      // What is left of a nested bracket could be anything.
+      path = WILDCARD.matcher(path).replaceAll("*").replace("[", COMPUTED_PART);
+    }
+    return path.startsWith("~") ? COMPUTED_PART + path.substring(1) : path;
+  }
+
   boolean has(int anyOf) {
     return (traits & anyOf) != 0;
   }
@@ -115,7 +160,7 @@ public record Word(String text, int traits, int prefixLength) {
   }
 
   /** The rest of the word, from an index within its prefix. */
-  Word from(int index) {
+  public Word from(int index) {
     return new Word(text.substring(index), traits, Math.max(0, prefixLength - index));
   }
 

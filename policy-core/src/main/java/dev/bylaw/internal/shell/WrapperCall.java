@@ -2,8 +2,6 @@ package dev.bylaw.internal.shell;
 
 import dev.bylaw.internal.shell.Options.Option;
 import dev.bylaw.internal.shell.Options.Sorted;
-import dev.bylaw.internal.shell.Wrapper.Role;
-import dev.bylaw.internal.shell.Wrapper.Trait;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -11,7 +9,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the command that one call of a {@link Wrapper} launches. */
+/** Finds the command that one call of a wrapper or a launcher starts. */
 final class WrapperCall {
 
   /** Searching for a longer placeholder would take more than linear time. */
@@ -26,26 +24,36 @@ final class WrapperCall {
 
   private final Reading reading;
   private final SimpleCommand command;
-  private final Wrapper wrapper;
+  private final Program wrapper;
+
+  /** Whether the call is a launcher's, which need not be as certain as a wrapper's. */
+  private final boolean launcher;
+
   private final Set<Role> roles = EnumSet.noneOf(Role.class);
   private String placeholder = "{}";
 
-  WrapperCall(Reading reading, SimpleCommand command, Wrapper wrapper) {
+  WrapperCall(Reading reading, SimpleCommand command, Program wrapper) {
+    this.launcher = !wrapper.is(Trait.WRAPS);
     this.reading = reading;
     this.command = command;
     this.wrapper = wrapper;
   }
 
   void read(List<Word> arguments) {
-    if (wrapper.is(Trait.JOINS_AFTER_DASHES)) {
-      afterDashes(arguments);
+    if ((wrapper.is(Trait.JOINS_AFTER_DASHES) || wrapper.is(Trait.AFTER_DASHES))
+        && afterDashes(arguments)
+        && launcher) {
+      return;
     }
     Sorted sorted = sort(arguments);
-    if (!sorted.known()) {
+    if (launcher ? !sorted.aligned() && !wrapper.is(Trait.NO_COMMAND) : !sorted.known()) {
       reading.unreadable(command, UNCERTAIN);
     }
     for (Option option : sorted.options()) {
-      Set<Role> itsRoles = wrapper.roles(option.name());
+      Set<Role> itsRoles = option.spec().roles();
+      if (!option.sure() && itsRoles.contains(Role.IDLE)) {
+        continue;
+      }
       Word value = option.value();
       List<Word> rest = arguments.subList(option.end(), arguments.size());
       if (value != null && option.splits()) {
@@ -67,7 +75,8 @@ final class WrapperCall {
     boolean none = wrapper.is(Trait.NO_COMMAND) && !roles.contains(Role.DIRECT);
     List<Word> words = none ? List.of() : afterOwnOperands(sorted.operands());
     if (words.isEmpty()) {
-      if (wrapper.is(Trait.SHELL_BY_DEFAULT) || roles.contains(Role.SHELL)) {
+      boolean shell = wrapper.is(Trait.SHELL_BY_DEFAULT) || roles.contains(Role.SHELL);
+      if (shell && (!reading.isBehindLauncher() || command.isFed())) {
         reading.unreadable(command, Shells.FED_FROM_INPUT);
       }
     } else if (words.size() > 1 && (words.get(0).is("-c") || words.get(0).is("--command"))) {
@@ -79,22 +88,24 @@ final class WrapperCall {
   }
 
   /** Reads {@code script -- git push} as util-linux does; to BSD, {@code git} is the log's name. */
-  private void afterDashes(List<Word> arguments) {
+  private boolean afterDashes(List<Word> arguments) {
     for (int i = 0; i < arguments.size() - 1; i++) {
       if (arguments.get(i).is("--")) {
         List<Word> words = arguments.subList(i + 1, arguments.size());
-        if (!script(words)) {
+        if (wrapper.is(Trait.AFTER_DASHES) || !script(words)) {
           reading.reread(words.size());
           reading.unwrapper().launch(words);
         }
-        return;
+        return true;
       }
     }
+    return false;
   }
 
   /** Where options may follow the operand, a command may instead: BSD's {@code script log ls}. */
   private Sorted sort(List<Word> arguments) {
-    Sorted sorted = wrapper.options().sort(arguments, false);
+    Sorted sorted =
+        wrapper.options().sort(arguments, launcher ? wrapper.operandsAmongOptions() : 0);
     if (!wrapper.is(Trait.PERMUTES)) {
       return sorted;
     }
@@ -104,7 +115,7 @@ final class WrapperCall {
       roles.add(Role.DIRECT);
       return sorted;
     }
-    return wrapper.options().sort(arguments, true);
+    return wrapper.options().sort(arguments, Options.ANY_NUMBER);
   }
 
   /**
@@ -113,7 +124,7 @@ final class WrapperCall {
    * @param mayBeTrusted whether yielding no word is impossible, or makes the wrapper fail
    */
   private void requireOneWord(Word word, boolean mayBeTrusted) {
-    if (mayBeTrusted) {
+    if (mayBeTrusted || launcher) {
       reading.variables().ifSteered(word, () -> reading.unreadable(command, UNCERTAIN));
     } else {
       reading.unreadable(command, UNCERTAIN);
@@ -195,7 +206,9 @@ final class WrapperCall {
   private void export(Word assignment) {
     int equals = assignment.text().indexOf('=');
     String name = equals < 0 ? assignment.text() : assignment.text().substring(0, equals);
-    command.sets(name, true);
+    if (!launcher) {
+      command.passes(name);
+    }
     reading.variables().holds(name, equals < 0 ? null : assignment.from(equals + 1));
     // Bash imports functions under such names, and sudo takes some of them for its command.
     if (name.startsWith("BASH_FUNC_") || name.contains("/")) {
@@ -226,7 +239,19 @@ final class WrapperCall {
     if (joins && words.get(0).text().startsWith(":::")) {
       reading.unreadable(command, Shells.FED_FROM_INPUT);
     }
-    reading.unwrapper().launch(readsArguments ? withInput(words, joins) : words);
+    List<Word> launched = wrapper.is(Trait.PACKAGES) ? withoutVersion(words) : words;
+    reading.unwrapper().launch(readsArguments ? withInput(words, joins) : launched);
+  }
+
+  private static List<Word> withoutVersion(List<Word> words) {
+    Word program = words.getFirst();
+    int version = program.text().indexOf('@', 1);
+    if (version < 0 || !program.literal()) {
+      return words;
+    }
+    List<Word> plain = new ArrayList<>(words);
+    plain.set(0, new Word(program.text().substring(0, version)));
+    return plain;
   }
 
   private List<Word> withInput(List<Word> words, boolean alwaysReplaces) {

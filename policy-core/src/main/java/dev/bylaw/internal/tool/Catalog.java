@@ -1,6 +1,7 @@
 package dev.bylaw.internal.tool;
 
 import dev.bylaw.RiskLevel;
+import dev.bylaw.internal.shell.Programs;
 import dev.bylaw.internal.support.Glob;
 import dev.bylaw.internal.support.Maps;
 import dev.bylaw.internal.syntax.Fields;
@@ -14,16 +15,25 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Facts about tools, from {@code policy.tools.catalog}. */
 public final class Catalog {
   public static final List<String> KEYS =
-      List.of("name", "riskLevel", "commandArgument", "commandSyntax", "labels", "approvalIgnores");
+      List.of(
+          "name",
+          "riskLevel",
+          "commandArgument",
+          "commandSyntax",
+          "workingDirectory",
+          "labels",
+          "approvalIgnores");
 
   private static final List<String> USUAL_ARGUMENTS = List.of("command", "cmd", "script");
-  private static final Facts DEFAULTS = new Facts(null, USUAL_ARGUMENTS, Syntax.SHELL);
+  private static final Facts DEFAULTS = new Facts(null, USUAL_ARGUMENTS, Syntax.SHELL, null);
 
   enum Syntax {
     SHELL,
@@ -32,7 +42,11 @@ public final class Catalog {
   }
 
   /** What all entries together say of a tool, whose command may be in any of some arguments. */
-  record Facts(@Nullable RiskLevel risk, List<String> commandArguments, Syntax syntax) {}
+  record Facts(
+      @Nullable RiskLevel risk,
+      List<String> commandArguments,
+      Syntax syntax,
+      @Nullable String workingDirectory) {}
 
   private record Entry(
       int index,
@@ -40,6 +54,7 @@ public final class Catalog {
       @Nullable RiskLevel risk,
       @Nullable String commandArgument,
       @Nullable Syntax syntax,
+      @Nullable String workingDirectory,
       Position position) {
     boolean tellsOfACommand() {
       return commandArgument != null || (syntax != null && syntax != Syntax.NONE);
@@ -51,7 +66,11 @@ public final class Catalog {
   private final boolean hasText;
   private final Traits traits = new Traits();
 
-  public Catalog(List<Node> nodes, Problems problems) {
+  private final Supplier<Programs> programs;
+  private final @Nullable String someWorkingDirectory;
+
+  public Catalog(List<Node> nodes, Supplier<Programs> programs, Problems problems) {
+    this.programs = programs;
     Map<String, List<Entry>> named = new HashMap<>();
     List<Entry> all = new ArrayList<>();
     for (int i = 0; i < nodes.size(); i++) {
@@ -69,6 +88,8 @@ public final class Catalog {
     byName = Maps.mapValues(named, entries -> combine(entries.get(0).name(), entries));
     all.forEach(entry -> checkNotHidden(entry, problems));
     traits.check(tool -> of(tool).commandArguments(), problems);
+    someWorkingDirectory =
+        all.stream().map(Entry::workingDirectory).filter(Objects::nonNull).findFirst().orElse(null);
     hasText = all.stream().anyMatch(entry -> entry.syntax() == Syntax.TEXT);
   }
 
@@ -86,8 +107,9 @@ public final class Catalog {
           "with 'commandSyntax: none' no argument holds a command; remove one of the two");
     }
     traits.add(InvalidInput.unlessReported(name), fields, node.position());
+    String folder = fields.optional("workingDirectory", WorkingDirectory::read);
     return new Entry(
-        index, InvalidInput.unlessReported(name), risk, argument, syntax, node.position());
+        index, InvalidInput.unlessReported(name), risk, argument, syntax, folder, node.position());
   }
 
   /** An earlier glob that says "none" would silently take the tool's commands from every rule. */
@@ -109,6 +131,15 @@ public final class Catalog {
   /** What it says of tools for conversations and approvals. */
   public Traits traits() {
     return traits;
+  }
+
+  /** The table of programs, which is read when it is first asked for. */
+  Programs programs() {
+    return programs.get();
+  }
+
+  @Nullable String someWorkingDirectory() {
+    return someWorkingDirectory;
   }
 
   /** The facts about a tool, whose name is in lower case. */
@@ -145,7 +176,9 @@ public final class Catalog {
     RiskLevel risk = null;
     String argument = null;
     Syntax syntax = null;
+    String folder = null;
     for (Entry entry : entries) {
+      folder = folder == null ? entry.workingDirectory() : folder;
       risk = higher(risk, entry.risk());
       argument = argument == null ? entry.commandArgument() : argument;
       // To name the command's argument is to state that there is a command.
@@ -154,10 +187,10 @@ public final class Catalog {
       }
     }
     if (syntax == Syntax.NONE) {
-      return new Facts(risk, List.of(), syntax);
+      return new Facts(risk, List.of(), syntax, folder);
     }
     List<String> arguments = argument == null ? USUAL_ARGUMENTS : List.of(argument);
-    return new Facts(risk, arguments, syntax == null ? Syntax.SHELL : syntax);
+    return new Facts(risk, arguments, syntax == null ? Syntax.SHELL : syntax, folder);
   }
 
   static @Nullable RiskLevel higher(@Nullable RiskLevel a, @Nullable RiskLevel b) {

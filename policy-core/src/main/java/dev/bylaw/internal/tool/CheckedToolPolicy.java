@@ -2,7 +2,6 @@ package dev.bylaw.internal.tool;
 
 import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.internal.expr.Expr;
-import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.model.ToolPolicy;
 import java.util.List;
 import java.util.stream.Stream;
@@ -35,13 +34,13 @@ public final class CheckedToolPolicy {
   final List<CheckedRule> rules;
 
   final List<Violation> violations;
-  final List<Node> overrides;
+  final List<Lift> overrides;
 
   CheckedToolPolicy(
       ToolPolicy description,
       List<CheckedRule> rules,
       List<Violation> violations,
-      List<Node> overrides) {
+      List<Lift> overrides) {
     this.description = description;
     this.rules = rules;
     this.violations = violations;

@@ -1,12 +1,16 @@
 package dev.bylaw.internal.tool;
 
 import dev.bylaw.internal.command.RestrictionPattern;
+import dev.bylaw.internal.reach.Targets;
+import dev.bylaw.internal.shell.Programs;
 import dev.bylaw.internal.shell.Redirection;
 import dev.bylaw.internal.shell.Script;
 import dev.bylaw.internal.shell.SimpleCommand;
+import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Messages;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,18 +20,20 @@ import org.jspecify.annotations.Nullable;
  * @param texts what a restricting pattern is searched in: each simple command, then every other
  *     spelling of the command or of a part
  * @param unreadable why some of it cannot be judged, if that is so
+ * @param unseen likewise for what a launcher runs, which matters only to restrictions
  */
 record Command(
     List<String> texts,
     List<SimpleCommand> steps,
     boolean shell,
     @Nullable String unreadable,
+    @Nullable String unseen,
     boolean tooDeep) {
   /** Stands for the command when no rule looks at it. */
-  static final Command UNREAD = new Command(List.of(), List.of(), false, null, false);
+  static final Command UNREAD = new Command(List.of(), List.of(), false, null, null, false);
 
   /** Stands for a command that a partial evaluation does without. */
-  static final Command UNKNOWN = new Command(List.of(), List.of(), false, null, false);
+  static final Command UNKNOWN = new Command(List.of(), List.of(), false, null, null, false);
 
   @SuppressWarnings("ReferenceEquality")
   boolean unknown() {
@@ -35,17 +41,19 @@ record Command(
   }
 
   static Command ofText(List<String> texts, @Nullable String unreadable) {
-    return new Command(texts, List.of(), false, unreadable, false);
+    return new Command(texts, List.of(), false, unreadable, null, false);
   }
 
   /** Reads lines of which any or all may be run. */
-  static Command ofShell(List<String> lines, @Nullable String problem) {
+  static Command ofShell(List<String> lines, @Nullable String problem, Programs programs) {
+    String unseen = null;
     List<SimpleCommand> steps = List.of();
     List<String> others = new ArrayList<>(0);
     String unreadable = problem;
     boolean tooDeep = false;
     for (String text : lines) {
-      Script line = Script.parse(text);
+      Script line = Script.parse(text, programs);
+      unseen = unseen == null ? line.unseen() : unseen;
       List<SimpleCommand> own = line.commands();
       steps = steps.isEmpty() ? own : Stream.concat(steps.stream(), own.stream()).toList();
       unreadable = unreadable == null ? line.unreadable() : unreadable;
@@ -65,7 +73,16 @@ record Command(
       RestrictionPattern.addOtherTexts(step, texts);
     }
     texts.addAll(others);
-    return new Command(texts, steps, true, unreadable, tooDeep);
+    return new Command(texts, steps, true, unreadable, unseen, tooDeep);
+  }
+
+  /** Whether it may run something that is not among its steps. */
+  boolean mayHideSteps() {
+    return unreadable != null || unseen != null;
+  }
+
+  Targets targets(List<String> folders, Map<String, ?> arguments, Work work) {
+    return new Targets(folders, arguments, shell ? List.of() : texts, work);
   }
 
   /** The simple command that one of the texts spells, if it spells just one. */

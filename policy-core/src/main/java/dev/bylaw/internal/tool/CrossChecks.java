@@ -9,7 +9,9 @@ import dev.bylaw.model.ToolPolicy.Default;
 import dev.bylaw.model.ToolPolicy.RuleAction;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Checks what tool policies say of each other: ids, overrides and inherited defaults. */
 record CrossChecks(Map<String, Place> places, Problems problems) {
@@ -21,8 +23,24 @@ record CrossChecks(Map<String, Place> places, Problems problems) {
       policy.rules.forEach(it -> ids.add(it.id(), policy, it.description().position()));
       policy.violations.forEach(it -> ids.add(it.id(), policy, it.description().position()));
     }
+    Set<String> onCommands =
+        policies.stream()
+            .flatMap(policy -> policy.rules.stream())
+            .filter(rule -> rule.command() != null && rule.effect() != RuleAction.ALLOW)
+            .map(CheckedRule::id)
+            .collect(Collectors.toSet());
     for (CheckedToolPolicy policy : policies) {
-      policy.overrides.forEach(id -> ids.checkOverride(id, policy.tier()));
+      for (Lift lift : policy.overrides) {
+        int errors = problems.errorCount();
+        ids.checkOverride(lift.id(), policy.tier());
+        if (lift.isNarrowed()
+            && errors == problems.errorCount()
+            && !onCommands.contains(lift.id().text())) {
+          problems.error(
+              lift.id().position(),
+              "an override can be narrowed only for one rule that restricts commands, paths or hosts; name such a rule, or write the id alone");
+        }
+      }
     }
     checkInheritance(
         policies.stream().filter(policy -> policy.tier() == Tier.GLOBAL).toList(), problems);

@@ -92,11 +92,10 @@ final class Findings {
     add(new Result(outcome, limit, reason, uncounted));
   }
 
-  /** Notes that an expansion could supply what a rule's command lacks. */
-  void doubt(CheckedRule rule, SimpleCommand step) {
+  /** Notes that the command may hide what a rule, or else any rule, looks for. */
+  void doubt(@Nullable CheckedRule rule, String cause) {
     need(new Result(Outcome.REQUIRE_APPROVAL, rule, UNREADABLE, null));
     if (doubt == null) {
-      String cause = "an expansion in " + Command.describe(step) + " could make it match the rule";
       doubt = unreadable(rule, cause);
     }
   }

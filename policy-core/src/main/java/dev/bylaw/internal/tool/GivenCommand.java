@@ -104,7 +104,7 @@ record GivenCommand(List<Object> values, @Nullable Object args, Syntax syntax) {
     return single ? values.get(0) : NO_SINGLE_TEXT;
   }
 
-  Command read() {
+  Command read(Catalog catalog) {
     if (values.isEmpty()) {
       return Command.ofText(List.of(), "the command is absent");
     }
@@ -115,7 +115,9 @@ record GivenCommand(List<Object> values, @Nullable Object args, Syntax syntax) {
     }
     String problem = readable ? null : NO_STRING;
     boolean shell = syntax == Syntax.SHELL && !lines.isEmpty();
-    return shell ? Command.ofShell(lines, problem) : Command.ofText(lines, problem);
+    return shell
+        ? Command.ofShell(lines, problem, catalog.programs())
+        : Command.ofText(lines, problem);
   }
 
   /** Adds the lines that a value may stand for, and tells whether all of it could be read. */

@@ -30,6 +30,7 @@ final class Level {
 
   private final Set<String> overrides;
   private final boolean overridesAll;
+  private final Map<String, List<Lift>> narrowed;
   private final Map<String, List<RuleIndex>> byTool;
   private final List<RuleIndex> forOtherTools;
 
@@ -54,8 +55,16 @@ final class Level {
         Collections.max(descriptions, Comparator.comparing(ToolPolicy::defaultAction));
     stated = strictest.defaultAction();
     statedBy = strictest.id();
+    List<Lift> lifts = policies.stream().flatMap(it -> it.overrides.stream()).toList();
     overrides =
-        descriptions.stream().flatMap(it -> it.overrides().stream()).collect(Collectors.toSet());
+        lifts.stream()
+            .filter(it -> !it.isNarrowed())
+            .map(Lift::written)
+            .collect(Collectors.toSet());
+    narrowed =
+        lifts.stream()
+            .filter(Lift::isNarrowed)
+            .collect(Collectors.groupingBy(it -> it.id().text()));
     overridesAll = overrides.contains("*");
 
     Map<String, List<Ranked>> named = new HashMap<>();
@@ -81,6 +90,10 @@ final class Level {
   /** The indexes that together hold every rule for a tool. */
   List<RuleIndex> indexesFor(String tool) {
     return byTool.getOrDefault(tool, forOtherTools);
+  }
+
+  List<Lift> narrowing(String id) {
+    return narrowed.getOrDefault(id, List.of());
   }
 
   /** Whether this level lifts a broader level's rule or violation by its id. */

@@ -6,19 +6,16 @@ import dev.bylaw.RiskLevel;
 import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.internal.condition.Names;
 import dev.bylaw.internal.language.ConditionReader;
-import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.syntax.Fields;
 import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Node;
 import dev.bylaw.internal.syntax.Problems;
-import dev.bylaw.internal.tool.Catalog.Syntax;
 import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.model.ToolPolicy.RuleAction;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Reads and checks one rule of a tool policy, and tries it on its own examples. */
@@ -32,6 +29,10 @@ public record RuleReader(ConditionReader conditions, Catalog catalog, Problems p
           "commandPattern",
           "command",
           "redirects",
+          "paths",
+          "hosts",
+          "variables",
+          "unless",
           "senderIds",
           "channelIds",
           "riskLevel",
@@ -93,7 +94,7 @@ public record RuleReader(ConditionReader conditions, Catalog catalog, Problems p
             fields.optional("message", Node::word),
             priority,
             tools,
-            command != null,
+            command != null && (action == RuleAction.ALLOW || !command.isScopeAlone()),
             fields.has("examples"),
             matchNode.writtenFlow(),
             condition.summary(),
@@ -115,7 +116,7 @@ public record RuleReader(ConditionReader conditions, Catalog catalog, Problems p
             new TermsReader(conditions, catalog, problems)
                 .read(fields, match, description, limit, asks));
     if (problems.errorCount() == errors && !limit) {
-      fields.optional("examples", examples -> checkExamples(examples, rule));
+      fields.optional("examples", new Examples(rule, catalog, problems)::check);
     }
     return rule;
   }
@@ -127,51 +128,5 @@ public record RuleReader(ConditionReader conditions, Catalog catalog, Problems p
       risks.addAll(EnumSet.range(risk, CheckedRule.stops(action) ? RiskLevel.CRITICAL : risk));
     }
     return Set.copyOf(risks);
-  }
-
-  private Node checkExamples(Node node, CheckedRule rule) {
-    Fields examples = new Fields(node, "'examples'", EXAMPLE_KEYS, problems);
-    CommandCriteria criteria = rule.command();
-    if (criteria == null) {
-      throw node.error(
-          "'examples' are commands, but the rule has no 'command' or 'commandPattern'");
-    }
-    if (!examples.has("matches") && !examples.has("misses")) {
-      throw node.error("'examples' needs 'matches', 'misses' or both");
-    }
-    List<String> tools = rule.description().toolNames();
-    boolean text = !tools.isEmpty() && catalog.of(tools.get(0)).syntax() == Syntax.TEXT;
-    Syntax syntax = text ? Syntax.TEXT : Syntax.SHELL;
-    for (String key : EXAMPLE_KEYS) {
-
-      for (Node example : examples.list(key, Function.identity())) {
-        problems.run(() -> checkExample(rule, criteria, example, syntax, key.equals("matches")));
-      }
-    }
-    return node;
-  }
-
-  private static void checkExample(
-      CheckedRule rule, CommandCriteria criteria, Node example, Syntax syntax, boolean wanted) {
-    Command command = new GivenCommand(List.of(example.text()), null, syntax).read();
-    boolean matches;
-    try {
-      if (rule.effect() == RuleAction.ALLOW) {
-        Grant grant = new Grant();
-        grant.add(criteria.grants(command, new Work()));
-        matches = grant.covers(command);
-      } else {
-        CommandCriteria.Hit hit = criteria.restricts(command, new Work());
-        matches = hit != null && hit.sure();
-      }
-    } catch (Work.Spent e) {
-      throw example.error("on this example, " + e.getMessage() + "; simplify it");
-    }
-    if (matches != wanted) {
-      String fault = wanted ? "does not match its example" : "matches what it should miss:";
-      throw example.error(
-          "rule %s %s %s; correct the rule or the example"
-              .formatted(Messages.quote(rule.id()), fault, Messages.quote(example.text())));
-    }
   }
 }

@@ -6,6 +6,7 @@ import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Truth;
 import dev.bylaw.internal.conversation.Visit;
+import dev.bylaw.internal.reach.Targets;
 import dev.bylaw.internal.shell.SimpleCommand;
 import dev.bylaw.internal.support.Work;
 import dev.bylaw.internal.tool.ToolExplainer.Miss;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * {@link Findings}. An explanation listens to it, and analysis runs it on a call of which parts are
  * unknown.
  */
-final class ToolEvaluation {
+final class ToolEvaluation implements Supplier<Targets> {
   private final DecisionState state;
   private final ToolCall call;
   private final Levels levels;
@@ -40,6 +42,8 @@ final class ToolEvaluation {
 
   /** Whether such a grant covered the call, which lifts broader denies on the tool's name alone. */
   private boolean toolBanLifted;
+
+  private @Nullable Targets targets;
 
   ToolEvaluation(
       DecisionState state,
@@ -72,7 +76,19 @@ final class ToolEvaluation {
       CheckedRule rule = limits.get(i);
       Objects.requireNonNull(rule.terms().limit()).check(rule, state, visit, findings);
     }
+    if (command.unseen() != null && levels.stopsCommandsOf(state.tool().name())) {
+      findings.doubt(null, command.unseen());
+    }
     return findings.conclude(levels, state.retryAfter(), plainAllow);
+  }
+
+  /** The call's paths and hosts, for the few rules that ask. */
+  @Override
+  public Targets get() {
+    if (targets == null) {
+      targets = command.targets(state.tool().folders(), call.arguments(), state.work());
+    }
+    return targets;
   }
 
   private void runRules(int index) {
@@ -89,7 +105,7 @@ final class ToolEvaluation {
   }
 
   private Ranked[] candidates(Level level) {
-    if (listener != null || command.unknown() || (visit != null && command.unreadable() != null)) {
+    if (listener != null || command.unknown() || (visit != null && command.mayHideSteps())) {
       return level.rules;
     }
     List<RuleIndex> indexes = level.indexesFor(state.tool().name());
@@ -112,14 +128,14 @@ final class ToolEvaluation {
     } else if (rule.effect() == RuleAction.ALLOW) {
       runAllow(ranked, level);
     } else {
-      runRestriction(rule, ranked.rest());
+      runRestriction(rule, ranked.rest(), level);
     }
   }
 
   private void runAllow(Ranked ranked, int level) {
     CheckedRule rule = ranked.rule();
     CommandCriteria criteria = command.unknown() ? null : rule.command();
-    BitSet parts = criteria == null ? null : criteria.grants(command, state.work());
+    BitSet parts = criteria == null ? null : criteria.grants(command, state.work(), this);
     if (parts != null && parts.isEmpty()) {
       missed(rule, Miss.NOTHING_GRANTED);
       return;
@@ -137,12 +153,15 @@ final class ToolEvaluation {
     }
   }
 
-  private void runRestriction(CheckedRule rule, CheckedCondition condition) {
+  private void runRestriction(CheckedRule rule, CheckedCondition condition, int level) {
     boolean isLimit = rule.terms().limit() != null;
     // What cannot be read may be what a limit counts.
-    boolean anyCommand = command.unknown() || (isLimit && command.unreadable() != null);
+    boolean anyCommand = command.unknown() || (isLimit && command.mayHideSteps());
     CommandCriteria criteria = anyCommand ? null : rule.command();
-    CommandCriteria.Hit hit = criteria == null ? null : criteria.restricts(command, state.work());
+    CommandCriteria.Hit hit =
+        criteria == null
+            ? null
+            : criteria.restricts(command, state.work(), this, levels.narrowing(level, rule.id()));
     boolean doubtful = hit != null && !hit.sure();
     if ((criteria != null && hit == null) || (doubtful && !CheckedRule.stops(rule.effect()))) {
       if (!command.texts().isEmpty()) {
@@ -161,7 +180,8 @@ final class ToolEvaluation {
       limits = limits == null ? new ArrayList<>() : limits;
       limits.add(rule);
     } else if (doubtful) {
-      findings.doubt(rule, Objects.requireNonNull(part));
+      String step = Command.describe(Objects.requireNonNull(part));
+      findings.doubt(rule, "an expansion in " + step + " could make it match the rule");
     } else if (remembered != null && visit != null && visit.remembers(remembered)) {
       missed(rule, Miss.ANSWERED);
     } else {

@@ -137,13 +137,14 @@ public final class ToolPlan {
       return denied("The command is longer than the limit of 1 MB");
     }
     RiskLevel risk = Catalog.higher(call.riskLevel(), facts.risk());
-    state.setTool(new DecisionState.Tool(tool, given.forConditions(), risk));
+    List<String> folders = WorkingDirectory.of(facts.workingDirectory(), call.arguments());
+    state.setTool(new DecisionState.Tool(tool, given.forConditions(), risk, folders));
     Command command = Command.UNREAD;
     if (unknowns != null && levels.readsCommandsOf(tool, false) && unknowns.lacks(COMMAND)) {
       command = Command.UNKNOWN;
     } else if (given.syntax() != Catalog.Syntax.NONE
         && levels.readsCommandsOf(tool, given.values().isEmpty())) {
-      command = given.read();
+      command = given.read(catalog);
     }
     if (command.tooDeep()) {
       return denied("The command passes the limit of 32 levels of nesting");

@@ -57,8 +57,8 @@ public final class ToolPolicyReader {
     List<CheckedRule> all = Stream.concat(checkedRules.stream(), limits.stream()).toList();
     List<CheckedToolPolicy.Violation> violations =
         fields.possiblyEmptyList("violations", violation -> violation(violation, id));
-    List<Node> overrides =
-        fields.list("overrides", value -> new Node.Scalar(value.word(), false, value.position()));
+    CommandCriteriaReader commands = new CommandCriteriaReader(rules.catalog(), problems);
+    List<Lift> overrides = fields.list("overrides", value -> Lift.read(value, commands));
 
     boolean global = !fields.has("agents") && !fields.has("channels");
     boolean grants = checkedRules.stream().anyMatch(rule -> rule.effect() == RuleAction.ALLOW);
@@ -80,7 +80,7 @@ public final class ToolPolicyReader {
             CallerIds.names(fields, "agents"),
             CallerIds.names(fields, "channels"),
             fields.optional("default", value -> value.oneOf(Default.class, "default"), unstated),
-            overrides.stream().map(Node::text).collect(Collectors.toUnmodifiableSet()),
+            overrides.stream().map(Lift::written).collect(Collectors.toUnmodifiableSet()),
             checkedRules.stream().map(CheckedRule::description).toList(),
             violations.stream().map(CheckedToolPolicy.Violation::description).toList(),
             limits.stream().map(CheckedRule::description).toList(),

@@ -52,7 +52,7 @@ class CommandFuzzTests {
   }
 
   private static void check(String text) {
-    Script line = Script.parse(text);
+    Script line = ShellGuard.parse(text);
     for (SimpleCommand step : line.commands()) {
       assertThat(step.display()).as(text).isNotEmpty().doesNotContain("\n");
       assertThat(step.grantable() || step.needsGrant()).as(text).isTrue();
@@ -61,12 +61,12 @@ class CommandFuzzTests {
       }
     }
     // No text hides a command before it, and only unreadable text hides one after it.
-    assertThat(texts(Script.parse("touch x\n" + text))).as(text).contains("touch x");
-    Script followed = Script.parse(text + "\n\ntouch x");
+    assertThat(texts(ShellGuard.parse("touch x\n" + text))).as(text).contains("touch x");
+    Script followed = ShellGuard.parse(text + "\n\ntouch x");
     if (followed.unreadable() == null) {
       assertThat(texts(followed)).as(text).contains("touch x");
     }
-    Script wrapped = Script.parse("bash -c -- " + ShellGuard.quote(text));
+    Script wrapped = ShellGuard.parse("bash -c -- " + ShellGuard.quote(text));
     if (!wrapped.tooDeep() && !line.tooDeep()) {
       assertThat(texts(wrapped).containsAll(texts(line))).as(text).isTrue();
       assertThat(wrapped.unreadable() == null).as(text).isEqualTo(line.unreadable() == null);

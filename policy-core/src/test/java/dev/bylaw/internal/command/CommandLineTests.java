@@ -18,7 +18,7 @@ class CommandLineTests {
   }
 
   private static List<String> texts(String line) {
-    return Script.parse(line).commands().stream().map(SimpleCommand::text).toList();
+    return ShellGuard.parse(line).commands().stream().map(SimpleCommand::text).toList();
   }
 
   static Stream<String> syntax() {
@@ -158,7 +158,7 @@ class CommandLineTests {
   @MethodSource({"syntax", "wrapped"})
   void aCommandIsFoundWhereverItStands(String line) {
     assertThat(texts(line)).contains("touch x");
-    assertThat(Script.parse(line).unreadable()).isNull();
+    assertThat(ShellGuard.parse(line).unreadable()).isNull();
   }
 
   static Stream<String> mentions() {
@@ -198,7 +198,7 @@ class CommandLineTests {
   @ParameterizedTest
   @MethodSource("mentions")
   void textThatIsNotRunIsNoCommand(String line) {
-    Script read = Script.parse(line);
+    Script read = ShellGuard.parse(line);
     assertThat(read.commands()).extracting(SimpleCommand::program).doesNotContain("touch");
     assertThat(read.unreadable()).isNull();
   }
@@ -341,7 +341,7 @@ class CommandLineTests {
   @ParameterizedTest
   @MethodSource({"broken", "computed"})
   void whatCannotBeKnownIsUnreadable(String line) {
-    Script read = Script.parse(line);
+    Script read = ShellGuard.parse(line);
     assertThat(read.unreadable()).isNotNull();
     assertThat(read.tooDeep()).isFalse();
   }
@@ -376,7 +376,7 @@ class CommandLineTests {
   @MethodSource("partlyReadable")
   void anUnreadableLineKeepsTheCommandsThatWereFound(String line) {
     assertThat(texts(line)).contains("touch x");
-    assertThat(Script.parse(line).unreadable()).isNotNull();
+    assertThat(ShellGuard.parse(line).unreadable()).isNotNull();
   }
 
   @Test
@@ -393,16 +393,16 @@ class CommandLineTests {
 
   @Test
   void theFirstUnreadableCommandIsNamed() {
-    assertThat(Script.parse("ls; $TOOL build; a | sh").unreadable())
+    assertThat(ShellGuard.parse("ls; $TOOL build; a | sh").unreadable())
         .isEqualTo("'$TOOL build' has a computed program name");
-    assertThat(Script.parse("ls; echo \"a\nb").unreadable())
+    assertThat(ShellGuard.parse("ls; echo \"a\nb").unreadable())
         .isEqualTo("'echo \"a b' does not parse: \" is missing");
   }
 
   @Test
   void aStepIsDisplayedOnOneShortLine() {
     assertThat(
-            Script.parse("A=1; >out; A=1 ls; ls >out; ''; echo 'a\nb'; " + "c".repeat(300))
+            ShellGuard.parse("A=1; >out; A=1 ls; ls >out; ''; echo 'a\nb'; " + "c".repeat(300))
                 .commands())
         .extracting(SimpleCommand::display)
         .containsExactly(
@@ -421,8 +421,8 @@ class CommandLineTests {
       line = level.replace("§", line);
     }
     assertThat(texts(line)).contains("touch x");
-    assertThat(Script.parse(line).tooDeep()).isFalse();
-    assertThat(Script.parse(level.replace("§", line)).tooDeep()).isTrue();
+    assertThat(ShellGuard.parse(line).tooDeep()).isFalse();
+    assertThat(ShellGuard.parse(level.replace("§", line)).tooDeep()).isTrue();
   }
 
   static Stream<String> openers() {
@@ -433,12 +433,12 @@ class CommandLineTests {
   @ParameterizedTest
   @MethodSource("openers")
   void aMegabyteOfNestingIsRefused(String opener) {
-    assertThat(Script.parse(opener.repeat(1_000_000 / opener.length())).tooDeep()).isTrue();
+    assertThat(ShellGuard.parse(opener.repeat(1_000_000 / opener.length())).tooDeep()).isTrue();
   }
 
   @Test
   void aLongFlatLineIsReadWhole() {
-    Script read = Script.parse("ls -l | wc && ".repeat(70_000) + "touch x");
+    Script read = ShellGuard.parse("ls -l | wc && ".repeat(70_000) + "touch x");
     assertThat(read.commands()).hasSize(140_001);
     assertThat(read.unreadable()).isNull();
   }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.bylaw.internal.command.CommandMatcher.Match;
-import dev.bylaw.internal.shell.Script;
 import dev.bylaw.internal.shell.SimpleCommand;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -14,8 +13,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CommandMatcherTests {
 
   private static SimpleCommand last(String line) {
-    List<SimpleCommand> steps = Script.parse(line).commands();
-    return steps.get(steps.size() - 1);
+    List<SimpleCommand> steps = ShellGuard.parse(line).commands();
+    return steps.stream().filter(step -> !step.isBehindLauncher()).toList().getLast();
   }
 
   @ParameterizedTest
@@ -28,7 +27,8 @@ class CommandMatcherTests {
           rm -r -f            § rm -f a -r                   § YES
           rm -r -f            § rm -rf$X a                   § YES
           rm -r -f            § rm -r -- -f                  § NO
-          rm -r -f            § rm -r --force a              § NO
+          rm -r -f            § rm -r --force a              § YES
+          wipe -r -f          § wipe -r --force a            § NO
           rm -r -f            § rmdir -rf a                  § NO
           rm -rf              § rm -f -r a                   § YES
           rm -rf              § rm -r a                      § NO
@@ -44,7 +44,7 @@ class CommandMatcherTests {
           rm -r -f            § xargs rm --                  § NO
           rm -r -f            § rm ./$f a.{b,c} *.o '$X'     § NO
           rm -r -f            § rm -- $f                     § NO
-          rm -r -f            § rm --$X a                    § NO
+          rm -r -f            § rm --$X a                    § MAYBE
           rm -r -f            § find . -exec rm {} +         § NO
           rm --recursive      § rm --rec a                   § MAYBE
           rm --recursive      § rm --r$X a                   § MAYBE
@@ -86,12 +86,16 @@ class CommandMatcherTests {
           ./gradlew        § ./gradlew test         § true
           ./gradlew        § gradlew test           § false
           git status|log   § 'git' "log" $X         § true
-          git status       § git -c a=b status      § false
+          git status       § git --unheard-of status § false
           git status       § git status$X           § false
           git status       § git                    § false
           git status       § xargs -Istatus git status § false
           git clean -n     § git clean -d -n        § true
-          git clean -n     § git clean -dn          § false
+          git clean -n     § git clean -dn          § true
+          git clean -n     § git clean --dry-run    § true
+          git clean -n     § git clean -f -e -n     § false
+          git clean -n     § git clean -n --no-dry  § false
+          tidy -n          § tidy -dn               § false
           git clean -n     § git -n clean           § false
           git clean -n     § git clean -f -- -n     § false
           python -m pytest § python -m pytest tests § true
@@ -141,6 +145,7 @@ class CommandMatcherTests {
     "ls,"
   })
   void aGrantOfAProgramThatRunsOthersIsRecognised(String spec, String launcher) {
-    assertThat(CommandMatcher.parse(spec).launcher()).isEqualTo(launcher);
+    assertThat(CommandMatcher.parse(spec).launcher(ProgramTable.builtIn(), false))
+        .isEqualTo(launcher);
   }
 }

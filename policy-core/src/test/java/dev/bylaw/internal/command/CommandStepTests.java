@@ -3,7 +3,6 @@ package dev.bylaw.internal.command;
 import static dev.bylaw.internal.command.CommandLineTests.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bylaw.internal.shell.Script;
 import dev.bylaw.internal.shell.SimpleCommand;
 import java.util.List;
 import java.util.stream.Stream;
@@ -15,7 +14,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CommandStepTests {
 
   private static List<SimpleCommand> steps(String line) {
-    return Script.parse(line).commands();
+    return ShellGuard.parse(line).commands();
   }
 
   static Stream<String> idle() {

@@ -35,7 +35,7 @@ class RealCommandsTests {
     }
 
     String unreadable() {
-      return Objects.toString(Script.parse(command).unreadable(), "");
+      return Objects.toString(ShellGuard.parse(command).unreadable(), "");
     }
   }
 
@@ -69,7 +69,7 @@ class RealCommandsTests {
   @Test
   void noProgramThatShfmtFindsIsMissed() {
     for (Row row : rows) {
-      Script line = Script.parse(row.command());
+      Script line = ShellGuard.parse(row.command());
       List<String> found =
           line.commands().stream()
               .filter(step -> !step.words().isEmpty())
@@ -114,7 +114,7 @@ class RealCommandsTests {
       Predicate<Row> gets = row -> guard.outcome(row.command()) == outcome;
       share("block-list, " + outcome + ", all", rows, gets);
       assertThat(share("block-list, " + outcome + ", deleting nothing", others, gets))
-          .isLessThan(3);
+          .isLessThan(outcome == Outcome.DENY ? 0.5 : 4);
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.bylaw.Outcome;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.ToolCall;
+import dev.bylaw.internal.shell.Script;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
 import java.util.List;
@@ -27,6 +28,10 @@ record ShellGuard(PolicyEngine engine) {
         .locations(
             List.of("classpath:bylaw/shell-blocklist.yml"),
             new PathMatchingResourcePatternResolver());
+  }
+
+  static Script parse(String line) {
+    return Script.parse(line, ProgramTable.builtIn());
   }
 
   /** Quotes text so that a shell reads it as one word. */

@@ -43,7 +43,7 @@ public final class ConfiguredPolicies {
 
   /** Narrow after {@code tools}, since Kubernetes sets variables such as POLICY_TOOLS_PORT. */
   private static final Pattern RELAXED =
-      Pattern.compile("(?i)policy[._](policies|tools[._](policies|catalog))([._\\[].*)?");
+      Pattern.compile("(?i)policy[._](policies|tools[._](policies|catalog|programs))([._\\[].*)?");
 
   /** The keys whose values are compared as text. */
   private static final Pattern TEXT_KEY =
