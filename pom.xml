@@ -14,6 +14,7 @@
     <module>policy-cli</module>
     <module>integrations</module>
     <module>policy-spring-boot-starter</module>
+    <module>stack-tests</module>
     <module>sample-app</module>
   </modules>
 
@@ -23,6 +24,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <spring-boot.version>4.2.1</spring-boot.version>
     <spring-ai.version>2.0.3</spring-ai.version>
+    <spring-cloud-gateway.version>5.1.1</spring-cloud-gateway.version>
     <jacoco.version>0.8.16</jacoco.version>
     <!-- Lets one command from the root build the modules and run only the sample. -->
     <spring-boot.run.skip>true</spring-boot.run.skip>

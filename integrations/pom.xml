@@ -20,6 +20,7 @@
     <module>policy-spring</module>
     <module>policy-spring-config</module>
     <module>policy-spring-servlet</module>
+    <module>policy-spring-webflux</module>
     <module>policy-spring-console</module>
     <module>policy-spring-ai</module>
     <module>policy-spring-data</module>

@@ -24,6 +24,11 @@
     </dependency>
     <dependency>
       <groupId>dev.bylaw</groupId>
+      <artifactId>policy-spring-webflux</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.bylaw</groupId>
       <artifactId>policy-spring-console</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -168,7 +173,7 @@
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-webflux</artifactId>
-      <scope>test</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.springframework.ai</groupId>

@@ -126,11 +126,12 @@ final class Members {
 
   private static void add(
       String prefix, Method method, Class<?> type, Map<String, Member> members) {
-    String name = StringUtils.uncapitalizeAsProperty(method.getName().substring(prefix.length()));
+    String written = ValueClasses.sourceName(method);
+    String name = StringUtils.uncapitalizeAsProperty(written.substring(prefix.length()));
     boolean usual =
         prefix.equals("get")
             || ClassUtils.resolvePrimitiveIfNecessary(method.getReturnType()) == Boolean.class;
-    Member getter = getter(usual ? name : method.getName(), method, type);
+    Member getter = getter(usual ? name : written, method, type);
     if (usual) {
       members.put(name, getter);
     }
@@ -138,7 +139,7 @@ final class Members {
         && !name.isEmpty()
         && !Character.isLowerCase(method.getName().charAt(2))) {
       // Kotlin compiles a property isX, of any type, to a method of the same name.
-      members.put(method.getName(), getter);
+      members.put(written, getter);
     }
   }
 

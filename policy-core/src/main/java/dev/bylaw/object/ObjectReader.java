@@ -235,7 +235,8 @@ public final class ObjectReader {
     if (JsonTrees.isNode(type)) {
       return new JsonTrees(type)::plain;
     }
-    Method unwrap = Proxies.authorizedTarget(type);
+    Method unbox = ValueClasses.unboxing(type);
+    Method unwrap = unbox != null ? unbox : Proxies.authorizedTarget(type);
     return unwrap == null ? value -> value : value -> plain(Member.call(unwrap, value));
   }
 }

@@ -141,7 +141,9 @@ class ModuleLayoutTests {
           org.springframework.web.servlet     | servlet console
           org.springframework.ai              | ai ai.chat ai.internal ai.retrieval
           io.modelcontextprotocol             | ai.mcp ai.chat
-          reactor                             | ai.chat ai.mcp method
+          org.springframework.web.reactive    | webflux console
+          reactor                             | . ai.chat ai.mcp method reactive webflux console
+          kotlin                              | method
           jakarta.persistence                 | data
           org.hibernate                       | data
           org.springframework.orm             | data
@@ -152,7 +154,10 @@ class ModuleLayoutTests {
           org.springframework.security.oauth2 | principal
           """)
   void anOptionalLibraryIsUsedOnlyWhereItBelongs(String library, String packages) {
-    List<String> allowed = Stream.of(packages.split(" ")).map("dev.bylaw.spring."::concat).toList();
+    List<String> allowed =
+        Stream.of(packages.split(" "))
+            .map(name -> "dev.bylaw.spring" + (name.equals(".") ? "" : "." + name))
+            .toList();
     List<JavaClass> users = usersOf(library).filter(it -> !moduleOf(it).equals(STARTER)).toList();
 
     assertThat(users).isNotEmpty();

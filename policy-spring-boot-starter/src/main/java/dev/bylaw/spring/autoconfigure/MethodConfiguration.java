@@ -54,8 +54,11 @@ final class MethodConfiguration {
   @Bean
   @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
   static Enforcement policyEnforcement(
-      ObjectProvider<PolicyEnforcer> enforcer, ObjectProvider<Callers> callers) {
-    return new Enforcement(enforcer::getObject, callers::getObject);
+      ObjectProvider<PolicyEnforcer> enforcer,
+      ObjectProvider<Callers> callers,
+      ConfigurableListableBeanFactory beans) {
+    return new Enforcement(
+        enforcer::getObject, callers::getObject, () -> Declarations.blocking(beans));
   }
 
   /** A fallback too, since a library's auto-configuration may declare its own after this one. */

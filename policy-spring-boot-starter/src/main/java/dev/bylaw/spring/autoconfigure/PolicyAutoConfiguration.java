@@ -16,7 +16,6 @@ import dev.bylaw.spring.enforce.DefaultPolicyGuard;
 import dev.bylaw.spring.enforce.Enforcement;
 import dev.bylaw.spring.enforce.EnforcementMode;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
-import dev.bylaw.spring.enforce.PolicySetupException;
 import dev.bylaw.spring.principal.AuthenticationPrincipalMapper;
 import dev.bylaw.spring.principal.Principals;
 import dev.bylaw.spring.principal.Roles;
@@ -24,10 +23,8 @@ import dev.bylaw.spring.servlet.Readings;
 import dev.bylaw.spring.version.BareRoles;
 import java.time.Clock;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -43,19 +40,15 @@ import org.springframework.security.web.access.WebInvocationPrivilegeEvaluator;
 /** Loads the policies, and sets up the guards that enforce them. */
 @AutoConfiguration
 @EnableConfigurationProperties(PolicyProperties.class)
-// In this order: the engine's requirements are checked once the other two have seen every bean.
-@Import({MethodConfiguration.class, ServletConfiguration.class, EngineConfiguration.class})
+// In this order: the engine's requirements are checked once the others have seen every bean.
+@Import({
+  MethodConfiguration.class,
+  ServletConfiguration.class,
+  WebFluxConfiguration.class,
+  ReactorConfiguration.class,
+  EngineConfiguration.class
+})
 public final class PolicyAutoConfiguration {
-
-  @Bean
-  @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
-  static BeanFactoryPostProcessor policyWebFluxRefusal() {
-    return beans -> {
-      throw new PolicySetupException(
-          "WebFlux is not supported: the policies would not be enforced on this application's requests.",
-          "Use Spring MVC, or remove policy-spring-boot-starter.");
-    };
-  }
 
   @Bean
   Roles policyRoles(

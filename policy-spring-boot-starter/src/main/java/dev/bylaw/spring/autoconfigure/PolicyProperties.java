@@ -23,6 +23,10 @@ public record PolicyProperties(
     @DefaultValue Principal principal,
     @DefaultValue Audit audit) {
 
+  boolean refusesRequests() {
+    return http.enabled() && mode == Mode.ENFORCE;
+  }
+
   /** What becomes of a decision. */
   public enum Mode {
     /** Refuse what the policies do not allow. */

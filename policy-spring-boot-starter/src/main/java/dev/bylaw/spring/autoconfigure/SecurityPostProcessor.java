@@ -2,11 +2,8 @@ package dev.bylaw.spring.autoconfigure;
 
 import dev.bylaw.spring.internal.inventory.PathPrefixes;
 import dev.bylaw.spring.servlet.ServletGuard;
-import java.lang.reflect.Method;
-import java.util.List;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.context.ApplicationContext;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.web.SecurityFilterChain;
@@ -22,8 +19,8 @@ record SecurityPostProcessor(ApplicationContext context, ConfigurableListableBea
     // Lets the policies answer for anonymous callers, where Boot's chains would ask them to sign
     // in. This comes after every customizer, whatever their order, and before Boot's own rules.
     if (bean instanceof HttpSecurity http
-        && isForBoot()
-        && ServletConfiguration.refusesRequests(beans.getBean(PolicyProperties.class))) {
+        && Declarations.isBootsChainInCreation(beans, SecurityFilterChain.class, null)
+        && beans.getBean(PolicyProperties.class).refusesRequests()) {
       ServletGuard guard = beans.getBean(ServletGuard.class);
       http.authorizeHttpRequests(rules -> rules.requestMatchers(guard::replacesSignIn).permitAll());
     }
@@ -35,25 +32,5 @@ record SecurityPostProcessor(ApplicationContext context, ConfigurableListableBea
       return beans.getBean(ServletGuard.class).privilegeEvaluator(rules, web, servletPath);
     }
     return bean;
-  }
-
-  /**
-   * Asks who declared each chain, instead of relying on a missing-bean condition: that would miss a
-   * library's later auto-configuration. A chain that is no bean is built while none is in creation.
-   */
-  private boolean isForBoot() {
-    List<String> chains = List.of(beans.getBeanNamesForType(SecurityFilterChain.class));
-    return chains.stream().allMatch(this::isDeclaredByBoot)
-        && chains.stream().anyMatch(beans::isCurrentlyInCreation);
-  }
-
-  private boolean isDeclaredByBoot(String name) {
-    Method factory =
-        beans.containsBeanDefinition(name)
-                && beans.getMergedBeanDefinition(name) instanceof RootBeanDefinition definition
-            ? definition.getResolvedFactoryMethod()
-            : null;
-    return factory != null
-        && factory.getDeclaringClass().getName().startsWith("org.springframework.boot.");
   }
 }

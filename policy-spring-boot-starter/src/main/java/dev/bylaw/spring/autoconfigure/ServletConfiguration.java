@@ -5,7 +5,6 @@ import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.spring.PolicyAuthorizationManager;
 import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
-import dev.bylaw.spring.enforce.PolicySetupException;
 import dev.bylaw.spring.internal.inventory.EndpointFinder;
 import dev.bylaw.spring.internal.inventory.PathPrefixes;
 import dev.bylaw.spring.servlet.NotFoundResolver;
@@ -113,20 +112,15 @@ final class ServletConfiguration {
     return registration;
   }
 
-  /** A live request tells the engine this itself, but the requests of a suite cannot. */
   @Bean
   SmartInitializingSingleton policySuitesPathCase(PolicyLoader loader, Routing routing) {
-    return () -> {
-      if (routing.ignoresCase()) {
-        loader.ignorePathCase(true);
-      }
-    };
+    return HttpRequirements.suitesFollowPathCase(loader, routing::ignoresCase);
   }
 
   @Bean
   EndpointFinder policyEndpointFinder(
       ApplicationContext context, PolicyProperties properties, Routing routing) {
-    return new EndpointFinder(context, properties.http().decided(), routing);
+    return new EndpointFinder(context, properties.http().decided(), routing::ignoresCase);
   }
 
   @Bean
@@ -137,20 +131,7 @@ final class ServletConfiguration {
   @Bean
   PolicyRequirement policyCoversHttp(
       PolicyAuthorizationManager manager, ServletGuard guard, PolicyProperties properties) {
-    return engine -> {
-      if (refusesRequests(properties)
-          && guard.manager().equals(manager)
-          && !engine.policies().coversHttp()) {
-        throw new PolicySetupException(
-            "No statement covers HTTP requests, so every request would be denied.",
-            "Add a statement under policy.policies, such as '{action: /**, condition: authenticated}'; or set policy.mode=audit to"
-                + " log decisions without refusing; or set policy.http.enabled=false to guard only methods and tools.");
-      }
-    };
-  }
-
-  static boolean refusesRequests(PolicyProperties properties) {
-    return properties.http().enabled() && properties.mode() == PolicyProperties.Mode.ENFORCE;
+    return HttpRequirements.coverage(properties, guard.manager().equals(manager));
   }
 
   /** What needs Spring MVC. */

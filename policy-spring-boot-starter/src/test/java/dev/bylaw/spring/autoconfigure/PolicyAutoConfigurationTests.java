@@ -28,7 +28,6 @@ import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.diagnostics.FailureAnalysis;
 import org.springframework.boot.security.autoconfigure.SecurityAutoConfiguration;
 import org.springframework.boot.security.autoconfigure.web.servlet.ServletWebSecurityAutoConfiguration;
-import org.springframework.boot.test.context.runner.ReactiveWebApplicationContextRunner;
 import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
@@ -72,14 +71,6 @@ class PolicyAutoConfigurationTests {
                 .getFailure()
                 .rootCause()
                 .hasMessageContaining("policy.http.include"));
-  }
-
-  @Test
-  void webFluxIsRefused() {
-    new ReactiveWebApplicationContextRunner()
-        .withConfiguration(AutoConfigurations.of(PolicyAutoConfiguration.class))
-        .run(context ->
-            assertThat(context).getFailure().hasMessageStartingWith("WebFlux is not supported"));
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.enforce.PolicySetupException;
 import dev.bylaw.spring.testing.Contexts;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,7 +52,7 @@ class UnenforceableCheckTests {
         arguments(Deferred.class, "cannot judge the content of a DeferredResult"),
         arguments(MonosInAList.class, "cannot judge the content of a Mono"),
         arguments(StreamParameter.class, "cannot judge the content of a Stream"),
-        arguments(PartOfAMono.class, "computes its resource from a Mono"),
+        arguments(PartOfAFuture.class, "computes its resource from a CompletableFuture"),
         arguments(
             JavaName.class,
             "has no arguments.job.runAs for rule 'no-root'. Use the JSON name, 'run_as'."),
@@ -204,10 +205,10 @@ class UnenforceableCheckTests {
     void run(Stream<Object> orders) {}
   }
 
-  static class PartOfAMono {
+  static class PartOfAFuture {
     @PolicyCheck(action = "a:b", resource = "#result.owner")
-    Mono<Object> run() {
-      return Mono.empty();
+    CompletableFuture<Object> run() {
+      return new CompletableFuture<>();
     }
   }
 

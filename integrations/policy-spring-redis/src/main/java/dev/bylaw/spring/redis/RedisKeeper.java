@@ -1,5 +1,6 @@
 package dev.bylaw.spring.redis;
 
+import dev.bylaw.spring.enforce.Blocking;
 import dev.bylaw.spring.support.Repeater;
 import java.time.Duration;
 import java.util.List;
@@ -49,6 +50,7 @@ final class RedisKeeper {
 
   /** Returns how long it is until there is a permit, or null if Redis cannot tell. */
   @Nullable Duration ask(BucketScript script, byte[] key) {
+    Blocking.announce();
     Shards shards = current.get();
     Duration wait = shards == null ? null : shards.ask(script, key);
     if (wait != null) {

@@ -1,5 +1,6 @@
 package dev.bylaw.spring.servlet;
 
+import dev.bylaw.spring.http.IncludedPaths;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.http.HttpServletRequest;
@@ -24,12 +25,16 @@ record Dispatches(IncludedPaths included, Routing routing) {
           || history.hidden
           || (included.containsAll() && !isRefusedUnidentified(request, history));
     }
-    return included.contains(request) || (history.wasAdmitted() && rendersOnly(request, history));
+    return includes(request) || (history.wasAdmitted() && rendersOnly(request, history));
   }
 
   /** Whether to decide this dispatch, given what has been decided so far. */
   boolean needDecision(HttpServletRequest request, DispatchHistory history) {
-    return !areSettled(request, history) && included.contains(request);
+    return !areSettled(request, history) && includes(request);
+  }
+
+  boolean includes(HttpServletRequest request) {
+    return included.contains(() -> routing.pathOf(request));
   }
 
   /** Whether this dispatch has been decided, or runs no endpoint. */

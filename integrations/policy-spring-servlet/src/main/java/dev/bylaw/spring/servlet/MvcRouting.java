@@ -1,5 +1,8 @@
 package dev.bylaw.spring.servlet;
 
+import dev.bylaw.spring.http.Gateway;
+import dev.bylaw.spring.http.SentPath;
+import dev.bylaw.spring.http.VersionedPath;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletRegistration;
@@ -10,11 +13,9 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
-import org.springframework.web.accept.ApiVersionStrategy;
 import org.springframework.web.servlet.DispatcherServlet;
 import org.springframework.web.servlet.HandlerExecutionChain;
 import org.springframework.web.servlet.HandlerMapping;
@@ -30,11 +31,14 @@ final class MvcRouting implements Routing {
   private final SingletonSupplier<List<HandlerMapping>> mappings;
   private final SingletonSupplier<Boolean> ignoresCase =
       SingletonSupplier.of(this::findIgnoresCase);
-  private final SingletonSupplier<Optional<ApiVersionStrategy>> versions =
+  private final SingletonSupplier<Boolean> gateway;
+  private final SingletonSupplier<Optional<PathVersions>> versions =
       SingletonSupplier.of(this::findVersions);
 
   MvcRouting(BeanFactory beans) {
     this.notFound = new NotFoundResolver(beans);
+    this.gateway =
+        SingletonSupplier.of(() -> beans.getBeanProvider(Gateway.class).getIfAvailable() != null);
     this.mappings =
         SingletonSupplier.of(
             () -> beans.getBeanProvider(HandlerMapping.class).orderedStream().toList());
@@ -63,16 +67,25 @@ final class MvcRouting implements Routing {
   }
 
   @Override
-  public @Nullable VersionedPath versionedPath(HttpServletRequest request) {
-    ApiVersionStrategy strategy = versions.obtain().orElse(null);
-    VersionedPath path = strategy != null ? VersionedPath.of(request, strategy) : null;
-    return path != null && isForMvc(request) ? path : null;
+  public SentPath pathOf(HttpServletRequest request) {
+    VersionedPath versioned =
+        versions.obtain().map(it -> it.of(request)).filter(_ -> isForMvc(request)).orElse(null);
+    return new SentPath(
+        ServletRequestView.path(request), versioned, gateway.obtain() ? proxied(request) : null);
   }
 
-  private Optional<ApiVersionStrategy> findVersions() {
+  /** A gateway passes on the whole URI, with any prefix that a header has put before it. */
+  private static String proxied(HttpServletRequest request) {
+    return request.getContextPath().equals(request.getServletContext().getContextPath())
+        ? ServletRequestView.path(request)
+        : ServletRequestView.uri(request);
+  }
+
+  private Optional<PathVersions> findVersions() {
     return mappings.obtain().stream()
         .map(it -> it instanceof AbstractHandlerMapping mvc ? mvc.getApiVersionStrategy() : null)
         .filter(Objects::nonNull)
+        .map(PathVersions::new)
         .findFirst();
   }
 

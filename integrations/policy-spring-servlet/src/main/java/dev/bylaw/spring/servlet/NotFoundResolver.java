@@ -1,6 +1,7 @@
 package dev.bylaw.spring.servlet;
 
 import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.spring.http.RefusalResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
@@ -46,14 +47,15 @@ public final class NotFoundResolver implements HandlerExceptionResolver, Ordered
       HttpServletResponse response,
       @Nullable Object handler,
       Exception exception) {
-    PolicyDeniedException refusal = Refusals.behind(exception);
+    PolicyDeniedException refusal = RefusalResponse.refusalBehind(exception);
     if (refusal == null || !refusal.isNotFound() || !Refusals.canAnswer(request, response)) {
       return null;
     }
     DispatchHistory.of(request).hidden = true;
     try {
-      if (refusal.getDecision().message() != null) {
-        Refusals.write(HttpStatus.NOT_FOUND, refusal, response);
+      RefusalResponse worded = RefusalResponse.ofHidden(refusal);
+      if (worded != null) {
+        Refusals.write(worded, response);
         return new ModelAndView();
       }
       return resolve(request, response, handler, new ResponseStatusException(HttpStatus.NOT_FOUND));

@@ -18,7 +18,7 @@ import org.springframework.web.context.WebApplicationContext;
 record PolicyPrivilegeEvaluator(
     WebInvocationPrivilegeEvaluator rules,
     PolicyAuthorizationManager manager,
-    IncludedPaths included,
+    Dispatches dispatches,
     WebApplicationContext context,
     String servletPath)
     implements WebInvocationPrivilegeEvaluator {
@@ -55,7 +55,7 @@ record PolicyPrivilegeEvaluator(
   }
 
   private boolean policiesAllow(Link link) {
-    return !included.contains(link)
+    return !dispatches.includes(link)
         || manager.permits(
             () -> isAuthenticatedByAChain(link) ? link.sender() : null,
             new RequestAuthorizationContext(link));

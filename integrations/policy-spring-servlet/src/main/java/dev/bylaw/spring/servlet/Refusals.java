@@ -1,19 +1,13 @@
 package dev.bylaw.spring.servlet;
 
-import dev.bylaw.Decision;
-import dev.bylaw.Outcome;
 import dev.bylaw.StepUp;
 import dev.bylaw.spring.PolicyDeniedException;
-import dev.bylaw.spring.enforce.PolicyPermissionEvaluator;
-import dev.bylaw.spring.support.RetryAfter;
+import dev.bylaw.spring.http.RefusalResponse;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -25,8 +19,6 @@ import org.springframework.security.core.Authentication;
 import org.springframework.security.core.AuthenticationException;
 import org.springframework.security.core.context.SecurityContextHolderStrategy;
 import org.springframework.security.web.AuthenticationEntryPoint;
-import tools.jackson.core.json.JsonWriteFeature;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Answers the refusals that Spring Security's entry point and access-denied handler cannot. */
 final class Refusals {
@@ -46,23 +38,6 @@ final class Refusals {
     this.contexts = contexts;
     this.exposeReasons = exposeReasons;
     this.entryPoint = entryPoint;
-  }
-
-  /** Returns the refusal behind an exception, which a servlet may have wrapped. */
-  static @Nullable PolicyDeniedException behind(Exception exception) {
-    for (Throwable cause = exception; cause != null; cause = cause.getCause()) {
-      if (cause instanceof PolicyDeniedException refusal) {
-        return refusal;
-      }
-      PolicyDeniedException ofPermission =
-          cause instanceof AuthorizationDeniedException denied
-              ? PolicyPermissionEvaluator.refusalBehind(denied)
-              : null;
-      if (ofPermission != null) {
-        return ofPermission;
-      }
-    }
-    return null;
   }
 
   /** An include cannot set the status, and must not get a problem detail written into its page. */
@@ -102,10 +77,10 @@ final class Refusals {
     if (trust.isRememberMe(caller)) {
       throw refusal;
     }
-    String challenge = StepUps.challenge(stepUp, request, caller);
+    RefusalResponse challenge =
+        RefusalResponse.ofStepUp(refusal, caller, request.getHeader(HttpHeaders.AUTHORIZATION));
     if (challenge != null) {
-      response.setHeader(HttpHeaders.WWW_AUTHENTICATE, challenge);
-      write(HttpStatus.UNAUTHORIZED, refusal, response);
+      write(challenge, response);
       return true;
     }
     AuthorizationDeniedException missingFactor = StepUps.toFactor(refusal, stepUp, request, caller);
@@ -132,32 +107,16 @@ final class Refusals {
   private boolean answerItself(
       PolicyDeniedException refusal, HttpServletRequest request, HttpServletResponse response)
       throws IOException {
-    Decision decision = refusal.getDecision();
     if (refusal.isNotFound()) {
       DispatchHistory.of(request).hidden = true;
-      if (decision.message() != null) {
-        write(HttpStatus.NOT_FOUND, refusal, response);
-      } else {
-        routing.answerNotFound(request, response);
-      }
-      return true;
     }
-    if (decision.outcome() == Outcome.RATE_LIMITED) {
-      response.setHeader(
-          HttpHeaders.RETRY_AFTER, Long.toString(RetryAfter.seconds(decision.retryAfter())));
-      write(HttpStatus.TOO_MANY_REQUESTS, refusal, response);
-      return true;
+    RefusalResponse answer = RefusalResponse.of(refusal, isSignedIn(), exposeReasons);
+    if (answer != null) {
+      write(answer, response);
+    } else if (refusal.isNotFound()) {
+      routing.answerNotFound(request, response);
     }
-    boolean saysMore =
-        exposeReasons
-            || decision.message() != null
-            || decision.outcome() == Outcome.REQUIRE_APPROVAL
-            || !refusal.getProperties().isEmpty();
-    if (saysMore && isSignedIn()) {
-      write(HttpStatus.FORBIDDEN, refusal, response);
-      return true;
-    }
-    return false;
+    return answer != null || refusal.isNotFound();
   }
 
   private static AuthenticationException signInRequired(PolicyDeniedException refusal) {
@@ -168,18 +127,11 @@ final class Refusals {
     return trust.isAuthenticated(contexts.getContext().getAuthentication());
   }
 
-  static void write(HttpStatus status, PolicyDeniedException refusal, HttpServletResponse response)
-      throws IOException {
-    Map<String, @Nullable Object> problem = new LinkedHashMap<>();
-    problem.put("title", status.getReasonPhrase());
-    problem.put("status", status.value());
-    problem.put("detail", refusal.getMessage());
-    problem.putAll(refusal.getProperties());
-    // In ASCII, it is the same in whatever encoding a handler has fixed by taking the writer.
-    var json = JsonMapper.shared().writer().with(JsonWriteFeature.ESCAPE_NON_ASCII);
-    String body = json.writeValueAsString(problem);
+  static void write(RefusalResponse answer, HttpServletResponse response) throws IOException {
+    String body = answer.body();
     response.resetBuffer();
-    response.setStatus(status.value());
+    response.setStatus(answer.status().value());
+    answer.headers().forEach(response::setHeader);
     response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
     response.setContentLength(body.length());
     try {

@@ -1,9 +1,9 @@
 package dev.bylaw.spring.servlet;
 
+import dev.bylaw.spring.http.SentPath;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationContext;
 import org.springframework.util.ClassUtils;
 
@@ -23,9 +23,9 @@ public interface Routing {
     return false;
   }
 
-  /** The request's path, if it holds an API version by which the request is routed. */
-  default @Nullable VersionedPath versionedPath(HttpServletRequest request) {
-    return null;
+  /** The request's path, with what the application makes of it. */
+  default SentPath pathOf(HttpServletRequest request) {
+    return new SentPath(ServletRequestView.path(request), null, null);
   }
 
   /** Whether the request's servlet answers a CORS preflight without running a handler. */

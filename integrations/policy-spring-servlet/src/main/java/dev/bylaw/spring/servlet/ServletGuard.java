@@ -5,6 +5,8 @@ import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.PolicyResult;
 import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
+import dev.bylaw.spring.http.IncludedPaths;
+import dev.bylaw.spring.http.RefusalResponse;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -34,7 +36,7 @@ import org.springframework.web.context.WebApplicationContext;
  * third stands before a chain's rules, in case one of those asks the manager itself.
  */
 public final class ServletGuard {
-  private final IncludedPaths included;
+  private final Dispatches dispatches;
   private final RequestEnforcer requests;
   private final Refusals refusals;
   private final PolicyAuthorizationManager manager;
@@ -57,8 +59,7 @@ public final class ServletGuard {
       Supplier<PolicyAuthorizationManager> decider) {
     this.decider = SingletonSupplier.of(decider);
     Routing routing = readings.routing();
-    this.included = new IncludedPaths(include, routing);
-    Dispatches dispatches = new Dispatches(included, routing);
+    this.dispatches = new Dispatches(new IncludedPaths(include, routing::ignoresCase), routing);
     this.requests = new RequestEnforcer(enforcer, callers, dispatches, readings, contexts);
     this.refusals = new Refusals(contexts, enforcer.mode().exposeReasons(), entryPoint, routing);
     this.manager = requests.newManager();
@@ -92,7 +93,7 @@ public final class ServletGuard {
    */
   public WebInvocationPrivilegeEvaluator privilegeEvaluator(
       WebInvocationPrivilegeEvaluator rules, WebApplicationContext context, String servletPath) {
-    return new PolicyPrivilegeEvaluator(rules, decider.obtain(), included, context, servletPath);
+    return new PolicyPrivilegeEvaluator(rules, decider.obtain(), dispatches, context, servletPath);
   }
 
   /** Runs the rest of the chain if the policies allow it; returns any refusal left to answer. */
@@ -107,7 +108,7 @@ public final class ServletGuard {
       chain.doFilter(request, response);
       return null;
     } catch (ServletException | RuntimeException e) {
-      PolicyDeniedException refusal = Refusals.behind(e);
+      PolicyDeniedException refusal = RefusalResponse.refusalBehind(e);
       if (refusal == null || !Refusals.canAnswer(request, response)) {
         throw e;
       }

@@ -4,27 +4,16 @@ import dev.bylaw.StepUp;
 import dev.bylaw.spring.PolicyDeniedException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpSession;
-import java.time.Duration;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpHeaders;
 import org.springframework.security.authorization.AuthorizationDeniedException;
 import org.springframework.security.authorization.FactorAuthorizationDecision;
 import org.springframework.security.authorization.RequiredFactor;
 import org.springframework.security.authorization.RequiredFactorError;
 import org.springframework.security.core.Authentication;
-import org.springframework.security.core.authority.FactorGrantedAuthority;
 
-/** Asks a caller for a stronger or fresher sign-in, in the way that their client understands. */
+/** Sends a caller who has a session to the page of a missing or stale factor. */
 final class StepUps {
-
-  private static final Pattern TOKEN_SCHEME = Pattern.compile("(?i)(Bearer|DPoP) ");
-
-  /** What RFC 6750 lets stand between quotes, less the blank that separates the values. */
-  private static final Pattern ACR = Pattern.compile("[!#-\\[\\]-~]+");
 
   /** Spring Security's entry points add it to the address of a factor's page. */
   private static final String FACTOR_PAGE = "factor.type";
@@ -34,26 +23,6 @@ final class StepUps {
   private static final long ROW_MILLIS = 10_000;
 
   private StepUps() {}
-
-  /** Returns RFC 9470's challenge, or null if the caller sent no access token. */
-  static @Nullable String challenge(
-      StepUp stepUp, HttpServletRequest request, Authentication caller) {
-    Matcher sent =
-        TOKEN_SCHEME.matcher(String.valueOf(request.getHeader(HttpHeaders.AUTHORIZATION)));
-    boolean inHeader = sent.lookingAt();
-    if (!inHeader && !has(caller, FactorGrantedAuthority.BEARER_AUTHORITY)) {
-      return null;
-    }
-    String scheme = inHeader && sent.group(1).equalsIgnoreCase("DPoP") ? "DPoP" : "Bearer";
-    String acr =
-        stepUp.acrValues().stream().filter(ACR.asMatchPredicate()).collect(Collectors.joining(" "));
-    Duration maxAge = stepUp.maxAge();
-    return scheme
-        + " error=\"insufficient_user_authentication\""
-        + ", error_description=\"A stronger or more recent sign-in is required\""
-        + (acr.isEmpty() ? "" : ", acr_values=\"" + acr + "\"")
-        + (maxAge == null ? "" : ", max_age=\"" + Math.max(0, maxAge.toSeconds()) + "\"");
-  }
 
   /**
    * Returns what makes the chain's access-denied handler send the caller to a factor. It is null if

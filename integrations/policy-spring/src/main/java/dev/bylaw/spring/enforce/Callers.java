@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.security.authentication.AuthenticationTrustResolver;
 import org.springframework.security.authentication.AuthenticationTrustResolverImpl;
 import org.springframework.security.core.Authentication;
-import org.springframework.security.core.context.SecurityContext;
 import org.springframework.security.core.context.SecurityContextHolderStrategy;
 
 /** Identifies the caller: each guard captures its {@link CallContext} here, once. */
@@ -111,26 +110,24 @@ public final class Callers {
 
   /** Runs work on this thread as a caller captured earlier, and then restores the thread. */
   public <T extends @Nullable Object> T runAs(CallContext context, Supplier<T> work) {
-    SecurityContext outer = contexts.getContext();
-    SecurityContext security = contexts.createEmptyContext();
-    security.setAuthentication(context.authentication());
-    contexts.setContext(security);
-    try {
-      PolicyPrincipal sender = context.unknownBecause() == null ? context.scope().sender() : null;
-      PolicyScope scope = new PolicyScope(context.agent(), context.channel(), sender);
-      return context.within(scope, context.request()).call(work);
-    } finally {
-      if (outer.getAuthentication() == null) {
-        contexts.clearContext();
-      } else {
-        contexts.setContext(outer);
-      }
-    }
+    PolicyPrincipal sender = context.unknownBecause() == null ? context.scope().sender() : null;
+    PolicyScope scope = new PolicyScope(context.agent(), context.channel(), sender);
+    CallContext within = context.within(scope, context.request());
+    return new CallerSnapshot(contexts, context.authentication(), within).call(work);
   }
 
-  /** Only a copy is inherited: a live request may since have been forwarded, or have ended. */
+  /** Returns what this thread knows of its caller, for a check that is to be made later. */
+  public CallerSnapshot snapshot() {
+    CallContext outer = CallContext.current();
+    return new CallerSnapshot(
+        contexts,
+        contexts.getContext().getAuthentication(),
+        portable(outer.within(outer.scope(), requestWithin(outer))));
+  }
+
+  /** A servlet's live request is not inherited: it may since have been forwarded, or have ended. */
   @Nullable Request requestWithin(CallContext outer) {
-    return RequestCopy.isCopy(outer.request()) ? outer.request() : currentRequest.get();
+    return RequestCopy.isPortable(outer.request()) ? outer.request() : currentRequest.get();
   }
 
   private PolicyPrincipal principal(@Nullable Authentication authentication) {

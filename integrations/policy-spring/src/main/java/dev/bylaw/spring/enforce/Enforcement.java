@@ -11,9 +11,12 @@ public final class Enforcement {
 
   private final SingletonSupplier<PolicyEnforcer> enforcer;
   private final SingletonSupplier<Callers> callers;
+  private final SingletonSupplier<Blocking> blocking;
 
   /** Creates an instance that has looked nothing up yet. */
-  public Enforcement(Supplier<PolicyEnforcer> enforcer, Supplier<Callers> callers) {
+  public Enforcement(
+      Supplier<PolicyEnforcer> enforcer, Supplier<Callers> callers, Supplier<Blocking> blocking) {
+    this.blocking = SingletonSupplier.of(blocking);
     this.enforcer = SingletonSupplier.of(enforcer);
     this.callers = SingletonSupplier.of(callers);
   }
@@ -22,6 +25,11 @@ public final class Enforcement {
   public Callers callers() {
     ExtensionCalls.requireNoTrial();
     return callers.obtain();
+  }
+
+  /** Tells where this application's decisions may block. */
+  public Blocking blocking() {
+    return blocking.obtain();
   }
 
   /** Returns the enforcer. */

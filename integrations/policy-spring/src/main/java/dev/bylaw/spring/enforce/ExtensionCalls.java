@@ -51,6 +51,7 @@ public final class ExtensionCalls {
   }
 
   private static <T> @Nullable T run(PolicyExtension.Context context, Supplier<@Nullable T> code) {
+    Blocking.announce();
     ExtensionCalls outer = CURRENT.get();
     ExtensionCalls current = outer != null ? outer : new ExtensionCalls(context.isTrial());
     CURRENT.set(current);

@@ -40,6 +40,17 @@ public final class Previews {
     return evaluator.evaluate(context, readings);
   }
 
+  /** Meets every condition that deciding the action would, for {@link Blocking}. */
+  public void rehearse(CallContext context, Action action, boolean notFound) {
+    Ruling ruling = preview(context, action, notFound);
+    replies.stepUp(context, ruling.call(), ruling.decision());
+  }
+
+  /** The same for the readings of a request. */
+  public void rehearse(CallContext context, List<Request> readings) {
+    replies.stepUp(context, readings.getFirst(), preview(context, readings).decision());
+  }
+
   /** Whether the action would be granted. */
   public boolean permits(CallContext context, Action action) {
     return mode.auditOnly() || preview(context, action).decision().permitted();

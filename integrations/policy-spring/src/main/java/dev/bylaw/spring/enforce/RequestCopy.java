@@ -24,16 +24,15 @@ record RequestCopy(
     Map<String, @Nullable Object> attributes)
     implements Request {
 
-  /** Copies a server's request. A copy is not copied again. */
+  /** Copies a request that its server recycles. Any other is returned as it is. */
   static Request of(Request request) {
     if (request instanceof RoutedRequest routed) {
       return new RoutedRequest(
           of(routed.sent()), routed.path(), routed.ignoresPathCase(), routed.aliases());
     }
-    if (request instanceof RequestCopy) {
+    if (!(request instanceof ListedRequest live)) {
       return request;
     }
-    ListedRequest live = (ListedRequest) request;
     Map<String, List<String>> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     Map<String, List<String>> query = new HashMap<>();
     Map<String, List<String>> cookies = new HashMap<>();
@@ -55,9 +54,10 @@ record RequestCopy(
         attributes);
   }
 
-  static boolean isCopy(@Nullable Request request) {
-    return (request instanceof RoutedRequest routed ? routed.sent() : request)
-        instanceof RequestCopy;
+  static boolean isPortable(@Nullable Request request) {
+    return request != null
+        && !((request instanceof RoutedRequest routed ? routed.sent() : request)
+            instanceof ListedRequest);
   }
 
   @Override

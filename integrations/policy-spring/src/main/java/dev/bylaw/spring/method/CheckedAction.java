@@ -37,9 +37,19 @@ record CheckedAction(
     return resource != null && resource.readsTarget();
   }
 
+  /** Whether a bean looks the resource up. */
+  boolean callsBeans() {
+    return resource != null && resource.callsBeans();
+  }
+
+  /** Returns a whole result as conditions are to read it. */
+  @Nullable Object asResource(@Nullable Object result) {
+    return resource != null ? resource.boxed(result) : result;
+  }
+
   /** Opens the scope in which the resource is read, if a bean looks it up. */
   LookupScope openLookups() {
-    return resource != null && resource.callsBeans() ? lookups.get() : LookupScope.NONE;
+    return callsBeans() ? lookups.get() : LookupScope.NONE;
   }
 
   Action call(

@@ -4,6 +4,7 @@ import dev.bylaw.PolicyEngine;
 import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
 import dev.bylaw.model.ToolPolicy;
+import dev.bylaw.object.ValueClasses;
 import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
@@ -37,6 +38,7 @@ final class CheckedMethod {
   private static final String RAW_CALL = "io.modelcontextprotocol.spec.McpSchema$CallToolRequest";
 
   private final Method method;
+  private final Delivery delivery;
   private final MethodParameters parameters;
   private final List<String> publishedNames;
   private final List<CheckedAction> actions;
@@ -57,6 +59,7 @@ final class CheckedMethod {
       Supplier<LookupScope> lookups,
       @Nullable SingletonSupplier<MethodAuthorizationDeniedHandler> deniedHandler) {
     this.method = method;
+    this.delivery = Delivery.of(method);
     this.lookups = lookups;
     this.deniedHandler = deniedHandler;
     this.parameters =
@@ -90,7 +93,8 @@ final class CheckedMethod {
     this.risk = Stream.of(check.risk()).max(Comparator.naturalOrder()).orElse(null);
     this.agent = check.agent();
     this.channel = check.channel();
-    String defaultName = publishedNames.isEmpty() ? method.getName() : publishedNames.get(0);
+    String defaultName =
+        publishedNames.isEmpty() ? ValueClasses.sourceName(method) : publishedNames.get(0);
     this.tool = tools.isEmpty() ? null : check.tool().isEmpty() ? defaultName : check.tool();
     validate();
   }
@@ -120,6 +124,19 @@ final class CheckedMethod {
   /** Those that are decided on its result. */
   List<CheckedAction> after() {
     return after;
+  }
+
+  Delivery delivery() {
+    return delivery;
+  }
+
+  Class<?> returnType() {
+    return method.getReturnType();
+  }
+
+  /** Whether checking it with these actions may wait: for an approval, or for a bean's lookup. */
+  boolean mayWait(List<CheckedAction> actions) {
+    return isTool() || actions.stream().anyMatch(CheckedAction::callsBeans);
   }
 
   boolean isTool() {

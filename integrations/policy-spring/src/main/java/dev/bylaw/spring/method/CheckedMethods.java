@@ -1,6 +1,7 @@
 package dev.bylaw.spring.method;
 
 import dev.bylaw.PolicyEngine;
+import dev.bylaw.spring.enforce.Blocking;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.HashMap;
@@ -56,6 +57,16 @@ public final class CheckedMethods {
   /** Describes the guarded methods of every class seen so far. */
   public List<GuardedMethod> all() {
     return implemented().flatMap(method -> method.describe().stream()).toList();
+  }
+
+  /**
+   * Whether the check of some method that returns no publisher may block the thread that calls it.
+   */
+  public boolean mayBlockTheirCallers(Blocking blocking) {
+    return implemented()
+        .filter(method -> method.delivery() == Delivery.AT_ONCE)
+        .anyMatch(
+            it -> blocking != Blocking.NEVER || it.mayWait(it.before()) || it.mayWait(it.after()));
   }
 
   private Stream<CheckedMethod> implemented() {

@@ -1,12 +1,13 @@
 package dev.bylaw.spring.method;
 
+import dev.bylaw.spring.reactive.OffLoop;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -59,8 +60,12 @@ final class LaterResults {
    * Returns what to hand out in place of the result.
    *
    * @param check gets each content once it is there, and throws to refuse it
+   * @param mayBlock tells whether the check of a publisher's content has to leave an event loop
    */
-  static @Nullable Object guard(@Nullable Object result, Consumer<@Nullable Object> check) {
+  static @Nullable Object guard(
+      @Nullable Object result,
+      Consumer<@Nullable Object> check,
+      Predicate<@Nullable Object> mayBlock) {
     if (result instanceof Stream<?> stream) {
       // Read now, within its transaction and before a response has begun.
       try (stream) {
@@ -71,17 +76,17 @@ final class LaterResults {
     }
     // Before Callable, which some publishers also are.
     if (result != null && REACTOR && Publishers.is(result)) {
-      return Publishers.guard(result, check);
+      return Publishers.guard(result, check, mayBlock);
     }
     if (result instanceof Callable<?> callable) {
-      return (Callable<@Nullable Object>) () -> guard(callable.call(), check);
+      return (Callable<@Nullable Object>) () -> guard(callable.call(), check, mayBlock);
     }
     if (result instanceof CompletionStage<?> stage) {
-      return stage.<@Nullable Object>thenApply(content -> guard(content, check));
+      return stage.<@Nullable Object>thenApply(content -> guard(content, check, mayBlock));
     }
 
     if (result != null && isResponse(result.getClass())) {
-      return Responses.guard(result, check);
+      return Responses.guard(result, check, mayBlock);
     }
     check.accept(result);
     return result;
@@ -93,9 +98,10 @@ final class LaterResults {
     }
 
     @SuppressWarnings("ReferenceEquality") // Only a body that was replaced needs a new response.
-    static Object guard(Object result, Consumer<@Nullable Object> check) {
+    static Object guard(
+        Object result, Consumer<@Nullable Object> check, Predicate<@Nullable Object> mayBlock) {
       ResponseEntity<?> response = (ResponseEntity<?>) result;
-      Object body = LaterResults.guard(response.getBody(), check);
+      Object body = LaterResults.guard(response.getBody(), check, mayBlock);
       return body == response.getBody()
           ? response
           : new ResponseEntity<>(body, response.getHeaders(), response.getStatusCode());
@@ -108,13 +114,15 @@ final class LaterResults {
     }
 
     /** A flux may never end, so each of its elements is a decision of its own. */
-    static Object guard(Object result, Consumer<@Nullable Object> check) {
-      Function<Object, Object> each =
-          item -> Objects.requireNonNull(LaterResults.guard(item, check));
-      Mono<Object> none = Mono.fromRunnable(() -> check.accept(null));
+    static Object guard(
+        Object result, Consumer<@Nullable Object> check, Predicate<@Nullable Object> mayBlock) {
+      Function<@Nullable Object, Mono<Object>> each =
+          item ->
+              OffLoop.call(mayBlock.test(item), () -> LaterResults.guard(item, check, mayBlock));
+      Mono<Object> none = Mono.defer(() -> each.apply(null));
       return result instanceof Mono<?> mono
-          ? mono.map(each).switchIfEmpty(none)
-          : Flux.from((Publisher<?>) result).map(each).switchIfEmpty(none);
+          ? mono.flatMap(each).switchIfEmpty(none)
+          : Flux.from((Publisher<?>) result).concatMap(each).switchIfEmpty(none);
     }
   }
 }

@@ -7,9 +7,11 @@ import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.enforce.Attempt;
 import dev.bylaw.spring.enforce.Callers;
+import dev.bylaw.spring.enforce.Enforcement;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.enforce.Ruling;
 import dev.bylaw.spring.enforce.ToolInvocation;
+import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -23,6 +25,7 @@ import tools.jackson.core.JacksonException;
 /** The checks of one invocation of a guarded method, and what the method then runs under. */
 final class MethodCheck implements CallContext.Grant {
 
+  private final Enforcement enforcement;
   private final PolicyEnforcer enforcer;
 
   private final CheckedMethod method;
@@ -39,11 +42,12 @@ final class MethodCheck implements CallContext.Grant {
   volatile boolean handedOn;
 
   MethodCheck(
-      PolicyEnforcer enforcer,
+      Enforcement enforcement,
       CheckedMethod method,
       CallContext context,
       MethodInvocation invocation) {
-    this.enforcer = enforcer;
+    this.enforcement = enforcement;
+    this.enforcer = enforcement.enforcer();
 
     this.method = method;
     this.context = context;
@@ -54,12 +58,13 @@ final class MethodCheck implements CallContext.Grant {
 
   /** Lets the invocation proceed if it may, and returns its result if that may be seen. */
   @Nullable Object guard(MethodInvocation invocation) throws Throwable {
+    CallContext inner;
     try {
-      decision = before();
+      inner = admit();
     } catch (PolicyDeniedException e) {
       return handlerOf(e).handleDeniedInvocation(invocation, e);
     }
-    CallContext inner = context.under(this);
+
     if (!method.checksResult()) {
       return proceed(inner, invocation);
     }
@@ -79,8 +84,57 @@ final class MethodCheck implements CallContext.Grant {
     }
   }
 
+  /** Makes the checks before the call, and returns the context that the method runs in. */
+  CallContext admit() {
+    decision = before();
+    return context.under(this);
+  }
+
+  /** Meets the conditions that {@link #admit} would, for a method that waits for nothing itself. */
+  void rehearse() {
+    method.before().forEach(action -> rehearse(action, null));
+  }
+
+  /** Whether judging this content of the result may block. */
+  boolean mayBlockOn(@Nullable Object content) {
+    return method.after().stream().anyMatch(CheckedAction::callsBeans)
+        || enforcement
+            .blocking()
+            .isFoundBy(() -> method.after().forEach(action -> rehearse(action, content)));
+  }
+
+  private void rehearse(CheckedAction action, @Nullable Object result) {
+    if (action.filters() && result instanceof Collection<?> items) {
+      items.forEach(item -> rehearse(action, item));
+    } else {
+      Action call = action.call(context, target, arguments, result);
+      enforcer.previews().rehearse(context, call, action.notFound());
+    }
+  }
+
+  /** Returns what the subscriber may see of one value; null for nothing. */
+  @Nullable Object checkValue(Object value) {
+    return filter != null ? filter.applyToValue(value) : checkEach(value);
+  }
+
+  /**
+   * Checks that there were no values, and returns null.
+   *
+   * @param expected whether one was, so that a resource computed from it is missing
+   */
+  @Nullable Object checkAbsence(boolean expected) {
+    if (filter != null) {
+      return filter.apply(null);
+    }
+    if (expected) {
+      return checkEach(null);
+    }
+    method.after().forEach(action -> checkWhole(action, null));
+    return null;
+  }
+
   /** Throws the refusal, unless something is to answer in the method's place. */
-  private MethodAuthorizationDeniedHandler handlerOf(PolicyDeniedException refused) {
+  MethodAuthorizationDeniedHandler handlerOf(PolicyDeniedException refused) {
     MethodAuthorizationDeniedHandler handler = method.deniedHandler();
     if (handler == null) {
       throw refused;
@@ -178,7 +232,8 @@ final class MethodCheck implements CallContext.Grant {
                 .filter(CheckedAction::checksWholeResult)
                 .forEach(action -> check(action, content));
           }
-        });
+        },
+        this::mayBlockOn);
   }
 
   LookupScope openLookups() {
@@ -196,7 +251,7 @@ final class MethodCheck implements CallContext.Grant {
     Object checked = content;
     for (CheckedAction action : method.after()) {
       if (action.checksWholeResult()) {
-        checked = LaterResults.guard(checked, each -> check(action, each));
+        checked = LaterResults.guard(checked, each -> check(action, each), this::mayBlockOn);
       } else {
         check(action, checked);
       }
@@ -215,10 +270,14 @@ final class MethodCheck implements CallContext.Grant {
     }
   }
 
+  private Decision checkWhole(CheckedAction action, @Nullable Object result) {
+    return require(
+        new Attempt.OfAction(context.action(action.name(), result), true, action.notFound()));
+  }
+
   private Decision check(CheckedAction action, @Nullable Object result) {
     if (action.checksWholeResult()) {
-      return require(
-          new Attempt.OfAction(context.action(action.name(), result), true, action.notFound()));
+      return checkWhole(action, action.asResource(result));
     }
     try (LookupScope ignored = action.openLookups()) {
       Action call;

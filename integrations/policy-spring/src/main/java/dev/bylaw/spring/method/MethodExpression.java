@@ -1,9 +1,11 @@
 package dev.bylaw.spring.method;
 
+import dev.bylaw.spring.reactive.OffLoop;
 import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.expression.ParseException;
@@ -26,6 +28,9 @@ final class MethodExpression {
   private final Map<String, Integer> variables = new HashMap<>();
   private final @Nullable Integer plain;
   private final StandardEvaluationContext shared;
+  private final @Nullable Class<?> valueClass;
+  private final @Nullable UnaryOperator<Object> boxing;
+  private final boolean awaitsLookup;
   private boolean readsTarget;
   private boolean callsBeans;
 
@@ -47,12 +52,18 @@ final class MethodExpression {
     resolve(root, method, parameters, false);
     this.plain = root instanceof VariableReference ? variables.get(name(root)) : null;
     this.shared = shared;
+    this.valueClass = plain != null ? Boxes.declaredBy(method, plain) : null;
+    this.boxing = valueClass != null ? Boxes.boxing(valueClass) : null;
+    this.awaitsLookup = callsBeans && Delivery.of(method) != Delivery.AT_ONCE;
   }
 
   /** The declared type of a plain name, or else {@code Object}. */
   ResolvableType type(Method method) {
     if (plain == null) {
       return ResolvableType.forClass(Object.class);
+    }
+    if (valueClass != null) {
+      return ResolvableType.forClass(valueClass);
     }
     return plain == RESULT
         ? ResolvableType.forMethodReturnType(method)
@@ -80,13 +91,19 @@ final class MethodExpression {
   @Nullable Object evaluate(
       @Nullable Object target, @Nullable Object[] arguments, @Nullable Object result) {
     if (plain != null) {
-      return unwrap(plain == RESULT ? result : arguments[plain]);
+      return unwrap(boxed(plain == RESULT ? result : arguments[plain]));
     }
     StandardEvaluationContext context = new StandardEvaluationContext(readsTarget ? target : null);
     shared.applyDelegatesTo(context);
     variables.forEach(
         (name, index) -> context.setVariable(name, index == RESULT ? result : arguments[index]));
-    return unwrap(expression.getValue(context));
+    Object value = expression.getValue(context);
+    return unwrap(awaitsLookup ? OffLoop.await(value) : value);
+  }
+
+  /** Returns the value of a plain name as an instance of its Kotlin value class, if it has one. */
+  @Nullable Object boxed(@Nullable Object value) {
+    return boxing != null && value != null ? boxing.apply(value) : value;
   }
 
   /** Within a selection or projection, {@code #this} is the item. */

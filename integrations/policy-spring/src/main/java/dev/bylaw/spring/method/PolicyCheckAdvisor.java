@@ -49,8 +49,11 @@ public final class PolicyCheckAdvisor extends StaticMethodMatcherPointcutAdvisor
     Class<?> type = target != null ? target.getClass() : invocation.getMethod().getDeclaringClass();
     CheckedMethod method = methods.find(invocation.getMethod(), type);
     Assert.state(method != null, "The proxy's target is not of the class that was advised");
+    if (method.delivery() != Delivery.AT_ONCE) {
+      return ReactiveCheck.guard(enforcement, method, invocation);
+    }
     CallContext context = enforcement.callers().capture();
-    return new MethodCheck(enforcement.enforcer(), method, context, invocation).guard(invocation);
+    return new MethodCheck(enforcement, method, context, invocation).guard(invocation);
   }
 
   /**

@@ -11,6 +11,8 @@ import org.springframework.core.ResolvableType;
 /** Tells from a method's signature what its resource will be, and whether that can be judged. */
 final class ResourceTypes {
 
+  private static final List<String> NOTHING = List.of("void", "java.lang.Void", "kotlin.Unit");
+
   private ResourceTypes() {}
 
   /** The type of the resources within a declared type. */
@@ -22,16 +24,19 @@ final class ResourceTypes {
   /** Throws if the expression names something whose content could not be judged. */
   static void requireJudgeable(Method method, MethodExpression resource) {
     Class<?> returned = method.getReturnType();
+    boolean atOnce = Delivery.of(method) == Delivery.AT_ONCE;
+    String content = content(ResolvableType.forMethodReturnType(method)).toClass().getName();
     if (resource.readsResult()
-        && (returned == void.class
-            || content(ResolvableType.forMethodReturnType(method)).toClass() == Void.class
-            || KotlinDetector.isSuspendingFunction(method))) {
+        && (NOTHING.contains(content) || (atOnce && KotlinDetector.isSuspendingFunction(method)))) {
       throw CheckedMethod.invalid(
           method,
           "reads #result, but the method has none when it returns",
           "Check a parameter, or call PolicyGuard in the method.");
     }
-    if (resource.readsResult() && !resource.isResult() && LaterResults.follows(returned)) {
+    if (atOnce
+        && resource.readsResult()
+        && !resource.isResult()
+        && LaterResults.follows(returned)) {
       throw CheckedMethod.invalid(
           method,
           "computes its resource from a " + returned.getSimpleName() + ", which has no content yet",
@@ -39,7 +44,8 @@ final class ResourceTypes {
     }
     // A result's wrapper can be replaced by one that checks, unless it is part of another object.
     boolean replaceable = resource.isResult();
-    for (ResolvableType layer : layers(resource.type(method))) {
+    for (ResolvableType layer :
+        layers(replaceable ? Delivery.valueType(method) : resource.type(method))) {
       Class<?> type = layer.toClass();
       boolean replaced = type == Stream.class || LaterResults.follows(type);
       if (Shape.of(type) == Shape.OPAQUE && !(replaceable && replaced)) {

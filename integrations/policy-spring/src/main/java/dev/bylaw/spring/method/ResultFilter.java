@@ -2,6 +2,7 @@ package dev.bylaw.spring.method;
 
 import dev.bylaw.object.ObjectReader;
 import dev.bylaw.spring.enforce.PolicySetupException;
+import dev.bylaw.spring.enforce.Shape;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -59,8 +60,9 @@ final class ResultFilter {
           "filters its result, and so can have neither notFound nor another check of #result",
           "Remove that, or call PolicyGuard in the method.");
     }
-    Class<?> returned = method.getReturnType();
-    if (!CONTAINERS.contains(returned) && !Object[].class.isAssignableFrom(returned)) {
+    Class<?> returned = Delivery.valueType(method).toClass();
+    boolean itself = Delivery.of(method) != Delivery.AT_ONCE && isItem(returned);
+    if (!itself && !CONTAINERS.contains(returned) && !Object[].class.isAssignableFrom(returned)) {
       throw unfilterable(method, returned);
     }
   }
@@ -95,6 +97,21 @@ final class ResultFilter {
         : kept;
   }
 
+  /** Filters one value of a publisher: the items in it, or else the value itself. */
+  @Nullable Object applyToValue(Object value) {
+    if (!isItem(value.getClass())) {
+      return apply(value);
+    }
+    return sieve.apply(Collections.singletonList(value)).isEmpty() ? null : value;
+  }
+
+  private static boolean isItem(Class<?> type) {
+    return switch (Shape.of(type)) {
+      case VALUE, OBJECT, MAP, TREE -> type != Iterable.class;
+      case ITEMS, HOLDER, OPAQUE -> false;
+    };
+  }
+
   private List<@Nullable Object> itemsOf(@Nullable Object result) {
     List<@Nullable Object> items = new ArrayList<>();
     if (result instanceof Stream<?> stream) {
@@ -126,7 +143,7 @@ final class ResultFilter {
         : CheckedMethod.invalid(
             method,
             "cannot filter a " + type.getSimpleName(),
-            "Return a List, Set, Collection, Iterable, array, Stream or Optional, or call PolicyGuard.filter in the method.");
+            "Return a List, Set, Collection, Iterable, array, Stream, Optional, Mono or Flux, or call PolicyGuard.filter in the method.");
   }
 
   private static boolean isPage(Class<?> type) {

@@ -38,13 +38,22 @@ public final class PathPrefixes implements PolicyRequirement {
   public PathPrefixes(EndpointFinder finder) {
     Environment environment = finder.context().getEnvironment();
     this.finder = finder;
-    this.contextPath = folder(environment.getProperty("server.servlet.context-path", ""));
-    this.servletPath = servletPath(environment);
+    this.contextPath =
+        finder.isReactive()
+            ? basePath(environment)
+            : folder(environment.getProperty("server.servlet.context-path", ""));
+    this.servletPath = finder.isReactive() ? "" : servletPath(environment);
   }
 
   /** Returns Spring MVC's servlet path with no trailing slash, so empty by default. */
   public static String servletPath(Environment environment) {
     return folder(environment.getProperty("spring.mvc.servlet.path", ""));
+  }
+
+  /** Returns WebFlux's context path with a leading slash and no trailing one, or else empty. */
+  public static String basePath(Environment environment) {
+    String path = folder(environment.getProperty("spring.webflux.base-path", ""));
+    return path.isEmpty() || path.startsWith("/") ? path : "/" + path;
   }
 
   static String folder(String path) {

@@ -4,28 +4,20 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.springframework.core.io.Resource;
 import org.springframework.http.HttpMethod;
 import org.springframework.util.StringUtils;
-import org.springframework.web.servlet.function.HandlerFunction;
-import org.springframework.web.servlet.function.RequestPredicate;
-import org.springframework.web.servlet.function.RequestPredicates;
-import org.springframework.web.servlet.function.RouterFunction;
-import org.springframework.web.servlet.function.RouterFunctions;
-import org.springframework.web.servlet.function.ServerRequest;
 
 /**
  * Lists the routes of functional endpoints, such as an MCP server's. It runs their predicates as a
- * stack machine, in which each predicate leaves the alternatives that it accepts.
+ * stack machine, in which each predicate leaves the alternatives that it accepts. Its public
+ * methods are those that the visitors of both web stacks declare alike.
  */
-final class RouterVisitor implements RouterFunctions.Visitor, RequestPredicates.Visitor {
+abstract class RouterVisitor {
   private static final List<Match> ANYTHING = List.of(new Match(Set.of(), ""));
 
   private final BiConsumer<Set<String>, String> routes;
@@ -51,21 +43,18 @@ final class RouterVisitor implements RouterFunctions.Visitor, RequestPredicates.
     this.unlisted = unlisted;
   }
 
-  @Override
-  public void startNested(RequestPredicate predicate) {
+  void enter(Runnable visitPredicate) {
     stack.push(stack.element());
-    predicate.accept(this);
+    visitPredicate.run();
     endAnd();
   }
 
-  @Override
-  public void endNested(RequestPredicate predicate) {
+  void leave() {
     stack.pop();
   }
 
-  @Override
-  public void route(RequestPredicate predicate, HandlerFunction<?> handler) {
-    startNested(predicate);
+  void addRoute(Runnable visitPredicate) {
+    enter(visitPredicate);
     for (Match match : stack.pop()) {
       if (match.path().isEmpty()) {
         unlisted.accept("/**");
@@ -75,90 +64,63 @@ final class RouterVisitor implements RouterFunctions.Visitor, RequestPredicates.
     }
   }
 
-  @Override
-  public void resources(Function<ServerRequest, Optional<Resource>> lookup) {
-    anythingBelow();
-  }
-
-  @Override
-  public void unknown(RouterFunction<?> router) {
-    anythingBelow();
-  }
-
-  @Override
-  public void unknown(RequestPredicate predicate) {
+  void anything() {
     stack.push(ANYTHING);
   }
 
-  @Override
   public void method(Set<HttpMethod> methods) {
     stack.push(
         List.of(new Match(methods.stream().map(HttpMethod::name).collect(Collectors.toSet()), "")));
   }
 
-  @Override
   public void path(String pattern) {
     stack.push(List.of(new Match(Set.of(), pattern)));
   }
 
-  @Override
-  @SuppressWarnings("removal")
   public void pathExtension(String extension) {
-    stack.push(ANYTHING);
+    anything();
   }
 
-  @Override
   public void header(String name, String value) {
-    stack.push(ANYTHING);
+    anything();
   }
 
-  @Override
   public void param(String name, String value) {
-    stack.push(ANYTHING);
+    anything();
   }
 
-  @Override
   public void version(String version) {
-    stack.push(ANYTHING);
+    anything();
   }
 
-  @Override
   public void endAnd() {
     List<Match> right = stack.pop();
     stack.push(stack.pop().stream().flatMap(left -> right.stream().map(left::and)).toList());
   }
 
-  @Override
   public void endOr() {
     List<Match> right = stack.pop();
     stack.push(Stream.concat(stack.pop().stream(), right.stream()).toList());
   }
 
-  @Override
   public void endNegate() {
     stack.pop();
-    stack.push(ANYTHING);
+    anything();
   }
 
-  @Override
   public void attributes(Map<String, Object> attributes) {}
 
-  @Override
   public void startAnd() {}
 
-  @Override
   public void and() {}
 
-  @Override
   public void startOr() {}
 
-  @Override
   public void or() {}
 
-  @Override
   public void startNegate() {}
 
-  private void anythingBelow() {
+  void anythingBelow() {
     stack.element().forEach(match -> unlisted.accept(match.folder() + "/**"));
   }
 }

@@ -45,7 +45,8 @@ class RouterVisitorTests {
     List<String> found = new ArrayList<>();
     routes
         .build()
-        .accept(new RouterVisitor((methods, path) -> found.add(methods + " " + path), found::add));
+        .accept(
+            new MvcRouterVisitor((methods, path) -> found.add(methods + " " + path), found::add));
     return found;
   }
 }

@@ -8,6 +8,7 @@ import dev.bylaw.spring.approval.ApprovalRequest.Status;
 import dev.bylaw.spring.call.CallIdentity;
 import dev.bylaw.spring.call.UnreadableException;
 import dev.bylaw.spring.enforce.ApprovalGate;
+import dev.bylaw.spring.enforce.Blocking;
 import dev.bylaw.spring.enforce.ToolInvocation;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
@@ -109,6 +110,7 @@ public final class QueueingApprovalGate implements ApprovalGate {
           LockSupport.parkNanos(Math.min(POLL_NANOS, nanosLeft()));
           if (nanosLeft() <= 0
               || Thread.currentThread().isInterrupted()
+              || Blocking.isAbandoned()
               || waiters.areDismissed()) {
             return new Queued(request.id(), "");
           }

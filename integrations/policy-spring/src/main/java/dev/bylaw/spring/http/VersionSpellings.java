@@ -1,8 +1,8 @@
-package dev.bylaw.spring.servlet;
+package dev.bylaw.spring.http;
 
 import dev.bylaw.analysis.Route;
 import dev.bylaw.spring.enforce.VersionAliases;
-import dev.bylaw.spring.servlet.VersionedPath.Version;
+import dev.bylaw.spring.http.VersionedPath.Version;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,43 +1,46 @@
-package dev.bylaw.spring.servlet;
+package dev.bylaw.spring.http;
 
 import dev.bylaw.spring.enforce.PolicySetupException;
-import jakarta.servlet.http.HttpServletRequest;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.springframework.http.server.PathContainer;
 import org.springframework.web.util.pattern.PathPattern;
 import org.springframework.web.util.pattern.PathPatternParser;
 
 /** The paths of {@code policy.http.include}. No spelling of an included path falls outside them. */
-final class IncludedPaths {
+public final class IncludedPaths {
   private final boolean all;
   private final List<PathPattern> exact;
   private final List<PathPattern> anyCase;
   private final VersionSpellings versions;
-  private final Routing routing;
+  private final BooleanSupplier ignoresCase;
 
   /** Parses the patterns; with none, nothing is included. */
-  IncludedPaths(List<String> patterns, Routing routing) {
+  public IncludedPaths(List<String> patterns, BooleanSupplier ignoresCase) {
     this.all = patterns.contains("/**");
     this.exact = parse(patterns, true);
     this.anyCase = parse(patterns, false);
     this.versions = new VersionSpellings(patterns);
-    this.routing = routing;
+    this.ignoresCase = ignoresCase;
   }
 
-  boolean containsAll() {
+  /** Whether every request is decided. */
+  public boolean containsAll() {
     return all;
   }
 
-  boolean contains(HttpServletRequest request) {
+  /** Whether a request is decided. Its path is asked for only if that matters. */
+  public boolean contains(Supplier<SentPath> sent) {
     if (all || exact.isEmpty()) {
       return all;
     }
-    if (contains(ServletRequestView.path(request))) {
-      return true;
-    }
-    VersionedPath versioned = routing.versionedPath(request);
-    return versioned != null && versions.written(versioned).stream().anyMatch(this::contains);
+    SentPath path = sent.get();
+    VersionedPath versioned = path.versioned();
+    return contains(path.value())
+        || ProxiedPaths.otherReadings(path).stream().anyMatch(this::contains)
+        || (versioned != null && versions.written(versioned).stream().anyMatch(this::contains));
   }
 
   private boolean contains(String encoded) {
@@ -55,7 +58,7 @@ final class IncludedPaths {
   }
 
   private boolean matches(PathContainer path) {
-    return (routing.ignoresCase() ? anyCase : exact)
+    return (ignoresCase.getAsBoolean() ? anyCase : exact)
         .stream().anyMatch(pattern -> pattern.matches(path));
   }
 
