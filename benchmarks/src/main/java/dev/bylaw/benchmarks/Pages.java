@@ -1,7 +1,5 @@
 package dev.bylaw.benchmarks;
 
-import org.springframework.data.domain.Pageable;
-
 import com.zaxxer.hikari.HikariDataSource;
 import dev.bylaw.spring.data.PolicySpecifications;
 import jakarta.persistence.ElementCollection;
@@ -20,6 +18,7 @@ import java.util.function.Function;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.data.domain.Page;
 import org.springframework.data.domain.PageRequest;
+import org.springframework.data.domain.Pageable;
 import org.springframework.data.domain.Sort;
 import org.springframework.data.jpa.domain.Specification;
 import org.springframework.data.jpa.repository.support.SimpleJpaRepository;
@@ -59,7 +58,7 @@ public final class Pages {
       "select sum(seq_tup_read) from pg_stat_xact_user_tables where schemaname = 'bylaw_pages'";
   private static final int ROUNDS = 1_000;
 
-  /** Pages of a user without rows, which are quick enough for the compiler to see many. */
+  /** Pages of the empty table, which are quick enough for the compiler to see many. */
   private static final int WARM_UP = 8_000;
 
   /** A row. */
@@ -85,10 +84,10 @@ public final class Pages {
       JdbcTemplate sql = new JdbcTemplate(database);
       sql.execute("create schema bylaw_pages");
       try (EntityManagerFactory unit = unitOn(database)) {
-        sql.execute(ROWS);
-        sql.execute("vacuum analyze doc, doc_readers");
         PolicySpecifications policies = context.getBean(PolicySpecifications.class);
         ACTIONS.forEach(action -> warmUp(unit, action, policies.permitted(action, Doc.class)));
+        sql.execute(ROWS);
+        sql.execute("vacuum analyze doc, doc_readers");
         for (String action : ACTIONS) {
           compare(unit, action, user -> policies.permitted(action, Doc.class));
         }
@@ -119,7 +118,8 @@ public final class Pages {
         .setAuthentication(new TestingAuthenticationToken(user, "", "USER"));
   }
 
-  private static void warmUp(EntityManagerFactory unit, String action, Specification<Doc> byPolicies) {
+  private static void warmUp(
+      EntityManagerFactory unit, String action, Specification<Doc> byPolicies) {
     signIn("nobody");
     try (EntityManager entities = unit.createEntityManager()) {
       var docs = new SimpleJpaRepository<>(Doc.class, entities);
@@ -146,8 +146,7 @@ public final class Pages {
           long start = System.nanoTime();
           Page<Doc> page =
               docs.findAll(
-                  turn % 2 == 0 ? byPolicies.apply(user) : byHand(action, user),
-                  SECOND_PAGE);
+                  turn % 2 == 0 ? byPolicies.apply(user) : byHand(action, user), SECOND_PAGE);
           times[turn % 2][round] = System.nanoTime() - start;
           answers.add(page.getTotalElements() + " " + page.map(doc -> doc.id).toList());
           scanned += turn % 2 == 0 ? scans(entities) - before : 0;
