@@ -87,6 +87,10 @@ final class Application implements AutoCloseable {
     }
   }
 
+  void forgetUnanswered() {
+    unanswered.clear();
+  }
+
   /** Loads the policies at some places to try them, with limiters that run on the given clock. */
   LoadedPolicies load(List<String> places, InstantSource clock) {
     return load(loaderOf(places).tolerateFirstMatch().sandbox(clock), places);

@@ -37,7 +37,8 @@ public final class Bylaw {
             .addSubcommand(new CheckCommand(out, err))
             .addSubcommand(new TestCommand(out, err))
             .addSubcommand(new DecideCommand(in, out, err))
-            .addSubcommand(new DiffCommand(in, out, err));
+            .addSubcommand(new DiffCommand(in, out, err))
+            .addSubcommand(new CompareCommand(out, err));
     bylaw.getCommandSpec().version("bylaw " + Bylaw.class.getPackage().getImplementationVersion());
     try {
       bylaw.setExecutionExceptionHandler((failure, command, parsed) -> {

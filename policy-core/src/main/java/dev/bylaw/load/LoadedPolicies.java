@@ -1,6 +1,8 @@
 package dev.bylaw.load;
 
 import dev.bylaw.PolicyAnalysis;
+import dev.bylaw.analysis.Comparison;
+import dev.bylaw.internal.compare.Comparer;
 import dev.bylaw.internal.compile.StoredCompiler;
 import dev.bylaw.internal.engine.Engine;
 import dev.bylaw.internal.statement.PolicyGroup;
@@ -113,6 +115,19 @@ public final class LoadedPolicies extends ForwardingEngine {
   }
 
   /** Returns this version with another configured layer. */
+  /** Works out what another version allows that this one does not, and the reverse. */
+  public Comparison compareWith(LoadedPolicies next) {
+    return Comparer.compare(engine, next.engine, null);
+  }
+
+  /**
+   * The same for the statements that apply to one tenant's callers. The result is fit for that
+   * tenant's eyes: it quotes no condition but those of its own stored policies.
+   */
+  public Comparison compareWith(LoadedPolicies next, String tenantId) {
+    return Comparer.compare(engine, next.engine, tenantId);
+  }
+
   LoadedPolicies with(Configured other) {
     return new LoadedPolicies(other, ceiling).with(stored.values());
   }

@@ -1,6 +1,5 @@
 package dev.bylaw.internal.condition;
 
-import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.expr.Operator;
 import dev.bylaw.internal.expr.Operator.TenantKind;
@@ -23,14 +22,7 @@ final class CallerConditions {
   }
 
   static Condition inTenant(TenantKind kind) {
-    return state ->
-        Truth.of(
-            kind
-                == switch (state.principal().tenantId()) {
-                  case PolicyPrincipal.DEFAULT_TENANT -> TenantKind.DEFAULT;
-                  case PolicyPrincipal.PLATFORM_TENANT -> TenantKind.PLATFORM;
-                  default -> TenantKind.USER;
-                });
+    return state -> Truth.of(kind == TenantKind.of(state.principal().tenantId()));
   }
 
   private static Condition granted(Operand name, Function<String, Condition> check) {

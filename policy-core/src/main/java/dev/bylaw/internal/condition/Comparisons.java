@@ -205,13 +205,7 @@ final class Comparisons {
     }
 
     private Truth of(int comparison) {
-      return Truth.of(
-          switch (order) {
-            case LESS -> comparison < 0;
-            case AT_MOST -> comparison <= 0;
-            case AT_LEAST -> comparison >= 0;
-            case GREATER -> comparison > 0;
-          });
+      return Truth.of(order.holds(comparison));
     }
   }
 }

@@ -83,7 +83,8 @@ public final class Extensions implements PolicyExtension.Registry {
       String cause = e instanceof IllegalArgumentException ? e.getMessage() : e.toString();
       throw node.error("'" + type + "' refused its settings: " + cause);
     }
-    return new Operator.CustomTest(context -> guard(type, () -> matcher.test(context)));
+    return new Operator.CustomTest(
+        type, node.flow(), context -> guard(type, () -> matcher.test(context)));
   }
 
   /** The number of arguments that a registered function takes. */

@@ -1,6 +1,7 @@
 package dev.bylaw.internal.expr;
 
 import dev.bylaw.PolicyExtension;
+import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.RateLimitStore;
 import dev.bylaw.internal.path.SpringPattern;
 import dev.bylaw.internal.path.Template;
@@ -48,7 +49,17 @@ public sealed interface Operator {
     LESS,
     AT_MOST,
     AT_LEAST,
-    GREATER
+    GREATER;
+
+    /** Takes the result of comparing the left side with the right. */
+    public boolean holds(int comparison) {
+      return switch (this) {
+        case LESS -> comparison < 0;
+        case AT_MOST -> comparison <= 0;
+        case AT_LEAST -> comparison >= 0;
+        case GREATER -> comparison > 0;
+      };
+    }
   }
 
   /**
@@ -100,7 +111,15 @@ public sealed interface Operator {
   enum TenantKind implements Test {
     DEFAULT,
     PLATFORM,
-    USER
+    USER;
+
+    public static TenantKind of(String tenantId) {
+      return switch (tenantId) {
+        case PolicyPrincipal.DEFAULT_TENANT -> DEFAULT;
+        case PolicyPrincipal.PLATFORM_TENANT -> PLATFORM;
+        default -> USER;
+      };
+    }
   }
 
   /**
@@ -134,10 +153,12 @@ public sealed interface Operator {
    *
    * @param period how long a caller whose operand is undecided is told to wait
    */
-  record RateLimit(RateLimitStore.Buckets buckets, Duration period) implements Test {}
+  record RateLimit(RateLimitStore.Limit limit, RateLimitStore.Buckets buckets, Duration period)
+      implements Test {}
 
-  /** An extension's condition or action type. */
-  record CustomTest(Predicate<PolicyExtension.Context> matcher) implements Test {}
+  /** An extension's condition or action type, with the text of its settings. */
+  record CustomTest(String type, String settings, Predicate<PolicyExtension.Context> matcher)
+      implements Test {}
 
   /** An extension's function. */
   record CustomFunction(String name, PolicyExtension.ExpressionFunction body) implements Operator {}

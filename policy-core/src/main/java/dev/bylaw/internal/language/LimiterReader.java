@@ -81,8 +81,8 @@ final class LimiterReader {
     }
     String id =
         new Digest().add(owner).add("#" + limitersByOwner.merge(owner, 1, Integer::sum)).hex(16);
-    return new Operator.RateLimit(
-        store.buckets(new RateLimitStore.Limit(id, capacity, permits, period, strict, keys)), each);
+    var limit = new RateLimitStore.Limit(id, capacity, permits, period, strict, keys);
+    return new Operator.RateLimit(limit, store.buckets(limit), each);
   }
 
   private static BigDecimal rate(Node node) {

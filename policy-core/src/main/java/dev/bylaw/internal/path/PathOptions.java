@@ -32,6 +32,13 @@ public record PathOptions(boolean caseSensitive, char separator, boolean decode)
     return node.text().charAt(0);
   }
 
+  /** Empty for the defaults. */
+  public String describe() {
+    return (caseSensitive ? "" : " in any letter case")
+        + (separator == '/' ? "" : " parted by " + separator)
+        + (decode ? "" : " as sent");
+  }
+
   public PathOptions ignoringCase() {
     return new PathOptions(false, separator, decode);
   }

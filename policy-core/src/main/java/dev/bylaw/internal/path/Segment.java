@@ -14,7 +14,7 @@ import org.springframework.util.StringUtils;
  * @param text the variable's name, if any; or else as written, with a mark for each hole
  * @param holes the names in those holes
  */
-record Segment(Kind kind, String text, List<String> holes) {
+public record Segment(Kind kind, String text, List<String> holes) {
   /** Marks where a {@code #{name}} stood. */
   static final String HOLE = "\u0000";
 
@@ -28,7 +28,7 @@ record Segment(Kind kind, String text, List<String> holes) {
 
   private static final Interner<Segment> SHARED = Interner.newWeakInterner();
 
-  enum Kind {
+  public enum Kind {
     LITERAL,
     /** {@code {name}}: any segment that is not empty. */
     VARIABLE,
@@ -83,7 +83,7 @@ record Segment(Kind kind, String text, List<String> holes) {
   }
 
   /** Whether this matches every segment that is not empty. */
-  boolean isAny() {
+  public boolean isAny() {
     return kind == Kind.STAR || kind == Kind.VARIABLE;
   }
 
@@ -102,7 +102,7 @@ record Segment(Kind kind, String text, List<String> holes) {
   }
 
   /** The text with a value for each wildcard, hole and variable. */
-  String filledWith(String value) {
+  public String filledWith(String value) {
     return isAny()
         ? value
         : tokens(text).stream()
@@ -139,5 +139,12 @@ record Segment(Kind kind, String text, List<String> holes) {
   /** Whether this can match the nothing after a trailing slash, as well as real segments. */
   boolean mayBeEmpty() {
     return kind == Kind.STAR || kind == Kind.HOLE || kind == Kind.OTHER;
+  }
+
+  /** Whether a variable of this name stands in this segment. */
+  public boolean declares(String variable) {
+    return kind == Kind.VARIABLE
+        ? text.equals(variable)
+        : text.contains("{" + variable + ":") || text.contains("{" + variable + "}");
   }
 }

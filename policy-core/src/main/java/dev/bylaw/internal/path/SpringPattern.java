@@ -57,6 +57,10 @@ public final class SpringPattern {
     return "{" + HOLE + index + ":" + (mayIgnoreCase ? "(?u:" : "(?-i:") + regex + ")}";
   }
 
+  public PathOptions options() {
+    return options;
+  }
+
   public SpringPattern ignoringCase() {
     return new SpringPattern(written, options.ignoringCase());
   }

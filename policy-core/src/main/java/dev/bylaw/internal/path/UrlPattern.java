@@ -54,6 +54,20 @@ public final class UrlPattern {
     return holes;
   }
 
+  public PathOptions options() {
+    return options;
+  }
+
+  /** The segments up to any {@code **}. */
+  public List<Segment> segments() {
+    return List.of(segments);
+  }
+
+  /** Whether the segments alone tell what the pattern matches. */
+  public boolean isModelled() {
+    return spring == null;
+  }
+
   public boolean ignoresCase() {
     return !options.caseSensitive();
   }
@@ -255,7 +269,7 @@ public final class UrlPattern {
   }
 
   static boolean isAt(String text, String path, int start, int end) {
-    // Unlike startsWith, indexOf is vectorised on Java 17; here it nearly always succeeds at once.
+    // Unlike startsWith, indexOf is vectorised; here it nearly always succeeds at once.
     return text.length() == end - start && path.indexOf(text, start) == start;
   }
 }

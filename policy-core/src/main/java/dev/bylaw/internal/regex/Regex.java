@@ -93,6 +93,18 @@ public final class Regex {
     return new Regex(source, source, flags, timeoutMillis * STEPS_PER_MILLI, trust);
   }
 
+  public String source() {
+    return pattern.pattern();
+  }
+
+  /** What else tells this from another regex; empty for the defaults. */
+  public String settings() {
+    return ((flags & Pattern.CASE_INSENSITIVE) == 0 ? "" : " in any letter case")
+        + (budget == DEFAULT_TIMEOUT_MILLIS * STEPS_PER_MILLI
+            ? ""
+            : " within " + budget + " steps");
+  }
+
   /** Returns a regex that searches for another spelling, and keeps this one's name and budget. */
   public Regex rewritten(String searched) {
     return new Regex(searched, shown, flags, budget, trust);

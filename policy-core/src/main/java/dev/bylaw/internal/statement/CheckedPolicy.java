@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** A policy of statements that is known to work. */
 public final class CheckedPolicy {
   private final Policy description;
-  final CheckedCondition condition;
-  final List<CheckedStatement> statements;
+  public final CheckedCondition condition;
+  public final List<CheckedStatement> statements;
 
   /** Whether the call is one that its own limiter may not refuse; null if nothing is. */
   final @Nullable Condition outOfBounds;

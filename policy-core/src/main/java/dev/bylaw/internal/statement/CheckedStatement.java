@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
  * @param outOfBounds whether the call is one on which its tenant has no say; null if it is
  *     configured
  */
-record CheckedStatement(
+public record CheckedStatement(
     Statement description,
     List<Target> targets,
     List<Target> except,
     CheckedCondition condition,
     @Nullable Condition outOfBounds) {
 
-  boolean denies() {
+  public boolean denies() {
     return description.effect() == Statement.Effect.DENY;
   }
 }

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,9 @@ public final class StatementPlan {
 
   /** Stored policies, with the version of all that applies to their tenant. */
   private record Stored(PolicyGroup group, String version) {}
+
+  /** A policy, with the tenant to whose callers it applies. */
+  public record Held(CheckedPolicy policy, String tenant, boolean stored) {}
 
   private final Configured configured;
   private final Map<String, Stored> stored;
@@ -159,6 +163,18 @@ public final class StatementPlan {
                 || (it.target instanceof Target.Named named && named.covers(action)))
         .map(Applicable::of)
         .toList();
+  }
+
+  /** The policies for one tenant's callers, or for null all of them. */
+  public List<Held> held(@Nullable String tenant) {
+    List<Held> all = new ArrayList<>();
+    configured.policies.forEach(it -> all.add(new Held(it, tenantOf(it.description()), false)));
+    new TreeMap<>(stored)
+        .forEach(
+            (owner, own) -> own.group.policies().forEach(it -> all.add(new Held(it, owner, true))));
+    all.removeIf(
+        it -> tenant != null && !it.tenant.equals(tenant) && !it.tenant.equals(PLATFORM_TENANT));
+    return all;
   }
 
   public String versionFor(PolicyPrincipal principal) {

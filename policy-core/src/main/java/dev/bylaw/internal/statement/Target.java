@@ -20,7 +20,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One alternative of an action or an {@code except}: the calls that it covers. */
-sealed interface Target extends Condition, DecisionState.Variables {
+public sealed interface Target extends Condition, DecisionState.Variables {
 
   ActionPattern description();
 
@@ -136,13 +136,13 @@ sealed interface Target extends Condition, DecisionState.Variables {
       return Truth.of(state.call() instanceof Action action && covers(action.name()));
     }
 
-    boolean covers(String name) {
+    public boolean covers(String name) {
       return broad
           ? Glob.matches(description.pattern(), name)
           : OwnActions.grants(description.pattern(), name);
     }
 
-    boolean isGlob() {
+    public boolean isGlob() {
       return description.pattern().contains("*");
     }
   }
