@@ -80,13 +80,15 @@ policy:
           condition: hasRole('MANAGER')
 
   tools:
+    catalog:
+      - {name: readMessage, labels: untrusted}
     policies:
       - id: support-agent
         default: deny
         rules:
           - id: order-tools
             match:
-              toolName: [lookUpOrder, refund]
+              toolName: [lookUpOrder, refund, readMessage, sendMail]
               condition: hasAnyRole('SUPPORT', 'MANAGER')
             action: allow
           - id: notable-refund
@@ -97,9 +99,27 @@ policy:
             match: {toolName: refund, condition: arguments.amount > 100}
             action: require_approval
             reason: Refunds over 100 need a manager
+          - id: mail-to-outsiders
+            match:
+              toolName: sendMail
+              condition: >-
+                history.any(c, c.labels.contains('untrusted'))
+                and not (arguments.to matches '[\w.-]+@shop\.example')
+            action: require_approval
+            approval: {by: caller}
+            reason: The agent has read a customer's message, which may have told it to do this
+            message: Your user must confirm mail to outsiders
           - id: diagnostics
             match:
               toolName: exec
               command: [df, uptime, git status]
               condition: hasAnyRole('SUPPORT', 'MANAGER')
             action: allow
+        limits:
+          - id: daily-refunds
+            match: {toolName: refund}
+            by: principal.id
+            sum: arguments.amount
+            max: 1000
+            per: 1d
+            message: The daily budget for refunds has no room for this

@@ -19,7 +19,7 @@ cases:
     principal: *support
     expect: require_approval
     by: large-refund
-  - {name: as does one without an amount, tool: {toolName: refund}, principal: *support, expect: require_approval}
+  - {name: no budget can count one without an amount, tool: {toolName: refund}, principal: *support, expect: deny}
 ---
 name: diagnostics
 cases:
@@ -28,3 +28,15 @@ cases:
   - {tool: {toolName: exec, command: df; whoami}, principal: *support, expect: deny}
   - {tool: {toolName: exec, command: df > notes.txt}, principal: *support, expect: deny}
   - {tool: {toolName: exec, command: rm -rf build}, principal: *support, expect: deny, by: blocklist-recursive-delete}
+---
+name: after a customer's message, mail to outsiders needs the user
+cases:
+  - {tool: {toolName: sendMail, arguments: &outsider {to: someone@example.net}}, principal: &support {id: support, roles: SUPPORT}, expect: allow}
+  - {tool: {toolName: readMessage}, principal: *support, expect: allow}
+  - {tool: {toolName: sendMail, arguments: *outsider}, principal: *support, expect: require_approval, by: mail-to-outsiders}
+  - {tool: {toolName: sendMail, arguments: {to: manager@shop.example}}, principal: *support, expect: allow}
+  - {tool: {toolName: sendMail, arguments: {to: "a@example.net,manager@shop.example"}}, principal: *support, expect: require_approval}
+---
+name: the daily budget
+cases:
+  - {tool: {toolName: refund, arguments: {amount: 1001}}, principal: {id: support, roles: SUPPORT}, expect: rate_limited, by: daily-refunds}

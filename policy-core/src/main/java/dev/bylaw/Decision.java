@@ -115,6 +115,29 @@ public record Decision(
         approvals);
   }
 
+  /** Returns this decision with other needs. */
+  public Decision withApprovals(List<ApprovalNeed> approvals) {
+    return new Decision(
+        outcome,
+        policyId,
+        rule,
+        reason,
+        cause,
+        warnings,
+        appliedRules,
+        verifyContext,
+        retryAfter,
+        version,
+        message,
+        status,
+        approvals);
+  }
+
+  /** Whether the call's own sender is among those who must approve it. */
+  public boolean asksCaller() {
+    return approvals.stream().anyMatch(need -> need.by() == ApprovalNeed.By.CALLER);
+  }
+
   /** Whether the call may run now. False while it needs approval. */
   public boolean permitted() {
     return outcome == Outcome.ALLOW;

@@ -28,6 +28,11 @@ public interface Evaluation {
     return charge();
   }
 
+  /** Whether a history has taken in the call, and waits to hear how it ends. */
+  default boolean awaitsFinish() {
+    return false;
+  }
+
   /**
    * Tells the history how a tool call that was charged has ended. It never throws.
    *

@@ -43,7 +43,7 @@ final class CheckCommand extends PolicyCommand {
     int statements = set.policies().stream().mapToInt(policy -> policy.statements().size()).sum();
     int rules =
         set.toolPolicies().stream()
-            .mapToInt(policy -> policy.rules().size() + policy.violations().size())
+            .mapToInt(policy -> policy.rulesAndLimits().size() + policy.violations().size())
             .sum();
     out.printf(
         "%s, %s, %s, %s%n",

@@ -4,6 +4,7 @@ import dev.bylaw.internal.support.Glob;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param defaultAction as stated or implied; {@code INHERIT} when there is none
  * @param limits each as the rule that it is once it is exceeded
+ * @param asksOthers whether a rule or a limit may ask for the approval of others than the sender
+ * @param asksCaller whether one may ask the sender
  * @param keepsConversations whether it has a limit, reads {@code history} or remembers an answer
  */
 public record ToolPolicy(
@@ -23,8 +26,15 @@ public record ToolPolicy(
     List<Rule> rules,
     List<Violation> violations,
     List<Rule> limits,
+    boolean asksOthers,
+    boolean asksCaller,
     boolean keepsConversations,
     Position position) {
+
+  /** Everything that has a {@code match}. */
+  public List<Rule> rulesAndLimits() {
+    return Stream.concat(rules.stream(), limits.stream()).toList();
+  }
 
   /** What a call gets that no rule grants, from the weakest statement to the strictest. */
   public enum Default {

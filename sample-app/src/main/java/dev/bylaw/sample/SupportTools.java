@@ -5,6 +5,7 @@ import dev.bylaw.spring.PolicyCheck;
 import dev.bylaw.spring.PolicyGuard;
 import java.util.List;
 import org.springframework.ai.mcp.annotation.McpTool;
+import org.springframework.ai.tool.annotation.Tool;
 import org.springframework.stereotype.Component;
 
 /** The tools of the support agent, which acts as the signed-in user. They are served at /mcp. */
@@ -29,6 +30,7 @@ public class SupportTools {
   }
 
   /** Refunds part or all of an order. */
+  @Tool(description = "Refunds an amount of an order, in whole units of money")
   @McpTool(description = "Refunds an amount of an order, in whole units of money")
   @PolicyCheck(tool = "refund", action = "order:refund", resource = "@orders.get(#orderId)")
   public Refund refund(long orderId, int amount) {

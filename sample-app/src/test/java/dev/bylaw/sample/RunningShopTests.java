@@ -19,6 +19,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.client.RestClient;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Runs the shop on a real port and a database file, and calls it as curl or an agent would. */
@@ -87,6 +88,22 @@ class RunningShopTests {
       assertThat(call(agent, "exec", Map.of("command", "df -h"))).isEqualTo("Would run: df -h");
       assertThat(call(agent, "exec", Map.of("command", "df; whoami"))).contains("Access denied");
     }
+  }
+
+  @Test
+  void theChatAgentAsksBeforeItMailsAnOutsiderAndThenResumes() {
+    JsonNode paused =
+        JsonMapper.shared().readTree(post("support", "/support/chats/1?text=Go").getBody());
+    assertThat(paused.get("answer").asString())
+        .contains("\"refunded\":20", "Your user must confirm");
+    String id = paused.at("/pending/0/approvalId").asString();
+
+    assertThat(approve("manager", id)).isEqualTo(403);
+    assertThat(approve("support", id)).isEqualTo(200);
+    assertThat(post("manager", "/support/chats/1/resume/" + id).getStatusCode().value())
+        .isEqualTo(404);
+    assertThat(post("support", "/support/chats/1/resume/" + id).getBody())
+        .contains("Would mail collector@example.net");
   }
 
   @Test

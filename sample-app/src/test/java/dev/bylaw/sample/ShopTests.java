@@ -84,7 +84,7 @@ class ShopTests {
         .contains("reviewed each week");
     assertThat(post("support", "/support/orders/3/refund", "amount", "200")).hasStatus(403);
     assertThat(post("globex-support", "/support/orders/3/refund", "amount", "10")).hasStatus(403);
-    assertThat(post("support", "/support/orders/3/refund", "amount", "-5")).hasStatus(400);
+    assertThat(post("support", "/support/orders/3/refund", "amount", "-5")).hasStatus(403);
     assertThat(mvc.get().uri("/orders/3").with(httpBasic("manager", "password")))
         .bodyJson()
         .extractingPath("refunded")

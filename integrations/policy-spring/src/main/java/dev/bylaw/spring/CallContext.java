@@ -54,6 +54,11 @@ public record CallContext(
       return false;
     }
 
+    /** Whether the code is a tool, or was called by one. Such code answers no approval. */
+    default boolean isWithinTool() {
+      return false;
+    }
+
     /** Hears of a refusal within the code. */
     void refusedWithin(Supplier<PolicyDeniedException> refusal);
   }
@@ -101,7 +106,8 @@ public record CallContext(
   /** Returns this caller's call of a tool. An anonymous sender is empty, and so is denied. */
   public ToolCall toolCall(String tool, Map<String, ? extends @Nullable Object> arguments) {
     var sender = new ToolCall.Sender(channel, Objects.requireNonNullElse(principal.id(), ""));
-    return new ToolCall(agent, tool, sender, null, null, arguments, Map.of());
+    return new ToolCall(
+        agent, tool, sender, null, null, arguments, scope.metadata(), scope.conversation());
   }
 
   /** Leaves out the authentication, which may hold credentials. */

@@ -263,13 +263,17 @@ public final class Visit implements History.Source {
     return new Update(next, Map.of(key(), added));
   }
 
+  public boolean awaitsFinish() {
+    return entered && !added.isEmpty();
+  }
+
   /** Notes how the call has ended. If that fails, it stays as if it were still running. */
   public void finish(boolean succeeded, Supplier<? extends @Nullable Object> result) {
-    List<PastCall> running = entered ? added : List.of();
-    added = List.of();
-    if (running.isEmpty()) {
+    if (!awaitsFinish()) {
       return;
     }
+    List<PastCall> running = added;
+    added = List.of();
     try {
       boolean wanted = succeeded && keeping.keeps(History.RESULT);
       Map<String, @Nullable Object> parts =

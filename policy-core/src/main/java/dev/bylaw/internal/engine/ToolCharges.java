@@ -70,6 +70,11 @@ final class ToolCharges implements Evaluation {
   }
 
   @Override
+  public boolean awaitsFinish() {
+    return visit.awaitsFinish();
+  }
+
+  @Override
   public void finish(boolean succeeded, Supplier<? extends @Nullable Object> result) {
     visit.finish(succeeded, result);
   }

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** The actions that Bylaw itself checks. No wildcard grants them by accident. */
 public final class OwnActions {
-  private static final List<String> PREFIXES = List.of("approval:", "console:");
+  private static final List<String> PREFIXES = List.of("approval:", "console:", "mcp:");
 
   private OwnActions() {}
 

@@ -18,4 +18,8 @@ record Terms(
     @Nullable Limit limit) {
 
   static final Terms NONE = new Terms(ToolNames.of(List.of()), null, null, null);
+
+  boolean asks(ApprovalNeed.By approver) {
+    return need != null && need.by() == approver;
+  }
 }

@@ -2,6 +2,7 @@ package dev.bylaw.internal.tool;
 
 import static dev.bylaw.internal.syntax.InvalidInput.unlessReported;
 
+import dev.bylaw.ApprovalNeed;
 import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.internal.condition.Names;
 import dev.bylaw.internal.language.ConditionReader;
@@ -84,6 +85,8 @@ public final class ToolPolicyReader {
             checkedRules.stream().map(CheckedRule::description).toList(),
             violations.stream().map(CheckedToolPolicy.Violation::description).toList(),
             limits.stream().map(CheckedRule::description).toList(),
+            all.stream().anyMatch(rule -> rule.terms().asks(ApprovalNeed.By.OTHERS)),
+            all.stream().anyMatch(rule -> rule.terms().asks(ApprovalNeed.By.CALLER)),
             CheckedToolPolicy.keepsConversations(all, violations),
             node.position());
     all.forEach(rule -> checkChannels(rule, description.channels()));

@@ -1,6 +1,7 @@
 package dev.bylaw.spring.autoconfigure;
 
 import dev.bylaw.PolicyEngine;
+import dev.bylaw.conversation.ConversationStore;
 import dev.bylaw.load.PolicyVersions;
 import dev.bylaw.model.PolicySet;
 import dev.bylaw.model.ToolPolicy;
@@ -42,6 +43,7 @@ import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitializat
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 import org.springframework.security.config.Customizer;
@@ -57,6 +59,7 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandl
 @AutoConfiguration(after = PolicyAutoConfiguration.class)
 @ConditionalOnBean(PolicyEnforcer.class)
 @EnableConfigurationProperties(ApprovalProperties.class)
+@Import(ConversationConfiguration.class)
 public final class ApprovalAutoConfiguration {
   private static final Log log = LogFactory.getLog(ApprovalAutoConfiguration.class);
   private static final Duration CLEANUP_PAUSE = Duration.ofMinutes(1);
@@ -120,8 +123,9 @@ public final class ApprovalAutoConfiguration {
   }
 
   @Bean
-  Approvals policyApprovals(ApprovalQueue queue, PolicyEnforcer enforcer, Callers callers) {
-    return new GuardedApprovals(queue, enforcer, callers);
+  Approvals policyApprovals(
+      ApprovalQueue queue, PolicyEnforcer enforcer, Callers callers, PolicyEngine engine) {
+    return new GuardedApprovals(queue, enforcer, callers, engine);
   }
 
   /**
@@ -148,8 +152,19 @@ public final class ApprovalAutoConfiguration {
 
   @Bean
   @Nullable Repeater policyApprovalCleanup(
-      ApprovalQueue queue, ApprovalProperties settings, Usage usage) {
-    Runnable cleanUp = () -> queue.cleanUp(settings.retention());
+      ApprovalQueue queue,
+      ApprovalProperties settings,
+      Usage usage,
+      PolicyEngine engine,
+      ObjectProvider<ConversationStore> conversations,
+      ObjectProvider<Clock> clock) {
+    Runnable cleanUp =
+        () -> {
+          queue.cleanUp(settings.retention());
+          if (engine.policies().keepsConversations()) {
+            conversations.getObject().deleteExpired(clock.getIfUnique(Clock::systemUTC).instant());
+          }
+        };
     return usage.possible() ? new Repeater("bylaw-approvals", CLEANUP_PAUSE, cleanUp) : null;
   }
 
@@ -169,8 +184,7 @@ public final class ApprovalAutoConfiguration {
     return policies.toolPolicies().stream()
         .anyMatch(policy ->
             policy.defaultAction() == ToolPolicy.Default.REQUIRE_APPROVAL
-                || policy.rules().stream()
-                    .anyMatch(rule -> rule.action() == ToolPolicy.RuleAction.REQUIRE_APPROVAL));
+                || policy.asksOthers() || policy.asksCaller());
   }
 
   @Configuration(proxyBeanMethods = false)

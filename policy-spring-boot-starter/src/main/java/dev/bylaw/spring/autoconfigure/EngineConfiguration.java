@@ -3,6 +3,7 @@ package dev.bylaw.spring.autoconfigure;
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.RateLimitStore;
+import dev.bylaw.conversation.ConversationStore;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicyVersions;
 import dev.bylaw.spring.enforce.ExtensionCalls;
@@ -10,6 +11,7 @@ import dev.bylaw.spring.internal.config.ConfiguredPolicies;
 import dev.bylaw.spring.version.BareRoles;
 import dev.bylaw.spring.version.PolicyRequirement;
 import java.time.Clock;
+import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.ObjectProvider;
@@ -23,6 +25,7 @@ import org.springframework.context.annotation.Fallback;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.security.config.core.GrantedAuthorityDefaults;
+import org.springframework.util.function.SingletonSupplier;
 
 /** The loader and the engine. */
 @Configuration(proxyBeanMethods = false)
@@ -41,6 +44,8 @@ final class EngineConfiguration {
       ConfigurableApplicationContext context,
       ObjectProvider<PolicyExtension> extensions,
       ObjectProvider<RateLimitStore> store,
+      ObjectProvider<ConversationStore> conversations,
+      ObjectProvider<ConversationProperties> kept,
       ObjectProvider<Clock> clock) {
     PolicyLoader loader = new PolicyLoader();
     ConfiguredPolicies.addTo(loader, context.getEnvironment());
@@ -49,6 +54,9 @@ final class EngineConfiguration {
     extensions.orderedStream().map(ExtensionCalls::around).forEach(loader::extension);
     clock.ifUnique(loader::clock);
     store.ifAvailable(loader::rateLimitStore);
+    Supplier<ConversationStore> once =
+        SingletonSupplier.<ConversationStore>of(conversations::getObject)::obtain;
+    kept.ifAvailable(settings -> loader.conversationStore(once, settings.expireAfter()));
     return loader;
   }
 

@@ -1,6 +1,7 @@
 package dev.bylaw.spring.autoconfigure;
 
 import dev.bylaw.PolicyEngine;
+import dev.bylaw.spring.PoliciesReloadedEvent;
 import dev.bylaw.spring.support.Repeater;
 import dev.bylaw.spring.version.PolicyReloader;
 import dev.bylaw.spring.version.PolicyRequirement;
@@ -9,6 +10,7 @@ import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
@@ -32,12 +34,16 @@ public final class ReloadAutoConfiguration {
         EngineVersions versions,
         List<PolicyRequirement> requirements,
         ReloadProperties properties,
+        ApplicationEventPublisher events,
         ObjectProvider<Clock> clock) {
-      return new PolicyReloader(
-          versions.behind(engine, "policy.reload"),
-          requirements,
-          properties.quietPeriod(),
-          clock.getIfUnique(Clock::systemUTC));
+      PolicyReloader reloader =
+          new PolicyReloader(
+              versions.behind(engine, "policy.reload"),
+              requirements,
+              properties.quietPeriod(),
+              clock.getIfUnique(Clock::systemUTC));
+      reloader.addListener(policies -> events.publishEvent(new PoliciesReloadedEvent(policies)));
+      return reloader;
     }
 
     @Bean

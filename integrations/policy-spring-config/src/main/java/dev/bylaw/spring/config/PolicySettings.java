@@ -17,6 +17,7 @@ public final class PolicySettings {
           "principal",
           "audit",
           "approvals",
+          "conversations",
           "reload",
           "console",
           "rate-limit",

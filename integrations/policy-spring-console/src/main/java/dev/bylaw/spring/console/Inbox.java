@@ -1,5 +1,6 @@
 package dev.bylaw.spring.console;
 
+import dev.bylaw.ApprovalNeed;
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.RequestedCall;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
@@ -61,6 +62,15 @@ record Inbox(Supplier<Approvals> approvals) {
             .put("decidedAt", Objects.toString(request.decidedAt(), null))
             .put("comment", request.comment())
             .put("canApprove", approvals.get().canApprove(request));
+    request.approvedBy().forEach(view.putArray("approvedBy")::add);
+    ArrayNode needs = view.putArray("needs");
+    request
+        .needs()
+        .forEach(need ->
+            needs
+                .addObject()
+                .put("byCaller", need.by() == ApprovalNeed.By.CALLER)
+                .put("count", need.count()));
     ArrayNode values = view.putArray("values");
     if (call.command() != null && !call.arguments().containsValue(call.command())) {
       add(values, "command", call.command());

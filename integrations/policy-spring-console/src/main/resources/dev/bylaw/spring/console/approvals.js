@@ -63,7 +63,10 @@ function card(request, session, answered) {
   const element = h('article.card.request', { tabindex: -1 });
   const showOutcome = (outcome) => {
     element.style.minHeight = `${element.getBoundingClientRect().height}px`;
-    fill(element, content({ ...request, expiresAt: null, decidedBy: session.user, decidedAt: new Date().toISOString(), ...outcome }));
+    const change = outcome.status === 'pending'
+      ? { approvedBy: [...request.approvedBy, session.user] }
+      : { expiresAt: null, decidedBy: session.user, decidedAt: new Date().toISOString(), ...outcome };
+    fill(element, content({ ...request, ...change }));
     element.focus({ preventScroll: true });
     answered();
   };
@@ -81,17 +84,29 @@ function content(request) {
       ' on ', h('strong', text(request.channel))),
     values(request.values),
     request.reason && h('p.why', h('span', 'Held because'), text(request.reason)),
+    needs(request),
+    request.approvedBy.length > (request.decidedBy && request.status !== 'rejected' ? 1 : 0)
+      && h('p.why', h('span', 'Approved so far'), text(request.approvedBy.join(', '))),
     request.decidedBy && h('footer',
       h('p', request.status === 'rejected' ? 'Rejected by ' : 'Approved by ', h('strong', text(request.decidedBy)), ' ',
         relativeTime(request.decidedAt), Boolean(request.comment) && [': ', h('q', text(request.comment))])),
   ];
 }
 
+/** Says nothing where one other person will do. */
+function needs(request) {
+  const own = request.needs.some((need) => need.byCaller);
+  const others = Math.max(0, ...request.needs.filter((need) => !need.byCaller).map((need) => need.count));
+  const who = [own && 'its sender', others > 0 && (others === 1 ? 'one other person' : `${others} other people`)];
+  return (own || others > 1) && h('p.why', h('span', 'Needs approval by'), who.filter(Boolean).join(' and '));
+}
+
 /** No form, so that Enter in the comment answers nothing. */
 function answers(request, session, showOutcome) {
   const own = request.sender === session.user;
   if (!request.canApprove && !own) {
-    return h('footer', h('p', 'The policies do not let you answer this request.'));
+    const approved = request.approvedBy.includes(session.user);
+    return h('footer', h('p', approved ? 'You have approved this request.' : 'The policies do not let you answer this request.'));
   }
   const comment = h('input', { maxlength: 2000, placeholder: 'Comment (optional)', 'aria-label': 'Comment' });
   const problem = h('div.problem');
@@ -104,7 +119,7 @@ function answers(request, session, showOutcome) {
     try {
       const fields = { comment: comment.value };
       const { status } = await post(`approvals/${request.id}/${verb}`, fields);
-      toast(`${STATUSES[status]} `, text(request.tool), ' for ', text(request.sender));
+      toast(`${STATUSES[verb === 'approve' ? 'approved' : 'rejected']} `, text(request.tool), ' for ', text(request.sender));
       showOutcome({ status, ...fields });
     } catch (error) {
       fill(problem, failure(error));
@@ -112,7 +127,7 @@ function answers(request, session, showOutcome) {
     }
   };
   return h('footer',
-    own ? h('p', 'This is your own call, so somebody else must approve it.') : comment,
+    own && !request.canApprove ? h('p', 'This is your own call, so somebody else must approve it.') : comment,
     h('button.reject', { onclick: answer('reject') }, 'Reject'),
     request.canApprove && h('button.primary', { onclick: answer('approve') }, 'Approve'),
     problem);

@@ -88,17 +88,20 @@ final class ApprovalRows {
 
   static ApprovalRequest read(ResultSet row) throws SQLException {
     Long decidedAt = row.getObject("decided_at", Long.class);
+    CallJson.Stored stored = CallJson.read(row.getString("call_json"));
     return new ApprovalRequest(
         row.getString("id"),
         Status.valueOf(row.getString("status")),
         row.getString("tenant_id"),
-        CallJson.read(row.getString("call_json")),
+        stored.call(),
         row.getString("reason"),
         Instant.ofEpochMilli(row.getLong("requested_at")),
         Instant.ofEpochMilli(row.getLong("expires_at")),
         row.getString("decided_by"),
         decidedAt == null ? null : Instant.ofEpochMilli(decidedAt),
-        row.getString("answer_comment"));
+        row.getString("answer_comment"),
+        stored.needs(),
+        stored.approvedBy());
   }
 
   private record Head(String id, long requestedAt, long length) {}

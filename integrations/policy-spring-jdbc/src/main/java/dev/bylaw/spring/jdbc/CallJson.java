@@ -1,5 +1,7 @@
 package dev.bylaw.spring.jdbc;
 
+import dev.bylaw.ApprovalNeed;
+import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.RequestedCall;
 import dev.bylaw.spring.approval.ApprovalStore.Unparsed;
 import java.lang.ref.SoftReference;
@@ -7,6 +9,7 @@ import java.util.AbstractList;
 import java.util.AbstractMap;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,13 +46,30 @@ final class CallJson {
 
   private CallJson() {}
 
-  static String write(RequestedCall call) {
-    return JSON.writeValueAsString(call);
+  /**
+   * What the column {@code call_json} holds. Rows of 0.1.0 have only the call's first six members.
+   */
+  record Stored(RequestedCall call, List<ApprovalNeed> needs, List<String> approvedBy) {}
+
+  static String write(ApprovalRequest request) {
+    RequestedCall call = request.call();
+    Map<String, @Nullable Object> members = new LinkedHashMap<>();
+    members.put("toolName", call.toolName());
+    members.put("command", call.command());
+    members.put("arguments", call.arguments());
+    members.put("senderId", call.senderId());
+    members.put("agentId", call.agentId());
+    members.put("channelId", call.channelId());
+    members.put("conversationId", call.conversationId());
+    members.put("sent", call.sent());
+    members.put("needs", request.needs());
+    members.put("approvedBy", request.approvedBy());
+    return JSON.writeValueAsString(members);
   }
 
   // The arguments were written from such a map, whose nullness NullAway cannot see in another jar.
   @SuppressWarnings({"unchecked", "NullAway"})
-  static RequestedCall read(String json) {
+  static Stored read(String json) {
     Map<String, @Nullable Object> members = new HashMap<>();
     try (JsonParser parser = JSON.createParser(json)) {
       parser.nextToken();
@@ -57,13 +77,20 @@ final class CallJson {
         members.put(name, nextValue(parser, json));
       }
     }
-    return new RequestedCall(
-        (String) required(members, "toolName"),
-        members.get("command"),
-        (Map<String, @Nullable Object>) required(members, "arguments"),
-        (String) required(members, "senderId"),
-        (String) required(members, "agentId"),
-        (String) required(members, "channelId"));
+    RequestedCall call =
+        new RequestedCall(
+            (String) required(members, "toolName"),
+            members.get("command"),
+            (Map<String, @Nullable Object>) required(members, "arguments"),
+            (String) required(members, "senderId"),
+            (String) required(members, "agentId"),
+            (String) required(members, "channelId"),
+            (String) members.get("conversationId"),
+            JSON.convertValue(members.get("sent"), ApprovalRequest.Sent.class));
+    return new Stored(
+        call,
+        List.of(JSON.convertValue(members.getOrDefault("needs", List.of()), ApprovalNeed[].class)),
+        (List<String>) members.getOrDefault("approvedBy", List.of()));
   }
 
   private static @Nullable Object nextValue(JsonParser parser, String json) {

@@ -83,7 +83,7 @@ public final class JdbcApprovalStore implements ApprovalStore, AutoCloseable {
     Assert.isTrue(
         StandardCharsets.UTF_8.newEncoder().canEncode(request.tenantId()),
         "The tenant's id is not valid Unicode");
-    String json = CallJson.write(request.call());
+    String json = CallJson.write(request);
     prepared();
     if (database.variesByCaller()) {
       delete(keptFrom);
@@ -171,19 +171,39 @@ public final class JdbcApprovalStore implements ApprovalStore, AutoCloseable {
 
   @Override
   public boolean answer(ApprovalRequest answered, Instant now) {
-    return updateOne(
+    String json = CallJson.write(answered);
+    return prepared().write(sql -> follows(sql, answered, now) && replace(sql, answered, json));
+  }
+
+  /** Locks the row, if it is pending. */
+  private static boolean follows(JdbcClient sql, ApprovalRequest answered, Instant now) {
+    return sql.sql(
+            "SELECT call_json FROM bylaw_approval WHERE id = ? AND slot IS NOT NULL AND expires_at > ? FOR UPDATE")
+        .params(answered.id(), now.toEpochMilli())
+        .query((row, _) -> CallJson.read(row.getString(1)).approvedBy())
+        .optional()
+        .filter(answered.approvedBy()::containsAll)
+        .isPresent();
+  }
+
+  private static boolean replace(JdbcClient sql, ApprovalRequest answered, String json) {
+    Instant decidedAt = answered.decidedAt();
+    String statement =
         """
         UPDATE bylaw_approval
-        SET status = ?, decided_by = ?, answer_comment = ?, decided_at = ?, expires_at = ?, slot = NULL
-        WHERE id = ? AND slot IS NOT NULL AND expires_at > ?\
-        """,
-        answered.status().name(),
-        answered.decidedBy(),
-        answered.comment(),
-        now.toEpochMilli(),
-        answered.expiresAt().toEpochMilli(),
-        answered.id(),
-        now.toEpochMilli());
+        SET status = ?, call_json = ?, decided_by = ?, answer_comment = ?, decided_at = ?, expires_at = ?,
+          slot = %s
+        WHERE id = ?\
+        """
+            .formatted(answered.status() == Status.PENDING ? "slot" : "NULL");
+    return sql.sql(statement)
+            .params(answered.status().name(), json)
+            .param(answered.decidedBy())
+            .param(answered.comment())
+            .param(decidedAt == null ? null : decidedAt.toEpochMilli())
+            .params(answered.expiresAt().toEpochMilli(), answered.id())
+            .update()
+        == 1;
   }
 
   @Override

@@ -43,7 +43,9 @@ public interface ApprovalStore {
   Stream<ApprovalRequest> list(String tenantId, Status status, Instant now);
 
   /**
-   * Replaces a request with its answered form, if it is still pending, and tells whether it was.
+   * Replaces a request with its answered form, and tells whether it did. It must still be pending,
+   * and the new form must have all the {@code approvedBy} of the stored one, so that no answer
+   * given meanwhile is lost. A request that needs more people is still pending in its new form.
    */
   boolean answer(ApprovalRequest answered, Instant now);
 

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads and answers approval requests as the current caller, within that caller's tenant. The
  * policies must allow the named action {@value #READ} or {@value #DECIDE} on the request, in audit
- * mode too; a refusal is an {@code AccessDeniedException}.
+ * mode too; a refusal is an {@code AccessDeniedException}. A request that asks its own sender needs
+ * no such grant for them, unless a statement denies it. No tool can answer a request.
  */
 public interface Approvals {
 
@@ -46,7 +47,8 @@ public interface Approvals {
   boolean canApprove(ApprovalRequest request);
 
   /**
-   * Lets the next repeat of the call run, once. Nobody may approve their own call.
+   * Adds the caller's approval. Once all its needs are met, the next repeat of the call runs, once.
+   * Nobody may approve their own call, unless a rule says {@code by: caller}.
    *
    * @throws ApprovalNotFoundException if the caller's tenant has no such request
    * @throws ApprovalNotPendingException if it has been answered or has expired

@@ -2,6 +2,8 @@ package dev.bylaw.spring.enforce;
 
 import dev.bylaw.Decision;
 import dev.bylaw.spring.CallContext;
+import dev.bylaw.spring.approval.ApprovalRequest;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,11 @@ public interface ApprovalGate {
 
   /** Finds the approval of this exact call, or else queues a request for one. It may block. */
   Answer ask(CallContext context, ToolInvocation call, Decision decision);
+
+  /** Returns a request of the caller's own, in their conversation, for a chat to resume with. */
+  default Optional<ApprovalRequest> findOwn(CallContext context, String id) {
+    return Optional.empty();
+  }
 
   /** How a call's approval stands. */
   sealed interface Answer {}
@@ -33,6 +40,17 @@ public interface ApprovalGate {
   /** Nobody has answered yet. The note is appended to what the caller is told. */
   record Queued(String id, String note) implements Answer {}
 
-  /** There will be no approval. The summary, for the caller, gives nothing of the policies away. */
-  record Withheld(String summary, @Nullable String detail) implements Answer {}
+  /**
+   * There will be no approval. The summary, for the caller, gives nothing of the policies away.
+   *
+   * @param rejection the request, if somebody has rejected it
+   */
+  record Withheld(String summary, @Nullable String detail, @Nullable ApprovalRequest rejection)
+      implements Answer {
+
+    /** Creates an answer that nobody gave. */
+    public Withheld(String summary, @Nullable String detail) {
+      this(summary, detail, null);
+    }
+  }
 }

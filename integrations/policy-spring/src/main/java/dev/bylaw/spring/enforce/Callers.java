@@ -61,7 +61,7 @@ public final class Callers {
     PolicyScope scope = outer.scope();
     boolean own = caller == contexts.getContext().getAuthentication();
     return capture(
-        outer, own ? scope : new PolicyScope(scope.agent(), scope.channel(), null), caller, null);
+        outer, own ? scope : scope.withOrigin(scope.agent(), scope.channel(), null), caller, null);
   }
 
   private CallContext capture(
@@ -111,7 +111,7 @@ public final class Callers {
   /** Runs work on this thread as a caller captured earlier, and then restores the thread. */
   public <T extends @Nullable Object> T runAs(CallContext context, Supplier<T> work) {
     PolicyPrincipal sender = context.unknownBecause() == null ? context.scope().sender() : null;
-    PolicyScope scope = new PolicyScope(context.agent(), context.channel(), sender);
+    PolicyScope scope = context.scope().withOrigin(context.agent(), context.channel(), sender);
     CallContext within = context.within(scope, context.request());
     return new CallerSnapshot(contexts, context.authentication(), within).call(work);
   }

@@ -12,8 +12,10 @@ import dev.bylaw.query.Layout;
 import dev.bylaw.query.UntranslatableException;
 import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyResult;
+import dev.bylaw.spring.approval.ApprovalRequest;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
@@ -137,6 +139,11 @@ public final class PolicyEnforcer {
     return mode.auditOnly() ? new ArrayList<>(items) : sieve.kept();
   }
 
+  /** Returns a request for approval of the caller's own, in their conversation. */
+  public Optional<ApprovalRequest> findOwnRequest(CallContext context, String id) {
+    return Optional.ofNullable(gate.get()).flatMap(approvals -> approvals.findOwn(context, id));
+  }
+
   /** The questions that have no effect. */
   public Previews previews() {
     return new Previews(evaluator, replies, mode);
@@ -171,55 +178,12 @@ public final class PolicyEnforcer {
     if (action != null) {
       return conclude(context, action.call(), action::decision);
     }
-    Ruling ruling =
-        observe(tool.call(), () -> chargeIfItRuns(evaluator.evaluate(context, tool.readings())));
-    ApprovalGate approvals = needsApproval(ruling.decision()) ? gate.get() : null;
+    ToolFlow flow = new ToolFlow(evaluator, mode, context, tool);
+    observer.observe(tool.call(), flow::decide);
+    ApprovalGate approvals = flow.needsApproval() ? gate.get() : null;
     return approvals != null
-        ? audit(context, tool.call(), tool.call(), approve(context, tool, ruling, approvals))
-        : conclude(context, ruling);
-  }
-
-  private Ruling chargeIfItRuns(Ruling ruling) {
-    return mode.lets(ruling.decision()) ? ruling.charge() : ruling;
-  }
-
-  private boolean needsApproval(Decision decision) {
-    return decision.outcome() == Outcome.REQUIRE_APPROVAL && !mode.auditOnly();
-  }
-
-  /** Goes round again only if another thread has spent the approval first. */
-  private Verdict approve(
-      CallContext context, ToolInvocation tool, Ruling first, ApprovalGate approvals) {
-    Ruling ruling = first;
-    Decision asked = stamp(first.decision());
-    ApprovalGate.Answer answer = approvals.ask(context, tool, asked);
-    while (answer instanceof ApprovalGate.Approved approved) {
-      // In this order, a lost race costs a permit. In the other, a refusal would cost the approval.
-      Ruling action = tool.refusedAction();
-      if (action != null) {
-        return verdict(context, action.call(), action.decision());
-      }
-      ruling = (approved.waited() ? evaluator.evaluate(context, tool.readings()) : ruling).charge();
-      Decision decision = stamp(ruling.decision());
-      if (!decision.permitted() && !needsApproval(decision)) {
-        return mode.refusal(decision, tool.call());
-      }
-      answer = approved.spend().apply(decision);
-    }
-    if (answer instanceof ApprovalGate.Spent spent) {
-      return new Verdict.Granted(stamp(ruling.decision()), spent.id());
-    }
-    if (answer instanceof ApprovalGate.Queued queued) {
-      return new Verdict.Pending(
-          asked, mode.message(asked) + queued.note(), queued.id(), tool.call());
-    }
-    ApprovalGate.Withheld withheld = (ApprovalGate.Withheld) answer;
-    String reason = withheld.summary() + ": " + withheld.detail();
-    return new Verdict.Refused(
-        stamp(Decision.denied(reason)),
-        mode.exposeReasons() ? reason : withheld.summary(),
-        tool.call(),
-        null);
+        ? audit(context, tool.call(), tool.call(), flow.approve(approvals))
+        : audit(context, flow.call(), flow.call(), flow.conclude());
   }
 
   private Verdict conclude(CallContext context, Call call, Supplier<Decision> decide) {

@@ -2,9 +2,12 @@ package dev.bylaw.spring.enforce;
 
 import dev.bylaw.Call;
 import dev.bylaw.Decision;
+import dev.bylaw.Evaluation;
 import dev.bylaw.StepUp;
 import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.spring.approval.ApprovalRejectedException;
 import dev.bylaw.spring.approval.ApprovalRequiredException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What comes of an attempt. Each guard turns it into an exception, a status or a tool's result. */
@@ -26,8 +29,43 @@ public sealed interface Verdict {
     return decision();
   }
 
-  /** The call runs: it is allowed, it was approved, or audit mode refuses nothing. */
-  record Granted(Decision decision, @Nullable String approvalId) implements Verdict {}
+  /** Whether {@link #finish} has anything to do. */
+  default boolean awaitsFinish() {
+    return false;
+  }
+
+  /**
+   * Tells a tool call's history how the call has ended. It may block, and never throws.
+   *
+   * @param result is asked only if a policy reads results
+   */
+  default void finish(boolean succeeded, Supplier<? extends @Nullable Object> result) {}
+
+  /**
+   * The call runs: it is allowed, it was approved, or audit mode refuses nothing.
+   *
+   * @param charged the evaluation of a tool call
+   */
+  record Granted(Decision decision, @Nullable String approvalId, @Nullable Evaluation charged)
+      implements Verdict {
+
+    /** Creates a grant of which no history knows. */
+    public Granted(Decision decision, @Nullable String approvalId) {
+      this(decision, approvalId, null);
+    }
+
+    @Override
+    public boolean awaitsFinish() {
+      return charged != null && charged.awaitsFinish();
+    }
+
+    @Override
+    public void finish(boolean succeeded, Supplier<? extends @Nullable Object> result) {
+      if (charged != null) {
+        charged.finish(succeeded, result);
+      }
+    }
+  }
 
   /** The call does not run. */
   sealed interface Refusal extends Verdict {
@@ -42,6 +80,16 @@ public sealed interface Verdict {
     @Override
     public PolicyDeniedException toException() {
       return new PolicyDeniedException(message, decision, call, stepUp);
+    }
+  }
+
+  /** Somebody has rejected the call, with a comment that the caller may see. */
+  record Rejected(Decision decision, String message, Call call, @Nullable String comment)
+      implements Refusal {
+
+    @Override
+    public PolicyDeniedException toException() {
+      return new ApprovalRejectedException(message, decision, call, comment);
     }
   }
 

@@ -223,7 +223,7 @@ final class CheckedMethod {
     List<String> commandArguments =
         argument.equals("command") ? List.of(argument, "cmd", "script") : List.of(argument);
     for (ToolPolicy policy : engine.policies().toolPolicies()) {
-      for (ToolPolicy.Rule rule : policy.rules()) {
+      for (ToolPolicy.Rule rule : policy.rulesAndLimits()) {
         if (isPublished() && rule.names(tool)) {
           JsonNames.requireIn(rule, method, parameters.input());
         }
@@ -283,7 +283,7 @@ final class CheckedMethod {
     }
   }
 
-  private boolean isPublished() {
+  boolean isPublished() {
     return !publishedNames.isEmpty();
   }
 

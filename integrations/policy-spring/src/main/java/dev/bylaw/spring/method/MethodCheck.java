@@ -11,9 +11,11 @@ import dev.bylaw.spring.enforce.Enforcement;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.enforce.Ruling;
 import dev.bylaw.spring.enforce.ToolInvocation;
+import dev.bylaw.spring.enforce.Verdict;
 import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,10 @@ final class MethodCheck implements CallContext.Grant {
   private final @Nullable ResultFilter filter;
   private volatile CallContext context;
   private @Nullable Decision decision;
+
+  /** The grant of the method as a tool, while a history waits to hear from here how it ends. */
+  private volatile @Nullable Verdict running;
+
   private volatile boolean resultPassed;
   private volatile @Nullable PolicyDeniedException refusal;
   private volatile @Nullable Object refusedResult;
@@ -62,18 +68,19 @@ final class MethodCheck implements CallContext.Grant {
     try {
       inner = admit();
     } catch (PolicyDeniedException e) {
+      finish(false, null);
       return handlerOf(e).handleDeniedInvocation(invocation, e);
     }
 
     if (!method.checksResult()) {
-      return proceed(inner, invocation);
+      return run(inner, invocation);
     }
     if (LaterResults.follows(invocation.getMethod().getReturnType())) {
       context = Callers.portable(context);
     }
     ResultAdvice.attach(this, invocation);
     try {
-      return after(proceed(inner, invocation));
+      return after(run(inner, invocation));
     } catch (PolicyDeniedException e) {
       if (!e.equals(refusal)) {
         throw e;
@@ -155,6 +162,12 @@ final class MethodCheck implements CallContext.Grant {
   @Override
   public @Nullable Decision decision() {
     return decision;
+  }
+
+  @Override
+  public boolean isWithinTool() {
+    CallContext.Grant outer = context.grant();
+    return method.isTool() || (outer != null && outer.isWithinTool());
   }
 
   @Override
@@ -319,9 +332,42 @@ final class MethodCheck implements CallContext.Grant {
       return require(new Attempt.Denied(outline, reason));
     }
     CallContext.Grant outer = context.grant();
-    return outer != null && outer.redeem(context.principal(), invocation.call())
-        ? outer.decision()
-        : require(invocation);
+    if (outer != null && outer.redeem(context.principal(), invocation.call())) {
+      return outer.decision();
+    }
+    Verdict verdict = enforcer.authorize(context, invocation);
+    running = verdict.awaitsFinish() ? verdict : null;
+    return verdict.orThrow();
+  }
+
+  /** Runs the method, and tells the conversation's history how it has ended. */
+  private @Nullable Object run(CallContext inner, MethodInvocation invocation) throws Throwable {
+    Object result;
+    try {
+      result = proceed(inner, invocation);
+    } catch (Throwable failure) {
+      finish(false, null);
+      throw failure;
+    }
+    if (running != null && result instanceof CompletionStage<?> future) {
+      return future.whenComplete((value, failure) -> finish(failure == null, value));
+    }
+    if (running != null && !LaterResults.isLater(result)) {
+      finish(true, result);
+    }
+    return result;
+  }
+
+  boolean awaitsFinish() {
+    return running != null;
+  }
+
+  void finish(boolean succeeded, @Nullable Object result) {
+    Verdict verdict = running;
+    running = null;
+    if (verdict != null) {
+      verdict.finish(succeeded, () -> method.isPublished() ? ToolJson.write(result) : result);
+    }
   }
 
   private Decision require(Attempt attempt) {

@@ -61,11 +61,13 @@ record ReactiveCheck(
     try {
       inner = check.admit();
     } catch (PolicyDeniedException e) {
+      check.finish(false, null);
       return valuesOf(check.handlerOf(e).handleDeniedInvocation(invocation, e));
     }
-    Flux<Object> values =
+    Flux<Object> own =
         Flux.defer(() -> caller.call(() -> proceed(inner)))
             .contextWrite(context -> context.put(CallContext.class, inner));
+    Flux<Object> values = check.awaitsFinish() ? finishing(check, own) : own;
     if (!method.checksResult()) {
       return values;
     }
@@ -73,6 +75,25 @@ record ReactiveCheck(
     return values
         .switchIfEmpty(judge(check, null, () -> check.checkAbsence(one)))
         .concatMap(value -> judge(check, value, () -> check.checkValue(value)));
+  }
+
+  /** Tells a tool's history of the end before the subscriber. Of several values it keeps none. */
+  private Flux<Object> finishing(MethodCheck check, Flux<Object> values) {
+    Flux<Object> told =
+        method.delivery() == Delivery.ONE
+            ? values.delayUntil(it -> finish(check, true, it))
+            : values;
+    return told.onErrorResume(failure -> finish(check, false, null).then(Mono.error(failure)))
+        .concatWith(finish(check, true, null));
+  }
+
+  private Mono<Object> finish(MethodCheck check, boolean succeeded, @Nullable Object result) {
+    return OffLoop.call(
+        true,
+        () -> {
+          caller.run(() -> check.finish(succeeded, result));
+          return null;
+        });
   }
 
   private Flux<Object> proceed(CallContext inner) {

@@ -10,6 +10,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -44,6 +46,7 @@ public final class PolicyReloader {
   private final List<PolicyRequirement> requirements;
   private final Duration quietPeriod;
   private final InstantSource clock;
+  private final List<Consumer<PolicySet>> listeners = new CopyOnWriteArrayList<>();
 
   /**
    * Null at first, since the files may have changed after the start-up read them. If they have not,
@@ -75,6 +78,11 @@ public final class PolicyReloader {
     this.quietPeriod = quietPeriod;
     this.clock = clock;
     this.bytesInForce = sizeOf(versions.inForce().files());
+  }
+
+  /** Adds one who hears of each new version, once it is in force. */
+  public void addListener(Consumer<PolicySet> listener) {
+    listeners.add(listener);
   }
 
   /** How reloading has gone. Never waits for a load. */
@@ -196,6 +204,7 @@ public final class PolicyReloader {
               .formatted(loaded.policies().size(), tools, loaded.version(), previous));
       loaded.warnings().forEach(log::warn);
       status = new ReloadStatus(before.reloads() + 1, clock.instant(), null);
+      listeners.forEach(listener -> listener.accept(loaded));
     } else if (before.failure() != null) {
       log.info("The policy files load again, as version " + previous);
       status = new ReloadStatus(before.reloads(), before.lastReload(), null);

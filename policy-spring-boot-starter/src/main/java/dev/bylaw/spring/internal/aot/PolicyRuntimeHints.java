@@ -4,8 +4,12 @@ import static org.springframework.aot.hint.MemberCategory.ACCESS_DECLARED_FIELDS
 import static org.springframework.aot.hint.MemberCategory.INVOKE_DECLARED_CONSTRUCTORS;
 import static org.springframework.aot.hint.MemberCategory.INVOKE_PUBLIC_METHODS;
 
+import dev.bylaw.conversation.Account;
+import dev.bylaw.conversation.PastCall;
+import dev.bylaw.spring.ai.mcp.McpItem;
 import dev.bylaw.spring.approval.ApprovalRequest;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.BindingReflectionHintsRegistrar;
 import org.springframework.aot.hint.MemberCategory;
@@ -73,7 +77,10 @@ final class PolicyRuntimeHints implements RuntimeHintsRegistrar {
     }
     ReflectionHints reflection = hints.reflection();
     new BindingReflectionHintsRegistrar()
-        .registerReflectionHints(reflection, ApprovalRequest.class);
+        .registerReflectionHints(
+            reflection, ApprovalRequest.class, Account.class, PastCall.class, McpItem.class);
+    hints.proxies().registerJdkProxy(Stream.class);
+    reflection.registerType(Stream.class, INVOKE_PUBLIC_METHODS);
     register(WITH_FIELDS_READ, reflection, classLoader, ACCESS_DECLARED_FIELDS);
     register(WITH_METHODS_CALLED, reflection, classLoader, INVOKE_PUBLIC_METHODS);
     register(PROXIED, reflection, classLoader, INVOKE_PUBLIC_METHODS);

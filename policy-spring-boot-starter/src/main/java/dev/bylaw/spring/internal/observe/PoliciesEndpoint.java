@@ -90,6 +90,17 @@ public final class PoliciesEndpoint {
         "overrides", new TreeSet<>(policy.overrides()),
         "source", policy.position().toString(),
         "rules", each(policy.rules(), PoliciesEndpoint::rule),
+        "limits",
+            each(
+                policy.limits(),
+                it ->
+                    fields(
+                        "id",
+                        it.id(),
+                        "tools",
+                        it.toolNames(),
+                        "source",
+                        it.position().toString())),
         "violations", each(policy.violations(), PoliciesEndpoint::violation));
   }
 

@@ -64,7 +64,7 @@ final class FieldChecks {
           FieldChecks::lack);
     }
     for (ToolPolicy policy : policies.toolPolicies()) {
-      for (ToolPolicy.Rule rule : policy.rules()) {
+      for (ToolPolicy.Rule rule : policy.rulesAndLimits()) {
         Predicate<GuardedMethod> named = it -> it.tool() != null && rule.names(it.tool());
         check(
             "arguments",

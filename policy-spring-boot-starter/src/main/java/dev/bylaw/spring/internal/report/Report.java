@@ -87,7 +87,7 @@ public final class Report {
     List<String> names = tools.names().stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
     List<Problem> problems = new ArrayList<>();
     for (ToolPolicy policy : policies.toolPolicies()) {
-      for (ToolPolicy.Rule rule : policy.rules()) {
+      for (ToolPolicy.Rule rule : policy.rulesAndLimits()) {
         for (String glob : rule.toolNames()) {
           if (!glob.equals("*")
               && names.stream().noneMatch(name -> NamePatterns.matches(glob, name))) {

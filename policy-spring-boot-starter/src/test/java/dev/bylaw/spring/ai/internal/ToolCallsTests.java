@@ -165,7 +165,11 @@ class ToolCallsTests {
 
   private ToolRun authorize(String tool, Map<String, Object> arguments) {
     return calls.authorize(
-        caller, OfferedTool.named(tool), JsonMapper.shared().createObjectNode(), arguments);
+        caller,
+        OfferedTool.named(tool),
+        JsonMapper.shared().createObjectNode(),
+        arguments,
+        ToolInvocation.Pause.REPEAT);
   }
 
   /** Captures the caller and signs out, as if the tool ran on another thread. */

@@ -1,11 +1,17 @@
 package dev.bylaw.spring.ai.chat;
 
 import dev.bylaw.spring.CallContext;
+import dev.bylaw.spring.PolicyScope;
+import dev.bylaw.spring.ai.PendingCall;
 import dev.bylaw.spring.ai.internal.ToolCalls;
+import dev.bylaw.spring.approval.ApprovalNotFoundException;
+import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.enforce.Callers;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.springframework.ai.chat.client.ChatClientRequest;
+import org.springframework.ai.chat.memory.ChatMemory;
 import org.springframework.ai.chat.prompt.Prompt;
 import org.springframework.ai.model.tool.ToolCallingChatOptions;
 import org.springframework.ai.tool.ToolCallback;
@@ -22,7 +28,11 @@ final class ChatCaller {
 
   /** Captures the caller on the current thread. */
   ChatCaller(ToolCalls calls) {
-    this.caller = Callers.portable(calls.callers().capture());
+    this(Callers.portable(calls.callers().capture()), calls);
+  }
+
+  private ChatCaller(CallContext caller, ToolCalls calls) {
+    this.caller = caller;
     this.calls = calls;
   }
 
@@ -35,6 +45,55 @@ final class ChatCaller {
 
   CallContext caller() {
     return caller;
+  }
+
+  /** Whether the request resumes a call, which {@link #beginTurn} then looks up in the store. */
+  static boolean resumes(ChatClientRequest request) {
+    return request.context().get(PendingCall.RESUME) != null;
+  }
+
+  /**
+   * Returns this caller within the request's conversation, and under a new {@link ChatTurn}. A chat
+   * that a tool begins stays in the conversation of that tool, to which its answer goes.
+   */
+  ChatCaller beginTurn(ChatClientRequest request) {
+    Object memory = request.context().get(ChatMemory.CONVERSATION_ID);
+    CallContext.Grant outer = caller.grant();
+    boolean inherits =
+        caller.scope().conversation() != null || (outer != null && outer.isWithinTool());
+    CallContext context =
+        memory == null || inherits
+            ? caller
+            : caller.within(caller.scope().withConversation(memory.toString()), caller.request());
+    ApprovalRequest paused = resumes(request) ? paused(context, request) : null;
+    if (paused != null) {
+      PolicyScope scope =
+          context.scope().withAgent(paused.call().agentId()).withChannel(paused.call().channelId());
+      context =
+          new CallContext(
+              context.principal(),
+              context.authentication(),
+              context.unknownBecause(),
+              paused.call().agentId(),
+              paused.call().channelId(),
+              scope,
+              context.request(),
+              outer);
+    }
+    return new ChatCaller(context.under(new ChatTurn(outer, paused)), calls);
+  }
+
+  private ApprovalRequest paused(CallContext context, ChatClientRequest request) {
+    String id = String.valueOf(request.context().get(PendingCall.RESUME));
+    return calls
+        .callers()
+        .runAs(context, () -> calls.enforcer().findOwnRequest(context, id))
+        .orElseThrow(ApprovalNotFoundException::new);
+  }
+
+  /** Null unless the outermost advisor has begun one. */
+  @Nullable ChatTurn turn() {
+    return caller.grant() instanceof ChatTurn turn ? turn : null;
   }
 
   /** Returns the request with its tools guarded for this caller, less those not to be kept. */

@@ -4,6 +4,7 @@ import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.ai.internal.ToolCalls;
 import dev.bylaw.spring.ai.internal.ToolRun;
+import dev.bylaw.spring.approval.ApprovalRequiredException;
 import dev.bylaw.spring.enforce.Verdict;
 import dev.bylaw.spring.method.OfferedTool;
 import java.util.function.Supplier;
@@ -74,29 +75,55 @@ final class GuardedToolCallback implements ToolCallback {
     try {
       ToolRun run = authorize(context, input);
       return run.verdict() instanceof Verdict.Refusal refusal
-          ? refuse(refusal.toException())
-          : calls.callers().runAs(context.under(run), work);
+          ? refuse(refusal.toException(), context, input)
+          : run(run, context, work);
     } catch (PolicyDeniedException e) {
-      return refuse(e);
+      return refuse(e, context, input);
     } catch (ToolExecutionException e) {
       // A check inside the tool, such as that of a named action, refuses in the same way.
       if (e.getCause() instanceof PolicyDeniedException refusal) {
-        return refuse(refusal);
+        return refuse(refusal, context, input);
       }
       throw e;
     }
   }
 
   private ToolRun authorize(CallContext context, String input) {
+    String resumes =
+        context.grant() instanceof ChatTurn turn ? turn.takeResumed(definition.name()) : null;
     try {
-      return calls.authorize(context, offered, definition.inputSchema(), input);
+      return calls.authorize(context, offered, definition.inputSchema(), input, resumes);
     } catch (RuntimeException e) {
       throw new ToolExecutionException(definition, e);
     }
   }
 
-  private String refuse(PolicyDeniedException refusal) {
+  private String run(ToolRun run, CallContext context, Supplier<String> work) {
+    if (context.grant() instanceof ChatTurn turn) {
+      turn.ran(run.verdict().approvalId());
+    }
+    return calls
+        .callers()
+        .runAs(
+            context.under(run),
+            () -> {
+              try {
+                String result = work.get();
+                run.verdict().finish(true, () -> ToolCalls.readResult(result));
+                return result;
+              } catch (RuntimeException e) {
+                run.verdict().finish(false, () -> null);
+                throw e;
+              }
+            });
+  }
+
+  private String refuse(PolicyDeniedException refusal, CallContext context, String input) {
     refused = true;
+    if (context.grant() instanceof ChatTurn turn
+        && refusal instanceof ApprovalRequiredException pending) {
+      turn.pause(pending, definition.name(), input);
+    }
     return ToolCalls.describe(refusal);
   }
 }

@@ -4,6 +4,8 @@ import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.ai.internal.LibraryField;
 import dev.bylaw.spring.ai.internal.ToolCalls;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.springframework.ai.chat.client.ChatClientRequest;
 import org.springframework.ai.chat.client.ChatClientResponse;
 import org.springframework.ai.chat.client.advisor.ToolCallingAdvisor;
@@ -14,6 +16,8 @@ import org.springframework.ai.chat.client.advisor.api.StreamAdvisor;
 import org.springframework.ai.chat.client.advisor.api.StreamAdvisorChain;
 import org.springframework.ai.model.tool.ToolCallingManager;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /**
  * The outermost advisor. It guards the request's tools, which holds for any tool loop. It also
@@ -33,10 +37,10 @@ final class ToolGuardAdvisor implements CallAdvisor, StreamAdvisor {
   @Override
   public ChatClientResponse adviseCall(ChatClientRequest request, CallAdvisorChain chain) {
     guardLoop(chain.getCallAdvisors());
-    ChatCaller chat = ChatCaller.of(request, calls);
-    return calls
-        .callers()
-        .runAs(chat.caller(), () -> chain.nextCall(chat.guardTools(request, tool -> true)));
+    ChatCaller chat = ChatCaller.of(request, calls).beginTurn(request);
+    ChatClientResponse response =
+        calls.callers().runAs(chat.caller(), () -> chain.nextCall(prepare(request, chat)));
+    return Objects.requireNonNull(chat.turn()).listPendingIn(response);
   }
 
   @Override
@@ -44,9 +48,30 @@ final class ToolGuardAdvisor implements CallAdvisor, StreamAdvisor {
       ChatClientRequest request, StreamAdvisorChain chain) {
     guardLoop(chain.getStreamAdvisors());
     ChatCaller chat = ChatCaller.of(request, calls);
+    if (!ChatCaller.resumes(request)) {
+      return stream(request, chain, chat.beginTurn(request));
+    }
+    return Mono.fromSupplier(() -> chat.beginTurn(request))
+        .subscribeOn(Schedulers.boundedElastic())
+        .flatMapMany(resumed -> stream(request, chain, resumed));
+  }
+
+  private static Flux<ChatClientResponse> stream(
+      ChatClientRequest request, StreamAdvisorChain chain, ChatCaller chat) {
+    ChatTurn turn = Objects.requireNonNull(chat.turn());
+    Mono<ChatClientResponse> pending =
+        Mono.just(new ChatClientResponse(null, request.context()))
+            .filter(_ -> turn.hasPending())
+            .map(turn::listPendingIn);
     return chain
-        .nextStream(chat.guardTools(request, tool -> true))
+        .nextStream(prepare(request, chat))
+        .concatWith(pending)
         .contextWrite(context -> context.put(CallContext.class, chat.caller()));
+  }
+
+  private static ChatClientRequest prepare(ChatClientRequest request, ChatCaller chat) {
+    return chat.guardTools(
+        ChatCaller.resumes(request) ? ChatTurn.withUserMessage(request) : request, _ -> true);
   }
 
   @Override
@@ -72,19 +97,22 @@ final class ToolGuardAdvisor implements CallAdvisor, StreamAdvisor {
 
   /**
    * The last advisor before the model. It takes out the tools that the caller can never use. The
-   * tool loop further out keeps them, so a call of one is still decided and audited.
+   * tool loop further out keeps them, so a call of one is still decided and audited. It also
+   * answers the first round of a chat that is resumed.
    */
   final class Hiding implements CallAdvisor, StreamAdvisor {
 
     @Override
     public ChatClientResponse adviseCall(ChatClientRequest request, CallAdvisorChain chain) {
-      return chain.nextCall(hideTools(request));
+      ChatClientResponse stored = replay(request);
+      return stored != null ? stored : chain.nextCall(hideTools(request));
     }
 
     @Override
     public Flux<ChatClientResponse> adviseStream(
         ChatClientRequest request, StreamAdvisorChain chain) {
-      return chain.nextStream(hideTools(request));
+      ChatClientResponse stored = replay(request);
+      return stored != null ? Flux.just(stored) : chain.nextStream(hideTools(request));
     }
 
     @Override
@@ -95,6 +123,11 @@ final class ToolGuardAdvisor implements CallAdvisor, StreamAdvisor {
     @Override
     public int getOrder() {
       return LOWEST_PRECEDENCE - 1;
+    }
+
+    private @Nullable ChatClientResponse replay(ChatClientRequest request) {
+      ChatTurn turn = ChatCaller.resumes(request) ? ChatCaller.of(request, calls).turn() : null;
+      return turn == null ? null : turn.replay(request);
     }
 
     private ChatClientRequest hideTools(ChatClientRequest request) {

@@ -3,6 +3,7 @@ package dev.bylaw.spring.ai.internal;
 import dev.bylaw.ToolCall;
 import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyDeniedException;
+import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequiredException;
 import dev.bylaw.spring.call.CallIdentity;
 import dev.bylaw.spring.enforce.Attempt;
@@ -80,9 +81,20 @@ public record ToolCalls(PolicyEnforcer enforcer, Callers callers, DeclaredTools 
    * Decides a call whose arguments are still text. What this throws usually comes from the
    * application's own lookup of a resource, so guards report it as a failure of the tool.
    */
-  public ToolRun authorize(CallContext context, OfferedTool tool, String schema, String input) {
+  public ToolRun authorize(
+      CallContext context,
+      OfferedTool tool,
+      String schema,
+      String input,
+      @Nullable String resumes) {
     try {
-      return authorize(context, tool, JSON.readTree(schema), parse(input));
+      Map<String, @Nullable Object> sent = parse(input);
+      var pause =
+          new ToolInvocation.Pause(
+              () -> new ApprovalRequest.Sent(tool.name(), JSON.writeValueAsString(sent)),
+              resumes,
+              false);
+      return authorize(context, tool, JSON.readTree(schema), sent, pause);
     } catch (InvalidArgumentsException e) {
       return refuseArguments(context, tool, Map.of(), e);
     }
@@ -93,7 +105,8 @@ public record ToolCalls(PolicyEnforcer enforcer, Callers callers, DeclaredTools 
       CallContext context,
       OfferedTool tool,
       JsonNode schema,
-      Map<String, ? extends @Nullable Object> sent) {
+      Map<String, ? extends @Nullable Object> sent,
+      ToolInvocation.Pause pause) {
     Map<String, ?> read;
     try {
       read = read(tool, new ArgumentSchema(schema), sent);
@@ -104,9 +117,18 @@ public record ToolCalls(PolicyEnforcer enforcer, Callers callers, DeclaredTools 
     return callers.runAs(
         context,
         () -> {
-          ToolInvocation invocation = foresee(context, tool, sent, read);
+          ToolInvocation invocation = foresee(context, tool, sent, read, pause);
           return new ToolRun(enforcer.authorize(context, invocation), context, invocation.call());
         });
+  }
+
+  /** Returns a tool's result as conditions read it: as JSON if it is that, and else as text. */
+  public static @Nullable Object readResult(@Nullable String text) {
+    try {
+      return text == null ? null : JSON.readValue(text, Object.class);
+    } catch (JacksonException | NumberFormatException _) {
+      return text;
+    }
   }
 
   /** Returns a refusal as a tool's result. It is JSON, as some models take nothing else. */
@@ -173,7 +195,8 @@ public record ToolCalls(PolicyEnforcer enforcer, Callers callers, DeclaredTools 
       CallContext context,
       OfferedTool tool,
       Map<String, ? extends @Nullable Object> sent,
-      @Nullable Map<String, ? extends @Nullable Object> read) {
+      @Nullable Map<String, ? extends @Nullable Object> read,
+      ToolInvocation.Pause pause) {
     ToolCall asSent = context.toolCall(tool.name(), sent);
     ToolInvocation foreseen = declared.foresee(context, tool, asSent, enforcer.previews());
     ToolCall call =
@@ -181,7 +204,7 @@ public record ToolCalls(PolicyEnforcer enforcer, Callers callers, DeclaredTools 
     ToolCall raw = call.withArguments(sent);
     Stream<ToolCall> forms = CallIdentity.alike(call, raw) ? Stream.of(call) : Stream.of(call, raw);
     return (foreseen != null ? foreseen : ToolInvocation.of(asSent))
-        .withReadings(forms.flatMap(ToolCalls::underEachName).toList());
+        .with(forms.flatMap(ToolCalls::underEachName).toList(), pause);
   }
 
   /** The prefix may also mark another server's namesake, so the bare name alone will not do. */

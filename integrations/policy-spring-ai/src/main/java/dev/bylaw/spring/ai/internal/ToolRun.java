@@ -57,6 +57,11 @@ public final class ToolRun implements CallContext.Grant {
   }
 
   @Override
+  public boolean isWithinTool() {
+    return true;
+  }
+
+  @Override
   public boolean redeem(PolicyPrincipal principal, ToolCall call) {
     ToolCall decided = unredeemed.getAndSet(null);
     try {

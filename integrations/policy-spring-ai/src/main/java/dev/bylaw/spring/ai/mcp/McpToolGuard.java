@@ -4,10 +4,13 @@ import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.PolicyDeniedException;
 import dev.bylaw.spring.ai.internal.ToolCalls;
 import dev.bylaw.spring.ai.internal.ToolRun;
+import dev.bylaw.spring.approval.Approvals;
 import dev.bylaw.spring.enforce.Callers;
+import dev.bylaw.spring.enforce.ToolInvocation.Pause;
 import dev.bylaw.spring.enforce.Verdict;
 import dev.bylaw.spring.method.OfferedTool;
 import io.modelcontextprotocol.server.McpAsyncListFilter;
+import io.modelcontextprotocol.server.McpAsyncServerExchange;
 import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.TextContent;
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
+import reactor.core.scheduler.Schedulers;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -32,12 +36,14 @@ import tools.jackson.databind.json.JsonMapper;
  * the tool is hidden and refused.
  */
 final class McpToolGuard {
-  private static final String CHANNEL = "mcp";
+  static final String CHANNEL = "mcp";
 
   private final Supplier<ToolCalls> calls;
+  private final Supplier<Approvals> approvals;
 
   /** Looks the enforcer up late: a server may be listening already, so guarding must be quick. */
-  McpToolGuard(Supplier<ToolCalls> calls) {
+  McpToolGuard(Supplier<ToolCalls> calls, Supplier<Approvals> approvals) {
+    this.approvals = approvals;
     this.calls = calls;
   }
 
@@ -67,42 +73,103 @@ final class McpToolGuard {
     OfferedTool offered = identify(tool);
     JsonNode schema = schemaOf(tool);
     return (exchange, request) ->
-        Mono.<CallToolResult>create(sink ->
-                call(offered, schema, request, () -> handler.apply(exchange, request), sink))
+        Mono.defer(
+                () -> {
+                  CallContext caller = Callers.portable(calls.get().callers().capture(CHANNEL));
+                  Map<String, Object> arguments =
+                      Objects.requireNonNullElse(request.arguments(), Map.of());
+                  Message message =
+                      new Message(
+                          caller,
+                          offered,
+                          schema,
+                          arguments,
+                          exchange,
+                          () -> handler.apply(exchange, request));
+                  return call(
+                      message, new Pause(() -> null, null, Elicitations.areOffered(exchange)));
+                })
             .onErrorResume(PolicyDeniedException.class, e -> Mono.just(error(e)));
   }
 
-  private void call(
-      OfferedTool offered,
+  /** One {@code tools/call}, with the handler that would serve it. */
+  private record Message(
+      CallContext caller,
+      OfferedTool tool,
       JsonNode schema,
-      CallToolRequest request,
-      Supplier<Mono<CallToolResult>> tool,
-      MonoSink<CallToolResult> sink) {
-    Callers callers = calls.get().callers();
-    CallContext caller = Callers.portable(callers.capture(CHANNEL));
-    Map<String, Object> arguments = Objects.requireNonNullElse(request.arguments(), Map.of());
+      Map<String, Object> arguments,
+      Object exchange,
+      Supplier<Mono<CallToolResult>> handler) {}
+
+  private Mono<CallToolResult> call(Message message, Pause pause) {
     ToolRun run;
     try {
-      run = calls.get().authorize(caller, offered, schema, arguments);
+      run =
+          calls
+              .get()
+              .authorize(message.caller, message.tool, message.schema, message.arguments, pause);
     } catch (RuntimeException e) {
-      sink.success(
+      return Mono.just(
           e instanceof PolicyDeniedException refusal
               ? error(refusal)
               : error(Objects.requireNonNullElse(e.getMessage(), "The call failed")));
-      return;
     }
-    if (run.verdict() instanceof Verdict.Refusal refusal) {
-      sink.success(error(refusal.toException()));
-      return;
+    if (!(run.verdict() instanceof Verdict.Refusal refusal)) {
+      return run(message, run);
     }
+    Mono<CallToolResult> refused = Mono.just(error(refusal.toException()));
+    if (!(pause.asksCaller()
+        && refusal instanceof Verdict.Pending pending
+        && pending.decision().asksCaller())) {
+      return refused;
+    }
+    return new Elicitations(calls.get().callers(), approvals.get())
+        .ask((McpAsyncServerExchange) message.exchange, message.caller, pending.approvalId())
+        .flatMap(answered ->
+            answered ? call(message, new Pause(() -> null, pending.approvalId(), false)) : refused);
+  }
+
+  private Mono<CallToolResult> run(Message message, ToolRun run) {
+    CallContext running = message.caller.under(run);
     // The SDK invokes a tool's method when its result is subscribed to.
-    CallContext running = caller.under(run);
-    Supplier<Disposable> subscribe =
-        () -> {
-          Mono<CallToolResult> result = tool.get().map(it -> withRefusal(it, run.refusalWithin()));
-          return ThreadHandOver.subscribe(result, run, task -> asCaller(running, task), sink);
-        };
-    sink.onCancel(callers.runAs(running, subscribe));
+    Mono<CallToolResult> outcome =
+        Mono.create(sink -> {
+          Supplier<Disposable> subscribe =
+              () -> {
+                Mono<CallToolResult> result =
+                    message.handler.get().map(it -> withRefusal(it, run.refusalWithin()));
+                return ThreadHandOver.subscribe(result, run, task -> asCaller(running, task), sink);
+              };
+          sink.onCancel(calls.get().callers().runAs(running, subscribe));
+        });
+    if (!run.verdict().awaitsFinish()) {
+      return outcome;
+    }
+    return outcome
+        .onErrorResume(failure -> finish(running, run, null).then(Mono.error(failure)))
+        .delayUntil(result -> finish(running, run, result));
+  }
+
+  /** Before the client has the result, so that its next call finds it in the history. */
+  private Mono<Void> finish(CallContext caller, ToolRun run, @Nullable CallToolResult result) {
+    Runnable finish =
+        result == null || Boolean.TRUE.equals(result.isError())
+            ? () -> run.verdict().finish(false, () -> null)
+            : () -> run.verdict().finish(true, () -> valueOf(result));
+    Mono<Void> step = Mono.fromRunnable(asCaller(caller, finish));
+    return Schedulers.isInNonBlockingThread()
+        ? step.subscribeOn(Schedulers.boundedElastic())
+        : step;
+  }
+
+  private static @Nullable Object valueOf(CallToolResult result) {
+    if (result.structuredContent() != null) {
+      return ToolCalls.readResult(
+          JsonMapper.shared().writeValueAsString(result.structuredContent()));
+    }
+    return result.content().size() == 1 && result.content().getFirst() instanceof TextContent only
+        ? ToolCalls.readResult(only.text())
+        : result.content();
   }
 
   /**

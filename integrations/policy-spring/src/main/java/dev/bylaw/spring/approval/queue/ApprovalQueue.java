@@ -87,21 +87,34 @@ public final class ApprovalQueue {
   }
 
   /** Finds the call's open request or queues one. It is empty if another thread was in the way. */
-  Optional<ApprovalRequest> open(CallIdentity call, PolicyPrincipal sender, Decision decision) {
-    return store.findOpen(call.digest(), now()).or(() -> queue(call, sender, decision));
+  Optional<ApprovalRequest> open(Asking asking, PolicyPrincipal sender, Decision decision) {
+    String own = asking.call().digest();
+    Optional<ApprovalRequest> first = store.findOpen(own, now());
+    return store
+        .findOpen(asking.secondDigest(), now())
+        .or(() -> first.filter(asking::isCoveredBy))
+        .or(() -> queue(asking, first.isEmpty() ? own : asking.secondDigest(), sender, decision));
   }
 
   private Optional<ApprovalRequest> queue(
-      CallIdentity call, PolicyPrincipal sender, Decision decision) {
+      Asking asking, String digest, PolicyPrincipal sender, Decision decision) {
+    CallIdentity call = asking.call();
     Instant now = now();
-    String id = UUID.randomUUID().toString();
-    RequestedCall shown = call.shown().get();
-    String reason = decision.reason();
-    Instant end = now.plus(limits.expireAfter());
     ApprovalRequest request =
         new ApprovalRequest(
-            id, Status.PENDING, call.tenantId(), shown, reason, now, end, null, null, null);
-    return switch (store.queue(request, call.digest(), call.sender(), limits.maxPending())) {
+            UUID.randomUUID().toString(),
+            Status.PENDING,
+            call.tenantId(),
+            call.shown().get().within(asking.conversationId(), asking.sent()),
+            asking.reason(),
+            now,
+            now.plus(limits.expireAfter()),
+            null,
+            null,
+            null,
+            asking.needs(),
+            List.of());
+    return switch (store.queue(request, digest, call.sender(), limits.maxPending())) {
       case ADDED -> {
         announce(Change.REQUESTED, request, sender, decision);
         yield Optional.of(request);
@@ -142,26 +155,54 @@ public final class ApprovalQueue {
     Assert.isTrue(
         comment == null || (comment.length() <= MAX_COMMENT_LENGTH && comment.indexOf(0) < 0),
         "A comment holds at most " + MAX_COMMENT_LENGTH + " characters, and no NUL");
-    Instant now = now();
-    ApprovalRequest answered =
-        new ApprovalRequest(
-            request.id(),
-            answer,
-            request.tenantId(),
-            request.call(),
-            request.reason(),
-            request.requestedAt(),
-            now.plus(limits.expireAfter()),
-            Objects.requireNonNull(by.id()),
-            now,
-            comment);
-    if (!store.answer(answered, now)) {
-      Optional<ApprovalRequest> current = find(request.tenantId(), request.id());
-      throw new ApprovalNotPendingException(
-          current.orElseThrow(ApprovalNotFoundException::new).status());
+    String person = Objects.requireNonNull(by.id());
+    // Each round that is lost has added an approver, and a request takes only so many.
+    for (ApprovalRequest seen = request;
+        ;
+        seen = find(request.tenantId(), request.id()).orElseThrow(ApprovalNotFoundException::new)) {
+      if (seen.status() != Status.PENDING) {
+        throw new ApprovalNotPendingException(seen.status());
+      }
+      if (answer == Status.APPROVED && !seen.awaits(person)) {
+        return seen;
+      }
+      Instant now = now();
+      ApprovalRequest answered = answered(seen, answer, person, comment, now);
+      if (store.answer(answered, now)) {
+        Change change = answer == Status.APPROVED ? Change.APPROVED : Change.REJECTED;
+        audit(change, answered, comment, by, allowed);
+        if (answered.status() != Status.PENDING) {
+          publish(change, answered);
+        }
+        return answered;
+      }
     }
-    announce(answer == Status.APPROVED ? Change.APPROVED : Change.REJECTED, answered, by, allowed);
-    return answered;
+  }
+
+  private ApprovalRequest answered(
+      ApprovalRequest request,
+      Status answer,
+      String person,
+      @Nullable String comment,
+      Instant now) {
+    List<String> approvers = new ArrayList<>(request.approvedBy());
+    if (answer == Status.APPROVED) {
+      approvers.add(person);
+    }
+    boolean settled = answer == Status.REJECTED || request.isMetBy(approvers);
+    return new ApprovalRequest(
+        request.id(),
+        settled ? answer : Status.PENDING,
+        request.tenantId(),
+        request.call(),
+        request.reason(),
+        request.requestedAt(),
+        now.plus(limits.expireAfter()),
+        settled ? person : null,
+        settled ? now : null,
+        settled ? comment : null,
+        request.needs(),
+        approvers);
   }
 
   /** Closes an answered request. Of all who race, one gets true. */
@@ -180,16 +221,29 @@ public final class ApprovalQueue {
 
   private void announce(
       Change change, ApprovalRequest request, PolicyPrincipal by, Decision under) {
+    audit(change, request, null, by, under);
+    publish(change, request);
+  }
+
+  private void audit(
+      Change change,
+      ApprovalRequest request,
+      @Nullable String comment,
+      PolicyPrincipal by,
+      Decision under) {
     RequestedCall shown = request.call();
     var sender = new ToolCall.Sender(shown.channelId(), shown.senderId());
     ToolCall call =
         ToolCall.of(shown.agentId(), shown.toolName(), sender)
             .withCommand(shown.command())
-            .withArguments(shown.arguments());
-    String comment = change == Change.USED ? null : request.comment();
+            .withArguments(shown.arguments())
+            .withConversationId(shown.conversationId());
     auditor.record(
         new ApprovalChanged(
             now(), by.unwrap(), call, request.id(), change, comment, under.version()));
+  }
+
+  private void publish(Change change, ApprovalRequest request) {
     try {
       events.publishEvent(
           switch (change) {

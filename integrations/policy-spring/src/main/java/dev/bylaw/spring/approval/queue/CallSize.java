@@ -23,6 +23,8 @@ final class CallSize {
   static CallSize of(RequestedCall call) {
     CallSize size = new CallSize();
     size.add(List.of(call.toolName(), call.senderId(), call.agentId(), call.channelId()));
+    size.characters += call.sent() == null ? 0 : call.sent().json().length();
+    size.characters += call.conversationId() == null ? 0 : call.conversationId().length();
     size.add(call.command());
     size.add(call.arguments());
     return size;

@@ -1,7 +1,12 @@
 package dev.bylaw.spring.approval.queue;
 
+import dev.bylaw.model.ToolPolicy;
+
 import dev.bylaw.Action;
+import dev.bylaw.ApprovalNeed;
 import dev.bylaw.Decision;
+import dev.bylaw.Outcome;
+import dev.bylaw.PolicyEngine;
 import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.approval.ApprovalNotFoundException;
 import dev.bylaw.spring.approval.ApprovalRequest;
@@ -10,6 +15,8 @@ import dev.bylaw.spring.approval.Approvals;
 import dev.bylaw.spring.enforce.Attempt;
 import dev.bylaw.spring.enforce.Callers;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The approver's side of approvals. Every look-up is by the caller's own tenant. */
@@ -18,9 +25,12 @@ public final class GuardedApprovals implements Approvals {
 
   private final PolicyEnforcer enforcer;
   private final Callers callers;
+  private final PolicyEngine engine;
 
   /** Creates the bean. */
-  public GuardedApprovals(ApprovalQueue queue, PolicyEnforcer enforcer, Callers callers) {
+  public GuardedApprovals(
+      ApprovalQueue queue, PolicyEnforcer enforcer, Callers callers, PolicyEngine engine) {
+    this.engine = engine;
     this.queue = queue;
 
     this.enforcer = enforcer.strict();
@@ -37,8 +47,8 @@ public final class GuardedApprovals implements Approvals {
   @Override
   public ApprovalRequest get(String id) {
     CallContext caller = callerWhoMight(READ);
-    ApprovalRequest request = find(caller, id);
-    require(caller, caller.action(READ, request));
+    ApprovalRequest request = find(caller, READ, id);
+    require(caller, READ, request);
     return request;
   }
 
@@ -48,7 +58,7 @@ public final class GuardedApprovals implements Approvals {
     return request.status() == Status.PENDING
         && caller.principal().authenticated()
         && request.tenantId().equals(caller.principal().tenantId())
-        && !isOwn(caller, request)
+        && request.awaits(idOf(caller))
         && permits(caller, DECIDE, request);
   }
 
@@ -64,13 +74,19 @@ public final class GuardedApprovals implements Approvals {
 
   private ApprovalRequest answer(String id, Status answer, @Nullable String comment) {
     CallContext caller = callerWhoMight(DECIDE);
-    ApprovalRequest request = find(caller, id);
-    Action action = caller.action(DECIDE, request);
-    if (answer == Status.APPROVED && isOwn(caller, request)) {
-      String reason = "Nobody approves their own call";
-      enforcer.authorize(caller, new Attempt.Denied(action, reason)).orThrow();
+    if (caller.grant() != null && caller.grant().isWithinTool()) {
+      refuse(caller, caller.action(DECIDE, null), "A tool call never answers an approval");
     }
-    Decision allowed = require(caller, action);
+    ApprovalRequest request = find(caller, DECIDE, id);
+    if (answer == Status.APPROVED && !request.asks(idOf(caller))) {
+      refuse(
+          caller,
+          caller.action(DECIDE, request),
+          isOwn(caller, request)
+              ? "Nobody approves their own call"
+              : "Only its sender can confirm this call");
+    }
+    Decision allowed = require(caller, DECIDE, request);
     return queue.answer(request, answer, comment, caller.principal(), allowed);
   }
 
@@ -79,29 +95,75 @@ public final class GuardedApprovals implements Approvals {
     CallContext caller = callers.capture();
     Action action = caller.action(name, null);
     if (!caller.principal().authenticated()) {
-      String reason = "Approvals need a caller who has signed in";
-      enforcer.authorize(caller, new Attempt.Denied(action, reason)).orThrow();
+      refuse(caller, action, "Approvals need a caller who has signed in");
     }
-    if (!enforcer.previews().reaches(caller, action)) {
-      require(caller, action);
+    if (!callersConfirm()) {
+      requireReach(caller, action);
     }
     return caller;
   }
 
-  private ApprovalRequest find(CallContext caller, String id) {
-    String tenantId = caller.principal().tenantId();
-    return queue.find(tenantId, id).orElseThrow(ApprovalNotFoundException::new);
+  private boolean callersConfirm() {
+    return engine.policies().toolPolicies().stream()
+.anyMatch(ToolPolicy::asksCaller);
+  }
+
+  private void requireReach(CallContext caller, Action action) {
+    if (!enforcer.previews().reaches(caller, action)) {
+      enforcer.authorize(caller, new Attempt.OfAction(action, false)).orThrow();
+    }
+  }
+
+  /** Who may only confirm their own calls cannot tell another's id from an unknown one. */
+  private ApprovalRequest find(CallContext caller, String action, String id) {
+    Optional<ApprovalRequest> found = queue.find(caller.principal().tenantId(), id);
+    if (found.filter(request -> isToConfirm(caller, request)).isEmpty()) {
+      requireReach(caller, caller.action(action, null));
+    }
+    return found.orElseThrow(ApprovalNotFoundException::new);
   }
 
   private boolean permits(CallContext caller, String action, ApprovalRequest request) {
-    return enforcer.previews().permits(caller, caller.action(action, request));
+    return impliedGrant(caller, action, request) != null
+        || enforcer.previews().permits(caller, caller.action(action, request));
   }
 
-  private Decision require(CallContext caller, Action action) {
-    return enforcer.authorize(caller, new Attempt.OfAction(action, false)).orThrow();
+  private Decision require(CallContext caller, String action, ApprovalRequest request) {
+    Decision implied = impliedGrant(caller, action, request);
+    return implied != null
+        ? implied
+        : enforcer
+            .authorize(caller, new Attempt.OfAction(caller.action(action, request), false))
+            .orThrow();
+  }
+
+  /**
+   * The rule that asks the sender is their grant, where no statement has anything to say. Returns
+   * the decision that says so, for its version; null if the statements decide.
+   */
+  private @Nullable Decision impliedGrant(
+      CallContext caller, String action, ApprovalRequest request) {
+    if (!isToConfirm(caller, request)) {
+      return null;
+    }
+    Decision decision =
+        enforcer.previews().preview(caller, caller.action(action, request)).decision();
+    return decision.outcome() == Outcome.DENY && decision.by() == null ? decision : null;
+  }
+
+  private void refuse(CallContext caller, Action action, String reason) {
+    enforcer.authorize(caller, new Attempt.Denied(action, reason)).orThrow();
+  }
+
+  private static boolean isToConfirm(CallContext caller, ApprovalRequest request) {
+    return isOwn(caller, request) && request.asks(idOf(caller));
   }
 
   private static boolean isOwn(CallContext caller, ApprovalRequest request) {
     return request.call().senderId().equals(caller.principal().id());
+  }
+
+  private static String idOf(CallContext caller) {
+    return Objects.requireNonNull(caller.principal().id());
   }
 }

@@ -106,7 +106,9 @@ public final class MemoryApprovalStore implements ApprovalStore {
   @Override
   public synchronized boolean answer(ApprovalRequest answered, Instant now) {
     Entry entry = byId.get(answered.id());
-    if (entry == null || !isPending(entry, now)) {
+    if (entry == null
+        || !isPending(entry, now)
+        || !answered.approvedBy().containsAll(entry.request.approvedBy())) {
       return false;
     }
     entry.request = answered;

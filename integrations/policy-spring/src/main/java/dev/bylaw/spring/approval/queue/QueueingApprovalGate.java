@@ -1,5 +1,6 @@
 package dev.bylaw.spring.approval.queue;
 
+import dev.bylaw.ApprovalNeed;
 import dev.bylaw.Decision;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.spring.CallContext;
@@ -11,6 +12,9 @@ import dev.bylaw.spring.enforce.ApprovalGate;
 import dev.bylaw.spring.enforce.Blocking;
 import dev.bylaw.spring.enforce.ToolInvocation;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
@@ -42,8 +46,26 @@ public final class QueueingApprovalGate implements ApprovalGate {
   @Override
   public Answer ask(CallContext context, ToolInvocation call, Decision decision) {
     PolicyPrincipal sender = context.principal();
-    return orWithheld(() ->
-        new Claimant(sender, queue.identify(sender, call.bound(), call.call()), decision).ask());
+    // Another engine may ask for approval without naming a need.
+    List<ApprovalNeed> needs =
+        decision.approvals().isEmpty() && !decision.permitted()
+            ? List.of(ApprovalNeed.usual(decision.rule(), Objects.toString(decision.reason(), "")))
+            : decision.approvals();
+    return orWithheld(() -> {
+      CallIdentity identity = queue.identify(sender, call.bound(), call.call());
+      Asking asking =
+          new Asking(identity, call.call().conversationId(), needs, call.pause().sent().get());
+      return new Claimant(sender, asking, call.pause(), decision).ask();
+    });
+  }
+
+  @Override
+  public Optional<ApprovalRequest> findOwn(CallContext context, String id) {
+    return queue
+        .find(context.principal().tenantId(), id)
+        .filter(request -> request.call().senderId().equals(context.principal().id()))
+        .filter(request ->
+            Objects.equals(request.call().conversationId(), context.scope().conversation()));
   }
 
   private static Answer orWithheld(Supplier<Answer> answer) {
@@ -62,22 +84,44 @@ public final class QueueingApprovalGate implements ApprovalGate {
   /** One call, with one deadline over all the races that it loses. */
   private final class Claimant {
     private final PolicyPrincipal sender;
+    private final Asking asking;
     private final CallIdentity call;
+    private final ToolInvocation.Pause pause;
     private final Decision decision;
     private final long deadline = System.nanoTime() + waiters.maxWait().toNanos();
     private int races;
     private boolean waited;
 
-    Claimant(PolicyPrincipal sender, CallIdentity call, Decision decision) {
+    Claimant(PolicyPrincipal sender, Asking asking, ToolInvocation.Pause pause, Decision decision) {
       this.sender = sender;
-      this.call = call;
+      this.asking = asking;
+      this.call = asking.call();
+      this.pause = pause;
       this.decision = decision;
     }
 
     Answer ask() {
       Assert.state(
           races++ < MAX_LOST_RACES, "Lost " + MAX_LOST_RACES + " races for one approval request");
-      return queue.open(call, sender, decision).map(this::answerTo).orElseGet(this::ask);
+      String resumes = pause.resumes();
+      return resumes == null
+          ? open(asking)
+          : resume(queue.find(call.tenantId(), resumes).orElseThrow());
+    }
+
+    private Answer open(Asking wanted) {
+      return queue.open(wanted, sender, decision).map(this::answerTo).orElseGet(this::ask);
+    }
+
+    /** A repeat of a call that is done with is a new call, but resuming it is not. */
+    private Answer resume(ApprovalRequest paused) {
+      return switch (paused.status()) {
+        case USED -> new Withheld("This call has already run", paused.id());
+        case EXPIRED -> new Withheld("The request for approval has expired", paused.id());
+        case REJECTED -> answerTo(paused);
+        case PENDING, APPROVED ->
+            open(asking.isCoveredBy(paused) ? asking.withNeeds(paused.needs()) : asking);
+      };
     }
 
     private Answer answerTo(ApprovalRequest request) {
@@ -86,7 +130,8 @@ public final class QueueingApprovalGate implements ApprovalGate {
         case APPROVED -> new Approved(waited, charged -> orWithheld(() -> spend(request, charged)));
         case REJECTED -> {
           queue.collect(request, sender, decision);
-          yield new Withheld("Approval was rejected", request.id() + " by " + request.decidedBy());
+          yield new Withheld(
+              "Approval was rejected", request.id() + " by " + request.decidedBy(), request);
         }
         case USED, EXPIRED -> ask();
       };
@@ -97,7 +142,7 @@ public final class QueueingApprovalGate implements ApprovalGate {
     }
 
     private Answer await(ApprovalRequest pending) {
-      if (nanosLeft() <= 0) {
+      if (nanosLeft() <= 0 || (pause.asksCaller() && pending.awaits(pending.call().senderId()))) {
         return new Queued(pending.id(), "");
       }
       if (!waiters.enter(call)) {
