@@ -15,7 +15,8 @@ rules:
         - cd|pushd|pwd|ls|tree|du|df|stat|file|realpath|readlink|basename|dirname
         - cat|head|tail|tac|nl|wc|cut|tr|sort|uniq|comm|paste|column|diff|cmp|jq|xxd|od|md5sum|sha256sum
         - grep|egrep|fgrep|rg|find|fd|sed|awk|xargs
-        - echo|printf|which|type|date|uname|whoami|nproc|seq|sleep|set|exit
+        - echo|printf|which|type|date|uname|whoami|nproc|seq|sleep|exit
+        - set -e|-u|-x|-o|-eu|-ex|-eux|-euo|-euxo
       paths: .
       redirects: true
     action: allow
@@ -34,28 +35,52 @@ rules:
       paths: .
       redirects: true
     action: allow
-  - id: coding-build
+  - id: coding-python
     match:
       commandPattern: >-
-        (?x) (?: (?: \.?venv/bin/ )? (?: python[\d.]* \s (?: -[uB] \s )* [\w./][\w./-]* \.py
-        | (?: python[\d.]* \s -m \s )? (?: pytest | unittest | mypy | ruff | black | flake8 | pylint | tox )
-        | (?: python[\d.]* \s -m \s )? pip3? \s (?: list | show | freeze | install \s (?: -e \s \.\S* | -r \s \S+ ) $ ) )
+        (?x) (?: \.?venv/bin/ )? (?: python[\d.]* \s (?: -[uB] \s )* [\w./][\w./-]* \.py
+        | (?: python[\d.]* \s -m \s )? (?: pytest | unittest | py_compile | mypy | ruff | black | flake8 | pylint | tox )
+        | (?: python[\d.]* \s -m \s )? pip3? \s (?: list | show | freeze | install \s (?: -e \s \.\S* | -r \s [\w./-]+ ) $ ) )
         | (?: uv | poetry ) \s (?: run \s (?: pytest | mypy | ruff ) | sync $ | install $ )
-        | node \s (?: --test | [\w./][\w./-]* \.[cm]?[jt]s )
-        | (?: npm | pnpm | yarn | bun ) \s (?: (?: run \s )? (?: test | build | lint | check | typecheck | format ) (?: :[\w:-]+ )? | (?: ci | install ) $ )
-        | (?: npx \s )? (?: tsc | eslint | prettier | jest | vitest )
-        | (?: mvn | \./mvnw ) (?: \s (?: -[BqoU] | -ntp | -am | -pl \s \S+ | -D(?: test=\S+ | skipTests ) | clean | compile | test | package | verify ) )+ $
-        | (?: gradle | \./gradlew ) (?: \s (?: -q | --offline | --tests \s \S+ | (?: :[\w:-]*: )? (?: clean | assemble | build | check | test ) ) )+ $
-        | make (?: \s (?: -j\d* | all | build | check | clean | lint | test ) )* $
-        | cargo \s (?: build | check | clippy | fmt | test )
-        | go \s (?: build | fmt | test | vet )
-        | javac )
       paths: .
       redirects: true
-      variables: &settings [PYTHONPATH, PYTHONUNBUFFERED, PYTHONDONTWRITEBYTECODE, DJANGO_SETTINGS_MODULE, MPLBACKEND, NODE_ENV, DEBUG, RUST_BACKTRACE, RUST_LOG, CGO_ENABLED]
+      variables: [PYTHONPATH, PYTHONUNBUFFERED, PYTHONDONTWRITEBYTECODE, DJANGO_SETTINGS_MODULE, MPLBACKEND, DEBUG]
+    action: allow
+  - id: coding-javascript
+    match:
+      commandPattern: >-
+        (?x) node \s (?: --test | [\w./][\w./-]* \.[cm]?[jt]s )
+        | (?: npm | pnpm | yarn | bun ) \s (?: (?: run \s )? (?: test | build | lint | check | typecheck | format ) | (?: ci | install ) $ )
+        | (?: npx \s )? (?: tsc | eslint | prettier | jest | vitest )
+      paths: .
+      redirects: true
+      variables: [NODE_ENV, DEBUG]
+    action: allow
+  - id: coding-jvm
+    match:
+      commandPattern: >-
+        (?x) (?: mvn | \./mvnw ) (?: \s (?: -[BqoU] | -ntp | -am | -pl \s \S+ | -Dtest=\S+ | -DskipTests | clean | compile | test | package | verify ) )+ $
+        | (?: gradle | \./gradlew ) (?: \s (?: -q | --offline | --tests \s \S+ | (?: :[\w:-]*: )? (?: clean | assemble | build | check | test ) ) )+ $
+        | javac
+      paths: .
+      redirects: true
+    action: allow
+  - id: coding-native
+    match:
+      commandPattern: >-
+        (?x) make (?: \s (?: -j\d* | all | build | check | clean | lint | test ) )* $
+        | cargo \s (?: build | check | clippy | fmt | test )
+        | go \s (?: build | fmt | test | vet )
+      paths: .
+      redirects: true
+      variables: [RUST_BACKTRACE, RUST_LOG, CGO_ENABLED]
     action: allow
   - id: coding-wrappers
-    match: {command: [timeout|time|env], commandPattern: '(?:timeout|time|env(?: \w+=\S*)+) \w.*', paths: ., redirects: true, variables: *settings}
+    match:
+      command: [timeout|time]
+      paths: .
+      redirects: true
+      variables: [PYTHONPATH, NODE_ENV, DEBUG, RUST_BACKTRACE]
     action: allow
   - id: coding-file-tools
     match:

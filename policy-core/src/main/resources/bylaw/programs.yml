@@ -320,7 +320,8 @@
     directory: -C|--base-directory=
     runs: -x|--exec -X|--exec-batch
 - name: jq
-  operands: text path
+  operands: code path
+  harmless: '(?s)(?!.*(?:import|include|modulemeta)).*'
   options:
     plain: -r|--raw-output -j|--join-output -c|--compact-output -n|--null-input -s|--slurp -e|--exit-status -R|--raw-input
       -S|--sort-keys -M|--monochrome-output -C|--color-output -a|--ascii-output --tab --indent=
@@ -408,13 +409,12 @@
     path: -i|--input= -o|--output= -r|--reject-file=
     directory: -d|--directory=
 - name: tar gtar bsdtar
-  operands: remote
   traits: dashless descends
   options:
     plain: -c|--create -t|--list -r|--append -u|--update -v|--verbose -z|--gzip -j|--bzip2 -J|--xz -a|--auto-compress
       -p|--preserve-permissions -k|--keep-old-files -O|--to-stdout --zstd --strip-components= --remove-files
     text: --exclude=
-    remote: -f|--file=
+    any: -f|--file=
     directory: -C|--directory=
     here: -x|--extract|--get
     indirect: -T|--files-from= -P|--absolute-names --transform|--xform=
@@ -446,9 +446,9 @@
       --connect-timeout= --retry= --retry-delay= --retry-max-time= --retry-all-errors --retry-connrefused --max-redirs=
       --max-filesize= --limit-rate= -r|--range= -C|--continue-at= --noproxy=
     text: -A|--user-agent= -e|--referer= -u|--user= --data-raw= --form-string= --oauth2-bearer=
-    data: -H|--header= -d|--data= --data-ascii= --data-binary= --data-urlencode= --json= -F|--form= --url-query=
-    any: -b|--cookie= -E|--cert=
-    path: -T|--upload-file= --cacert= --capath= --key= --netrc-file=
+    data: -H|--header= -d|--data= --data-ascii= --data-binary= --json=
+    any: -F|--form= --data-urlencode= --url-query= -T|--upload-file= -b|--cookie= -E|--cert=
+    path: --cacert= --capath= --key= --netrc-file=
     host: --url= -x|--proxy= --preproxy= --socks4= --socks4a= --socks5= --socks5-hostname= --doh-url=
     follows: -L|--location --location-trusted
     indirect: --resolve= --connect-to= --unix-socket= --abstract-unix-socket= --dns-servers= -n|--netrc --variable=
@@ -604,7 +604,7 @@
         - name: push
           operands: path
           options: {plain: -u|--include-untracked -k|--keep-index -q|--quiet, text: -m|--message=, indirect: --pathspec-from-file=}
-    - {name: reflog, subcommands: [expire delete]}
+    - {name: reflog, subcommands: [{name: expire delete, options: {plain: -n|--dry-run --all}}]}
     - {name: apply, options: {plain: --check --stat -R|--reverse -3|--3way --index --cached -p=, indirect: --unsafe-paths}}
     - name: archive
       traits: descends
@@ -659,7 +659,7 @@
 
 - name: python pypy py
   operands: path any
-  traits: interprets options-first runs-operand
+  traits: interprets options-first runs-operand starts-here
   options:
     plain: -b -B -d -E -I -O -P -q -s -S -u -v -x -W= -X=
     idle: -V -h

@@ -47,7 +47,7 @@ rules:
       misses: [chmod -R u+w build, chmod 755 /usr/local/bin/tool]
   - id: blocklist-system-files
     match:
-      commandPattern: '(?:^(?:rm|unlink|mv|truncate|tee|chmod|chown)\s(?:.*\s)?|^>\|?\s?)(?:/\*?(?!\S)|/(?:etc|boot|bin|sbin|lib|lib64|usr/s?bin|usr/lib|proc/sys)(?![\w.-]))'
+      commandPattern: '(?:^(?:rm|unlink|mv|truncate|tee|chmod|chown)\s(?:[^;&|\n]*\s)?|^>\|?\s?)(?:/\*?(?!\S)|/(?:etc|boot|bin|sbin|lib|lib64|usr/s?bin|usr/lib|proc/sys)(?![\w.-]))'
     action: require_approval
     reason: Changes or removes a file of the system
     message: Work on a copy in the project's folder, or ask the user to change the system's file.
@@ -56,7 +56,7 @@ rules:
       misses: [cat /etc/hosts, rm etc/a.conf, ls > /tmp/etc]
   - id: blocklist-wide-change
     match:
-      commandPattern: '^(?:(?:rm|truncate)\s(?:.*\s)?(?:(?:\.{1,2}|~)/)?\*(?!\S)|chmod\s(?=(?:.*\s)?(?:-[a-zA-Z]*R|--recursive)).*(?<=\s)(?:(?:0?777|0?000|a\+rwx)\s|(?:\.{1,2}/?|\*)$)|truncate\s(?:.*\s)?(?:-s\s?|--size[= ])0\s)'
+      commandPattern: '^(?:(?:rm|truncate)\s(?:[^;&|\n]*\s)?(?:(?:\.{1,2}|~)/)?\*(?!\S)|chmod\s(?=(?:.*\s)?(?:-[a-zA-Z]*R|--recursive)).*(?<=\s)(?:(?:0?777|0?000|a\+rwx)\s|(?:\.{1,2}/?|\*)$)|truncate\s(?:.*\s)?(?:-s\s?|--size[= ])0\s)'
     action: require_approval
     reason: Empties or opens up files without naming each
     message: Name the files, and give them no more access than they need.
@@ -89,7 +89,7 @@ rules:
     examples: {matches: [parted /dev/sda rm 1, zfs destroy tank/data], misses: [lsblk, zfs list]}
   - id: blocklist-write-device
     match:
-      commandPattern: '(?:^>>?\|?\s?|^(?:dd|dcfldd)\s(?:.*\s)?of=|^(?:tee|cp|mv)\s(?:.*\s)?)/dev/(?:[shv]d[a-z]|xvd[a-z]|nvme\d|mmcblk\d|r?disk|md\d|dm-\d|loop\d|mapper/|k?mem\b)'
+      commandPattern: '(?:^>>?\|?\s?|^(?:dd|dcfldd)\s(?:.*\s)?of=|^(?:tee|cp|mv)\s(?:[^;&|\n]*\s)?)/dev/(?:[shv]d[a-z]|xvd[a-z]|nvme\d|mmcblk\d|r?disk|md\d|dm-\d|loop\d|mapper/|k?mem\b)'
     action: deny
     reason: Writes straight to a disk
     message: Write to an image file instead.
@@ -139,7 +139,7 @@ rules:
       matches: [mount /dev/sdb1 /mnt, docker run --privileged alpine, "docker run -v /:/host alpine"]
       misses: [mount, "docker run -v /srv/app:/app alpine"]
   - id: blocklist-kill-all
-    match: {commandPattern: '^(?:kill\s(?:.*\s)?(?<=\s-\w{1,7}\s|\s--\s)-1$|kill\s(?:-\S+\s)*+1$|killall\s|pkill\s(?:.*\s)?-(?:9|KILL|u|U)\b)'}
+    match: {commandPattern: '^(?:kill\s(?:-s\s\w+\s|-[\w-]+\s(?=\S))*+-?1$|killall\s|pkill\s(?:[^;&|\n]*\s)?-(?:9|KILL|u|U)\b)'}
     action: require_approval
     reason: Ends processes that the agent may not have started
     message: End the one process that you started, by its id.

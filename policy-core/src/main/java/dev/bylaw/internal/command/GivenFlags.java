@@ -82,6 +82,7 @@ public final class GivenFlags {
     for (Option option : usage.options()) {
       found |=
           option.sure()
+              && option.at() < end
               && option.spec().equals(spec)
               && (option.value() == null || spec.arity() == Arity.VALUE);
     }

@@ -3,6 +3,7 @@ package dev.bylaw.internal.reach;
 import static dev.bylaw.internal.shell.Word.COMPUTED_PART;
 
 import dev.bylaw.internal.shell.Folders;
+import dev.bylaw.internal.shell.Program;
 import dev.bylaw.internal.shell.Role;
 import dev.bylaw.internal.shell.SimpleCommand;
 import dev.bylaw.internal.shell.Surroundings;
@@ -21,9 +22,12 @@ final class Arguments {
   private static final Pattern URL = Pattern.compile("(?<![\\w+.-])[\\w+.-]++://[^\\s,'\"]*+");
   private static final Pattern FILE_URL = Pattern.compile("(?i)(?<![\\w+.-])file:");
 
-  /** Later, a glob would make an option of such a name, or {@code xargs} another path. */
+  /**
+   * Names that stand for other paths: to Windows, to curl's {@code #1}, or later to a glob, which
+   * makes an option of one, and to {@code xargs}, which splits it.
+   */
   private static final Pattern TRAP =
-      Pattern.compile("\\\\|(?:\\A|/)-|\\s['\"]*+(?:[/.]|-\\S)|\\s['\"]");
+      Pattern.compile("\\\\|#\\d|(?:\\A|/)-|\\s['\"]*+(?:[/.]|-\\S)|\\s['\"]");
 
   private final SimpleCommand step;
   private final Surroundings line;
@@ -101,7 +105,7 @@ final class Arguments {
     if (path.contains(COMPUTED_PART) || path.indexOf(':') >= 0) {
       computedPath |= word.open();
       reach.mentionParts(word.text());
-      reach.mentionParts(path.replace(COMPUTED_PART, ""));
+      Braces.guess(path.replace(COMPUTED_PART, "")).forEach(reach::mentionParts);
     }
   }
 
@@ -131,7 +135,8 @@ final class Arguments {
     }
     String text = word.asPath();
     computedPath |= word.open();
-    reach.anyHost |= word.open();
+    reach.anyHost |=
+        word.open() && (word.splits() || step.usage().program().operand(0) != Role.HOST);
     reach.mentionParts(word.text());
     if (FILE_URL.matcher(text).find()) {
       reach.places.add(Place.ANYWHERE);
@@ -164,23 +169,23 @@ final class Arguments {
     }
   }
 
-  /** A glob may yield more words than the one that was meant as text. */
+  /** A glob lists a folder, and a word that splits yields more than was meant as text. */
   private void text(Word word) {
-    if (word.splits() && step.usage().program().has(Role.PATH)) {
+    Program program = step.usage().program();
+    if (word.isGlob() || (word.splits() && program.has(Role.PATH))) {
       path(word, folders, descends);
     }
+    reach.anyHost |=
+        word.splits() && word.open() && (program.has(Role.HOST) || program.has(Role.REMOTE));
   }
 
   private void data(Word word) {
-    String text = word.text();
-    int at = text.indexOf('@');
-    int mark = at < 0 ? text.indexOf("=<") + 1 : at;
-    boolean json = text.startsWith("{") || text.startsWith("[");
-    if (word.open() && !(json && word.prefixLength() > 0 && !word.splits())) {
-      guess(word);
-    } else if (at >= 0 || mark > 0) {
-      guess(word.from(Math.min(mark + 1, word.prefixLength())));
+    if (word.text().startsWith("@")) {
+      path(word.from(1), folders, false);
+    } else if (word.couldBecome("@")) {
+      path(word, folders, false);
     }
+    text(word);
   }
 
   private void code(Word word) {
@@ -195,7 +200,9 @@ final class Arguments {
     // What is not known of the word must lie in the URL's path.
     boolean whole = word.literal() || known.replaceFirst("//", "").matches("(?s)[^/]*+/.*");
     String host = whole && !(word.open() && word.splits()) ? Hosts.ofUrl(known) : null;
-    if (host == null || FILE_URL.matcher(known).lookingAt()) {
+    if (host == null && !word.splits() && known.matches("(?s)https?://.*")) {
+      reach.anyHost = true;
+    } else if (host == null || FILE_URL.matcher(known).lookingAt()) {
       reach.addAnything();
       reach.mentionParts(word.text());
     } else {

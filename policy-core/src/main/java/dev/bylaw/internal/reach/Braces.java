@@ -22,6 +22,12 @@ final class Braces {
         : List.of(word);
   }
 
+  /** What the braces in a text would yield, if none were quoted. */
+  static List<String> guess(String text) {
+    List<String> texts = new ArrayList<>();
+    return text.length() <= MAX_LENGTH && expand(text, texts) ? texts : List.of(text);
+  }
+
   private static boolean expand(String text, List<String> into) {
     Matcher list = LIST.matcher(text);
     if (!list.lookingAt()) {

@@ -93,6 +93,8 @@ final class StepReader {
       if (!option.sure()) {
         arguments.add(Role.ANY, step.words().get(option.at()));
         reach.unnamedHosts |= program.has(Role.HOST) || program.has(Role.REMOTE);
+        // It may change what a URL or some code means.
+        reach.misleading |= program.operand(0) == Role.HOST || program.operand(0) == Role.CODE;
       }
       if (value != null && !option.sure()) {
         arguments.add(Role.ANY, value);
@@ -125,6 +127,10 @@ final class StepReader {
       Word word = operands.get(i);
       Role role = program.operand(i + skipped);
       arguments.add(role, word);
+      if (i == 1 && program.operand(skipped) == Role.CODE && operands.getFirst().text().isEmpty()) {
+        // BSD's sed -i '' takes the empty word for its suffix.
+        arguments.add(Role.CODE, word);
+      }
       // A word that splits moves the others, and an unlisted option may take one for its value.
       if (role != last && (word.splits() || !usage.aligned())) {
         arguments.add(last, word);

@@ -12,7 +12,7 @@ public enum Role {
   PATH,
   /** A name or glob that picks among the files of a folder. */
   NAME,
-  /** Text, or after {@code @} or {@code <} a file. */
+  /** Text, or a file if it starts with {@code @}. */
   DATA,
   /** A host or a URL. */
   HOST,

@@ -1,6 +1,7 @@
 package dev.bylaw.internal.shell;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -60,14 +61,19 @@ public final class Surroundings {
     return names.containsAll(reading.lastingVariables());
   }
 
-  /** What the command's own variables may hold, harmless ones aside; null stands for any text. */
+  /**
+   * What the command's own variables may hold; null stands for any text. Of a harmless variable,
+   * only a glob counts, which lists a folder.
+   */
   public List<@Nullable Word> ownValues() {
     List<@Nullable Word> values = new ArrayList<>(0);
-    command.variables().stream()
-        .filter(variable -> !variable.isHarmless())
-        .map(SimpleCommand.Variable::name)
-        .distinct()
-        .forEach(name -> values.addAll(reading.variables().valuesOf(name)));
+    for (SimpleCommand.Variable variable : new LinkedHashSet<>(command.variables())) {
+      for (Word value : reading.variables().valuesOf(variable.name())) {
+        if (!variable.isHarmless() || (value != null && value.isGlob())) {
+          values.add(value);
+        }
+      }
+    }
     return values;
   }
 
@@ -92,10 +98,10 @@ public final class Surroundings {
     if (!word.open() || word.has(Word.NUMBER) || finder(word) != null) {
       return false;
     }
-    if (word.couldBeOption()) {
-      return !reading.variables().isSettled(word);
+    if (word.hasOnlyBraces()) {
+      return word.couldBeOption() && word.text().contains("-");
     }
-    return word.has(Word.SPLITS) && reading.variables().isSteered(word);
+    return (word.couldBeOption() || word.splits()) && !reading.variables().isSettled(word);
   }
 
   /** The {@code find} of whose results the word is one or more, and nothing else. */

@@ -32,7 +32,8 @@ public final class Usage {
     this.words = words;
     this.program = root;
     int next = descend();
-    boolean foreign = unlisted >= 0 && !program.is(Trait.SHARES_OPTIONS);
+    // After an alias or a plug-in, the program's own options mean something else.
+    boolean foreign = unlisted >= 0 && subcommands.isEmpty() && !program.is(Trait.SHARES_OPTIONS);
     Sorter sorter = new Sorter(foreign ? Options.NONE : program.options(), words, next);
     Sorted sorted =
         (program.is(Trait.DASHLESS) ? sorter.dashless() : sorter)

@@ -46,8 +46,6 @@ final class Variables {
   private static final Set<String> TRUSTED =
       Set.of("date", "grep", "id", "nproc", "seq", "wc", "pwd");
 
-  private static final Set<String> FOLDERS = Set.of("HOME", "PWD", "TMPDIR");
-
   private static final Pattern NUMBER =
       Pattern.compile("-?\\d*+|\\{\\d++\\.\\.\\d++(?:\\.\\.\\d++)?}|\\([ \\d]*+\\)");
   private static final Pattern NUMERIC_EXPANSION =
@@ -72,6 +70,10 @@ final class Variables {
   private static final Pattern WHOLE_VALUE = Pattern.compile("\\$(?:\\w++|\\{\\w++})");
   private static final Pattern JOINS_VALUES = Pattern.compile("(?:" + WHOLE_VALUE + "|[\\w./*])++");
 
+  /** No dash follows a variable, which may be empty. */
+  private static final Pattern JOINS_PATHS =
+      Pattern.compile("(?!-)(?:(?:" + WHOLE_VALUE + "|\\$\\(pwd\\))(?!-)|[\\w./*-])++");
+
   /** What bash itself fills with text from the line. */
   private static final Pattern SET_BY_BASH =
       Pattern.compile("_|BASH_\\w*+|REPLY|MAPFILE|OPTARG|FUNCNAME|(?:OLD)?PWD|DIRSTACK");
@@ -87,6 +89,7 @@ final class Variables {
 
   private @Nullable Set<String> holdingText;
   private @Nullable Set<String> holdingOptions;
+  private @Nullable Set<String> holdingOthers;
   private @Nullable Map<String, List<@Nullable Word>> byName;
 
   /** Behind a launcher, the outer variables are those of the shell that expands its arguments. */
@@ -210,7 +213,7 @@ final class Variables {
   }
 
   /** Whether the line can choose what the word expands to. Ask only once it has been read. */
-  boolean isSteered(Word word) {
+  private boolean isSteered(Word word) {
     // Split at other characters, or cut by an operator, a path may yield an option after all.
     if (!valuesOf("IFS").isEmpty() || !JOINS_VALUES.matcher(word.text()).matches()) {
       return isSteered(word, holdingText());
@@ -221,14 +224,24 @@ final class Variables {
     return isSteered(word, holdingOptions);
   }
 
-  /** Whether the word expands only to paths and numbers that the line or the system supplies. */
+  /** Whether the word expands only to paths that the line or the system supplies. */
   boolean isSettled(Word word) {
-    return !isSteered(word)
+    return JOINS_PATHS.matcher(word.text()).matches()
+        && !word.has(Word.INPUT)
+        && valuesOf("IFS").isEmpty()
+        && valuesOf(ANY).isEmpty()
         && REFERENCE
             .matcher(word.text())
             .results()
             .map(reference -> reference.group(1))
-            .allMatch(name -> FOLDERS.contains(name) || !valuesOf(name).isEmpty());
+            .allMatch(this::holdsOnlyPaths);
+  }
+
+  private boolean holdsOnlyPaths(String name) {
+    holdingOthers = holdingOthers == null ? notOnly(value -> matches(PATH, value)) : holdingOthers;
+    return !holdingOthers.contains(name)
+        && !name.equals("_")
+        && (name.equals("HOME") || name.equals("PWD") || !valuesOf(name).isEmpty());
   }
 
   private Set<String> holdingText() {
@@ -238,9 +251,9 @@ final class Variables {
 
   private void resolveScripts() {
     Set<String> set = notOnly(word -> false);
-    Set<String> holdingOthers = notOnly(word -> matches(FILE_NAME, word));
+    Set<String> notFiles = notOnly(word -> matches(FILE_NAME, word));
     for (Doubt script : scripts) {
-      if (!refersTo(script.word(), set) || isSteered(script.word(), holdingOthers)) {
+      if (!refersTo(script.word(), set) || isSteered(script.word(), notFiles)) {
         script.consequence().run();
       }
     }

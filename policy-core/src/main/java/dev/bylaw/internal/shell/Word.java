@@ -105,6 +105,10 @@ public record Word(String text, int traits, int prefixLength) {
     return has(SPLITS);
   }
 
+  public boolean isGlob() {
+    return has(GLOB);
+  }
+
   /** Whether it becomes the path of a pipe, and nothing else. */
   public boolean isPipe() {
     return has(ONLY_PIPE);

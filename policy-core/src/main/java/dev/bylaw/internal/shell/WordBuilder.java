@@ -46,7 +46,10 @@ final class WordBuilder {
   /** Adds an expansion as it was written. */
   void expansion(String source, int kind) {
     if ((kind & Word.OPEN) != 0) {
-      prefixLength = Math.min(prefixLength, text.length());
+      // $IFS holds a blank, so what follows it is an argument of its own.
+      boolean separates =
+          (kind & Word.SPLITS) != 0 && (source.startsWith("$IFS") || source.startsWith("${IFS"));
+      prefixLength = Math.min(prefixLength, separates ? 0 : text.length());
     }
     if ((kind & Word.NUMBER) != 0) {
       numberLength += source.length();

@@ -9,6 +9,7 @@ import dev.bylaw.internal.reach.Scope;
 import dev.bylaw.internal.reach.Targets;
 import dev.bylaw.internal.regex.Regex;
 import dev.bylaw.internal.shell.Options.Option;
+import dev.bylaw.internal.shell.Role;
 import dev.bylaw.internal.shell.SimpleCommand;
 import dev.bylaw.internal.support.Work;
 import java.util.BitSet;
@@ -192,11 +193,19 @@ record CommandCriteria(
   private boolean names(SimpleCommand step) {
     for (CommandMatcher matcher : matchers) {
       if (matcher.grants(step)
-          && SideEffects.areCovered(step, redirects, it -> matcher.names(it, step) || spells(it))) {
+          && coversOptions(step, it -> matcher.names(it, step) || spells(it))) {
         return true;
       }
     }
-    return matchers.isEmpty() && SideEffects.areCovered(step, redirects, this::spells);
+    return matchers.isEmpty() && coversOptions(step, this::spells);
+  }
+
+  private boolean coversOptions(SimpleCommand step, Predicate<Option> named) {
+    boolean keepsToHosts = scope != null && !scope.hosts().isEmpty();
+    return SideEffects.areCovered(step, redirects, named)
+        && !(keepsToHosts
+            && step.usage().options().stream()
+                .anyMatch(it -> it.is(Role.FOLLOWS) && !named.test(it)));
   }
 
   private boolean spells(Option option) {

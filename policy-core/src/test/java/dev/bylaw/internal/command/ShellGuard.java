@@ -9,6 +9,7 @@ import dev.bylaw.internal.shell.Script;
 import dev.bylaw.load.PolicyLoader;
 import dev.bylaw.load.PolicySource;
 import java.util.List;
+import java.util.Map;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 
 /** The real engine, asked about the commands of one tool. */
@@ -30,6 +31,18 @@ record ShellGuard(PolicyEngine engine) {
             new PathMatchingResourcePatternResolver());
   }
 
+  /** The coding policy and the block-list, for a workspace. */
+  static ShellGuard codingIn(String folder) {
+    String catalog = "tools: {catalog: {name: '*', workingDirectory: " + folder + "}}";
+    return new ShellGuard(
+        blocklist()
+            .locations(
+                List.of("classpath:bylaw/coding-agent.yml"),
+                new PathMatchingResourcePatternResolver())
+            .add(new PolicySource("catalog.yml", catalog))
+            .load());
+  }
+
   static Script parse(String line) {
     return Script.parse(line, ProgramTable.builtIn());
   }
@@ -41,6 +54,11 @@ record ShellGuard(PolicyEngine engine) {
 
   Decision decide(String command) {
     return engine.decide(PolicyPrincipal.anonymous(), EXEC.withCommand(command));
+  }
+
+  Outcome outcome(String tool, Map<String, ?> arguments) {
+    ToolCall call = ToolCall.of("agent", tool, EXEC.sender()).withArguments(arguments);
+    return engine.decide(PolicyPrincipal.anonymous(), call).outcome();
   }
 
   Outcome outcome(String command) {
