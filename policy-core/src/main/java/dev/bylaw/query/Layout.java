@@ -26,5 +26,25 @@ public sealed interface Layout {
      * @throws IllegalArgumentException with the reason, if a query cannot read it as a policy would
      */
     Layout field(String name);
+
+    /**
+     * Returns where a property can be read of such an object that is not null. Elsewhere it is
+     * undecided. This filter, like the next, may name fields that only the store knows.
+     */
+    default Filter whereReadable(Field object, String name) {
+      return Filter.ALL;
+    }
+
+    /** Returns where a collection of this object is loaded with a null that the store lacks. */
+    default Filter whereAnItemIsNull(Field items) {
+      return Filter.NONE;
+    }
+
+    /**
+     * Is called before a {@link Filter.Inherited} is made for such objects.
+     *
+     * @throws IllegalArgumentException with the reason, if the store could not follow their links
+     */
+    default void requireInheritable() {}
   }
 }

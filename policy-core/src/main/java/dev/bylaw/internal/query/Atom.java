@@ -109,7 +109,8 @@ final class Atom {
     }
     List<Object> values = Column.valuesOf(single.type());
     if (values == null) {
-      Solver.requireSolvable(path);
+      // Refuses what cannot be solved also where the other parts leave nothing to solve.
+      Use.of(path);
       open.put(part, field);
       try {
         return rest.get();
@@ -227,9 +228,13 @@ final class Atom {
       unrolled.remove(part);
     }
     // What holds of some item holds of the list, unless the test is of all its items.
-    return sought != user.is(Content.CONTAINS_ALL)
-        ? Filters.or(ofNone, Filters.some(field, item, ofItem))
-        : Filters.and(ofNone, Filters.every(field, item, ofItem));
+    boolean every = sought == user.is(Content.CONTAINS_ALL);
+    Filter stored =
+        every
+            ? Filters.and(ofNone, Filters.every(field, item, ofItem))
+            : Filters.or(ofNone, Filters.some(field, item, ofItem));
+    return Filters.withNulls(
+        field, every, stored, () -> giving(part, Collections.singletonList(null), rest));
   }
 
   private Filter conclude() {

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -119,6 +120,18 @@ final class Filters {
 
   static Filter every(Field items, Field item, Filter filter) {
     return not(some(items, item, not(filter)));
+  }
+
+  /** Extends a test of every item, or of some, to the nulls that a collection is loaded with. */
+  static Filter withNulls(Field items, boolean every, Filter ofStored, Supplier<Filter> ofNull) {
+    Filter has =
+        items.owner() instanceof Field owner && owner.layout() instanceof Layout.Fields fields
+            ? fields.whereAnItemIsNull(items)
+            : Filter.NONE;
+    if (has.equals(Filter.NONE)) {
+      return ofStored;
+    }
+    return every ? and(ofStored, or(not(has), ofNull.get())) : or(ofStored, and(has, ofNull.get()));
   }
 
   /** Holds wherever the filter does not, also for nulls. */

@@ -2,6 +2,7 @@ package dev.bylaw.internal.query;
 
 import dev.bylaw.query.Field;
 import dev.bylaw.query.Filter;
+import dev.bylaw.query.Layout;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -68,6 +69,7 @@ final class Question {
     if (asks.isEmpty() || direct.equals(Filter.NONE) || direct.equals(Filter.ALL)) {
       return Filters.moved(direct, node, object);
     }
+    ((Layout.Fields) node.layout()).requireInheritable();
     Filter through = Filters.rewrite(filter, it -> asks.contains(it) ? Filter.ALL : null);
     return new Filter.Inherited(
         object, node, direct, links.iterator().next(), through, levelsLeft / levelsALink, false);

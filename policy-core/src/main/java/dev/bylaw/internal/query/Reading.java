@@ -184,9 +184,17 @@ final class Reading {
               + owner
               + ", which is a list or a single value");
     }
-    Layout layout =
-        owner.layout() instanceof Layout.Fields fields ? fields.field(keys.get(0)) : owner.layout();
-    return orNull(new Field(owner, keys.get(0), layout), next);
+    String key = keys.getFirst();
+    if (!(owner.layout() instanceof Layout.Fields fields)) {
+      return orNull(new Field(owner, key, owner.layout()), next);
+    }
+    Filter read = orNull(new Field(owner, key, fields.field(key)), next);
+    Filter readable = fields.whereReadable(owner, key);
+    return readable.equals(Filter.ALL)
+        ? read
+        : Filters.or(
+            Filters.and(readable, read),
+            Filters.and(Filters.not(readable), then.with(Unknown.UNDECIDED)));
   }
 
   /** The owner is present. */

@@ -1,34 +1,23 @@
 package dev.bylaw.internal.query;
 
-import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.internal.condition.Hypothesis;
 import dev.bylaw.internal.condition.Names;
-import dev.bylaw.internal.condition.Operand.Unknown;
 import dev.bylaw.internal.condition.Times;
 import dev.bylaw.internal.condition.Values;
 import dev.bylaw.internal.expr.Expr;
-import dev.bylaw.internal.expr.Operator;
-import dev.bylaw.internal.expr.Operator.Arithmetic;
-import dev.bylaw.internal.expr.Operator.Content;
 import dev.bylaw.internal.expr.Operator.Relation;
 import dev.bylaw.internal.expr.Operator.Value;
-import dev.bylaw.object.ObjectReader;
 import dev.bylaw.query.Field;
 import dev.bylaw.query.Filter;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,194 +36,35 @@ record Solver(
     boolean seeksTrue,
     boolean item,
     Predicate<Object> holds) {
-  private static final int LONGEST_SEARCHED = 100;
-
   /** Of more values than this, one that is found stands for all of its class. */
   private static final int FEW = 32;
 
-  /** A value that the field is compared with, and the node that yields it. */
-  private record Target(Expr node, Object value) {}
-
   Filter solve(Field field) {
-    int at = 1;
-    while (at < path.size() && (passesOn(path.get(at)) || isShift(path.get(at)))) {
-      at++;
-    }
-    Expr.Apply user = at < path.size() ? (Expr.Apply) path.get(at) : null;
-    boolean first = user != null && user.operands().get(0).equals(path.get(at - 1));
-    List<Target> targets = user == null ? List.of() : targetsOf(user, at, first);
-    Column column = Column.of(field, typeOf(targets, user), hypothesis);
-    Operator operator = user == null ? Content.IS_EMPTY : user.operator();
-    if (column.isText()
-        && (operator instanceof Operator.Order
-            || path.subList(0, at).stream().anyMatch(Solver::isShift))) {
+    Use use = Use.of(path);
+    List<Target> targets = new Target.Finder(hypothesis, use, given, seeksTrue).find();
+    Column column = Column.of(field, typeOf(targets, use.orders()), hypothesis);
+    if (column.isText() && (use.orders() || use.isShifted())) {
       throw new IllegalArgumentException(
           field + " is text, which a store does not order or add as a number or a time");
     }
-    if (operator instanceof Operator.Order) {
+    if (use.orders()) {
       return column.between(
-          targets.stream().flatMap(it -> column.around(it.node, it.value).stream()).toList(),
+          targets.stream().flatMap(it -> column.around(it.node(), it.value()).stream()).toList(),
           holds);
     }
-    boolean searches =
-        operator instanceof Operator.Comparison it
-            && it.relation() != Relation.EQUALS
-            && it.relation() != Relation.IN;
-    if (searches && first && !item) {
-      return search(column, ((Operator.Comparison) operator).relation(), targets);
-    }
-    return among(column, targets);
+    return use.search() instanceof Relation relation && use.isFirstOperand() && !item
+        ? search(column, relation, targets)
+        : among(column, targets);
   }
 
-  private static boolean passesOn(Expr node) {
-    return node.is(Value.ELVIS)
-        || node.is(Value.UNLESS_NULL)
-        || node.is(Value.CHOICE)
-        || node.is(Value.LIST);
-  }
-
-  private static boolean isShift(Expr node) {
-    return node.is(Arithmetic.ADD) || node.is(Arithmetic.SUBTRACT);
-  }
-
-  /** Throws for a node whose result may turn anywhere. */
-  static void requireSolvable(List<Expr> path) {
-    for (Expr node : path.subList(1, path.size())) {
-      Operator operator = ((Expr.Apply) node).operator();
-      if (passesOn(node) || isShift(node)) {
-        continue;
-      }
-      boolean folds =
-          node.operands().stream().anyMatch(it -> it.shape().ignoresCase())
-              || (operator instanceof Operator.Comparison it && it.ignoreCase());
-      if (folds || node.is(Value.LOWER_CASE)) {
-        throw new IllegalArgumentException(
-            path.get(0)
-                + " is compared in any letter case, which stores do each in their own way; store it in lower case");
-      }
-      if (operator instanceof Operator.Comparison
-          || operator instanceof Operator.Order
-          || operator instanceof Content
-          || operator instanceof Operator.Caller
-          || operator instanceof Operator.Connective
-          || node.is(Value.ENTRY)) {
-        return;
-      }
-      String what =
-          operator instanceof Operator.Matches
-              ? "a regex"
-              : operator instanceof Arithmetic
-                  ? "*, / or %"
-                  : operator instanceof Operator.Test
-                      ? "a path's or an address's test"
-                      : node.toString();
-      throw new IllegalArgumentException("a query cannot apply " + what + " to " + path.get(0));
-    }
-  }
-
-  private List<Target> targetsOf(Expr.Apply user, int at, boolean first) {
-    List<Target> targets = new ArrayList<>();
-    if (user.operator() instanceof Operator.Caller) {
-      PolicyPrincipal caller = hypothesis.state().principal();
-      Stream.concat(caller.roles().stream(), caller.authorities().stream())
-          .forEach(name -> targets.add(new Target(user, name)));
-      return targets;
-    }
-    boolean in = user.operator() instanceof Operator.Comparison it && it.relation() == Relation.IN;
-    for (Expr operand :
-        user.operator() instanceof Operator.Connective
-            ? List.<Expr>of()
-            : in && !first ? user.operands().subList(0, 1) : user.operands()) {
-      if (!operand.equals(path.get(at - 1))) {
-        Expr node = unshifted(operand, at);
-        Object value =
-            node instanceof Expr.Literal literal ? literal.value() : hypothesis.value(node, given);
-        if (value != null && !(value instanceof Unknown)) {
-          addTargets(user, first, new Target(node, value), targets);
-        }
-      }
-    }
-    return targets;
-  }
-
-  /** What the field itself is where the calculation around it comes to the other value. */
-  private Expr unshifted(Expr other, int at) {
-    Expr value = other;
-    for (int i = at - 1; i > 0; i--) {
-      Expr node = path.get(i);
-      if (isShift(node)) {
-        boolean left = node.operands().get(0).equals(path.get(i - 1));
-        Expr shift = node.operands().get(left ? 1 : 0);
-        boolean minus = node.is(Arithmetic.SUBTRACT);
-        value =
-            new Expr.Apply(
-                minus && left ? Arithmetic.ADD : Arithmetic.SUBTRACT,
-                minus && !left ? List.of(shift, value) : List.of(value, shift),
-                node.position());
-      }
-    }
-    return value;
-  }
-
-  private void addTargets(Expr.Apply user, boolean first, Target whole, List<Target> targets) {
-    Relation relation = user.operator() instanceof Operator.Comparison it ? it.relation() : null;
-    boolean searched =
-        !first && relation != null && relation != Relation.EQUALS && relation != Relation.IN;
-    Consumer<@Nullable Object> add =
-        value ->
-            Optional.ofNullable(ObjectReader.plain(value))
-                .ifPresent(it -> targets.add(new Target(whole.node, it)));
-    String text = Values.text(whole.value);
-    if (whole.value instanceof Map<?, ?> map) {
-      map.keySet().forEach(add);
-    } else if (text == null || user.operator() instanceof Content) {
-      hypothesis.readings(whole.node, whole.value).forEach(items -> items.forEach(add));
-    } else if (searched) {
-      partsOf(text, relation).forEach(add);
-    } else {
-      add.accept(whole.value);
-    }
-    for (Expr source : whole.node.is(Value.LIST) ? whole.node.operands() : List.of(whole.node)) {
-      for (Expr.Name name : source.sources().toList()) {
-        if (Names.mayBeRespelt(name) && hypothesis.value(name, given) instanceof String sent) {
-          List<String> spellings = hypothesis.spellings(name, sent);
-          if (!spellings.isEmpty() && (searched || !source.equals(name))) {
-            throw new IllegalArgumentException(name + " is spelt unusually");
-          }
-          spellings.forEach(add);
-        }
-      }
-    }
-  }
-
-  /** What the field may be where it is sought in a known text. */
-  private List<String> partsOf(String text, @Nullable Relation relation) {
-    boolean anywhere = relation != Relation.STARTS_WITH && relation != Relation.ENDS_WITH;
-    if (relation == Relation.CONTAINS_ITEM && seeksTrue) {
-      return Stream.concat(Stream.of(text), Stream.of(text.split("[, \\t]+", -1)).map(String::trim))
-          .toList();
-    }
-    if (text.length() > (anywhere ? LONGEST_SEARCHED : 10 * LONGEST_SEARCHED)) {
-      throw new IllegalArgumentException(
-          path.get(0) + " is sought within a text that is too long to list its parts");
-    }
-    List<String> parts = new ArrayList<>();
-    for (int from = 0; from <= (relation == Relation.STARTS_WITH ? 0 : text.length()); from++) {
-      for (int to = relation == Relation.ENDS_WITH ? text.length() : from;
-          to <= text.length();
-          to++) {
-        parts.add(text.substring(from, to));
-      }
-    }
-    return List.copyOf(parts);
-  }
-
-  private Class<?> typeOf(List<Target> targets, Expr.@Nullable Apply user) {
-    boolean ordered = user != null && user.operator() instanceof Operator.Order;
-    for (Target target : targets) {
-      if (target.value instanceof Number || (ordered && Values.number(target.value) != null)) {
-        return BigDecimal.class;
-      }
+  /** What a field without a type is taken for. */
+  private static Class<?> typeOf(List<Target> targets, boolean ordered) {
+    boolean number =
+        targets.stream()
+            .map(Target::value)
+            .anyMatch(it -> it instanceof Number || (ordered && Values.number(it) != null));
+    if (number) {
+      return BigDecimal.class;
     }
     return ordered ? Instant.class : String.class;
   }
@@ -242,35 +72,35 @@ record Solver(
   private Filter among(Column column, List<Target> targets) {
     Set<Object> special = new LinkedHashSet<>(column.isText() ? List.of("") : List.of());
     for (Target target : targets) {
-      requireExact(column, target.value);
-      special.addAll(column.near(target.node, target.value));
+      requireExact(column, target.value());
+      special.addAll(column.near(target.node(), target.value()));
     }
-    boolean alike =
-        targets.size() > FEW
-            && targets.stream().map(it -> it.value.getClass()).distinct().count() == 1
-            && targets.stream().noneMatch(it -> Names.mayBeRespelt(it.node));
-    Set<String> spelt =
-        alike
-            ? targets.stream()
-                .map(it -> String.valueOf(Values.text(it.value)))
-                .collect(Collectors.toSet())
-            : Set.of();
+    if (!areAlike(targets)) {
+      return column.where(special, holds);
+    }
     // Trying each value of a long list on that list would take quadratic time.
-    boolean listed = path.stream().noneMatch(node -> node.is(Value.ENTRY));
-    Map<Boolean, Boolean> known = new HashMap<>();
-    boolean ofText =
-        alike
-            && targets.stream()
-                .map(Target::node)
-                .distinct()
-                .anyMatch(it ->
-                    !(it instanceof Expr.Literal) && hypothesis.value(it, given) instanceof String);
-    return column.where(
-        special,
-        value ->
-            (listed && !ofText && !value.equals("") && spelt.contains(value.toString()))
-                ? known.computeIfAbsent(true, key -> holds.test(value))
-                : holds.test(value));
+    Set<String> listed =
+        targets.stream()
+            .map(it -> String.valueOf(Values.text(it.value())))
+            .filter(it -> !it.isEmpty())
+            .collect(Collectors.toSet());
+    Predicate<Object> isListed = value -> listed.contains(value.toString());
+    boolean ofListed = special.stream().filter(isListed).limit(1).anyMatch(holds);
+    return column.where(special, value -> isListed.test(value) ? ofListed : holds.test(value));
+  }
+
+  /** Whether these are the many items of a list, of which the test cannot tell one from another. */
+  private boolean areAlike(List<Target> targets) {
+    return targets.size() > FEW
+        && path.stream().noneMatch(node -> node.is(Value.ENTRY))
+        && targets.stream().map(it -> it.value().getClass()).distinct().count() == 1
+        && targets.stream()
+            .map(Target::node)
+            .distinct()
+            .noneMatch(it ->
+                Names.mayBeRespelt(it)
+                    || (!(it instanceof Expr.Literal)
+                        && hypothesis.value(it, given) instanceof String));
   }
 
   /** Text may spell a number, a flag, an id or a time in more ways than a list could hold. */
@@ -303,16 +133,16 @@ record Solver(
       throw new IllegalArgumentException(
           column.field() + " is no text, so a query cannot search in it");
     }
-    String sought = targets.isEmpty() ? null : Values.text(targets.get(0).value);
+    String sought = targets.isEmpty() ? null : Values.text(targets.getFirst().value());
     if (sought == null || sought.isEmpty()) {
       return column.where(Set.of(""), holds);
     }
     Filter.Search.Place place =
-        relation == Relation.STARTS_WITH
-            ? Filter.Search.Place.START
-            : relation == Relation.ENDS_WITH
-                ? Filter.Search.Place.END
-                : Filter.Search.Place.ANYWHERE;
+        switch (relation) {
+          case STARTS_WITH -> Filter.Search.Place.START;
+          case ENDS_WITH -> Filter.Search.Place.END;
+          default -> Filter.Search.Place.ANYWHERE;
+        };
     Filter found =
         holds.test(sought) ? new Filter.Search(column.field(), place, sought, false) : Filter.NONE;
     Filter missed =
@@ -321,7 +151,7 @@ record Solver(
             : Filter.NONE;
     for (Target other : targets.subList(1, targets.size())) {
       // To find another spelling of a parameter may leave the test undecided.
-      String spelling = Values.text(other.value);
+      String spelling = Values.text(other.value());
       if (spelling != null && !spelling.isEmpty() && !holds.test(spelling)) {
         missed = Filters.and(missed, new Filter.Search(column.field(), place, spelling, true));
       }

@@ -114,6 +114,10 @@ final class Translator {
       Operator.Quantifier loop, Expr node, @Nullable Object list, Expr body, boolean truth) {
     boolean every = loop.all() == truth;
     String variable = loop.variable();
+    Function<@Nullable Object, Filter> ofItem =
+        item ->
+            reading.naming(
+                variable, null, () -> hypothesis.with(variable, item, () -> where(body, truth)));
     if (list instanceof Field field) {
       if (field.layout() instanceof Layout.Entries) {
         throw new IllegalArgumentException(
@@ -126,19 +130,17 @@ final class Translator {
               ? newItem(items.item())
               : untyped ? newItem(field.layout()) : null;
       Filter test = reading.naming(variable, item == null ? field : item, () -> where(body, truth));
-      return item == null
-          ? test
-          : every ? Filters.every(field, item, test) : Filters.some(field, item, test);
+      if (item == null) {
+        return test;
+      }
+      Filter stored = every ? Filters.every(field, item, test) : Filters.some(field, item, test);
+      return Filters.withNulls(field, every, stored, () -> ofItem.apply(null));
     }
     if (list == null || list instanceof Unknown) {
       return Filter.NONE;
     }
     List<Collection<? extends @Nullable Object>> readings = hypothesis.readings(node, list);
     boolean settled = list instanceof String && truth && !loop.all();
-    Function<@Nullable Object, Filter> ofItem =
-        item ->
-            reading.naming(
-                variable, null, () -> hypothesis.with(variable, item, () -> where(body, truth)));
     return Query.join(
         true,
         settled ? readings.subList(0, 1) : readings,

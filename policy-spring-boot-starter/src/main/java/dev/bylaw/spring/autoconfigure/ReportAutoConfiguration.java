@@ -1,16 +1,11 @@
 package dev.bylaw.spring.autoconfigure;
 
-import dev.bylaw.PolicyAnalysis;
 import dev.bylaw.PolicyEngine;
-import dev.bylaw.load.LoadedPolicies;
-import dev.bylaw.load.PolicyVersions;
 import dev.bylaw.spring.enforce.PolicyEnforcer;
 import dev.bylaw.spring.internal.inventory.Inventories;
 import dev.bylaw.spring.internal.report.Report;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.context.ApplicationListener;
@@ -39,7 +34,8 @@ public final class ReportAutoConfiguration {
   private static void report(ConfigurableApplicationContext context, PolicyEngine engine) {
     try {
       Report report =
-          new Report(engine, analysis(engine, context.getBeanFactory()), Inventories.of(context));
+          new Report(
+              engine, Analyses.of(engine, context.getBeanFactory()), Inventories.of(context));
       if (report.hasFaults()) {
         log.warn(report);
       } else {
@@ -48,16 +44,5 @@ public final class ReportAutoConfiguration {
     } catch (RuntimeException | LinkageError e) {
       log.warn("Could not check the policies against the application", e);
     }
-  }
-
-  /** Asks only the holders that exist, since one that the engine does not use must not load. */
-  private static @Nullable PolicyAnalysis analysis(
-      PolicyEngine engine, ConfigurableListableBeanFactory beans) {
-    for (String name : beans.getBeanNamesForType(PolicyEngine.class, false, false)) {
-      if (beans.getSingleton(name) instanceof PolicyVersions holder && holder.feeds(engine)) {
-        return holder.inForce().analysis();
-      }
-    }
-    return engine instanceof LoadedPolicies loaded ? loaded.analysis() : null;
   }
 }

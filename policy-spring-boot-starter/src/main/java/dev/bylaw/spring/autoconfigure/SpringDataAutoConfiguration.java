@@ -39,6 +39,6 @@ public final class SpringDataAutoConfiguration {
 
   @Bean
   static PolicyRequirement policyListsCanBeFiltered(ConfigurableListableBeanFactory beans) {
-    return new ListedActions(beans);
+    return new ListedActions(beans, engine -> Analyses.of(engine, beans));
   }
 }

@@ -40,6 +40,10 @@ public final class Library {
   private Library() {}
 
   static LocalContainerEntityManagerFactoryBean on(DataSource database) {
+    return on(database, Doc.class, Folder.class, Person.class, Share.class, Topic.class);
+  }
+
+  static LocalContainerEntityManagerFactoryBean on(DataSource database, Class<?>... types) {
     HibernateJpaVendorAdapter hibernate = new HibernateJpaVendorAdapter();
     hibernate.setGenerateDdl(true);
     LocalContainerEntityManagerFactoryBean factory = new LocalContainerEntityManagerFactoryBean();
@@ -48,10 +52,7 @@ public final class Library {
     factory.setJpaPropertyMap(
         Map.of("hibernate.generate_statistics", true, "hibernate.session.events.log", false));
     factory.setManagedTypes(
-        PersistenceManagedTypes.of(
-            Stream.of(Doc.class, Folder.class, Person.class, Share.class, Topic.class)
-                .map(Class::getName)
-                .toArray(String[]::new)));
+        PersistenceManagedTypes.of(Stream.of(types).map(Class::getName).toArray(String[]::new)));
     return factory;
   }
 

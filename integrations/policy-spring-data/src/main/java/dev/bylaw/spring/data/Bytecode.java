@@ -3,42 +3,48 @@ package dev.bylaw.spring.data;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.CodeElement;
+import java.lang.classfile.Instruction;
+import java.lang.classfile.MethodModel;
+import java.lang.classfile.Opcode;
+import java.lang.classfile.instruction.FieldInstruction;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.classfile.instruction.LabelTarget;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.springframework.asm.ClassReader;
-import org.springframework.asm.ClassVisitor;
-import org.springframework.asm.Handle;
-import org.springframework.asm.Label;
-import org.springframework.asm.MethodVisitor;
-import org.springframework.asm.Opcodes;
-import org.springframework.asm.SpringAsmInfo;
 import org.springframework.util.ClassUtils;
 
-/** Lists the instructions of a class's methods. */
+/** Lists the instructions of a class's methods, and the places that they jump to. */
 final class Bytecode {
-  /** An instruction, with its constant, or with the member that it names and that one's class. */
-  record Step(int opcode, @Nullable String owner, @Nullable Object operand) {}
+
+  private static final ClassFile FILES =
+      ClassFile.of(
+          ClassFile.DebugElementsOption.DROP_DEBUG, ClassFile.LineNumbersOption.DROP_LINE_NUMBERS);
 
   private Bytecode() {}
 
   /** By each method's name and descriptor. A class that has no file has none. */
-  static Map<String, List<Step>> of(Class<?> type) {
-    Map<String, List<Step>> methods = new HashMap<>();
+  static Map<String, List<CodeElement>> of(Class<?> type) {
+    Map<String, List<CodeElement>> methods = new HashMap<>();
     try (InputStream file = type.getResourceAsStream(ClassUtils.getClassFileName(type))) {
-      if (file != null) {
-        ClassVisitor lister =
-            new ClassVisitor(SpringAsmInfo.ASM_VERSION) {
-              @Override
-              public MethodVisitor visitMethod(
-                  int access, String name, String descriptor, String signature, String[] thrown) {
-                return new Steps(
-                    methods.computeIfAbsent(name + descriptor, key -> new ArrayList<>()));
-              }
-            };
-        new ClassReader(file).accept(lister, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+      for (MethodModel method :
+          file == null ? List.<MethodModel>of() : FILES.parse(file.readAllBytes()).methods()) {
+        method
+            .code()
+            .ifPresent(code ->
+                methods.put(
+                    method.methodName().stringValue() + method.methodType().stringValue(),
+                    code.elementStream()
+                        .filter(it -> it instanceof Instruction || it instanceof LabelTarget)
+                        .toList()));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -46,54 +52,38 @@ final class Bytecode {
     return methods;
   }
 
-  /** Leaves out switches and increments, which come only after an instruction that is listed. */
-  private static final class Steps extends MethodVisitor {
-    private final List<Step> steps;
+  static List<CodeElement> of(Executable code) {
+    return of(code.getDeclaringClass()).getOrDefault(signatureOf(code), List.of());
+  }
 
-    Steps(List<Step> steps) {
-      super(SpringAsmInfo.ASM_VERSION);
-      this.steps = steps;
-    }
+  static String signatureOf(Executable code) {
+    Class<?> result = code instanceof Method method ? method.getReturnType() : void.class;
+    return (code instanceof Method ? code.getName() : ConstantDescs.INIT_NAME)
+        + MethodType.methodType(result, code.getParameterTypes()).descriptorString();
+  }
 
-    @Override
-    public void visitInsn(int opcode) {
-      steps.add(new Step(opcode, null, null));
-    }
+  /** As {@link Class#getName} has it, for a class or an interface. */
+  static String nameOf(ClassDesc type) {
+    return type.descriptorString().replaceAll("^L|;$", "").replace('/', '.');
+  }
 
-    @Override
-    public void visitIntInsn(int opcode, int operand) {
-      visitInsn(opcode);
-    }
+  /** The name of the field that a step reads, if it does. */
+  static @Nullable String fieldRead(CodeElement step) {
+    return field(step, Opcode.GETFIELD, "$$_hibernate_read_");
+  }
 
-    @Override
-    public void visitVarInsn(int opcode, int variable) {
-      visitInsn(opcode);
-    }
+  /** The name of the field that a step assigns, if it does. */
+  static @Nullable String fieldAssigned(CodeElement step) {
+    return field(step, Opcode.PUTFIELD, "$$_hibernate_write_");
+  }
 
-    @Override
-    public void visitJumpInsn(int opcode, Label target) {
-      visitInsn(opcode);
-    }
-
-    @Override
-    public void visitInvokeDynamicInsn(String name, String descriptor, Handle by, Object... with) {
-      visitInsn(Opcodes.INVOKEDYNAMIC);
-    }
-
-    @Override
-    public void visitLdcInsn(Object constant) {
-      steps.add(new Step(Opcodes.LDC, null, constant));
-    }
-
-    @Override
-    public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
-      steps.add(new Step(opcode, owner, name));
-    }
-
-    @Override
-    public void visitMethodInsn(
-        int opcode, String owner, String name, String descriptor, boolean ofInterface) {
-      steps.add(new Step(opcode, owner, name));
-    }
+  /** In an enhanced class, methods of Hibernate's stand for a field. */
+  private static @Nullable String field(CodeElement step, Opcode access, String enhanced) {
+    return switch (step) {
+      case FieldInstruction it when it.opcode() == access -> it.name().stringValue();
+      case InvokeInstruction it when it.name().stringValue().startsWith(enhanced) ->
+          it.name().stringValue().substring(enhanced.length());
+      default -> null;
+    };
   }
 }

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import org.hibernate.dialect.Dialect;
 import org.hibernate.dialect.H2Dialect;
+import org.hibernate.dialect.MariaDBDialect;
 import org.hibernate.dialect.MySQLDialect;
 import org.hibernate.dialect.PostgreSQLDialect;
 import org.hibernate.query.criteria.HibernateCriteriaBuilder;
@@ -51,15 +52,20 @@ record ExactText(HibernateCriteriaBuilder criteria, Database database) {
     }
   }
 
-  Predicate in(Expression<String> column, Collection<String> values, boolean negated) {
+  /** Takes a column that the collation holds equal to the text, and that an index may serve. */
+  Predicate in(
+      Expression<String> column,
+      Expression<String> text,
+      Collection<String> values,
+      boolean negated) {
     List<String> stored = values.stream().filter(this::canBeStored).sorted().toList();
     if (stored.isEmpty()) {
       return negated ? column.isNotNull() : criteria.disjunction();
     }
     Predicate listed =
         database == Database.POSTGRESQL
-            ? exact(column).in(stored)
-            : exact(column)
+            ? exact(text).in(stored)
+            : exact(text)
                 .in(
                     stored.stream()
                         .map(it -> exact(criteria.value(it)))
@@ -67,6 +73,16 @@ record ExactText(HibernateCriteriaBuilder criteria, Database database) {
     return negated
         ? criteria.and(column.isNotNull(), listed.not())
         : criteria.and(column.in(stored), mostly(listed));
+  }
+
+  /**
+   * Holds always, for a subquery that reads text of the query around it. MariaDB would give it the
+   * result that it had for text that the collation holds equal, unless it might be random.
+   */
+  Predicate uncached(Dialect dialect) {
+    return dialect instanceof MariaDBDialect
+        ? criteria.ge(criteria.sql("rand()", Double.class), criteria.literal(0))
+        : criteria.conjunction();
   }
 
   Predicate equal(Expression<String> one, Expression<String> other, boolean negated) {
@@ -102,7 +118,7 @@ record ExactText(HibernateCriteriaBuilder criteria, Database database) {
         : criteria.and(column.isNotNull(), found);
   }
 
-  private Expression<String> exact(Expression<String> text) {
+  Expression<String> exact(Expression<String> text) {
     return criteria.sql(database.exact, String.class, text);
   }
 

@@ -59,8 +59,9 @@ public final class HibernateSpecifications implements PolicySpecifications {
         throw new IllegalStateException(
             "The policies on "
                 + action
-                + " filter no bulk update or delete, which can destroy the rows of collections"
-                + " that the filter reads. Find the entities, and change or delete those");
+                + " filter a query's own root: no subquery, and no bulk update or delete, which can"
+                + " destroy the rows of collections that the filter reads. Find the entities, and"
+                + " change or delete those");
       }
       boolean counts = query.getResultType() == Long.class;
       return Predicates.of(entity -> filter(entity, counts), root, query, builder);

@@ -1,57 +1,63 @@
 package dev.bylaw.spring.data;
 
+import dev.bylaw.PolicyAnalysis;
 import dev.bylaw.PolicyEngine;
-import dev.bylaw.load.LoadedPolicies;
-import dev.bylaw.load.PolicyVersions;
 import dev.bylaw.spring.version.PolicyRequirement;
 import jakarta.persistence.EntityManagerFactory;
+import java.lang.classfile.CodeElement;
+import java.lang.classfile.instruction.ConstantInstruction;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.metamodel.mapping.EntityMappingType;
-import org.springframework.asm.Opcodes;
-import org.springframework.asm.Type;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Refuses policies that could not filter a list of the application's. It knows the lists that a
  * bean asks for with constants, as in {@code permitted("doc:read", Doc.class)}.
  */
 public final class ListedActions implements PolicyRequirement {
-  private static final String OWNER = Type.getInternalName(PolicySpecifications.class);
+  private static final ClassDesc OWNER = ClassDesc.of(PolicySpecifications.class.getName());
 
   private record Listed(String action, String entity) {}
 
   private final ConfigurableListableBeanFactory beans;
+  private final Function<PolicyEngine, @Nullable PolicyAnalysis> analyses;
+  private final Supplier<Set<Listed>> lists = SingletonSupplier.of(this::find);
 
-  /** Creates the requirement for an application's beans. */
-  public ListedActions(ConfigurableListableBeanFactory beans) {
+  /**
+   * Creates the requirement for an application's beans.
+   *
+   * @param analyses finds the policies that an engine decides by, if they can be known
+   */
+  public ListedActions(
+      ConfigurableListableBeanFactory beans,
+      Function<PolicyEngine, @Nullable PolicyAnalysis> analyses) {
     this.beans = beans;
+    this.analyses = analyses;
   }
 
   @Override
   public void check(PolicyEngine candidate) {
-    // At the start, the candidate is what holds the version in force.
-    LoadedPolicies policies =
-        candidate instanceof LoadedPolicies loaded
-            ? loaded
-            : beans.getBeanProvider(PolicyVersions.class).stream()
-                .filter(it -> it.feeds(candidate))
-                .map(PolicyVersions::inForce)
-                .findFirst()
-                .orElse(null);
+    PolicyAnalysis policies = analyses.apply(candidate);
     List<String> problems = new ArrayList<>();
-    for (Listed listed : find()) {
+    for (Listed listed : lists.get()) {
       for (EntityManagerFactory unit : beans.getBeanProvider(EntityManagerFactory.class)) {
         EntityMappingType entity =
             unit.unwrap(SessionFactoryImplementor.class)
                 .getMappingMetamodel()
                 .findEntityDescriptor(listed.entity);
         if (entity != null && policies != null) {
-          problems.addAll(policies.analysis().untranslatable(listed.action, new Mapping(entity)));
+          problems.addAll(policies.untranslatable(listed.action, new Mapping(entity)));
         }
       }
     }
@@ -75,13 +81,15 @@ public final class ListedActions implements PolicyRequirement {
     return found;
   }
 
-  private static void addCalls(List<Bytecode.Step> code, Set<Listed> found) {
+  private static void addCalls(List<CodeElement> code, Set<Listed> found) {
     for (int i = 2; i < code.size(); i++) {
-      if (OWNER.equals(code.get(i).owner())
-          && code.get(i - 2).opcode() == Opcodes.LDC
-          && code.get(i - 2).operand() instanceof String action
-          && code.get(i - 1).operand() instanceof Type entity) {
-        found.add(new Listed(action, entity.getClassName()));
+      if (code.get(i) instanceof InvokeInstruction call
+          && call.owner().asSymbol().equals(OWNER)
+          && code.get(i - 2) instanceof ConstantInstruction first
+          && first.constantValue() instanceof String action
+          && code.get(i - 1) instanceof ConstantInstruction second
+          && second.constantValue() instanceof ClassDesc entity) {
+        found.add(new Listed(action, Bytecode.nameOf(entity)));
       }
     }
   }

@@ -9,6 +9,7 @@ import jakarta.persistence.criteria.CriteriaBuilder;
 import jakarta.persistence.criteria.CriteriaQuery;
 import jakarta.persistence.criteria.Expression;
 import jakarta.persistence.criteria.From;
+import jakarta.persistence.criteria.ListJoin;
 import jakarta.persistence.criteria.Path;
 import jakarta.persistence.criteria.Predicate;
 import jakarta.persistence.criteria.Root;
@@ -17,10 +18,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
 import org.hibernate.metamodel.mapping.ManagedMappingType;
-import org.hibernate.query.criteria.HibernateCriteriaBuilder;
+import org.hibernate.metamodel.mapping.PluralAttributeMapping;
 import org.hibernate.query.criteria.JpaCriteriaQuery;
 import org.hibernate.query.criteria.JpaCteContainer;
 import org.hibernate.query.criteria.JpaCteCriteria;
@@ -33,8 +36,7 @@ import org.hibernate.query.sqm.NodeBuilder;
  * @param top the statement, which holds the recursive queries
  * @param paths of the statement or subquery that the criteria are for
  */
-record Predicates(
-    HibernateCriteriaBuilder criteria, ExactText text, Paths paths, JpaCteContainer top)
+record Predicates(NodeBuilder criteria, ExactText text, Paths paths, JpaCteContainer top)
     implements Filter.Visitor<Predicate> {
   private static final String ID = "granted_id";
   private static final String LEVEL = "granted_level";
@@ -45,13 +47,12 @@ record Predicates(
       Root<?> root,
       CriteriaQuery<?> query,
       CriteriaBuilder builder) {
-    NodeBuilder unit = (NodeBuilder) builder;
+    NodeBuilder criteria = (NodeBuilder) builder;
     Mapping entity =
-        new Mapping(unit.getMappingMetamodel().getEntityDescriptor(root.getJavaType()));
-    HibernateCriteriaBuilder criteria = (HibernateCriteriaBuilder) builder;
+        new Mapping(criteria.getMappingMetamodel().getEntityDescriptor(root.getJavaType()));
     ExactText text =
-        new ExactText(criteria, ExactText.Database.of(unit.getQueryEngine().getDialect()));
-    Paths paths = new Paths(query, null);
+        new ExactText(criteria, ExactText.Database.of(criteria.getQueryEngine().getDialect()));
+    Paths paths = new Paths(criteria, query, null);
     paths.name(new Field(null, Field.RESOURCE, entity), root);
     return filter
         .apply(entity)
@@ -75,21 +76,40 @@ record Predicates(
   @Override
   public Predicate isNull(Filter.Null filter) {
     Field field = filter.field();
-    List<Path<?>> columns = new ArrayList<>();
-    if (!(field.layout() instanceof Mapping object)) {
+    if (field.name().equals(Mapping.ITEMS)) {
+      Predicate gap = hasGap(Objects.requireNonNull(field.owner()));
+      return filter.negated() ? gap.not() : gap;
+    }
+    List<Expression<?>> columns = new ArrayList<>();
+    if (field.name().equals(Mapping.ROW)) {
+      columns.add(paths.rowOf(Objects.requireNonNull(field.owner())));
+    } else if (!(field.layout() instanceof Mapping object)) {
       columns.add(paths.of(field));
     } else if (object.isEntity()) {
       columns.add(paths.idOf(field));
+    } else if (hasCollection(object.type())) {
+      columns.add(paths.idOf(Paths.entityAround(field)));
     } else {
-      addColumns(paths.of(field), object.type(), columns);
+      addColumns(paths.path(field), object.type(), columns);
     }
     return filter.negated()
-        ? criteria.or(columns.stream().map(Path::isNotNull).toArray(Predicate[]::new))
-        : criteria.and(columns.stream().map(Path::isNull).toArray(Predicate[]::new));
+        ? criteria.or(columns.stream().map(Expression::isNotNull).toArray(Predicate[]::new))
+        : criteria.and(columns.stream().map(Expression::isNull).toArray(Predicate[]::new));
   }
 
-  /** An embeddable is loaded as null if all of its columns are. */
-  private static void addColumns(Path<?> path, ManagedMappingType type, List<Path<?>> columns) {
+  /** An embeddable that has a collection is never loaded as null. */
+  private static boolean hasCollection(ManagedMappingType type) {
+    return IntStream.range(0, type.getNumberOfAttributeMappings())
+        .mapToObj(type::getAttributeMapping)
+        .anyMatch(it ->
+            it instanceof PluralAttributeMapping
+                || (it instanceof EmbeddableValuedModelPart inner
+                    && hasCollection(inner.getEmbeddableTypeDescriptor())));
+  }
+
+  /** Any other is if all of its columns are. */
+  private static void addColumns(
+      Path<?> path, ManagedMappingType type, List<Expression<?>> columns) {
     for (int i = 0; i < type.getNumberOfAttributeMappings(); i++) {
       AttributeMapping part = type.getAttributeMapping(i);
       if (part instanceof EmbeddableValuedModelPart inner) {
@@ -102,9 +122,10 @@ record Predicates(
 
   @Override
   public Predicate in(Filter.In filter) {
-    if (isText(filter.field())) {
+    if (Paths.isText(filter.field())) {
       List<String> values = filter.values().stream().map(String.class::cast).toList();
-      return text.in(path(filter.field()), values, filter.negated());
+      return text.in(
+          cast(paths.of(filter.field())), path(filter.field()), values, filter.negated());
     }
     Predicate listed = paths.of(filter.field()).in(filter.values());
     return filter.negated() ? listed.not() : listed;
@@ -112,7 +133,7 @@ record Predicates(
 
   @Override
   public Predicate compare(Filter.Compare filter) {
-    if (isText(filter.field())) {
+    if (Paths.isText(filter.field())) {
       boolean negated = filter.relation() == Filter.Compare.Relation.NOT_EQUAL;
       return text.equal(path(filter.field()), path((Field) filter.other()), negated);
     }
@@ -137,22 +158,58 @@ record Predicates(
   @Override
   public Predicate exists(Filter.Exists filter) {
     Subquery<Integer> items = paths.query().subquery(Integer.class);
-    Paths inner = new Paths(items, paths);
-    Field collection = filter.items();
+    Paths inner = new Paths(criteria, items, paths);
+    Predicate loaded = joinItems(inner, filter.items(), filter.item());
+    where(items.select(criteria.literal(1)), inner, loaded, in(inner, filter.filter()));
+    return filter.negated() ? criteria.exists(items).not() : criteria.exists(items);
+  }
+
+  private void where(Subquery<?> query, Paths inner, Predicate... tests) {
+    Predicate all = criteria.and(tests);
+    query.where(
+        inner.readsOuterText()
+            ? criteria.and(all, text.uncached(criteria.getQueryEngine().getDialect()))
+            : all);
+  }
+
+  /** Whether a list has fewer rows than its last position calls for. */
+  private Predicate hasGap(Field list) {
+    Subquery<Number> missing = paths.query().subquery(Number.class);
+    Paths inner = new Paths(criteria, missing, paths);
+    Field item = new Field(null, list + " item", ((Layout.Items) list.layout()).item());
+    Predicate loaded = joinItems(inner, list, item);
+    Expression<Integer> position = ((ListJoin<?, ?>) inner.of(item)).index();
+    missing.select(criteria.<Number>diff(criteria.max(position), criteria.countDistinct(position)));
+    where(missing, inner, loaded);
+    int base = Paths.collectionOf(list).getIndexMetadata().getListIndexBase();
+    return criteria.ge(criteria.coalesce(missing, criteria.literal(-1)), criteria.literal(base));
+  }
+
+  /** Joins a collection's rows in a subquery, and returns which of them are loaded as its items. */
+  private Predicate joinItems(Paths inner, Field collection, Field item) {
     Field owner = Objects.requireNonNull(collection.owner());
-    Predicate owned = criteria.conjunction();
-    if (valueOf(filter.item()).layout() instanceof Mapping item && item.isDeletedSoftly()) {
+    Field value = valueOf(item);
+    Mapping entity = value.layout() instanceof Mapping it && it.isEntity() ? it : null;
+    List<Predicate> tests = new ArrayList<>();
+    Field joined = collection;
+    if (entity != null && entity.isDeletedSoftly()) {
       // Hibernate cannot join these to a correlated row, so the row is selected once more.
       Field again = new Field(null, owner + " again", owner.layout());
-      inner.name(again, items.from(Paths.mappingOf(owner).javaType()));
-      owned = criteria.equal(inner.idOf(again), inner.idOf(owner));
-      collection = new Field(again, collection.name(), collection.layout());
+      inner.name(again, inner.query().from(Paths.mappingOf(owner).javaType()));
+      tests.add(criteria.equal(inner.idOf(again), inner.idOf(owner)));
+      joined = new Field(again, collection.name(), collection.layout());
     }
-    inner.name(filter.item(), inner.join(collection));
-    items
-        .select(criteria.literal(1))
-        .where(owned, isLoaded(inner, filter.item()), in(inner, filter.filter()));
-    return filter.negated() ? criteria.exists(items).not() : criteria.exists(items);
+    From<?, ?> row = inner.nameItems(item, joined);
+    tests.add(isLoaded(inner, item));
+    PluralAttributeMapping mapping = Paths.collectionOf(collection);
+    if (TextKeys.isKeyedByText(mapping)) {
+      tests.add(
+          text.equal(
+              TextKeys.ownerIn(entity == null ? row : inner.rowOf(value), mapping, criteria),
+              cast(inner.textIdOf(Paths.entityAround(owner))),
+              false));
+    }
+    return criteria.and(tests.toArray(Predicate[]::new));
   }
 
   /** A collection's table may have rows that Hibernate leaves out: null, or softly deleted. */
@@ -178,51 +235,71 @@ record Predicates(
   @Override
   public Predicate inherited(Filter.Inherited filter) {
     JpaCriteriaQuery<Tuple> direct = criteria.createTupleQuery();
-    direct.where(in(select(direct, filter.node(), criteria.literal(0)), filter.direct()));
+    Paths first = new Paths(criteria, direct, null);
+    select(first, filter.node(), criteria.literal(0));
+    direct.where(in(first, filter.direct()));
+    JpaCriteriaQuery<Tuple> next = criteria.createTupleQuery();
+    Paths others = new Paths(criteria, next, null);
     JpaCteCriteria<Tuple> granted =
-        top.withRecursiveUnionDistinct(direct, above -> below(above, filter));
-    Path<?> id = paths.idOf(filter.object());
-    JpaSubQuery<?> ids =
-        (JpaSubQuery<?>) paths.query().subquery(Paths.mappingOf(filter.node()).idType());
-    ids.select(ids.from(granted).get(ID));
-    return filter.negated() ? criteria.or(id.isNull(), id.in(ids).not()) : id.in(ids);
+        top.withRecursiveUnionDistinct(direct, above -> below(above, filter, first, others));
+    Expression<?> id = paths.idOf(filter.object());
+    Predicate found = id.in(idsOf(granted, filter, it -> it));
+    if (turnsOnSpelling(filter, first, others)) {
+      Expression<String> spelt = text.exact(cast(paths.textIdOf(filter.object())));
+      found = criteria.and(found, spelt.in(idsOf(granted, filter, it -> text.exact(cast(it)))));
+    }
+    return filter.negated() ? criteria.or(id.isNull(), found.not()) : found;
   }
 
-  private AbstractQuery<Tuple> below(JpaCteCriteria<Tuple> granted, Filter.Inherited filter) {
-    JpaCriteriaQuery<Tuple> next = criteria.createTupleQuery();
+  private Subquery<?> idsOf(
+      JpaCteCriteria<Tuple> granted, Filter.Inherited filter, UnaryOperator<Expression<?>> form) {
+    JpaSubQuery<?> ids =
+        (JpaSubQuery<?>) paths.query().subquery(Paths.mappingOf(filter.node()).idType());
+    return ids.select(cast(form.apply(ids.from(granted).get(ID))));
+  }
+
+  /**
+   * What is granted by its id or its collections is not, to a link that spells the id otherwise.
+   */
+  private static boolean turnsOnSpelling(Filter.Inherited filter, Paths first, Paths others) {
+    return first.hasReadTextIdOf(filter.node()) || others.hasReadTextIdOf(filter.node());
+  }
+
+  private AbstractQuery<Tuple> below(
+      JpaCteCriteria<Tuple> granted, Filter.Inherited filter, Paths first, Paths nodes) {
+    JpaCriteriaQuery<Tuple> next = (JpaCriteriaQuery<Tuple>) nodes.query();
     From<?, ?> above = next.from(granted);
     Path<Integer> level = above.get(LEVEL);
-    Paths nodes = select(next, filter.node(), criteria.sum(level, criteria.literal(1)));
+    select(nodes, filter.node(), criteria.sum(level, criteria.literal(1)));
+    List<Predicate> tests = new ArrayList<>();
     Field parent = filter.link();
     if (parent.layout() instanceof Layout.Items items) {
       parent = new Field(null, parent.toString(), items.item());
-      nodes.name(parent, nodes.join(filter.link()));
+      tests.add(joinItems(nodes, filter.link(), parent));
     }
-    return next.where(
-        criteria.equal(nodes.idOf(parent), above.get(ID)),
-        criteria.lt(level, criteria.literal(filter.levels())),
-        in(nodes, filter.through()));
+    tests.add(criteria.equal(nodes.idOf(parent), above.get(ID)));
+    tests.add(criteria.lt(level, criteria.literal(filter.levels())));
+    tests.add(in(nodes, filter.through()));
+    if (turnsOnSpelling(filter, first, nodes)) {
+      tests.add(text.equal(cast(nodes.textIdOf(parent)), above.get(ID), false));
+    }
+    return next.where(tests.toArray(Predicate[]::new));
   }
 
-  private Paths select(JpaCriteriaQuery<Tuple> query, Field node, Expression<Integer> level) {
-    Paths nodes = new Paths(query, null);
+  private void select(Paths nodes, Field node, Expression<Integer> level) {
+    JpaCriteriaQuery<Tuple> query = (JpaCriteriaQuery<Tuple>) nodes.query();
     nodes.name(node, query.from(Paths.mappingOf(node).javaType()));
     query.select(
         criteria.tuple(
             nodes.idOf(node).as(Paths.mappingOf(node).idType()).alias(ID), level.alias(LEVEL)));
-    return nodes;
   }
 
   private Predicate in(Paths query, Filter filter) {
     return filter.accept(new Predicates(criteria, text, query, top));
   }
 
-  private static boolean isText(Field field) {
-    return field.layout() instanceof Layout.Value value && value.type() == String.class;
-  }
-
   private <T> Expression<T> path(Field field) {
-    return cast(paths.of(field));
+    return cast(paths.loaded(field));
   }
 
   @SuppressWarnings("unchecked") // A filter's values have the types of their fields.
