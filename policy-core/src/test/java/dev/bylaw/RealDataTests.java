@@ -315,6 +315,7 @@ class RealDataTests {
           resource.shares.?[userId == principal.id].size() > 0 ==> shares.any(s, s.userId == principal.id)
           resource.shares.![userId].contains(principal.id) ==> with any or all
           resource.shares.stream().anyMatch(s -> s.a) ==> there are no lambdas
+          resource.a\u00a0== 1 ==> replace the no-break space
           resource.shares.exists(s, true) ==> with any or all
           resource.shares.any(level == 'EDIT') ==> takes a name for the item
           resource.shares.any(share, shares.level == 'EDIT') ==> did you mean 'share'?

@@ -97,6 +97,9 @@ final class Hints {
   /** What to add to the parser's own complaint about an expression. */
   static String ofUnparsed(String expression) {
     String code = TEXT.matcher(expression).replaceAll("''");
+    if (code.indexOf('\u00a0') >= 0) {
+      return "; replace the no-break space with a plain one";
+    }
     if (LAMBDA.matcher(code).find()) {
       return "; there are no lambdas, so " + LOOP;
     }

@@ -124,8 +124,9 @@ final class Filters {
 
   /** Extends a test of every item, or of some, to the nulls that a collection is loaded with. */
   static Filter withNulls(Field items, boolean every, Filter ofStored, Supplier<Filter> ofNull) {
+    Field owner = items.owner();
     Filter has =
-        items.owner() instanceof Field owner && owner.layout() instanceof Layout.Fields fields
+        owner != null && owner.layout() instanceof Layout.Fields fields
             ? fields.whereAnItemIsNull(items)
             : Filter.NONE;
     if (has.equals(Filter.NONE)) {

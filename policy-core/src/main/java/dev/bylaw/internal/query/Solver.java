@@ -52,7 +52,8 @@ record Solver(
           targets.stream().flatMap(it -> column.around(it.node(), it.value()).stream()).toList(),
           holds);
     }
-    return use.search() instanceof Relation relation && use.isFirstOperand() && !item
+    Relation relation = use.search();
+    return relation != null && use.isFirstOperand() && !item
         ? search(column, relation, targets)
         : among(column, targets);
   }

@@ -32,7 +32,8 @@ record Target(Expr node, Object value) {
     private static final int LONGEST_SEARCHED = 100;
 
     List<Target> find() {
-      if (use.user() instanceof Expr.Apply user && user.operator() instanceof Operator.Caller) {
+      Expr.Apply user = use.user();
+      if (user != null && user.operator() instanceof Operator.Caller) {
         PolicyPrincipal caller = hypothesis.state().principal();
         return Stream.concat(caller.roles().stream(), caller.authorities().stream())
             .map(name -> new Target(user, name))
@@ -45,7 +46,8 @@ record Target(Expr node, Object value) {
         if (value != null && !(value instanceof Unknown)) {
           Consumer<@Nullable Object> add =
               one -> {
-                if (ObjectReader.plain(one) instanceof Object plain) {
+                Object plain = ObjectReader.plain(one);
+                if (plain != null) {
                   targets.add(new Target(node, plain));
                 }
               };
@@ -53,7 +55,7 @@ record Target(Expr node, Object value) {
           addSpellings(node, add);
         }
       }
-      return targets;
+      return List.copyOf(targets);
     }
 
     /** How the field is sought in a known text; null if it is not. */
@@ -63,12 +65,13 @@ record Target(Expr node, Object value) {
 
     private void addValues(Expr node, Object value, Consumer<@Nullable Object> add) {
       String text = Values.text(value);
+      Expr.Apply user = use.user();
+      Relation relation = soughtBy();
       if (value instanceof Map<?, ?> map) {
         map.keySet().forEach(add);
-      } else if (text == null
-          || (use.user() instanceof Expr.Apply user && user.operator() instanceof Content)) {
+      } else if (text == null || (user != null && user.operator() instanceof Content)) {
         hypothesis.readings(node, value).forEach(items -> items.forEach(add));
-      } else if (soughtBy() instanceof Relation relation) {
+      } else if (relation != null) {
         partsOf(text, relation).forEach(add);
       } else {
         add.accept(value);

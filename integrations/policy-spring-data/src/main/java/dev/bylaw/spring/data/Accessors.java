@@ -133,7 +133,8 @@ final class Accessors {
       attributes.add(id);
     }
     for (AttributeMapping it : owner.isRecord() ? List.<AttributeMapping>of() : attributes) {
-      if (it.getPropertyAccess().getSetter().getMethod() instanceof Method setter) {
+      Method setter = it.getPropertyAccess().getSetter().getMethod();
+      if (setter != null) {
         setters.put(it.getAttributeName(), ClassUtils.getMostSpecificMethod(setter, owner));
       }
     }

@@ -33,7 +33,8 @@ final class Columns {
   static Class<?> typeOf(BasicValuedModelPart part, String name) {
     JdbcMapping column = part.getJdbcMapping();
     Class<?> loaded = ClassUtils.resolvePrimitiveIfNecessary(part.getJavaType().getJavaTypeClass());
-    if (column.getValueConverter() instanceof BasicValueConverter<?, ?> converter) {
+    BasicValueConverter<?, ?> converter = column.getValueConverter();
+    if (converter != null) {
       // A flag or an enum is only ever listed, so it does not matter how it is stored.
       if (!loaded.isEnum() && loaded != Boolean.class) {
         throw new IllegalArgumentException(

@@ -96,13 +96,15 @@ final class Effects {
           case InvokeInstruction it -> it.owner().asSymbol();
           default -> ConstantDescs.CD_Object;
         };
-    if (Bytecode.fieldRead(step) instanceof String name) {
-      read.add(ReflectionUtils.findField(classOf(owner, in), name));
-    } else if (Bytecode.fieldAssigned(step) instanceof String name) {
+    String source = Bytecode.fieldRead(step);
+    String target = Bytecode.fieldAssigned(step);
+    if (source != null) {
+      read.add(ReflectionUtils.findField(classOf(owner, in), source));
+    } else if (target != null) {
       // A constructor fills another object of its class.
       Class<?> filled = classOf(owner, in);
       if (!(in.signature.startsWith(ConstantDescs.INIT_NAME) && filled == in.owner)) {
-        assigned.add(ReflectionUtils.findField(filled, name));
+        assigned.add(ReflectionUtils.findField(filled, target));
       }
     } else if (step instanceof InvokeInstruction call) {
       boolean virtual = call.opcode() != Opcode.INVOKESPECIAL;

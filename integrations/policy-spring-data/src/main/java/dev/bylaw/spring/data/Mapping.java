@@ -135,7 +135,8 @@ record Mapping(ManagedMappingType type) implements Layout.Fields {
 
   /** An entity's id, or the first attribute of several: what no row of it lacks. */
   String someId() {
-    return id() instanceof String id
+    String id = id();
+    return id != null
         ? id
         : ((CompositeIdentifierMapping) persister().getIdentifierMapping())
             .getPartMappingType()

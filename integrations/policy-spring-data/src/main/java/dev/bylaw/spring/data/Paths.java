@@ -72,7 +72,8 @@ final class Paths {
     if (isText(field)) {
       readTextOf(field);
     }
-    return field.owner() instanceof Field owner
+    Field owner = field.owner();
+    return owner != null
             && owner.layout() instanceof Mapping object
             && field.name().equals(object.id())
             && object.idType() == String.class
@@ -82,7 +83,8 @@ final class Paths {
 
   /** See {@link TextKeys}. */
   Expression<?> textIdOf(Field entity) {
-    Field item = entity.owner() instanceof Field owner && isEntry(owner) ? owner : entity;
+    Field owner = entity.owner();
+    Field item = owner != null && isEntry(owner) ? owner : entity;
     Paths home = readTextOf(item);
     home.spelt.add(item);
     return home.linked.contains(item)
