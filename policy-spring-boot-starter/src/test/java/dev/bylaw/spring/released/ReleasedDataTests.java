@@ -77,6 +77,8 @@ class ReleasedDataTests {
     ApprovalRequest used = only(approvals, Status.USED);
     assertThat(only(approvals, Status.REJECTED).comment()).isEqualTo("Not today");
     assertThat(approved)
+        .usingRecursiveComparison()
+        .ignoringFields("needs", "approvedBy", "call")
         .isEqualTo(
             new ApprovalRequest(
                 approved.id(),

@@ -3,6 +3,7 @@ package dev.bylaw.spring.approval.queue;
 import static dev.bylaw.spring.cluster.Races.race;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bylaw.ApprovalNeed;
 import dev.bylaw.PolicyPrincipal;
 import dev.bylaw.ToolCall;
 import dev.bylaw.spring.approval.ApprovalRequest;
@@ -48,6 +49,39 @@ abstract class ApprovalStoreContract {
 
     assertThat(store().findOpen(call.digest(), NOW)).contains(request);
     assertThat(store().find(tenant, request.id(), NOW)).contains(request);
+  }
+
+  @Test
+  void ofApproversWhoHaveSeenTheSameRequestOnlyOneAddsToIt() {
+    CallIdentity call = call(1);
+    ApprovalRequest request = approvedBy(Requests.pending(call, "Why", NOW, EXPIRY));
+    store().queue(request, call.digest(), call.sender(), 1);
+
+    List<Boolean> won = race(6, i -> store().answer(approvedBy(request, "boss" + i), NOW));
+
+    assertThat(won).containsOnlyOnce(true);
+    assertThat(store().findOpen(call.digest(), NOW))
+        .contains(approvedBy(request, "boss" + won.indexOf(true)));
+    assertThat(queue(store(), call(2), NOW, 1))
+        .as("it is still pending")
+        .isEqualTo(Queued.SENDER_FULL);
+  }
+
+  /** A chat's request that needs three people, and is still pending. */
+  private static ApprovalRequest approvedBy(ApprovalRequest request, String... people) {
+    return new ApprovalRequest(
+        request.id(),
+        Status.PENDING,
+        request.tenantId(),
+        request.call().within("chat é", new ApprovalRequest.Sent("pay", "{\"a\":1}")),
+        request.reason(),
+        NOW,
+        EXPIRY,
+        null,
+        null,
+        null,
+        List.of(new ApprovalNeed("r", "Why", ApprovalNeed.By.OTHERS, 3)),
+        List.of(people));
   }
 
   @Test
