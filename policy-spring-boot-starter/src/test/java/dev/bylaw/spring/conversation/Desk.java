@@ -21,6 +21,7 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.security.concurrent.DelegatingSecurityContextExecutor;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.core.userdetails.User;
@@ -105,6 +106,14 @@ class Desk {
     @Tool
     public String pay(int amount) {
       return "paid";
+    }
+
+    @Tool
+    public String confirmElsewhere(String id) {
+      return CompletableFuture.supplyAsync(
+              () -> confirm(id), new DelegatingSecurityContextExecutor(Thread::startVirtualThread))
+          .exceptionally(Throwable::getMessage)
+          .join();
     }
 
     @Tool

@@ -32,7 +32,10 @@ public record CallerSnapshot(
   /** Has this thread carry the caller, and returns what restores it. */
   public Runnable enter() {
     SecurityContext before = contexts.getContext();
-    SecurityContext security = contexts.createEmptyContext();
+    SecurityContext security =
+        outer.grant() != null && outer.grant().isWithinTool()
+            ? new ToolSecurityContext(outer.scope().conversation())
+            : contexts.createEmptyContext();
     security.setAuthentication(authentication);
     contexts.setContext(security);
     CallContext left = outer.enter();

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.security.authentication.AuthenticationTrustResolver;
 import org.springframework.security.authentication.AuthenticationTrustResolverImpl;
 import org.springframework.security.core.Authentication;
+import org.springframework.security.core.context.SecurityContext;
 import org.springframework.security.core.context.SecurityContextHolderStrategy;
 
 /** Identifies the caller: each guard captures its {@link CallContext} here, once. */
@@ -50,8 +51,14 @@ public final class Callers {
 
   /** Captures the current caller, on this channel unless a scope or the resolver names another. */
   public CallContext capture(@Nullable String defaultChannel) {
-    CallContext outer = CallContext.current();
-    return capture(outer, outer.scope(), contexts.getContext().getAuthentication(), defaultChannel);
+    SecurityContext security = contexts.getContext();
+    CallContext outer = carried(security);
+    return capture(outer, outer.scope(), security.getAuthentication(), defaultChannel);
+  }
+
+  private static CallContext carried(SecurityContext security) {
+    CallContext carried = CallContext.current();
+    return security instanceof ToolSecurityContext tool ? tool.addTo(carried) : carried;
   }
 
   /** Captures a given caller. A scope's sender stands in only for the thread's own. */
@@ -118,7 +125,7 @@ public final class Callers {
 
   /** Returns what this thread knows of its caller, for a check that is to be made later. */
   public CallerSnapshot snapshot() {
-    CallContext outer = CallContext.current();
+    CallContext outer = carried(contexts.getContext());
     return new CallerSnapshot(
         contexts,
         contexts.getContext().getAuthentication(),

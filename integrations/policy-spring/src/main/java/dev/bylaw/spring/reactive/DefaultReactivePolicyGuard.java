@@ -75,7 +75,11 @@ public final class DefaultReactivePolicyGuard implements ReactivePolicyGuard {
 
   /** A question without effect is its own rehearsal. */
   private <T> Mono<T> preview(Supplier<T> question) {
-    return ask(question::get, question);
+    return ask(
+        () -> {
+          var _ = question.get();
+        },
+        question);
   }
 
   private <T> Mono<T> ask(Runnable rehearsal, Supplier<T> question) {
