@@ -8,7 +8,7 @@ logging.level:
   org.springframework.ai.mcp.annotation.provider: error
   "[org.springframework.context.support.PostProcessorRegistrationDelegate$BeanPostProcessorChecker]": error
 
-# Holds the approvals, which last, and the orders, whose table is made anew at each start.
+# Holds approvals and tenants' policies, which last, and the orders, whose table is made anew at each start.
 spring.datasource.url: jdbc:h2:file:./data/shop
 spring.jpa: {hibernate.ddl-auto: create, open-in-view: false}
 
@@ -21,7 +21,13 @@ management:
 policy:
   locations: [classpath:bylaw/shell-blocklist.yml, optional:file:policies/]
   reload.enabled: true
-  console.enabled: true
+  console: {enabled: true, editor: true}
+  # Each tenant's managers may write policies of their own, within these bounds.
+  repository:
+    enabled: true
+    initialize-schema: always
+    may-grant: [/support/orders/**, "order:*"]
+    may-not-deny: [/policy/console/**, "console:*"]
   approvals.initialize-schema: always
 
   policies:

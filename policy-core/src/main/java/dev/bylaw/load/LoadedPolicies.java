@@ -57,6 +57,12 @@ public final class LoadedPolicies extends ForwardingEngine {
     return engine.policies();
   }
 
+  /** Describes a tenant's stored policies. */
+  public List<Policy> storedPolicies(String tenantId) {
+    TenantPolicies own = stored.get(tenantId);
+    return own != null ? own.policies() : List.of();
+  }
+
   /** Answers questions about calls of which parts are unknown. */
   public PolicyAnalysis analysis() {
     return engine.analysis();

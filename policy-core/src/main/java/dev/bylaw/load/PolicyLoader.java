@@ -4,6 +4,7 @@ import dev.bylaw.PolicyExtension;
 import dev.bylaw.RateLimitStore;
 import dev.bylaw.conversation.ConversationStore;
 import dev.bylaw.internal.compile.ConfigurationDocument;
+import dev.bylaw.internal.compile.EndlessPermits;
 import dev.bylaw.internal.compile.Locations;
 import dev.bylaw.internal.compile.PolicyCompiler;
 import dev.bylaw.internal.compile.Sources;
@@ -220,6 +221,12 @@ public final class PolicyLoader {
     }
     Engine engine = PolicyLoadException.unlessFailed(compiler().compile(read, problems), problems);
     return new Configured(this, read.digest(), engine);
+  }
+
+  PolicyLoader forCandidate(LocationSetting locations) {
+    PolicyLoader copy = copy().rateLimitStore(new EndlessPermits(store.shared()));
+    copy.sources.setLocations(new Locations(locations));
+    return copy;
   }
 
   PolicyCompiler compiler() {

@@ -2,6 +2,7 @@ package dev.bylaw.load;
 
 import dev.bylaw.PolicyEngine;
 import dev.bylaw.internal.engine.Engine;
+import dev.bylaw.load.spi.LocationSetting;
 import dev.bylaw.model.PolicySet;
 import java.util.Collection;
 
@@ -47,9 +48,22 @@ public final class PolicyVersions extends ForwardingEngine {
     return inForce().with(read);
   }
 
+  /**
+   * Returns a loader of what would be in force if these were its locations, for comparing answers.
+   * Its limiters count nothing and always have a permit, so what it loads is not to be promoted.
+   */
+  public PolicyLoader candidateLoader(LocationSetting locations) {
+    return inForce().configured().loader().forCandidate(locations);
+  }
+
+  /** Returns another version's configured policies beside what is stored now. Nothing changes. */
+  public LoadedPolicies withStored(LoadedPolicies other) {
+    return inForce().with(other.configured());
+  }
+
   /** Puts a candidate's configured policies in force, beside what is stored by now. */
   public synchronized void promote(LoadedPolicies candidate) {
-    inForce = described(inForce().with(candidate.configured()));
+    inForce = described(withStored(candidate));
   }
 
   /** Sets the ceiling of stored policies, before there are any. */

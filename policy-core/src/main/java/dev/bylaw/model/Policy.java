@@ -22,6 +22,11 @@ public record Policy(
     List<Statement> statements,
     Position position) {
 
+  /** Whether it is for all tenants, or for this one. */
+  public boolean isVisibleTo(String tenant) {
+    return tenantId == null || tenantId.equals(tenant);
+  }
+
   /** Whom a policy applies to, within its tenant. */
   public enum Type {
     /** Everyone. */

@@ -63,6 +63,7 @@ public record ToolPolicy(
    *
    * @param message what the model is told if the rule stops its call
    * @param toolNames lower-case globs; empty when the rule is for every tool
+   * @param senderIds empty when the rule is for every sender
    * @param readsCommand whether it expects its tools to have a command
    * @param match the whole {@code match}, in YAML's flow style
    */
@@ -73,6 +74,7 @@ public record ToolPolicy(
       @Nullable String message,
       int priority,
       List<String> toolNames,
+      Set<String> senderIds,
       boolean readsCommand,
       boolean hasExamples,
       String match,

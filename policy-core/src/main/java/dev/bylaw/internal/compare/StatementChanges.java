@@ -133,6 +133,10 @@ final class StatementChanges {
     if (policy.type() == Policy.Type.GLOBAL) {
       return inTenant;
     }
+    if (isForeign(held)) {
+      // Whom it is attached to is not for a tenant's eyes, and they fare as those who hold it.
+      return atoms.policy(policy.id()).is(Truth.TRUE);
+    }
     List<Formula> ways = new ArrayList<>();
     new TreeSet<>(policy.attachedRoles())
         .forEach(role -> ways.add(atoms.role(role).is(Truth.TRUE)));
@@ -141,11 +145,15 @@ final class StatementChanges {
     return Formula.all(inTenant, Formula.join(false, ways));
   }
 
+  private boolean isForeign(Held held) {
+    return tenant != null && !(held.stored() && held.tenant().equals(tenant));
+  }
+
   private void addRules(
       Version version, Held held, Formula holder, CheckedStatement statement, List<Rule> rules) {
     boolean denies = statement.denies();
     List<CheckedCondition> both = List.of(held.policy().condition, statement.condition());
-    boolean foreign = tenant != null && !(held.stored() && held.tenant().equals(tenant));
+    boolean foreign = isForeign(held);
     boolean readsPath =
         both.stream().anyMatch(it -> !it.namesOf(Expr.Name.PATH_VARIABLE).isEmpty());
     List<Formula> tried = new ArrayList<>();

@@ -64,6 +64,11 @@ public final class Sources {
     locations.add(added);
   }
 
+  public void setLocations(Locations only) {
+    locations.clear();
+    locations.add(only);
+  }
+
   public void addText(SourceText text) {
     inMemory.add(documents -> documents.addFile(text, SourceText.Limit.FILE));
   }

@@ -1,6 +1,7 @@
 package dev.bylaw.internal.engine;
 
 import dev.bylaw.Action;
+import dev.bylaw.AnyUser;
 import dev.bylaw.Call;
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
@@ -36,6 +37,7 @@ import org.springframework.util.function.SingletonSupplier;
 final class Analysis implements PolicyAnalysis {
   private static final List<String> OF_CALLER =
       List.of("principal.", "tenantId", "agentId", "sender.");
+  private static final Set<String> IDS = Set.of("principal.id", "sender.senderId");
   private static final Set<String> OF_KIND = Set.of("action", "toolName", "riskLevel");
   private static final Set<String> UNNAMED =
       Set.of(Unknowns.TIME, Unknowns.LIMITER, Unknowns.EXTENSION);
@@ -51,7 +53,9 @@ final class Analysis implements PolicyAnalysis {
 
   Reach reach(PolicyPrincipal principal, Call call) {
     Predicate<String> details =
-        name -> !isOfKind(name, call) && OF_CALLER.stream().noneMatch(name::startsWith);
+        name ->
+            (principal instanceof AnyUser && IDS.contains(name))
+                || (!isOfKind(name, call) && OF_CALLER.stream().noneMatch(name::startsWith));
     List<Call> calls = atEachRisk(call);
     Stream<Decision> best =
         calls.stream().map(it -> decide(principal, it, new Unknowns(details, true)));

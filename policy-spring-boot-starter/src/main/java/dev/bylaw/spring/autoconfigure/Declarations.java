@@ -12,6 +12,7 @@ import dev.bylaw.spring.PrincipalCustomizer;
 import dev.bylaw.spring.PrincipalMapper;
 import dev.bylaw.spring.enforce.Blocking;
 import dev.bylaw.spring.redis.RedisRateLimitStore;
+import dev.bylaw.spring.version.Candidate;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.stream.Stream;
@@ -66,10 +67,14 @@ final class Declarations {
     if (ownCode) {
       return Blocking.ALWAYS;
     }
-    return Stream.of(RedisRateLimitStore.class, PolicyExtension.class)
-            .anyMatch(type -> beans.getBeanNamesForType(type).length > 0)
-        ? Blocking.WHERE_ANNOUNCED
-        : Blocking.NEVER;
+    if (Stream.of(RedisRateLimitStore.class, PolicyExtension.class)
+        .allMatch(type -> beans.getBeanNamesForType(type).length == 0)) {
+      return Blocking.NEVER;
+    }
+    // No rehearsal asks a candidate, which may meet what the version in force does not.
+    return beans.getBeanNamesForType(Candidate.class).length > 0
+        ? Blocking.ALWAYS
+        : Blocking.WHERE_ANNOUNCED;
   }
 
   private static boolean isDeclaredIn(

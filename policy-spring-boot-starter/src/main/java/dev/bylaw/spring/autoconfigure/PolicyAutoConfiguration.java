@@ -21,6 +21,7 @@ import dev.bylaw.spring.principal.Principals;
 import dev.bylaw.spring.principal.Roles;
 import dev.bylaw.spring.servlet.Readings;
 import dev.bylaw.spring.version.BareRoles;
+import dev.bylaw.spring.version.Candidate;
 import java.time.Clock;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -121,11 +122,14 @@ public final class PolicyAutoConfiguration {
       PolicyProperties properties,
       ObjectProvider<DecisionObserver> observer,
       Auditor auditor,
-      ObjectProvider<ApprovalGate> gate) {
+      ObjectProvider<ApprovalGate> gate,
+      ObjectProvider<Candidate> candidates) {
+    Candidate candidate = candidates.getIfAvailable();
+    PolicyEngine asked = candidate != null ? candidate.beside(engine) : engine;
     boolean auditOnly = properties.mode() == PolicyProperties.Mode.AUDIT;
     EnforcementMode mode = new EnforcementMode(auditOnly, properties.exposeReasons());
     DecisionObserver observing = observer.getIfAvailable(() -> DecisionObserver.NONE);
-    return new PolicyEnforcer(engine, mode, observing, auditor, gate::getIfAvailable);
+    return new PolicyEnforcer(asked, mode, observing, auditor, gate::getIfAvailable);
   }
 
   @Bean

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.logging.Level;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -54,11 +55,7 @@ final class Browser implements AutoCloseable {
 
   /** Opens a page as a user, through Spring Security's login form. */
   void signIn(String url, String user) {
-    signOut();
-    driver.get("about:blank");
-    driver.get(url);
-    find("#username").sendKeys(user);
-    find("#password").sendKeys("password\n");
+    enter(url, user);
     find("nav a");
     driver.manage().logs().get(LogType.BROWSER);
   }
@@ -86,6 +83,20 @@ final class Browser implements AutoCloseable {
 
   void awaitText(String css, String text) {
     wait.until(ExpectedConditions.textToBePresentInElementLocated(By.cssSelector(css), text));
+  }
+
+  /** Replaces what a field holds, as a user would. */
+  void fill(String css, String value) {
+    find(css).sendKeys(Keys.chord(Keys.CONTROL, "a"), value);
+  }
+
+  /** Signs in, and waits for nothing. */
+  void enter(String url, String user) {
+    signOut();
+    driver.get("about:blank");
+    driver.get(url);
+    find("#username").sendKeys(user);
+    find("#password").sendKeys("password\n");
   }
 
   void type(CharSequence... keys) {

@@ -34,6 +34,7 @@ class ConsoleApplication {
       logging.level.policy.audit: warn
       policy:
         console.enabled: true
+        approvals.max-pending: 50
         policies:
           - id: shop
             statements:

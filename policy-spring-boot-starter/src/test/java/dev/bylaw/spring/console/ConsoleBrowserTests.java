@@ -3,9 +3,13 @@ package dev.bylaw.spring.console;
 import static dev.bylaw.spring.console.ConsoleApplication.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bylaw.spring.approval.Approvals;
 import dev.bylaw.spring.console.ConsoleApplication.Order;
 import dev.bylaw.spring.testing.TestServer;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -99,17 +103,123 @@ class ConsoleBrowserTests {
         const done = arguments[0];
         new MutationObserver((changes, observer) => {
           observer.disconnect();
-          document.querySelector('button.primary').click();
+          document.querySelector('article:last-of-type button.primary').click();
           done();
-        }).observe(document.querySelector('.stack'), { childList: true });
-        document.querySelector('.heading button').click();
+        }).observe(document.querySelector('.inbox'), { childList: true });
         """);
+    browser.find("article:first-of-type button.reject:enabled").click();
 
-    browser.find("article:last-of-type button.reject:enabled").click();
-    browser.awaitText("article:last-of-type", "Rejected by");
+    browser.awaitText("article:first-of-type", "Rejected by");
     assertThat(browser.all("article .badge"))
         .extracting(WebElement::getText)
-        .containsExactly("Pending", "Rejected");
+        .containsExactly("Rejected", "Pending");
+  }
+
+  @Test
+  void aLongQueueIsWorkedOffOldestFirstWhileOthersAnswerToo() {
+    for (int i = 0; i < 38; i++) {
+      String command = "git push origin b" + i + "-";
+      call(server, "support.busy", shop -> shop.exec(command));
+    }
+    signIn("approver.busy");
+    browser.awaitText(".count", "38 requests waiting");
+    List<WebElement> cards = browser.all("article");
+    assertThat(cards).hasSize(20);
+    assertThat(cards.getFirst().getText()).contains("b0-");
+
+    browser.find("article:nth-of-type(2) input").sendKeys("Half a thought");
+    browser.find("button.primary").click();
+    browser.awaitText("article", "Approved by");
+    asApprover(
+        "busy",
+        approvals ->
+            approvals.backlog(null, 20).content().stream()
+                .skip(1)
+                .forEach(it -> approvals.reject(it.id(), "No")));
+
+    browser.awaitText(".count", "18 requests waiting");
+    browser.awaitText("article:nth-of-type(20)", "Rejected by approver");
+    assertThat(browser.find("article:nth-of-type(2) input").getDomProperty("value"))
+        .isEqualTo("Half a thought");
+    assertThat(browser.find("article:last-of-type").getText()).contains("b37-", "Pending");
+    assertThat(browser.complaints()).isEmpty();
+  }
+
+  @Test
+  void anAnswerOnALaterPageStaysOnIt() {
+    for (int i = 0; i < 22; i++) {
+      String command = "git push origin b" + i + "-";
+      call(server, "support.pages", shop -> shop.exec(command));
+    }
+    signIn("approver.pages");
+    browser.find(".stack > .controls button:last-child").click();
+    browser.awaitText(".count", "20 on earlier pages");
+    browser.find("button.primary:enabled").click();
+
+    browser.awaitText(".count", "21 requests waiting");
+    assertThat(browser.all("article .badge"))
+        .extracting(WebElement::getText)
+        .containsExactly("Approved", "Pending");
+  }
+
+  @Test
+  void anApprovalIsFoundByItsIdAndOneThatRanIsNotListedAsRefused() {
+    call(server, "support.found", shop -> shop.exec("git push"));
+    List<String> ids = new ArrayList<>();
+    asApprover(
+        "found",
+        approvals ->
+            ids.add(
+                approvals
+                    .approve(approvals.backlog(null, 1).content().getFirst().id(), null)
+                    .id()));
+    call(server, "support.found", shop -> shop.exec("git push"));
+
+    browser.signIn(url("?view=approvals&id=" + ids.getFirst()), "manager.found");
+    browser.awaitText("article", "Used");
+
+    open("decisions");
+    browser.find("summary");
+    browser.find("[type=search]").sendKeys(ids.getFirst());
+    assertThat(browser.all("summary .badge"))
+        .extracting(WebElement::getText)
+        .containsExactly("Approved", "Allowed", "Needs approval");
+    browser.find("[value=refused]").click();
+    assertThat(browser.all("summary .badge"))
+        .extracting(WebElement::getText)
+        .containsExactly("Needs approval");
+  }
+
+  @Test
+  void aCommandThatWasCutIsNotTriedAsIfItWereWhole() {
+    call(server, "support.cut", shop -> shop.exec("echo " + "a ".repeat(300) + "; mysql"));
+    browser.signIn(url("?view=decisions"), "manager.cut");
+    browser.find("summary").click();
+    browser.find(".inside button").click();
+
+    assertThat(browser.find(".notice").getText()).contains("the argument 'command'");
+    assertThat(browser.find("[name=arguments]").getDomProperty("value")).isEqualTo("{}");
+  }
+
+  @Test
+  void aUserWithoutRightsIsToldSoAndAnyoneCanSignOut() {
+    browser.enter(url(""), "support");
+    browser.awaitText("main h1", "You may not use the console");
+    browser.screenshot("no-access");
+    browser.find("main button").click();
+    browser.awaitText("body", "You have been signed out");
+
+    signIn("manager");
+    browser.find(".viewer button").click();
+    browser.awaitText("body", "You have been signed out");
+  }
+
+  private static void asApprover(String tenant, Consumer<Approvals> work) {
+    call(server, "approver." + tenant, _ -> work.accept(server.bean(Approvals.class)));
+  }
+
+  private static String url(String query) {
+    return server.uri("local.server.port", ConsoleApplication.CONSOLE + query).toString();
   }
 
   @Test
@@ -143,10 +253,10 @@ class ConsoleBrowserTests {
     browser.awaitText(".steps", "the condition is false");
     browser.find(".inside button").click();
     browser.find("[name=resource]").sendKeys("{\"total\": 50");
-    browser.find("form button").click();
+    browser.find("form button.primary").click();
     browser.awaitText(".result", "'resource' is not valid JSON");
     browser.find("[name=resource]").sendKeys("}");
-    browser.find("form button").click();
+    browser.find("form button.primary").click();
 
     browser.awaitText(".result", "Allowed");
     assertThat(browser.find(".result").getText()).contains("shop/small-refunds");
@@ -180,12 +290,21 @@ class ConsoleBrowserTests {
     browser.find("summary").click();
     assertFits("decisions-" + look);
     browser.find(".inside button").click();
-    browser.find("form button").click();
+    browser.find("form button.primary").click();
     browser.awaitText(".result", "Needs approval");
     assertFits("try-" + look);
     open("access");
     browser.awaitText("table", "/orders/{id}");
     assertFits("access-" + look);
+    assertThat(
+            browser.all(".access tr:last-child td").stream().filter(WebElement::isDisplayed).count()
+                == 3)
+        .isEqualTo(device.equals("phone"));
+
+    open("policies");
+
+    browser.awaitText(".policies", "resource.total <= 100");
+    assertFits("policies-" + look);
     assertThat(browser.complaints()).isEmpty();
   }
 
@@ -195,11 +314,11 @@ class ConsoleBrowserTests {
   }
 
   private static void signIn(String user) {
-    browser.signIn(server.uri("local.server.port", ConsoleApplication.CONSOLE).toString(), user);
+    browser.signIn(url(""), user);
   }
 
   private static void open(String view) {
-    browser.find("nav a[href='#" + view + "']").click();
+    browser.find("nav a[href='?view=" + view + "']").click();
   }
 
   private static void tabTo(String name) {

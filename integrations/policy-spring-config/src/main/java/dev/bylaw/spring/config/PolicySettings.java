@@ -19,6 +19,7 @@ public final class PolicySettings {
           "approvals",
           "conversations",
           "reload",
+          "candidate",
           "console",
           "rate-limit",
           "repository");

@@ -1,5 +1,6 @@
 package dev.bylaw.spring.console;
 
+import dev.bylaw.ApprovalNeed;
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.RequestedCall;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
@@ -35,6 +36,12 @@ public final class ApprovalViews extends View {
     String read = ConsoleGuard.READ;
     return List.of(
         new Api(HttpMethod.GET, "approvals", read, (_, form) -> list(form)),
+        new Api(HttpMethod.GET, "approvals/waiting", read, (_, form) -> waiting(form.text("from"))),
+        new Api(
+            HttpMethod.GET,
+            "approval",
+            read,
+            (_, form) -> view(approvals.get().get(form.text("id")))),
         new Api(HttpMethod.POST, "approvals/{id}/approve", read, (_, form) -> answer(form, true)),
         new Api(HttpMethod.POST, "approvals/{id}/reject", read, (_, form) -> answer(form, false)));
   }
@@ -45,6 +52,14 @@ public final class ApprovalViews extends View {
     int page = Math.clamp(form.number("page"), 0, Integer.MAX_VALUE);
     Approvals.Page found = approvals.get().list(status, page, PAGE_SIZE);
     ObjectNode view = JsonNodeFactory.instance.objectNode().put("hasNext", found.hasNext());
+    view.putArray("requests").addAll(found.content().stream().map(this::view).toList());
+    return view;
+  }
+
+  private ObjectNode waiting(String from) {
+    Approvals.Backlog found = approvals.get().backlog(from.isEmpty() ? null : from, PAGE_SIZE);
+    ObjectNode view = JsonNodeFactory.instance.objectNode();
+    view.put("total", found.total()).put("before", found.before()).put("next", found.next());
     view.putArray("requests").addAll(found.content().stream().map(this::view).toList());
     return view;
   }
@@ -76,6 +91,14 @@ public final class ApprovalViews extends View {
             .put("decidedAt", Objects.toString(request.decidedAt(), null))
             .put("comment", request.comment())
             .put("canApprove", approvals.get().canApprove(request));
+    request.approvedBy().forEach(view.putArray("approvedBy")::add);
+    ArrayNode needs = view.putArray("needs");
+    for (ApprovalNeed need : request.needs()) {
+      needs
+          .addObject()
+          .put("byCaller", need.by() == ApprovalNeed.By.CALLER)
+          .put("count", need.count());
+    }
     ArrayNode values = view.putArray("values");
     if (call.command() != null && !call.arguments().containsValue(call.command())) {
       add(values, "command", call.command());

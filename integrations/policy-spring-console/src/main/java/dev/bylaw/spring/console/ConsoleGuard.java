@@ -49,6 +49,12 @@ public final class ConsoleGuard {
     return enforcer.strict().previews().reaches(context, context.action(action, null));
   }
 
+  /** Whether the caller would be allowed the action now. */
+  boolean permits(String action) {
+    CallContext context = callers.capture();
+    return enforcer.strict().previews().permits(context, context.action(action, null));
+  }
+
   boolean isAuditOnly() {
     return enforcer.mode().auditOnly();
   }

@@ -2,7 +2,7 @@ package dev.bylaw.spring.console;
 
 import dev.bylaw.Decision;
 import dev.bylaw.Explanation.Step;
-import dev.bylaw.PolicyEngine;
+import dev.bylaw.ToolCall;
 import dev.bylaw.VerifyContext;
 import dev.bylaw.model.ActionPattern;
 import dev.bylaw.model.ConditionSummary;
@@ -12,11 +12,14 @@ import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.spring.AuditRecord;
 import dev.bylaw.spring.audit.AuditFormat;
 import dev.bylaw.suite.CaseWriter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.StringUtils;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
@@ -25,9 +28,10 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Turns a decision into what the page shows: its audit record, masked as in the log, with the rule
- * that decided and the steps behind it. Every text and list is cut, so a view is always small.
+ * that decided and the steps behind it. Every text and list is cut, so a view is always small, and
+ * {@code cut} names the keys where that has lost something.
  */
-record DecisionViews(PolicyEngine engine, AuditFormat format) {
+record DecisionViews(InForce inForce, AuditFormat format) {
   private static final int MAX_TEXT = 400;
   private static final int MAX_ITEMS = 20;
 
@@ -39,9 +43,12 @@ record DecisionViews(PolicyEngine engine, AuditFormat format) {
     }
     addSource(view, record.decision());
     if (steps != null) {
-      addSteps(view, steps, format.quotations(record.call()));
+      addSteps(view, steps, record);
     }
-    return (ObjectNode) cut(view);
+    Set<String> lost = new TreeSet<>();
+    cut(view, "", lost);
+    lost.forEach(view.putArray("cut")::add);
+    return view;
   }
 
   /** As text, because nesting has no bound, and a browser would round a long number. */
@@ -79,7 +86,7 @@ record DecisionViews(PolicyEngine engine, AuditFormat format) {
       }
       return;
     }
-    for (ToolPolicy policy : engine.policies().toolPolicies()) {
+    for (ToolPolicy policy : inForce.engine().policies().toolPolicies()) {
       if (policy.id().equals(decision.policyId())) {
         policy.rules().stream()
             .filter(rule -> rule.id().equals(decision.rule()))
@@ -91,10 +98,8 @@ record DecisionViews(PolicyEngine engine, AuditFormat format) {
     }
   }
 
-  /** Names the file without its folder, which is the server's own business. */
   private static ObjectNode source(ObjectNode view, Position position) {
-    return view.put("position", StringUtils.getFilename(StringUtils.cleanPath(position.toString())))
-        .putObject("source");
+    return view.put("position", InForce.place(position)).putObject("source");
   }
 
   private static String spell(List<ActionPattern> actions) {
@@ -102,26 +107,42 @@ record DecisionViews(PolicyEngine engine, AuditFormat format) {
   }
 
   /** Of too many steps, those that matched are kept first. */
-  private static void addSteps(ObjectNode view, List<Step> all, UnaryOperator<String> mask) {
+  private void addSteps(ObjectNode view, List<Step> all, AuditRecord.Decided record) {
     List<Step> related = all.stream().filter(Step::related).toList();
     long room = MAX_ITEMS - related.stream().filter(Step::matched).count();
-    ArrayNode steps = view.putArray("steps");
+    List<Step> shown = new ArrayList<>();
     for (Step step : related) {
-      if (steps.size() < MAX_ITEMS && (step.matched() || room-- > 0)) {
-        steps.add(JsonMapper.shared().<JsonNode>valueToTree(CaseWriter.step(step, mask)));
+      if (shown.size() < MAX_ITEMS && (step.matched() || room-- > 0)) {
+        shown.add(step);
       }
     }
-    view.put("moreSteps", related.size() - steps.size());
+    Set<String> policies = shown.stream().map(Step::policyId).collect(Collectors.toSet());
+    var positions =
+        inForce.positions(
+            record.principal().tenantId(), record.call() instanceof ToolCall, policies);
+    UnaryOperator<String> mask = format.quotations(record.call());
+    ArrayNode steps = view.putArray("steps");
+    for (Step step : shown) {
+      Position position = positions.get(List.of(step.policyId(), step.rule()));
+      ObjectNode spelt = JsonMapper.shared().valueToTree(CaseWriter.step(step, mask));
+      steps.add(spelt.put("position", position != null ? InForce.place(position) : null));
+    }
+    view.put("moreSteps", related.size() - shown.size());
   }
 
-  private static JsonNode cut(JsonNode node) {
+  private static JsonNode cut(JsonNode node, String key, Set<String> lost) {
     JsonNodeFactory nodes = JsonNodeFactory.instance;
     if (node instanceof ObjectNode object) {
-      object.properties().forEach(entry -> entry.setValue(cut(entry.getValue())));
+      object.properties().forEach(it -> it.setValue(cut(it.getValue(), it.getKey(), lost)));
     } else if (node instanceof ArrayNode array) {
-      List<JsonNode> kept = array.valueStream().limit(MAX_ITEMS).map(DecisionViews::cut).toList();
-      return nodes.arrayNode().addAll(kept);
+      if (array.size() > MAX_ITEMS) {
+        lost.add(key);
+      }
+      return nodes
+          .arrayNode()
+          .addAll(array.valueStream().limit(MAX_ITEMS).map(it -> cut(it, key, lost)).toList());
     } else if (node.isString() && node.asString().length() > MAX_TEXT) {
+      lost.add(key);
       return nodes.stringNode(node.asString().substring(0, MAX_TEXT) + "…");
     }
     return node;

@@ -7,7 +7,9 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Each tenant's latest entries, in bounded memory.
@@ -38,13 +40,18 @@ final class History {
 
   private record Key(String tenantId, Lane lane) {}
 
-  private record Entry(long sequence, String text) {}
+  private record Entry(long sequence, @Nullable Object request, String text) {}
 
   private static final class Ring {
     final Deque<Entry> entries = new ArrayDeque<>();
     int characters;
     long second;
     int explained;
+
+    void add(Entry entry) {
+      entries.addLast(entry);
+      characters += entry.text().length();
+    }
 
     void trim(int share) {
       while (characters > share || entries.size() > MAX_ENTRIES) {
@@ -53,13 +60,27 @@ final class History {
     }
   }
 
-  synchronized void add(String tenantId, Lane lane, String text) {
-    if (text.length() <= share) {
-      Ring ring = ring(new Key(tenantId, lane));
-      ring.entries.addLast(new Entry(sequence++, text));
-      ring.characters += text.length();
-      ring.trim(share);
+  /**
+   * A notable entry takes the routine ones of its request into its lane. They would otherwise
+   * outlast it, and show a refused request as allowed.
+   */
+  synchronized void add(String tenantId, Lane lane, @Nullable Object request, String text) {
+    if (text.length() > share) {
+      return;
     }
+    Ring ring = ring(new Key(tenantId, lane));
+    Ring routine =
+        lane == Lane.NOTABLE && request != null ? rings.get(new Key(tenantId, Lane.ROUTINE)) : null;
+    if (routine != null) {
+      for (Entry earlier :
+          routine.entries.stream().filter(it -> Objects.equals(it.request(), request)).toList()) {
+        routine.entries.remove(earlier);
+        routine.characters -= earlier.text().length();
+        ring.add(earlier);
+      }
+    }
+    ring.add(new Entry(sequence++, request, text));
+    ring.trim(share);
   }
 
   /** Explaining reads every statement, so a flood of refusals gets only a few explanations. */

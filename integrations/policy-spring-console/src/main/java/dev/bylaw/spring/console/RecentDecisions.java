@@ -4,32 +4,32 @@ import dev.bylaw.Action;
 import dev.bylaw.Call;
 import dev.bylaw.Decision;
 import dev.bylaw.Explanation;
-import dev.bylaw.PolicyEngine;
 import dev.bylaw.Request;
 import dev.bylaw.ToolCall;
 import dev.bylaw.spring.AuditRecord;
-import dev.bylaw.spring.AuditSink;
+import dev.bylaw.spring.approval.Approvals;
 import dev.bylaw.spring.audit.AuditFormat;
 import dev.bylaw.spring.console.History.Lane;
+import dev.bylaw.spring.enforce.RequestSink;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpMethod;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.util.RawValue;
 
 /** Keeps this instance's latest decisions for the console. */
-public final class RecentDecisions extends View implements AuditSink {
+public final class RecentDecisions extends View implements RequestSink {
   private final History history = new History();
 
-  final DecisionViews views;
+  private final DecisionViews views;
   private final String consoleFolder;
 
   /** Takes the path of the servlet that serves the console. */
-  public RecentDecisions(PolicyEngine engine, AuditFormat format, String servletPath) {
-
-    this.views = new DecisionViews(engine, format);
+  public RecentDecisions(InForce inForce, AuditFormat format, String servletPath) {
+    this.views = new DecisionViews(inForce, format);
     this.consoleFolder = servletPath + Console.PATH + "/";
   }
 
@@ -50,13 +50,16 @@ public final class RecentDecisions extends View implements AuditSink {
   }
 
   @Override
-  public void record(AuditRecord record) {
+  public void record(AuditRecord record, @Nullable Request during) {
     if (record instanceof AuditRecord.Decided decided) {
       String tenant = decided.principal().tenantId();
       Lane lane = laneOf(decided);
       boolean explain =
           !decided.decision().permitted() && history.mayExplain(tenant, lane, decided.time());
-      history.add(tenant, lane, views.of(decided, explain ? steps(decided) : null).toString());
+      ObjectNode view = views.of(decided, explain ? steps(decided) : null);
+      Object request = during != null ? during.attribute(Console.REQUEST_ID) : null;
+      history.add(
+          tenant, lane, request, view.put("requestId", Objects.toString(request, null)).toString());
     }
   }
 
@@ -72,7 +75,7 @@ public final class RecentDecisions extends View implements AuditSink {
    * another decision, as after a reload or when a guard refused by itself, would mislead.
    */
   private @Nullable List<Explanation.Step> steps(AuditRecord.Decided decided) {
-    Explanation explanation = views.engine().explain(decided.principal(), decided.call());
+    Explanation explanation = views.inForce().engine().explain(decided.principal(), decided.call());
     Decision again = explanation.decision();
     Decision made = decided.decision();
     boolean same =
@@ -83,9 +86,12 @@ public final class RecentDecisions extends View implements AuditSink {
   }
 
   private boolean isOwn(Call call) {
-    return call instanceof Action action
-        ? action.name().startsWith("console:")
-        : call instanceof Request request && (request.path() + "/").startsWith(consoleFolder);
+    if (call instanceof Action action) {
+      return action.name().equals(Approvals.READ)
+          ? action.request() != null && isOwn(action.request())
+          : action.name().startsWith("console:");
+    }
+    return call instanceof Request request && (request.path() + "/").startsWith(consoleFolder);
   }
 
   private static Lane laneOf(AuditRecord.Decided decided) {

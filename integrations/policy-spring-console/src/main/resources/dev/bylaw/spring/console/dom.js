@@ -86,6 +86,11 @@ export function values(list) {
     list.map((value) => [h('dt', text(value.name)), h('dd', text(value.text || '""'))]));
 }
 
+/** '1 role' or '2 roles'. */
+export function counted(count, noun) {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
 const UNITS = [['day', 86400], ['hour', 3600], ['minute', 60]];
 
 /** An instant as '5 minutes ago' or 'in 2 hours'. */

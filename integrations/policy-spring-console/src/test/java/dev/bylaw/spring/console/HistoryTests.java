@@ -14,12 +14,12 @@ class HistoryTests {
 
   @Test
   void aFloodDisplacesOnlyItsOwnLaneOfItsOwnTenant() {
-    history.add("quiet", Lane.ROUTINE, "theirs");
-    history.add("loud", Lane.NOTABLE, "refusal");
+    history.add("quiet", Lane.ROUTINE, null, "theirs");
+    history.add("loud", Lane.NOTABLE, null, "refusal");
 
-    IntStream.range(0, 10_000).forEach(i -> history.add("loud", Lane.ROUTINE, "page " + i));
-    IntStream.range(0, 10_000).forEach(i -> history.add("loud", Lane.ANONYMOUS, LARGE));
-    history.add("loud", Lane.NOTABLE, LARGE.repeat(100));
+    IntStream.range(0, 10_000).forEach(i -> history.add("loud", Lane.ROUTINE, null, "page " + i));
+    IntStream.range(0, 10_000).forEach(i -> history.add("loud", Lane.ANONYMOUS, null, LARGE));
+    history.add("loud", Lane.NOTABLE, null, LARGE.repeat(100));
 
     assertThat(history.of("quiet")).containsExactly("theirs");
     assertThat(history.of("loud"))
@@ -32,7 +32,7 @@ class HistoryTests {
     int tenants = History.MAX_RINGS + 100;
     for (int tenant = 0; tenant < tenants; tenant++) {
       for (int i = 0; i < 30; i++) {
-        history.add("t" + tenant, Lane.NOTABLE, LARGE);
+        history.add("t" + tenant, Lane.NOTABLE, null, LARGE);
       }
     }
 
@@ -44,10 +44,11 @@ class HistoryTests {
   @Test
   void aMillionPathsOrTenantsLeaveABoundedNumberOfEntries() {
     int million = 1_000_000;
-    IntStream.range(0, million).forEach(i -> history.add("busy", Lane.ANONYMOUS, "GET /" + i));
+    IntStream.range(0, million)
+        .forEach(i -> history.add("busy", Lane.ANONYMOUS, null, "GET /" + i));
     assertThat(history.of("busy")).hasSize(History.MAX_ENTRIES);
 
-    IntStream.range(0, million).forEach(i -> history.add("t" + i, Lane.NOTABLE, "GET /"));
+    IntStream.range(0, million).forEach(i -> history.add("t" + i, Lane.NOTABLE, null, "GET /"));
     assertThat(IntStream.range(0, million).map(i -> history.of("t" + i).size()).sum())
         .isEqualTo(History.MAX_RINGS);
   }

@@ -33,16 +33,7 @@ record JdbcPolicyRepository(
   @Override
   public PolicyRevision save(
       String tenantId, String policyId, String text, long expectedRevision, String author) {
-    requireKey(tenantId, policyId);
-    Assert.isTrue(
-        !tenantId.equals(PolicyPrincipal.PLATFORM_TENANT),
-        "The platform's policies apply to every tenant, so they are configured and not stored");
-    if (text.length() > MAX_TEXT_LENGTH) {
-      throw error(policyId, "a stored policy has at most " + MAX_TEXT_LENGTH + " characters");
-    }
-    if (versions.policies().policies().stream().map(Policy::id).anyMatch(policyId::equals)) {
-      throw error(policyId, "the id is that of a configured policy; choose another");
-    }
+    requireStorable(tenantId, policyId, text);
     requireName("author", author);
     // The check compiles, so it must not hold the lock on which every tenant's writers take turns.
     Optional<PolicyRevision> saved = Optional.empty();
@@ -53,6 +44,33 @@ record JdbcPolicyRepository(
     }
     stored.refreshAfterSave(tenantId);
     return saved.get();
+  }
+
+  private void requireStorable(String tenantId, String policyId, String text) {
+    requireKey(tenantId, policyId);
+    Assert.isTrue(
+        !tenantId.equals(PolicyPrincipal.PLATFORM_TENANT),
+        "The platform's policies apply to every tenant, so they are configured and not stored");
+    if (text.length() > MAX_TEXT_LENGTH) {
+      throw error(policyId, "a stored policy has at most " + MAX_TEXT_LENGTH + " characters");
+    }
+    // Refusing the id of another tenant's policy would tell that there is one.
+    if (versions.policies().policies().stream()
+        .anyMatch(it -> it.id().equals(policyId) && it.isVisibleTo(tenantId))) {
+      throw error(policyId, "the id is that of a configured policy; choose another");
+    }
+  }
+
+  @Override
+  public void check(String tenantId, String policyId, String text) {
+    requireStorable(tenantId, policyId, text);
+    List<PolicyRevision> beside = table.inForce(tenantId);
+    check(
+        tenantId,
+        policyId,
+        text,
+        beside,
+        beside.stream().noneMatch(it -> it.policyId().equals(policyId)));
   }
 
   private void check(

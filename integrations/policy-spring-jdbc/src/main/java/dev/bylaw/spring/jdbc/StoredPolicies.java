@@ -180,7 +180,7 @@ public final class StoredPolicies implements AutoCloseable {
    * parser.
    */
   static PolicySource sourceOf(String policyId, String text) {
-    return new PolicySource(policyId + " (stored)", text);
+    return new PolicySource(PolicyRevision.sourceName(policyId), text);
   }
 
   static List<PolicySource> sourcesOf(List<PolicyRevision> revisions) {

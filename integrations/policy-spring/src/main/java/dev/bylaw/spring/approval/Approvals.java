@@ -37,6 +37,15 @@ public interface Approvals {
   Page list(Status status, int page, int size);
 
   /**
+   * Lists the pending requests that the caller may read, oldest first, and counts them. That means
+   * deciding on each. A page begins at a request, so answering others moves none past it.
+   *
+   * @param from the {@link Backlog#next} of the page before; null for the oldest
+   * @throws IllegalArgumentException if that is no such value, or the size is out of range
+   */
+  Backlog backlog(@Nullable String from, int size);
+
+  /**
    * Returns one request.
    *
    * @throws ApprovalNotFoundException if the caller's tenant has no such request
@@ -58,6 +67,15 @@ public interface Approvals {
 
   /** Refuses the call. It throws as {@link #approve} does, but one may reject one's own call. */
   ApprovalRequest reject(String id, @Nullable String comment);
+
+  /**
+   * Some of the pending requests.
+   *
+   * @param before how many older ones wait
+   * @param total how many wait in all
+   * @param next where the next page begins; null if this is the last
+   */
+  record Backlog(List<ApprovalRequest> content, int before, int total, @Nullable String next) {}
 
   /** Some of the requests. There is no total: counting would mean deciding on every request. */
   record Page(List<ApprovalRequest> content, int page, int size, boolean hasNext) {}

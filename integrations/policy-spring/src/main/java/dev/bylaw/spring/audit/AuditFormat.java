@@ -46,7 +46,8 @@ public final class AuditFormat {
     return line(tree(record));
   }
 
-  String line(ObjectNode tree) {
+  /** The same for a {@linkplain #tree tree}, to which more may have been added. */
+  public String line(ObjectNode tree) {
     StringWriter line = new StringWriter();
     try (JsonGenerator out = json.createGenerator(line)) {
       write(tree, out);

@@ -54,7 +54,11 @@ public final class Auditor {
       try {
         if (sink.wants(call, decision)) {
           record = record != null ? record : recordOf(context, call, verdict);
-          sink.record(record);
+          if (sink instanceof RequestSink ofRequests) {
+            ofRequests.record(record, context.request());
+          } else {
+            sink.record(record);
+          }
         }
       } catch (RuntimeException e) {
         failed(sink, e);

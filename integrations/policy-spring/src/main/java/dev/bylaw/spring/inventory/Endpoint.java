@@ -1,16 +1,19 @@
 package dev.bylaw.spring.inventory;
 
 import dev.bylaw.analysis.Route;
+import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something that answers requests.
  *
  * @param actions the named actions that its handler method checks
+ * @param handler that method, if it is a controller's
  */
-public record Endpoint(Route route, Owner owner, List<String> actions) {
+public record Endpoint(Route route, Owner owner, List<String> actions, @Nullable Method handler) {
   private static final List<String> USUAL_METHODS =
       List.of("GET", "POST", "PUT", "PATCH", "DELETE");
 

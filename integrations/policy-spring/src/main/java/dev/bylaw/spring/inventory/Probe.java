@@ -19,7 +19,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * The calls that stand for every use of an endpoint, action or tool.
@@ -43,19 +42,15 @@ public record Probe(List<? extends Call> calls, List<String> actions) {
     return probes;
   }
 
-  /**
-   * Returns a probe for a tool, whose annotation may add a name, risk, agent, channel or action.
-   */
-  public static Probe of(ToolCall sent, DeclaredTools declared, List<GuardedMethod> methods) {
+  /** Returns a tool's call with the name, risk, agent and channel that its annotation adds. */
+  public static ToolCall outline(
+      ToolCall sent, DeclaredTools declared, List<GuardedMethod> methods) {
     ToolCall call = declared.outline(OfferedTool.named(sent.toolName()), sent);
     List<GuardedMethod> named =
         methods.stream().filter(method -> call.toolName().equals(method.tool())).toList();
-    if (named.stream().map(GuardedMethod::method).distinct().count() != 1) {
-      return new Probe(List.of(call), List.of());
-    }
-    List<String> actions =
-        named.stream().flatMap(method -> Stream.ofNullable(method.action())).toList();
-    return new Probe(List.of(named.get(0).outline().apply(call)), actions);
+    return named.stream().map(GuardedMethod::method).distinct().count() == 1
+        ? named.getFirst().outline().apply(call)
+        : call;
   }
 
   /** Tells how far the principal gets. */

@@ -175,12 +175,18 @@ final class CheckedMethod {
     }
     if (actions.isEmpty()) {
       ResolvableType none = ResolvableType.forClass(Void.class);
-      return List.of(new GuardedMethod(method, null, none, tool, arguments, this::outline));
+      return List.of(new GuardedMethod(method, null, none, false, tool, arguments, this::outline));
     }
     return actions.stream()
         .map(it ->
             new GuardedMethod(
-                method, it.name(), it.resourceType(method), tool, arguments, this::outline))
+                method,
+                it.name(),
+                it.resourceType(method),
+                it.filters(),
+                tool,
+                arguments,
+                this::outline))
         .toList();
   }
 

@@ -60,6 +60,14 @@ public final class DeclaredTools {
     return method != null ? method.outline(sent) : sent;
   }
 
+  /** Returns the methods that are published under a tool's name. */
+  public List<Method> methodsOf(String name) {
+    return byName.getOrDefault(name, Map.of()).keySet().stream()
+        .map(ToolMethod::method)
+        .distinct()
+        .toList();
+  }
+
   /** Adds the methods of a class, of which the given ones have a check. */
   void add(Class<?> type, Map<Method, CheckedMethod> checked) {
     checked.forEach(this::publish);

@@ -12,12 +12,14 @@ import org.springframework.core.ResolvableType;
  * several actions has one description for each.
  *
  * @param resourceType {@code Void} without a resource, and {@code Object} if it is computed
+ * @param filters whether refused items are left out of the result, in place of a refusal
  * @param outline lays the annotation's name, risk, agent and channel over a call
  */
 public record GuardedMethod(
     Method method,
     @Nullable String action,
     ResolvableType resourceType,
+    boolean filters,
     @Nullable String tool,
     Map<String, ResolvableType> arguments,
     UnaryOperator<ToolCall> outline) {}

@@ -37,6 +37,13 @@ public interface PolicyRepository {
   PolicyRevision save(
       String tenantId, String policyId, String text, long expectedRevision, String author);
 
+  /**
+   * Checks a text as {@link #save} would, and stores nothing.
+   *
+   * @throws PolicyLoadException with every error in the text, or the limit that it exceeds
+   */
+  void check(String tenantId, String policyId, String text);
+
   /** Takes a policy out of force. Its revisions stay. */
   PolicyRevision delete(String tenantId, String policyId, long expectedRevision, String author);
 

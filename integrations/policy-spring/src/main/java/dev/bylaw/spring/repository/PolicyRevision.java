@@ -15,4 +15,10 @@ public record PolicyRevision(
     long revision,
     @Nullable String text,
     String author,
-    Instant savedAt) {}
+    Instant savedAt) {
+
+  /** What errors and decisions call a stored policy, in place of a file's name. */
+  public static String sourceName(String policyId) {
+    return policyId + " (stored)";
+  }
+}

@@ -148,7 +148,7 @@ public final class PolicyReloader {
   private Runnable load() {
     try {
       long bytes = sizeOf(versions.inForce().files());
-      requireRoomFor(bytes);
+      requireRoomFor(bytes, bytesInForce);
       LoadedPolicies candidate = versions.loadCandidate();
       requirements.forEach(requirement -> requirement.check(candidate));
       return () -> {
@@ -168,7 +168,7 @@ public final class PolicyReloader {
   }
 
   /** Running out of heap would hit requests too. What is little more than loaded once is tried. */
-  private void requireRoomFor(long bytes) {
+  static void requireRoomFor(long bytes, long bytesInForce) {
     long heap = Runtime.getRuntime().maxMemory();
     if (bytes > heap / HEAP_PER_BYTE && bytes > bytesInForce + bytesInForce / 4) {
       throw new PolicySetupException(
@@ -178,7 +178,7 @@ public final class PolicyReloader {
     }
   }
 
-  private static long sizeOf(List<Resource> files) {
+  static long sizeOf(List<Resource> files) {
     long bytes = 0;
     for (Resource file : files) {
       try {
@@ -211,18 +211,28 @@ public final class PolicyReloader {
     }
   }
 
+  /** Says why files were refused, short enough to show. */
+  static String describe(RuntimeException cause) {
+    String whole = messageOf(cause);
+    return whole.length() > LONGEST_ERROR ? whole.substring(0, LONGEST_ERROR) + "..." : whole;
+  }
+
+  private static String messageOf(RuntimeException cause) {
+    return isExplained(cause) ? String.valueOf(cause.getMessage()) : cause.toString();
+  }
+
+  private static boolean isExplained(RuntimeException cause) {
+    return cause instanceof PolicyLoadException || cause instanceof PolicySetupException;
+  }
+
   private void refuse(RuntimeException cause) {
-    boolean explained =
-        cause instanceof PolicyLoadException || cause instanceof PolicySetupException;
-    String whole = explained ? String.valueOf(cause.getMessage()) : cause.toString();
-    String error =
-        whole.length() > LONGEST_ERROR ? whole.substring(0, LONGEST_ERROR) + "..." : whole;
+    String error = describe(cause);
     ReloadStatus.Failure earlier = status.failure();
     if (earlier == null || !earlier.error().equals(error)) {
       log.error(
           "The policy files were refused, so version %s stays in force:%n%s"
-              .formatted(versions.policies().version(), whole),
-          explained ? null : cause);
+              .formatted(versions.policies().version(), messageOf(cause)),
+          isExplained(cause) ? null : cause);
     }
     status = status.failing(error, earlier != null ? earlier.since() : clock.instant());
   }

@@ -20,7 +20,7 @@ public record EndpointFinder(
   /** For an application whose requests are not decided, or not routed by Spring MVC. */
   static final Endpoints UNKNOWN =
       new Endpoints(
-          List.of(new Endpoint(Route.of("/**"), Endpoint.Owner.OTHER, List.of())),
+          List.of(new Endpoint(Route.of("/**"), Endpoint.Owner.OTHER, List.of(), null)),
           route -> false,
           List.of());
 

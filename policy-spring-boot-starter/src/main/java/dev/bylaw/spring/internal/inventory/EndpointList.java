@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.Environment;
 import org.springframework.core.io.Resource;
 import org.springframework.util.LinkedMultiValueMap;
@@ -48,7 +49,7 @@ final class EndpointList {
     this.servletPath = servletPath;
     for (GuardedMethod method : methods) {
       String action = method.action();
-      if (action != null) {
+      if (action != null && !method.filters()) {
         actions.add(method.method(), action);
       }
     }
@@ -73,12 +74,12 @@ final class EndpointList {
       owner = type.contains(".actuate.") ? Endpoint.Owner.ACTUATOR : Endpoint.Owner.OTHER;
     }
     for (String path : paths) {
-      add(methods, path, owner, actions.getOrDefault(handler.getMethod(), List.of()));
+      add(methods, path, owner, handler.getMethod());
     }
   }
 
   void addRoute(Set<String> methods, String path) {
-    add(methods, path, Endpoint.Owner.APPLICATION, List.of());
+    add(methods, path, Endpoint.Owner.APPLICATION, null);
   }
 
   /** The handler of static files is mapped to every path, so only its files can tell. */
@@ -94,11 +95,11 @@ final class EndpointList {
 
   /** Stands for whatever may answer under a path, outside the handler mappings. */
   void addUnlisted(String path, Endpoint.Owner owner) {
-    found.add(new Endpoint(Route.of(path), owner, List.of()));
+    found.add(new Endpoint(Route.of(path), owner, List.of(), null));
   }
 
   void addOther(String path) {
-    add(Set.of(), path, Endpoint.Owner.OTHER, List.of());
+    add(Set.of(), path, Endpoint.Owner.OTHER, null);
   }
 
   /** Actuator's endpoints differ between profiles, and may be on a port of their own. */
@@ -116,12 +117,14 @@ final class EndpointList {
     }
   }
 
-  private void add(Set<String> methods, String path, Endpoint.Owner owner, List<String> checked) {
+  private void add(
+      Set<String> methods, String path, Endpoint.Owner owner, @Nullable Method handler) {
+    List<String> checked = actions.getOrDefault(handler, List.of());
     boolean starters = path.startsWith("/policy/");
     String whole = servletPath + (path.isEmpty() || path.startsWith("/") ? "" : "/") + path;
     Route route =
         Route.of(whole).withMethods(methods).ignoringCase(finder.ignoresCase().getAsBoolean());
-    found.add(new Endpoint(route, starters ? Endpoint.Owner.OTHER : owner, checked));
+    found.add(new Endpoint(route, starters ? Endpoint.Owner.OTHER : owner, checked, handler));
   }
 
   /** Whether there is a file by that name, or a folder where the pattern's wildcards begin. */

@@ -16,6 +16,7 @@ import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.approval.ApprovalRequest.RequestedCall;
 import dev.bylaw.spring.approval.ApprovalRequest.Status;
 import dev.bylaw.spring.approval.ApprovalStore;
+import dev.bylaw.spring.approval.Approvals.Backlog;
 import dev.bylaw.spring.approval.Approvals.Page;
 import dev.bylaw.spring.call.CallIdentity;
 import dev.bylaw.spring.call.Entities;
@@ -144,6 +145,15 @@ public final class ApprovalQueue {
               .anyMatch(request -> !pager.offer(request));
       return new Page(List.copyOf(pager.content), page, size, hasNext);
     }
+  }
+
+  Backlog backlog(
+      String tenantId, @Nullable String from, int size, Predicate<ApprovalRequest> readable) {
+    OldestFirst page = new OldestFirst(from, size);
+    try (Stream<ApprovalRequest> all = store.list(tenantId, Status.PENDING, now())) {
+      all.filter(it -> it.tenantId().equals(tenantId) && readable.test(it)).forEach(page::offer);
+    }
+    return page.backlog();
   }
 
   ApprovalRequest answer(

@@ -1,12 +1,10 @@
 package dev.bylaw.spring.approval.queue;
 
-import dev.bylaw.model.ToolPolicy;
-
 import dev.bylaw.Action;
-import dev.bylaw.ApprovalNeed;
 import dev.bylaw.Decision;
 import dev.bylaw.Outcome;
 import dev.bylaw.PolicyEngine;
+import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.spring.CallContext;
 import dev.bylaw.spring.approval.ApprovalNotFoundException;
 import dev.bylaw.spring.approval.ApprovalRequest;
@@ -42,6 +40,13 @@ public final class GuardedApprovals implements Approvals {
     CallContext caller = callerWhoMight(READ);
     return queue.list(
         caller.principal().tenantId(), status, page, size, it -> permits(caller, READ, it));
+  }
+
+  @Override
+  public Backlog backlog(@Nullable String from, int size) {
+    CallContext caller = callerWhoMight(READ);
+    return queue.backlog(
+        caller.principal().tenantId(), from, size, it -> permits(caller, READ, it));
   }
 
   @Override
@@ -104,8 +109,7 @@ public final class GuardedApprovals implements Approvals {
   }
 
   private boolean callersConfirm() {
-    return engine.policies().toolPolicies().stream()
-.anyMatch(ToolPolicy::asksCaller);
+    return engine.policies().toolPolicies().stream().anyMatch(ToolPolicy::asksCaller);
   }
 
   private void requireReach(CallContext caller, Action action) {
