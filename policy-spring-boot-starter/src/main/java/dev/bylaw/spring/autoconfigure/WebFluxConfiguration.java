@@ -54,13 +54,7 @@ final class WebFluxConfiguration {
   /** What Boot allows a servlet's multipart request. */
   private static final DataSize LARGEST_MULTIPART = DataSize.ofMegabytes(10);
 
-  @Bean
-  static org.springframework.beans.factory.config.BeanFactoryPostProcessor policyWebFluxRefusal() {
-    return _ -> {
-      throw new dev.bylaw.spring.enforce.PolicySetupException(
-          "WebFlux is not supported.", "Use Spring MVC, or remove policy-spring-boot-starter.");
-    };
-  }
+  
 
   @Bean
   @ConditionalOnMissingBean
