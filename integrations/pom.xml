@@ -21,6 +21,7 @@
     <module>policy-spring-config</module>
     <module>policy-spring-servlet</module>
     <module>policy-spring-webflux</module>
+    <module>policy-spring-gateway</module>
     <module>policy-spring-console</module>
     <module>policy-spring-ai</module>
     <module>policy-spring-data</module>

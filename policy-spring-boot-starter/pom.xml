@@ -29,6 +29,11 @@
     </dependency>
     <dependency>
       <groupId>dev.bylaw</groupId>
+      <artifactId>policy-spring-gateway</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.bylaw</groupId>
       <artifactId>policy-spring-console</artifactId>
       <version>${project.version}</version>
     </dependency>

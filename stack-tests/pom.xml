@@ -69,7 +69,7 @@
     </dependency>
     <dependency>
       <groupId>org.springframework.cloud</groupId>
-      <artifactId>spring-cloud-gateway-server-webflux</artifactId>
+      <artifactId>spring-cloud-starter-gateway-server-webflux</artifactId>
       <version>${spring-cloud-gateway.version}</version>
       <scope>test</scope>
     </dependency>

@@ -27,5 +27,10 @@
       <artifactId>spring-webmvc</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-webflux</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>

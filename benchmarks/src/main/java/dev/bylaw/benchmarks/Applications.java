@@ -36,6 +36,33 @@ final class Applications {
         .run();
   }
 
+  /** Starts a WebFlux application on loopback. */
+  static ConfigurableApplicationContext reactive(String policy) {
+    return onWebFlux(builder(policy));
+  }
+
+  /** The same with one route, which passes everything to a port on loopback. */
+  static ConfigurableApplicationContext gateway(
+      @Nullable String policy, int port, Class<?>... beans) {
+    String route = "spring.cloud.gateway.server.webflux.routes[0].";
+    return onWebFlux(
+        builder(policy, beans)
+            .properties(
+                route + "id=all",
+                route + "uri=http://127.0.0.1:" + port,
+                route + "predicates[0]=Path=/**"));
+  }
+
+  private static ConfigurableApplicationContext onWebFlux(SpringApplicationBuilder builder) {
+    return builder
+        .web(WebApplicationType.REACTIVE)
+        .properties(
+            "spring.main.web-application-type=reactive",
+            "server.address=127.0.0.1",
+            "server.port=0")
+        .run();
+  }
+
   private static SpringApplicationBuilder builder(@Nullable String policy, Class<?>... beans) {
     String setting =
         policy == null

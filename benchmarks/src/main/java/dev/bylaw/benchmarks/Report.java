@@ -78,18 +78,16 @@ final class Report {
         scores.time("Method.policyCheck"),
         scores.time("Method.preAuthorize"),
         2);
-    double share =
-        scores.counter("Server.request", "guarded") / scores.counter("Server.request", "open");
-    double open = scores.time("Server.request") * (1 + share) / 2;
-    double guarded = open / share;
-    row(
-        open / guarded,
-        "A server with 1,000 statements against `permitAll()`",
-        time(guarded),
-        time(open),
-        "%.1f%% of its throughput".formatted(100 * open / guarded),
-        "95%",
-        met(open / guarded >= 0.95));
+    throughput("A server", "Server.request");
+    throughput("A gateway", "Gateway.request");
+    for (int size : List.of(10, 1000)) {
+      faster(
+          "`ReactivePolicyAuthorizationManager` against Spring Security's, %,d routes"
+              .formatted(size),
+          scores.time("Reactive.bylaw " + size),
+          scores.time("Reactive.springSecurity " + size),
+          size == 10 ? 2 : 60);
+    }
     faster(
         "Two threads against one", scores.time("Thread.two") / 2, scores.time("Thread.one"), 1.8);
     double large = scores.time("Load.load 100000");
@@ -102,6 +100,20 @@ final class Report {
         "Heap a statement, of 100,000",
         Double.isNaN(large) ? large : LoadBenchmark.bytesPerStatement(100_000),
         1024);
+  }
+
+  private void throughput(String server, String key) {
+    double share = scores.counter(key, "guarded") / scores.counter(key, "open");
+    double open = scores.time(key) * (1 + share) / 2;
+    double guarded = open / share;
+    row(
+        open / guarded,
+        server + " with 1,000 statements against `permitAll()`",
+        time(guarded),
+        time(open),
+        "%.1f%% of its throughput".formatted(100 * open / guarded),
+        "95%",
+        met(open / guarded >= 0.95));
   }
 
   private void routes() {

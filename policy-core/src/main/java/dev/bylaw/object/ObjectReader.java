@@ -49,6 +49,13 @@ public final class ObjectReader {
 
   private ObjectReader() {}
 
+  /** Like {@link #plain}, but a Kotlin value class keeps its box, and so its properties. */
+  @SuppressWarnings("ReferenceEquality") // Only what was unwrapped can have been a box.
+  public static @Nullable Object resource(@Nullable Object value) {
+    Object plain = plain(value);
+    return value != null && plain != value && ValueClasses.is(value.getClass()) ? value : plain;
+  }
+
   /** Takes off what only wraps a value: an {@code Optional}, a JSON node, an authorizing proxy. */
   public static @Nullable Object plain(@Nullable Object value) {
     boolean bare =

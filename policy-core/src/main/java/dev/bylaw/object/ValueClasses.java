@@ -10,7 +10,19 @@ import org.springframework.util.ReflectionUtils;
  */
 public final class ValueClasses {
 
+  private static final ClassValue<Boolean> KNOWN =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          return unboxing(type) != null;
+        }
+      };
+
   private ValueClasses() {}
+
+  static boolean is(Class<?> type) {
+    return KNOWN.get(type);
+  }
 
   /** A method's name in its source. Kotlin adds a hash if the signature has a value class. */
   public static String sourceName(Method method) {

@@ -137,12 +137,13 @@ class ModuleLayoutTests {
       delimiter = '|',
       textBlock =
           """
-          jakarta.servlet                     | servlet console
-          org.springframework.web.servlet     | servlet console
+          jakarta.servlet                     | servlet console gateway
+          org.springframework.web.servlet     | servlet console gateway
+          org.springframework.cloud           | gateway
           org.springframework.ai              | ai ai.chat ai.internal ai.retrieval
           io.modelcontextprotocol             | ai.mcp ai.chat
           org.springframework.web.reactive    | webflux console
-          reactor                             | . ai.chat ai.mcp method reactive webflux console
+          reactor                             | . ai.chat ai.mcp method reactive webflux console gateway
           kotlin                              | method
           jakarta.persistence                 | data
           org.hibernate                       | data

@@ -1,7 +1,5 @@
 package dev.bylaw.stacks;
 
-import java.util.concurrent.TimeUnit;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -10,10 +8,10 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -70,12 +68,21 @@ final class Server implements AutoCloseable {
   }
 
   static Server start(Stack stack, String yaml, Class<?>... sources) {
+    return start(stack, yaml, unwanted(yaml, "none"), sources);
+  }
+
+  /** Starts Tomcat with neither the starter nor Spring Security. */
+  static Server unguarded(Class<?>... sources) {
+    return start(Stack.SERVLET, "", unwanted("", "dev\\.bylaw.*|.*\\.security\\..*"), sources);
+  }
+
+  private static Server start(Stack stack, String yaml, String excluded, Class<?>... sources) {
     return new Server(
         new SpringApplicationBuilder(sources)
             .sources(Base.class)
             .web(WebApplicationType.valueOf(stack.name()))
             .properties(DEFAULTS)
-            .properties(Map.of("spring.autoconfigure.exclude", unwanted(yaml)))
+            .properties(Map.of("spring.autoconfigure.exclude", excluded))
             .registerShutdownHook(false)
             .run(
                 "--spring.config.location=file:" + file(yaml),
@@ -83,11 +90,12 @@ final class Server implements AutoCloseable {
                 "--server.port=0"));
   }
 
-  private static String unwanted(String yaml) {
+  private static String unwanted(String yaml, String others) {
     return ImportCandidates.load(AutoConfiguration.class, null).getCandidates().stream()
         .filter(name ->
-            LIBRARIES.entrySet().stream()
-                .anyMatch(it -> !yaml.contains(it.getKey()) && name.matches(it.getValue())))
+            name.matches(others)
+                || LIBRARIES.entrySet().stream()
+                    .anyMatch(it -> !yaml.contains(it.getKey()) && name.matches(it.getValue())))
         .collect(Collectors.joining(","));
   }
 
@@ -135,7 +143,6 @@ final class Server implements AutoCloseable {
   HttpRequest.Builder request(String user, String path, String... headers) {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(path.startsWith("http") ? path : address() + path))
-
             .header("Accept", "application/json");
     if (user != null) {
       request.header("Authorization", basic(user));
@@ -152,7 +159,9 @@ final class Server implements AutoCloseable {
   }
 
   static CompletableFuture<HttpResponse<String>> sendAsync(HttpRequest.Builder request) {
-    return CLIENT.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).orTimeout(20, TimeUnit.SECONDS);
+    return CLIENT
+        .sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+        .orTimeout(20, TimeUnit.SECONDS);
   }
 
   @Override

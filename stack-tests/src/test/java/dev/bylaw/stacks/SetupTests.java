@@ -171,7 +171,7 @@ class SetupTests {
     try (Server server = Server.start(stack, yaml, Shop.class)) {
       String actuator = server.address("local.management.port") + "/actuator";
       assertThat(server.status("customer", actuator + "/policies")).isEqualTo(403);
-      assertThat(server.get("admin", actuator + "/policies").body()).contains("GET /hello");
+      assertThat(server.get("admin", actuator + "/policies").body()).contains("/hello");
       assertThat(
               server.get("admin", actuator + "/metrics/policy.decisions?tag=outcome:deny").body())
           .contains("{\"statistic\":\"COUNT\",\"value\":1.0}");
@@ -183,7 +183,7 @@ class SetupTests {
     String yaml =
         "policy.policies: [{id: p, statements: [{action: GET /hello}, {action: GET /helo}]}]";
     Server.start(stack, yaml, Shop.class).close();
-    assertThat(output).contains("GET /quotes/{total}", "/helo");
+    assertThat(output).contains("GET /docs/{owner}", "/helo");
   }
 
   static class OwnChain {

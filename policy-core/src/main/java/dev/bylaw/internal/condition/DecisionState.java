@@ -199,7 +199,7 @@ public final class DecisionState extends Budget {
   /** The action's resource, out of what only wraps it. */
   @Nullable Object resource() {
     if (resource == null && call instanceof Action action) {
-      resource = ObjectReader.plain(action.resource());
+      resource = ObjectReader.resource(action.resource());
     }
     return resource;
   }

@@ -26,6 +26,7 @@ import org.springframework.web.servlet.function.ServerResponse;
 @AutoConfiguration(after = PolicyAutoConfiguration.class)
 @ConditionalOnBean(PolicyEnforcer.class)
 @EnableConfigurationProperties(ConsoleProperties.class)
+@Import(ReactiveConsoleConfiguration.class)
 public final class ConsoleAutoConfiguration {
 
   @Configuration(proxyBeanMethods = false)

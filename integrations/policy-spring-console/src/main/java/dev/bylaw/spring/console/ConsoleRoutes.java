@@ -1,6 +1,6 @@
 package dev.bylaw.spring.console;
 
-import dev.bylaw.spring.servlet.Origins;
+import dev.bylaw.spring.http.Origins;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.RequestDispatcher;
@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.security.web.csrf.CsrfToken;
+import org.springframework.web.cors.CorsUtils;
 import org.springframework.web.servlet.function.RequestPredicates;
 import org.springframework.web.servlet.function.RouterFunction;
 import org.springframework.web.servlet.function.RouterFunctions;
@@ -105,7 +106,7 @@ public final class ConsoleRoutes {
 
     @Override
     public boolean isForeign() {
-      return Origins.isForeign(request);
+      return new Origins(request::getHeader, () -> CorsUtils.isCorsRequest(request)).isForeign();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.bylaw.spring.servlet;
 
+import dev.bylaw.spring.http.FormTypes;
 import dev.bylaw.spring.http.Gateway;
 import dev.bylaw.spring.http.SentPath;
 import dev.bylaw.spring.http.VersionedPath;
@@ -10,11 +11,14 @@ import jakarta.servlet.http.HttpServletMapping;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.http.HttpHeaders;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.servlet.DispatcherServlet;
 import org.springframework.web.servlet.HandlerExecutionChain;
@@ -72,6 +76,18 @@ final class MvcRouting implements Routing {
         versions.obtain().map(it -> it.of(request)).filter(_ -> isForMvc(request)).orElse(null);
     return new SentPath(
         ServletRequestView.path(request), versioned, gateway.obtain() ? proxied(request) : null);
+  }
+
+  @Override
+  public boolean passesOnUnreadForm(HttpServletRequest request) {
+    if (!gateway.obtain()
+        || request.getContentLengthLong() == 0
+        || Collections.list(request.getHeaders(HttpHeaders.CONTENT_TYPE)).stream()
+            .noneMatch(FormTypes::isForm)) {
+      return false;
+    }
+    int values = request.getParameterMap().values().stream().mapToInt(it -> it.length).sum();
+    return values <= StringUtils.tokenizeToStringArray(request.getQueryString(), "&").length;
   }
 
   /** A gateway passes on the whole URI, with any prefix that a header has put before it. */

@@ -28,6 +28,11 @@ public interface Routing {
     return new SentPath(ServletRequestView.path(request), null, null);
   }
 
+  /** Whether the request has a form that the container has not parsed, and another server may. */
+  default boolean passesOnUnreadForm(HttpServletRequest request) {
+    return false;
+  }
+
   /** Whether the request's servlet answers a CORS preflight without running a handler. */
   default boolean answersPreflight(HttpServletRequest request) {
     return false;

@@ -70,6 +70,9 @@ public record ServletRequestView(HttpServletRequest request, Routing routing)
    */
   @Override
   public List<String> query(String name) {
+    if (routing.passesOnUnreadForm(request)) {
+      throw new IllegalStateException("the request's form could not be read");
+    }
     String[] values = request.getParameterValues(name);
     return values != null ? List.of(values) : List.of();
   }

@@ -1,8 +1,8 @@
 package dev.bylaw.spring.webflux;
 
+import dev.bylaw.spring.http.FormTypes;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
@@ -62,12 +62,9 @@ final class FormExchange extends ServerWebExchangeDecorator {
   /** Returns null unless some server could take the body for a form, however its type is spelt. */
   static @Nullable FormExchange of(ServerWebExchange exchange, FormLimits limits) {
     HttpHeaders headers = exchange.getRequest().getHeaders();
-    for (String sent : headers.getOrEmpty(HttpHeaders.CONTENT_TYPE)) {
-      String type = sent.toLowerCase(Locale.ROOT);
-      boolean multipart = type.contains("multipart/");
-      if ((multipart || type.contains("x-www-form-urlencoded"))
-          && !"0".equals(headers.getFirst(HttpHeaders.CONTENT_LENGTH))) {
-        return new FormExchange(exchange, limits, multipart);
+    for (String type : headers.getOrEmpty(HttpHeaders.CONTENT_TYPE)) {
+      if (FormTypes.isForm(type) && !"0".equals(headers.getFirst(HttpHeaders.CONTENT_LENGTH))) {
+        return new FormExchange(exchange, limits, FormTypes.isMultipart(type));
       }
     }
     return null;
@@ -168,11 +165,15 @@ final class FormExchange extends ServerWebExchangeDecorator {
 
   private Mono<Flux<DataBuffer>> inMemory(Flux<DataBuffer> body) {
     return DataBufferUtils.join(body)
-        .map(whole -> {
-          byte[] bytes = new byte[whole.readableByteCount()];
-          DataBufferUtils.release(whole.read(bytes));
-          return Mono.fromSupplier(() -> getResponse().bufferFactory().wrap(bytes)).flux();
-        });
+        .map(FormExchange::bytesOf)
+        .map(bytes -> Mono.fromSupplier(() -> getResponse().bufferFactory().wrap(bytes)).flux());
+  }
+
+  /** Copies a buffer, and releases it. */
+  static byte[] bytesOf(DataBuffer buffer) {
+    byte[] bytes = new byte[buffer.readableByteCount()];
+    DataBufferUtils.release(buffer.read(bytes));
+    return bytes;
   }
 
   private Mono<Flux<DataBuffer>> onDisk(Flux<DataBuffer> body) {
