@@ -40,7 +40,7 @@ class GatewayTests {
   /** Denies, unlike allows, are what a spelling can get round. */
   private static final String YAML =
       """
-      server.request.header.forwarded: {strategy: framework, use-prefix: true}
+      server.request.header.forwarded: {strategy: framework, naming: x-forwarded, use-prefix: true}
       spring.cloud.gateway.server.webflux.routes:
         - {id: strip, uri: "${orders.uri}", predicates: [Path=/strip/**], filters: [StripPrefix=1]}
         - {id: rewrite, uri: "${orders.uri}", predicates: [Path=/rewrite/**], filters: ['RewritePath=/rewrite/(?<rest>.*), /$\\{rest}']}
@@ -139,10 +139,10 @@ class GatewayTests {
 
   @Test
   void aForwardedPrefixLeadsNowhereElse() {
-    assertThat(gateway.get("ann", "/keys", "X-Forwarded-Prefix", "/strip/admin").body())
-        .doesNotStartWith("/admin");
-    assertThat(gateway.get("ann", "/strip/keys", "X-Forwarded-Prefix", "/strip/admin").body())
-        .doesNotStartWith("/admin");
+    assertThat(gateway.status("ann", "/strip/keys", "X-Forwarded-Prefix", "/strip/catalog"))
+        .isEqualTo(200);
+    assertThat(gateway.status("ann", "/strip/keys", "X-Forwarded-Prefix", "/strip/admin"))
+        .isEqualTo(403);
   }
 
   @Test

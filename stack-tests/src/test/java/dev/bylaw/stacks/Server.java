@@ -23,6 +23,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.client.ReactorResourceFactory;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.web.server.ServerHttpSecurity;
@@ -55,7 +56,7 @@ final class Server implements AutoCloseable {
           "gateway.server.webflux", ".*\\.cloud\\.gateway\\.(?!server\\.mvc).*",
           "gateway.server.webmvc", ".*\\.cloud\\.gateway\\.server\\.mvc.*",
           "gateway", ".*\\.cloud\\..*",
-          "mcp", "org.springframework.ai.*",
+          "spring.ai", "org.springframework.ai.*",
           "redis", "org.*[rR]edis.*",
           "datasource", "org.*\\.jdbc\\..*",
           "management", "org.*\\.(actuate|micrometer|health)\\..*",
@@ -79,7 +80,7 @@ final class Server implements AutoCloseable {
   private static Server start(Stack stack, String yaml, String excluded, Class<?>... sources) {
     return new Server(
         new SpringApplicationBuilder(sources)
-            .sources(Base.class)
+            .sources(Base.class, OwnLoops.class)
             .web(WebApplicationType.valueOf(stack.name()))
             .properties(DEFAULTS)
             .properties(Map.of("spring.autoconfigure.exclude", excluded))
@@ -190,6 +191,16 @@ final class Server implements AutoCloseable {
     @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
     ReactiveUserDetailsService reactiveUsers() {
       return name -> Mono.just(user(name));
+    }
+  }
+
+  /** A server that stops would otherwise take the event loops of all others with it. */
+  static class OwnLoops {
+    @Bean
+    ReactorResourceFactory loops() {
+      ReactorResourceFactory factory = new ReactorResourceFactory();
+      factory.setUseGlobalResources(false);
+      return factory;
     }
   }
 

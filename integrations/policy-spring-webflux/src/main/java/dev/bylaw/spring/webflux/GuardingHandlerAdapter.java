@@ -77,8 +77,7 @@ public final class GuardingHandlerAdapter implements HandlerAdapter, Ordered {
         .flatMap(caller ->
             handler instanceof HandlerMethod method
                 ? invoke(method, caller, exchange)
-                : new Invocation(caller, null, mayBlock.obtain())
-                    .call(() -> functions.handle(exchange, handler)))
+                : call(handler, caller, exchange))
         .doOnNext(GuardingHandlerAdapter::hideLaterRefusals)
         .onErrorResume(failure -> hide(failure, exchange, Mono::error));
   }
@@ -86,6 +85,14 @@ public final class GuardingHandlerAdapter implements HandlerAdapter, Ordered {
   @Override
   public int getOrder() {
     return HIGHEST_PRECEDENCE;
+  }
+
+  private Mono<HandlerResult> call(
+      Object function, CallerSnapshot caller, ServerWebExchange exchange) {
+    Supplier<Mono<HandlerResult>> handling = () -> functions.handle(exchange, function);
+    return McpMessages.areServedBy(function)
+        ? McpMessages.serve(exchange, caller, handling)
+        : new Invocation(caller, null, mayBlock.obtain()).call(handling);
   }
 
   private Mono<HandlerResult> invoke(

@@ -23,8 +23,8 @@ import org.springframework.util.ClassUtils;
 final class PolicyRuntimeHints implements RuntimeHintsRegistrar {
 
   /**
-   * The guards of Spring AI and MCP, the Redis store and hasPermission reach private fields of
-   * these.
+   * The guards of Spring AI and MCP, that of WebFlux, the Redis store and hasPermission reach
+   * private fields of these.
    */
   private static final List<String> WITH_FIELDS_READ =
       List.of(
@@ -33,6 +33,7 @@ final class PolicyRuntimeHints implements RuntimeHintsRegistrar {
           "org.springframework.ai.tool.method.MethodToolCallback",
           "org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory",
           "org.springframework.security.config.annotation.method.configuration.PrePostMethodSecurityConfiguration",
+          "org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerAdapter",
           "io.modelcontextprotocol.server.McpAsyncServer",
           "io.modelcontextprotocol.server.McpStatelessAsyncServer",
           "io.modelcontextprotocol.server.McpStatelessSyncServer");

@@ -35,6 +35,8 @@ import org.springframework.ai.tool.function.FunctionToolCallback;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.boot.test.context.SpringBootTest.WebEnvironment;
+import org.springframework.security.authentication.TestingAuthenticationToken;
+import org.springframework.security.core.context.ReactiveSecurityContextHolder;
 import org.springframework.security.core.context.SecurityContextHolder;
 import reactor.core.publisher.Flux;
 import reactor.core.scheduler.Schedulers;
@@ -186,6 +188,18 @@ class ChatClientGuardTests {
     signIn("manager", "ROLE_MANAGER");
     assertThat(join(stream.subscribeOn(Schedulers.boundedElastic())))
         .isEqualTo("model: " + DENIED + "\n\"support\"");
+  }
+
+  @Test
+  void aStreamThatNoThreadHasSentIsItsSubscribers() {
+    signOut();
+    Flux<String> stream =
+        autoConfigured.prompt("whoami").stream()
+            .content()
+            .contextWrite(
+                ReactiveSecurityContextHolder.withAuthentication(
+                    new TestingAuthenticationToken("ann", "", "ROLE_SUPPORT")));
+    assertThat(join(stream)).isEqualTo("model: \"ann\"");
   }
 
   @Test

@@ -7,6 +7,8 @@ import dev.bylaw.spring.ai.internal.ToolCalls;
 import dev.bylaw.spring.approval.ApprovalNotFoundException;
 import dev.bylaw.spring.approval.ApprovalRequest;
 import dev.bylaw.spring.enforce.Callers;
+import dev.bylaw.spring.reactive.OffLoop;
+import dev.bylaw.spring.reactive.Subscribers;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,7 @@ import org.springframework.ai.chat.memory.ChatMemory;
 import org.springframework.ai.chat.prompt.Prompt;
 import org.springframework.ai.model.tool.ToolCallingChatOptions;
 import org.springframework.ai.tool.ToolCallback;
+import reactor.core.publisher.Mono;
 
 /**
  * The caller of one chat, as kept in the advisors' context. Applications log and serialise that
@@ -41,6 +44,18 @@ final class ChatCaller {
     return request.context().get(KEY) instanceof ChatCaller captured
         ? captured
         : new ChatCaller(calls);
+  }
+
+  /**
+   * For a chat that was sent where no thread knew the caller: the one in the subscriber's context.
+   */
+  Mono<ChatCaller> ofSubscriber() {
+    return Subscribers.caller(calls.callers().snapshot().as(null, caller))
+        .filter(subscriber ->
+            subscriber.authentication() != null || subscriber.outer().scope().sender() != null)
+        .flatMap(subscriber ->
+            OffLoop.<ChatCaller>call(true, () -> subscriber.call(() -> new ChatCaller(calls))))
+        .defaultIfEmpty(this);
   }
 
   CallContext caller() {

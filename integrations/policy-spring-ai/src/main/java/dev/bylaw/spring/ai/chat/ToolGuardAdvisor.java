@@ -48,6 +48,13 @@ final class ToolGuardAdvisor implements CallAdvisor, StreamAdvisor {
       ChatClientRequest request, StreamAdvisorChain chain) {
     guardLoop(chain.getStreamAdvisors());
     ChatCaller chat = ChatCaller.of(request, calls);
+    return chat.caller().unknownBecause() == null
+        ? begin(request, chain, chat)
+        : chat.ofSubscriber().flatMapMany(subscriber -> begin(request, chain, subscriber));
+  }
+
+  private static Flux<ChatClientResponse> begin(
+      ChatClientRequest request, StreamAdvisorChain chain, ChatCaller chat) {
     if (!ChatCaller.resumes(request)) {
       return stream(request, chain, chat.beginTurn(request));
     }

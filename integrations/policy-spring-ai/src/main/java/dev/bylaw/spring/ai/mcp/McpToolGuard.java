@@ -31,9 +31,9 @@ import tools.jackson.databind.json.JsonMapper;
 /**
  * Decides {@code tools/call} and filters {@code tools/list}.
  *
- * <p>The servlet transports subscribe on the thread of the HTTP request, so the caller is whoever
- * sent this message, never whoever opened the session. On any other thread there is no caller, and
- * the tool is hidden and refused.
+ * <p>The servlet transports subscribe on the thread of the HTTP request, and WebFlux's guard has
+ * its transports do likewise. So the caller is whoever sent this message, never whoever opened the
+ * session. On any other thread there is no caller, and the tool is hidden and refused.
  */
 final class McpToolGuard {
   static final String CHANNEL = "mcp";
@@ -133,15 +133,18 @@ final class McpToolGuard {
     CallContext running = message.caller.under(run);
     // The SDK invokes a tool's method when its result is subscribed to.
     Mono<CallToolResult> outcome =
-        Mono.create(sink -> {
-          Supplier<Disposable> subscribe =
-              () -> {
-                Mono<CallToolResult> result =
-                    message.handler.get().map(it -> withRefusal(it, run.refusalWithin()));
-                return ThreadHandOver.subscribe(result, run, task -> asCaller(running, task), sink);
-              };
-          sink.onCancel(calls.get().callers().runAs(running, subscribe));
-        });
+        Mono.<CallToolResult>create(
+                sink -> {
+                  Supplier<Disposable> subscribe =
+                      () -> {
+                        Mono<CallToolResult> result =
+                            message.handler.get().map(it -> withRefusal(it, run.refusalWithin()));
+                        return ThreadHandOver.subscribe(
+                            result, run, task -> asCaller(running, task), sink);
+                      };
+                  sink.onCancel(calls.get().callers().runAs(running, subscribe));
+                })
+            .contextWrite(context -> context.put(CallContext.class, running));
     if (!run.verdict().awaitsFinish()) {
       return outcome;
     }
