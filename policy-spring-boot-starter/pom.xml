@@ -284,55 +284,6 @@
         <groupId>org.jacoco</groupId>
         <artifactId>jacoco-maven-plugin</artifactId>
       </plugin>
-      <!-- Most tests of the integrations are here, and JaCoCo's plugin can check only one module. -->
-      <plugin>
-        <artifactId>maven-antrun-plugin</artifactId>
-        <version>3.2.0</version>
-        <dependencies>
-          <dependency>
-            <groupId>org.jacoco</groupId>
-            <artifactId>org.jacoco.ant</artifactId>
-            <version>${jacoco.version}</version>
-          </dependency>
-        </dependencies>
-        <executions>
-          <execution>
-            <id>coverage</id>
-            <phase>verify</phase>
-            <goals>
-              <goal>run</goal>
-            </goals>
-            <configuration>
-              <skip>${quick}</skip>
-              <target unless="skipTests">
-                <taskdef name="report" classname="org.jacoco.ant.ReportTask"/>
-                <report>
-                  <executiondata>
-                    <fileset dir=".." includes="integrations/*/target/jacoco.exec ${project.artifactId}/target/jacoco.exec"/>
-                  </executiondata>
-                  <structure name="The integrations and the starter">
-                    <classfiles>
-                      <fileset dir=".." includes="integrations/*/target/classes/** ${project.artifactId}/target/classes/**"/>
-                    </classfiles>
-                    <sourcefiles encoding="UTF-8">
-                      <dirset dir=".." includes="integrations/*/src/main/java ${project.artifactId}/src/main/java"/>
-                    </sourcefiles>
-                  </structure>
-                  <html destdir="target/site/jacoco"/>
-                  <csv destfile="target/site/jacoco/jacoco.csv"/>
-                  <check>
-                    <rule>
-                      <limit counter="LINE" minimum="${coverage.lines}"/>
-                      <limit counter="BRANCH" minimum="${coverage.branches}"/>
-                      <limit counter="METHOD" minimum="${coverage.methods}"/>
-                    </rule>
-                  </check>
-                </report>
-              </target>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>

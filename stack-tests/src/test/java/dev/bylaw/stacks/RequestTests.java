@@ -121,7 +121,6 @@ class RequestTests {
                       "/quotes",
                       "Content-Type",
                       "application/json")
-
                   .POST(chunked("{\"total\": 5}"))));
     }
     for (int i = 0; i < answers.size(); i++) {
@@ -255,6 +254,23 @@ class RequestTests {
                     server.request("ann", path, "Content-Type", FORM).POST(chunked("role=admin")))
                 .statusCode())
         .isEqualTo(403);
+  }
+
+  @Test
+  void aFieldIsFoundBehindAFileAndAnEmptyFormHasNone() {
+    String file =
+        "--X\r\nContent-Disposition: form-data; name=\"f\"; filename=\"f\"\r\n\r\n"
+            + "x".repeat(900_000)
+            + "\r\n";
+    assertThat(server.post("ann", "/profile", MULTIPART, file + parts("role", "user")).body())
+        .startsWith("user");
+    assertThat(
+            server.post("ann", "/profile", MULTIPART, file + parts("role", "admin")).statusCode())
+        .isEqualTo(403);
+    assertThat(
+            Server.send(server.request("ann", "/profile", "Content-Type", FORM).POST(chunked("")))
+                .statusCode())
+        .isEqualTo(200);
   }
 
   @Test

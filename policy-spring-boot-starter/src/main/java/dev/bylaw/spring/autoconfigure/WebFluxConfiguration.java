@@ -51,10 +51,8 @@ final class WebFluxConfiguration {
   /** That of Spring Security's filter, which does not publish it. */
   private static final int SECURITY_ORDER = -100;
 
-  /** What Boot allows a servlet's multipart request. */
+  /** What Boot allows a servlet's multipart request. WebFlux limits only each part. */
   private static final DataSize LARGEST_MULTIPART = DataSize.ofMegabytes(10);
-
-  
 
   @Bean
   @ConditionalOnMissingBean
@@ -82,7 +80,7 @@ final class WebFluxConfiguration {
     FormLimits limits =
         new FormLimits(
             SingletonSupplier.of(() -> codecs.getIfUnique(ServerCodecConfigurer::create)),
-            (multipart.isNegative() ? LARGEST_MULTIPART : multipart).toBytes());
+            Math.max(multipart.toBytes(), LARGEST_MULTIPART.toBytes()));
     return new WebFluxGuard(
         enforcement, engine, routing, properties.http().decided(), limits, context);
   }

@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferUtils;
@@ -33,6 +35,7 @@ import reactor.core.scheduler.Schedulers;
  */
 final class FormExchange extends ServerWebExchangeDecorator {
 
+  private static final Log log = LogFactory.getLog(FormExchange.class);
   private static final int CHUNK = 16 * 1024;
 
   private final FormLimits limits;
@@ -126,9 +129,13 @@ final class FormExchange extends ServerWebExchangeDecorator {
     return (multipart ? onDisk(body) : inMemory(body))
         .filter(_ -> received.get() > 0)
         .doOnNext(this::replayFrom)
-        .then(Mono.defer(() -> FormFields.of(parser).onErrorComplete()))
+        .then(
+            Mono.defer(() ->
+                FormFields.of(parser)
+                    .doOnError(e -> log.debug("Could not parse a form", e))
+                    .onErrorComplete()))
         // A body without fields is one that Spring cannot parse, which another server still may.
-        .filter(found -> !found.isEmpty())
+        .filter(found -> !found.isEmpty() || received.get() == 0)
         .doOnNext(found -> fields = found)
         .then();
   }

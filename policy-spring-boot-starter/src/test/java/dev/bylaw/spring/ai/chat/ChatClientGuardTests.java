@@ -108,7 +108,8 @@ class ChatClientGuardTests {
   @ParameterizedTest
   @EnumSource
   void withoutACallerEveryToolIsHiddenAndRefused(Mode mode) {
-    SecurityContextHolder.clearContext();
+    // Not by clearing the holder: spring-security-test shows this very context to each subscriber.
+    SecurityContextHolder.getContext().setAuthentication(null);
     assertThat(ask(mode, "refund {'amount': 5}")).isEqualTo("model: " + DENIED);
     assertThat(model.offered()).isEmpty();
   }
