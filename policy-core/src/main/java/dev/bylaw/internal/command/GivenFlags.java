@@ -84,7 +84,7 @@ public final class GivenFlags {
           option.sure()
               && option.at() < end
               && option.spec().equals(spec)
-              && (option.value() == null || spec.arity() == Arity.VALUE);
+              && (option.value() == null || option.spec().arity() == Arity.VALUE);
     }
     for (int i = 1; i < end && !found; i++) {
       Word word = words.get(i);

@@ -35,14 +35,22 @@ record KnownText(String text, Rest rest) {
     for (int index = 0; index < words.size(); index++) {
       Word word = words.get(index);
       int known = keepsTilde ? word.literalLength() : beforeTilde(word);
-      text.append(index == 0 ? "" : " ");
+      if (index > 0) {
+        text.append(' ');
+      }
+      int start = text.length();
+      text.append(known == word.text().length() ? word.text() : word.text().substring(0, known));
       for (int i = 0; i < known; i++) {
         char c = word.text().charAt(i);
-        text.append(SimpleCommand.isBlank(c) || c == UNKNOWN ? FILLER : c);
+        if (SimpleCommand.isBlank(c) || c == UNKNOWN) {
+          text.setCharAt(start + i, FILLER);
+        }
       }
       if (!word.literal() || known < word.text().length()) {
         boolean vanishes =
-            index > 0 && words.subList(index, words.size()).stream().allMatch(Word::mayVanish);
+            index > 0
+                && word.mayVanish()
+                && words.subList(index, words.size()).stream().allMatch(Word::mayVanish);
         return new KnownText(text.toString(), vanishes ? Rest.ANY_WORDS_OR_NONE : Rest.ANY_TEXT);
       }
       if (known == 0) {
@@ -56,6 +64,9 @@ record KnownText(String text, Rest rest) {
   private static int beforeTilde(Word word) {
     String text = word.text();
     int known = word.literalLength();
+    if (text.indexOf('~') < 0) {
+      return known;
+    }
     boolean assigns = false;
     for (int i = 0; i < known; i++) {
       char c = text.charAt(i);

@@ -22,7 +22,7 @@ public final class SideEffects {
    * @param named whether the grant names an option
    */
   public static boolean areCovered(SimpleCommand step, boolean writing, Predicate<Option> named) {
-    if (!step.entry().mayWriteOrRunAnywhere()) {
+    if (!step.entry().mayWriteOrRun(step.words())) {
       return true;
     }
     Usage usage = step.usage();
@@ -58,8 +58,20 @@ public final class SideEffects {
     return false;
   }
 
+  private static boolean hasOpenWord(List<Word> words) {
+    for (int i = 0; i < words.size(); i++) {
+      if (words.get(i).open()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Whether an expansion could give the step options that its text does not show. */
   public static boolean mayHideOptions(SimpleCommand step) {
+    if (!hasOpenWord(step.words())) {
+      return false;
+    }
     Surroundings line = step.surroundings();
     for (Option option : step.usage().options()) {
       Word word = step.words().get(option.at());

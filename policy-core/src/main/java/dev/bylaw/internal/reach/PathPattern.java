@@ -84,7 +84,7 @@ public record PathPattern(String path, List<String> names, boolean floats, boole
     List<String> given = place.names();
     if (floats) {
       for (int start = 0; start < given.size(); start++) {
-        if (holdsAt(start, given, PathPattern::mayBe) && isSpelt(given.get(start))) {
+        if (isSpelt(given.get(start)) && holdsAt(start, given, PathPattern::mayBe)) {
           return true;
         }
       }
@@ -111,6 +111,12 @@ public record PathPattern(String path, List<String> names, boolean floats, boole
   }
 
   private boolean isSpelt(String given) {
+    char initial = names.getFirst().charAt(0);
+    if (initial != '*'
+        && given.charAt(0) <= 'z'
+        && !given.regionMatches(true, 0, names.getFirst(), 0, 1)) {
+      return false;
+    }
     String name = given.replace(COMPUTED_PART, "*");
     String wanted = fold(names.getFirst());
     if (name.indexOf('*') < 0 || Glob.matches(wanted, fold(name))) {

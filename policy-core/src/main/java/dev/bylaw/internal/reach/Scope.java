@@ -3,9 +3,32 @@ package dev.bylaw.internal.reach;
 import dev.bylaw.internal.shell.SimpleCommand;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A rule's {@code paths} and {@code hosts}. An empty list says nothing. */
-public record Scope(List<PathPattern> paths, List<String> hosts) {
+public final class Scope {
+  private final List<PathPattern> paths;
+  private final List<String> hosts;
+  private final @Nullable Stems stems;
+
+  public Scope(List<PathPattern> paths, List<String> hosts) {
+    this.paths = paths;
+    this.hosts = hosts;
+    this.stems = Stems.of(paths);
+  }
+
+  public boolean hasHosts() {
+    return !hosts.isEmpty();
+  }
+
+  public boolean isSameAs(@Nullable Scope other) {
+    return other != null && paths.equals(other.paths) && hosts.equals(other.hosts);
+  }
+
+  /** False if a look at a command's texts shows that none of its steps touches this. */
+  public boolean mayBeTouchedBy(List<String> texts, Targets call) {
+    return stems == null || stems.mayBeIn(texts) || stems.mayBeIn(call.folders);
+  }
 
   /** Whether every path and host of the step is surely listed, as a grant needs it. */
   public boolean contains(SimpleCommand step, Targets call) {

@@ -14,7 +14,7 @@ public final class Targets {
 
   private final Map<String, ?> arguments;
   private final List<String> texts;
-  private final IdentityHashMap<SimpleCommand, Reach> steps = new IdentityHashMap<>(4);
+  private final IdentityHashMap<SimpleCommand, Reach> steps = new IdentityHashMap<>(2);
   private @Nullable Reach ofArguments;
 
   /**

@@ -51,10 +51,11 @@ public final class Folders {
       return null;
     }
     List<Word> operands = command.usage().operands();
-    Word target = operands.size() == 1 && !command.usage().has(Role.ANY) ? operands.get(0) : null;
-    boolean remembered =
-        target == null || name.equals("popd") || target.is("-") || target.text().startsWith("+");
-    return remembered ? Word.COMPUTED_PART : target.asPath();
+    if (operands.size() != 1 || command.usage().has(Role.ANY) || "popd".equals(name)) {
+      return Word.COMPUTED_PART;
+    }
+    Word target = operands.getFirst();
+    return target.is("-") || target.text().startsWith("+") ? Word.COMPUTED_PART : target.asPath();
   }
 
   List<String> here() {

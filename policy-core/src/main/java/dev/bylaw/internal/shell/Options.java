@@ -1,6 +1,7 @@
 package dev.bylaw.internal.shell;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -113,6 +114,9 @@ public final class Options {
   private final Set<Role> roles = EnumSet.noneOf(Role.class);
   private final boolean clusters;
 
+  /** The first letters of the options that write or run. */
+  private final BitSet effectInitials = new BitSet();
+
   /** Of two specs with one name, the later counts. */
   public Options(Collection<Spec> specs, boolean clusters) {
     this.clusters = clusters;
@@ -120,6 +124,9 @@ public final class Options {
       roles.addAll(spec.roles());
       for (String name : spec.names()) {
         byName.put(name, spec);
+        if (spec.roles().contains(Role.WRITES) || spec.roles().contains(Role.RUNS)) {
+          effectInitials.set(name.charAt(name.length() > 2 && name.charAt(1) == '-' ? 2 : 1));
+        }
         if (name.length() == 2 && name.charAt(1) < byLetter.length) {
           byLetter[name.charAt(1)] = spec;
         } else if (name.equals("-NUM")) {
@@ -152,6 +159,21 @@ public final class Options {
   List<Spec> startingWith(String text) {
     List<Spec> found = new ArrayList<>(inOrder.subMap(text, text + Character.MAX_VALUE).values());
     return found.size() > 1 ? found.stream().distinct().toList() : found;
+  }
+
+  /** False if its first letters show that an argument is no option that writes or runs. */
+  boolean mayWriteOrRun(String argument) {
+    if (argument.length() < 2 || argument.charAt(0) != '-') {
+      return false;
+    }
+    int start = argument.length() > 2 && argument.charAt(1) == '-' ? 2 : 1;
+    int end = clusters && start == 1 ? argument.length() : start + 1;
+    for (int i = start; i < end; i++) {
+      if (effectInitials.get(argument.charAt(i))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   boolean has(Role role) {

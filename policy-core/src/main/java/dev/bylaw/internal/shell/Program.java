@@ -23,6 +23,7 @@ public final class Program {
   private final @Nullable Pattern harmless;
   private final boolean launches;
   private final boolean writesOrRuns;
+  private final boolean byOptionsAlone;
 
   /**
    * Creates an entry.
@@ -47,7 +48,11 @@ public final class Program {
             || is(Trait.RUNS_OPERAND)
             || subcommands.values().stream().anyMatch(it -> it.launches || it.is(Trait.WRAPS));
     this.writesOrRuns =
-        mayWriteOrRun() || subcommands.values().stream().anyMatch(it -> it.writesOrRuns);
+        has(Role.WRITES)
+            || has(Role.RUNS)
+            || subcommands.values().stream().anyMatch(it -> it.writesOrRuns);
+    this.byOptionsAlone =
+        subcommands.isEmpty() && !is(Trait.DASHLESS) && !operands.contains(Role.WRITES);
   }
 
   public Options options() {
@@ -72,14 +77,17 @@ public final class Program {
     return subcommands;
   }
 
-  /** Whether an option or an operand can make it write a file or run another program. */
-  public boolean mayWriteOrRun() {
-    return has(Role.WRITES) || has(Role.RUNS);
-  }
-
-  /** Whether {@link #mayWriteOrRun} holds for it or for any subcommand. */
-  public boolean mayWriteOrRunAnywhere() {
-    return writesOrRuns;
+  /** False if a glance at a command's words shows that they make it write and run nothing more. */
+  public boolean mayWriteOrRun(List<Word> words) {
+    if (!writesOrRuns || !byOptionsAlone) {
+      return writesOrRuns;
+    }
+    for (int i = 1; i < words.size(); i++) {
+      if (words.get(i).open() || options.mayWriteOrRun(words.get(i).text())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether it, or any subcommand, has a command in its arguments. */

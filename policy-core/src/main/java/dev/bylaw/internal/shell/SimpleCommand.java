@@ -172,7 +172,7 @@ public final class SimpleCommand {
   }
 
   public static boolean isBlank(char c) {
-    return Character.isSpaceChar(c) || Character.isISOControl(c);
+    return (c <= ' ' || c > '~') && (Character.isSpaceChar(c) || Character.isISOControl(c));
   }
 
   /** Whether the program is named without a path, or in a folder of the system. */
@@ -203,6 +203,9 @@ public final class SimpleCommand {
   /** One short line for messages, never empty. */
   public String display() {
     String full = source.isEmpty() ? text() : source.strip();
+    if (!full.isEmpty() && full.length() <= DISPLAY_LENGTH && !hasControl(full)) {
+      return full;
+    }
     StringBuilder line = new StringBuilder();
     full.codePoints()
         .limit(DISPLAY_LENGTH)
@@ -211,6 +214,15 @@ public final class SimpleCommand {
       line.append("...");
     }
     return full.isEmpty() ? "''" : line.toString();
+  }
+
+  private static boolean hasControl(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isISOControl(text.charAt(i))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   void place(Reading reading, @Nullable SimpleCommand launcher, List<String> folders) {

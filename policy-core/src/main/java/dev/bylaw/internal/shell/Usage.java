@@ -20,9 +20,9 @@ public final class Usage {
 
   private final List<Word> words;
   private final List<Subcommand> subcommands = new ArrayList<>(0);
-  private final List<Option> options = new ArrayList<>();
-  private final List<Word> operands = new ArrayList<>();
-  private final List<Word> exposed = new ArrayList<>();
+  private List<Option> options = List.of();
+  private List<Word> operands = List.of();
+  private final int exposed;
   private Program program;
   private int start = 1;
   private int unlisted = -1;
@@ -38,10 +38,19 @@ public final class Usage {
     Sorted sorted =
         (program.is(Trait.DASHLESS) ? sorter.dashless() : sorter)
             .sort(program.operandsAmongOptions());
-    options.addAll(sorted.options());
-    operands.addAll(sorted.operands());
-    exposed.addAll(sorted.operands().subList(0, sorted.exposed()));
+    exposed = operands.size() + sorted.exposed();
+    options = plus(options, sorted.options());
+    operands = plus(operands, sorted.operands());
     aligned &= sorted.aligned();
+  }
+
+  /** Most commands have all their options in one place, so the first list is taken as it is. */
+  private static <T> List<T> plus(List<T> own, List<T> more) {
+    if (own.isEmpty()) {
+      return more;
+    }
+    own.addAll(more);
+    return own;
   }
 
   /** Follows the subcommands, and returns the index of the first word that is still to be read. */
@@ -50,7 +59,7 @@ public final class Usage {
     boolean sure = true;
     while (!program.subcommands().isEmpty() && unlisted < 0) {
       Sorted before = new Sorter(program.options(), words, next).sort(0);
-      options.addAll(before.options());
+      options = plus(options, before.options());
       sure &= before.certain();
       next = words.size() - before.operands().size();
       if (next == words.size()) {
@@ -66,8 +75,7 @@ public final class Usage {
         unlisted = next;
       } else {
         // It may be the value of the option before it.
-        operands.add(word);
-        exposed.add(word);
+        operands = plus(operands, new ArrayList<>(List.of(word)));
         aligned = false;
         next++;
       }
@@ -109,7 +117,7 @@ public final class Usage {
 
   /** The operands that would be options, if an expansion made them start with a dash. */
   public List<Word> exposed() {
-    return exposed;
+    return operands.subList(0, exposed);
   }
 
   /** False if an operand may really be the value of an option that is not listed. */

@@ -66,7 +66,7 @@ record CommandCriteria(
         narrow -> matchers.stream().anyMatch(broad -> broad.grantsAllOf(narrow));
     boolean namesAll = !other.matchers.isEmpty() && other.matchers.stream().allMatch(granted);
     return (redirects || !other.redirects)
-        && (scope == null || scope.equals(other.scope))
+        && (scope == null || scope.isSameAs(other.scope))
         && variables.containsAll(other.variables)
         && (grant == null || grant.isSameAs(other.grant))
         && (matchers.isEmpty() || namesAll);
@@ -83,7 +83,8 @@ record CommandCriteria(
       // A pattern may span commands, so none of them may be left.
       return found == null || lifts.isEmpty() || !areLifted(command, targets, lifts) ? found : null;
     }
-    Hit hit = bySteps(command, targets, lifts);
+    boolean near = scope == null || scope.mayBeTouchedBy(command.texts(), targets.get());
+    Hit hit = near ? bySteps(command, targets, lifts) : null;
     if (hit == null && matchers.isEmpty() && isInArguments(targets.get(), lifts)) {
       hit = new Hit(null, true);
     }
@@ -184,10 +185,10 @@ record CommandCriteria(
     if (step.words().isEmpty() && !variables.isEmpty() && !step.writesFile()) {
       return step.grantable(variables);
     }
-    return names(step)
-        && (redirects || !step.writesFile())
-        && step.grantable(variables)
-        && (trial == null || trial.grants(step));
+    return (redirects || !step.writesFile())
+        && (trial == null || trial.grants(step))
+        && names(step)
+        && step.grantable(variables);
   }
 
   private boolean names(SimpleCommand step) {
@@ -201,7 +202,7 @@ record CommandCriteria(
   }
 
   private boolean coversOptions(SimpleCommand step, Predicate<Option> named) {
-    boolean keepsToHosts = scope != null && !scope.hosts().isEmpty();
+    boolean keepsToHosts = scope != null && scope.hasHosts();
     return SideEffects.areCovered(step, redirects, named)
         && !(keepsToHosts
             && step.usage().options().stream()
