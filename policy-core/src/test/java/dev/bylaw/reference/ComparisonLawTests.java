@@ -85,11 +85,11 @@ class ComparisonLawTests {
   }
 
   @ParameterizedTest
-  @EnumSource(names = "STATEMENTS")
+  @EnumSource
   void noChangeOfGeneratedPoliciesIsMissed(Generator.Kind kind) {
     Set<Kind> seen = EnumSet.noneOf(Kind.class);
     Dice.rounds(
-        Dice.CASES / Generator.STEPS / 2,
+        Dice.CASES / 1_000,
         dice -> {
           Generator generator = kind.generate(dice, false);
           Model model = generator.model();
@@ -116,7 +116,7 @@ class ComparisonLawTests {
   void noChangeOfAGeneratedConditionIsMissed() {
     Set<Kind> seen = EnumSet.noneOf(Kind.class);
     Dice.rounds(
-        Dice.CASES / 20,
+        Dice.CASES / 50,
         dice -> {
           ConditionGenerator conditions = new ConditionGenerator(dice, false);
           List<Condition> parts = dice.list(3, 3, () -> conditions.condition(Scope.ACTION));

@@ -48,6 +48,7 @@ public final class CommandMatcher {
   private static final Pattern LOOKALIKE =
       Pattern.compile("[\\p{Cf}\\p{Z}&&[^ ]]|[\\s|][\\p{Pd}&&[^-]]");
 
+  private final String text;
   private final List<String> written;
   private final Set<String> programs;
   private final List<List<String>> words = new ArrayList<>();
@@ -55,6 +56,7 @@ public final class CommandMatcher {
   private final List<Flag> flags = new ArrayList<>();
 
   private CommandMatcher(List<List<String>> tokens) {
+    text = tokens.stream().map(it -> String.join("|", it)).collect(Collectors.joining(" "));
     written = tokens.get(0);
     programs = written.stream().map(ProgramName::of).collect(Collectors.toUnmodifiableSet());
     for (List<String> spellings : tokens.subList(1, tokens.size())) {
@@ -166,6 +168,11 @@ public final class CommandMatcher {
   /** Only a flag that the rule itself writes before a word may precede it: {@code python -m x}. */
   private boolean isFlagBefore(int word, Word argument) {
     return flags.stream().anyMatch(flag -> flag.wordsBefore() <= word && flag.isWhole(argument));
+  }
+
+  /** As the rule spells it, with single blanks. */
+  public String text() {
+    return text;
   }
 
   /** Whether this surely grants every step that the other grants. */

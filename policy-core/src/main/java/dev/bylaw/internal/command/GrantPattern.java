@@ -62,6 +62,10 @@ public final class GrantPattern {
   }
 
   /** A regex that is found in the text of whatever this grants. */
+  public String source() {
+    return source;
+  }
+
   public Regex regex() {
     return anchored;
   }

@@ -3,7 +3,11 @@ package dev.bylaw.internal.compare;
 import dev.bylaw.internal.compare.Formula.Fact;
 import dev.bylaw.internal.condition.Condition;
 import dev.bylaw.internal.condition.Truth;
+import dev.bylaw.internal.support.Work;
+import java.util.BitSet;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +20,8 @@ final class Atom {
     PLACE,
     CALLER,
     CONDITION,
+    /** What is said only where it holds. */
+    COMMAND,
     /** What no words would help a reader with. */
     UNSAID
   }
@@ -60,6 +66,9 @@ final class Atom {
   /** Whether its words may not be shown. */
   boolean hidden;
 
+  /** The samples that it has been tried on, by what it came to. */
+  private final Map<Truth, BitSet> tried = new EnumMap<>(Truth.class);
+
   private Formula anonymous = Formula.FALSE;
   private @Nullable Truth ifAnonymous;
 
@@ -87,6 +96,19 @@ final class Atom {
     anonymous = caller;
     ifAnonymous = truth;
     return this;
+  }
+
+  /** Those among some samples for which it comes to this. */
+  BitSet samplesGiving(Truth truth, BitSet among, Work work) {
+    BitSet untried = (BitSet) among.clone();
+    tried.values().forEach(untried::andNot);
+    work.spend(32 + among.size() / Long.SIZE + 8L * untried.cardinality());
+    for (int i = untried.nextSetBit(0); i >= 0; i = untried.nextSetBit(i + 1)) {
+      tried.computeIfAbsent(onSample.apply(variable.samples().get(i)), _ -> new BitSet()).set(i);
+    }
+    BitSet giving = (BitSet) among.clone();
+    giving.and(tried.getOrDefault(truth, new BitSet(0)));
+    return giving;
   }
 
   Formula is(Truth truth) {

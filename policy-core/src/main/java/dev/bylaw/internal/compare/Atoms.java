@@ -5,6 +5,7 @@ import dev.bylaw.internal.compare.Atom.Words;
 import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Probe;
 import dev.bylaw.internal.condition.Truth;
+import dev.bylaw.internal.support.OwnActions;
 import dev.bylaw.internal.support.Work;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -81,7 +82,7 @@ final class Atoms {
   }
 
   private List<Object> actions(Set<Object> literals) {
-    Set<String> globs = new LinkedHashSet<>(List.of("approval:*", "console:*"));
+    Set<String> globs = new LinkedHashSet<>(OwnActions.GLOBS);
     for (Object literal : literals) {
       globs.add(literal.toString());
     }

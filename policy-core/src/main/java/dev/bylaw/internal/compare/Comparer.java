@@ -43,6 +43,9 @@ public final class Comparer {
         if (old.ignorePathCase() != next.ignorePathCase()) {
           search.unknown("paths in another letter case");
         }
+        if (tenant == null) {
+          new ToolChanges(before, after, inquiries, start, work).report(search, opening);
+        }
         statements.report(search, opening);
       } catch (Work.Spent e) {
         search.unknown("whatever else has changed, which is too much to compare at once");

@@ -41,15 +41,21 @@ record Conditions(Atoms atoms, Scope scope, boolean hidden) {
     String qualify(Expr test, boolean truth);
 
     /** Where the path has this variable; negative if that is no single segment. */
-    int segmentOf(String variable);
+    default int segmentOf(String variable) {
+      return -1;
+    }
 
     /** The same for the keys of atoms: equal only where the variable has the same value. */
-    String keyOf(String variable);
+    default String keyOf(String variable) {
+      return variable;
+    }
 
-    DecisionState.@Nullable Variables variables();
+    default DecisionState.@Nullable Variables variables() {
+      return null;
+    }
 
-    /** The truth of a test that is settled here; null for any other. */
-    default @Nullable Truth settle(Expr test) {
+    /** Where a test of what only this scope knows comes to this; null for any other test. */
+    default @Nullable Formula ownFormula(Expr test, boolean truth) {
       return null;
     }
   }
@@ -97,9 +103,9 @@ record Conditions(Atoms atoms, Scope scope, boolean hidden) {
     if (test.is(Caller.AUTHENTICATED) || test.reads("principal.authenticated")) {
       return truth ? atoms.signedIn : atoms.signedIn.not();
     }
-    Truth settled = scope.settle(test);
-    if (settled != null) {
-      return Formula.of(settled == Truth.of(truth));
+    Formula own = scope.ownFormula(test, truth);
+    if (own != null) {
+      return own;
     }
     Atom atom = atomOf(test, truth);
     atom.hidden |= hidden;
@@ -244,7 +250,9 @@ record Conditions(Atoms atoms, Scope scope, boolean hidden) {
                                 .stream(),
                             Samples.lacking(subject).stream())
                         .toList());
-    Optional.ofNullable(literalOf(test)).ifPresent(variable::compareWith);
+    Optional.ofNullable(literalOf(test))
+        .map(it -> isOrder(test) && !ALWAYS_TEXT.contains(slot) ? new Samples.Bound(it) : it)
+        .ifPresent(variable::compareWith);
     Function<@Nullable Object, Truth> probe = atoms.probe.of(test, subject);
     return new Atom(
         variable,

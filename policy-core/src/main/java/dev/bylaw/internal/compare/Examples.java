@@ -16,15 +16,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a real call of which some facts hold, by trying their atoms' proposals one by one. */
 final class Examples {
-  private static final int MOST_TRIES = 1_000;
-  private static final int TRY = 200;
+
+  private static final int TRY = 1_000;
 
   private final Version version;
   private final List<Fact> facts;
   private final Function<Variable, List<Object>> samples;
   private final Predicate<Draft> confirms;
   private final Work work;
-  private int tries;
+  private int triesLeft;
+
+  /** The most facts that one draft has met. */
+  private int furthest;
 
   /** Takes the samples that the facts leave, and what has the last word on a draft. */
   Examples(
@@ -42,16 +45,13 @@ final class Examples {
         facts.stream()
             .sorted(
                 Comparator.comparing((Fact it) -> it.atom().words.topic())
-                    .thenComparing(it -> !isWanted(it)))
+                    .thenComparing(it -> !it.isPositive()))
             .toList();
   }
 
-  private static boolean isWanted(Fact fact) {
-    return fact.truth() == Truth.TRUE == fact.holds();
-  }
-
   /** Null if none is found. */
-  @Nullable Draft from(Draft start) {
+  @Nullable Draft from(Draft start, int tries) {
+    triesLeft = tries + facts.size();
     return complete(start, 0);
   }
 
@@ -62,6 +62,7 @@ final class Examples {
             .allMatch(it -> it.atom().onCall == null || holds(it, state))) {
       return null;
     }
+    furthest = Math.max(furthest, from);
     int next = from;
     while (next < facts.size() && holds(facts.get(next), state)) {
       next++;
@@ -76,16 +77,20 @@ final class Examples {
       // Nothing but the decision can tell, so the draft may be right as it is.
       boolean sampled = !(atom.variable.samples().getFirst() instanceof Truth);
       proposals =
-          sampled || isWanted(facts.get(next))
-              ? Stream.concat(proposals, Stream.of(draft)).limit(sampled ? 1 : MOST_TRIES)
+          sampled || facts.get(next).isPositive()
+              ? Stream.concat(proposals, Stream.of(draft)).limit(sampled ? 1 : Long.MAX_VALUE)
               : Stream.concat(Stream.of(draft), proposals);
     }
-    return proposals
-        .takeWhile(_ -> tries++ < MOST_TRIES + facts.size())
-        .map(it -> complete(it, rest))
-        .filter(Objects::nonNull)
-        .findFirst()
-        .orElse(null);
+    Draft found =
+        proposals
+            .takeWhile(_ -> triesLeft-- > 0)
+            .map(it -> complete(it, rest))
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null);
+    // No other choice before it would help a fact that has never been met.
+    triesLeft = found == null && furthest < rest ? 0 : triesLeft;
+    return found;
   }
 
   private boolean holds(Fact fact, DecisionState state) {

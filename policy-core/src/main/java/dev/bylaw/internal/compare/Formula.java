@@ -26,6 +26,11 @@ sealed interface Formula {
       return new Fact(atom, truth, !holds);
     }
 
+    /** Whether it says that the atom is true, or that it is not false. */
+    boolean isPositive() {
+      return (truth == Truth.FALSE) != holds;
+    }
+
     boolean admits(Truth actual) {
       return (actual == truth) == holds;
     }
@@ -49,13 +54,18 @@ sealed interface Formula {
     for (Formula part : parts) {
       if (part instanceof Join inner && inner.all == all) {
         open.addAll(inner.parts);
-      } else if (part.equals(of(!all))) {
+      } else if (part.is(!all)) {
         return part;
       } else {
         open.add(part);
       }
     }
     return open.size() == 1 ? open.getFirst() : new Join(all, open);
+  }
+
+  /** Whether this is plainly true, or else plainly false. */
+  default boolean is(boolean truth) {
+    return this instanceof Join join && join.all == truth && join.parts.isEmpty();
   }
 
   /** The parts that must all hold. */

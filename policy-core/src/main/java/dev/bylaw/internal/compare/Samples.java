@@ -30,6 +30,9 @@ final class Samples {
   private static final Pattern UUID_TEXT =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
+  /** A literal that a value is ordered against, and not equalled to. */
+  record Bound(Object value) {}
+
   private Samples() {}
 
   /** For a value that is always text. */
@@ -40,7 +43,9 @@ final class Samples {
   }
 
   /** For a value of any type. It is present. */
-  static List<Object> ofAny(Set<Object> literals) {
+  static List<Object> ofAny(Set<Object> compared) {
+    Set<Object> literals = new LinkedHashSet<>();
+    compared.forEach(it -> literals.add(it instanceof Bound bound ? bound.value : it));
     Set<Object> natural = new LinkedHashSet<>(literals);
     List<BigDecimal> numbers =
         literals.stream()
@@ -65,7 +70,9 @@ final class Samples {
                 Duration.ofSeconds(
                     it.longValue(), it.remainder(BigDecimal.ONE).movePointRight(9).longValue())));
     natural.add(other("other", literals));
-    for (BigDecimal point : points.isEmpty() ? List.of(BigDecimal.TEN) : points) {
+    // To order, it makes no difference how a number is spelt.
+    boolean onlyOrdered = compared.stream().allMatch(Bound.class::isInstance);
+    for (BigDecimal point : points.isEmpty() || onlyOrdered ? List.of(BigDecimal.TEN) : points) {
       String text = point.toPlainString();
       natural.addAll(
           List.of(point, text, point.signum() < 0 ? "-0" + text.substring(1) : "0" + text));

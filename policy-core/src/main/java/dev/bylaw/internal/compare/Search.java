@@ -1,5 +1,6 @@
 package dev.bylaw.internal.compare;
 
+import dev.bylaw.Outcome;
 import dev.bylaw.analysis.Comparison.Change;
 import dev.bylaw.analysis.Comparison.Kind;
 import dev.bylaw.internal.compare.Atom.Topic;
@@ -11,10 +12,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Collects the calls on which one version is more generous than another. */
 final class Search {
   private static final int MOST_CASES = 6;
+  private static final int FEWEST_TRIES = 20;
 
   /** Past this many facts, finding the ones that do not matter costs more than it tells. */
   private static final int MOST_TRIMMED = 32;
@@ -33,6 +36,9 @@ final class Search {
   private final Kind kind;
   private final Work work;
   private final Map<String, Change> found = new LinkedHashMap<>();
+
+  /** For each example. It falls with each that is not found, since those cost the most. */
+  private int tries = 400;
 
   /**
    * Takes what a find is called, which is {@code REFUSED} if the generous version is the old one.
@@ -72,7 +78,8 @@ final class Search {
    */
   boolean report(Place place, Formula premise, Formula goal) {
     Solver solver = new Solver(premise, work);
-    Formula left = Formula.all(premise, goal);
+    Formula sought = Formula.all(premise, solver.reduce(goal, List.of()));
+    Formula left = sought;
     for (int cases = 0; ; cases++) {
       List<Fact> solution = solver.solve(left);
       if (solution == null) {
@@ -84,26 +91,43 @@ final class Search {
       }
       // An anonymous caller lacks so much that such a case would stand in the way of the usual one.
       List<Fact> usual = solver.solve(Formula.all(left, place.atoms.signedIn));
-      List<Fact> facts = trimmed(usual != null ? usual : solution, Formula.all(premise, goal));
+      List<Fact> facts = trimmed(usual != null ? usual : solution, sought);
       List<Fact> terms =
           facts.stream().filter(it -> it.atom().words.topic() != Topic.PLACE).toList();
       Formula described =
           Formula.join(true, terms.stream().map(it -> it.atom().meets(it)).toList());
       Formula within = Formula.all(place.whole, described);
-      boolean partly =
-          new Solver(within, work).solve(Formula.all(within, Formula.all(premise, goal).not()))
-              != null;
+      Solver everywhere = new Solver(within, work);
+      Formula elsewhere = everywhere.reduce(Formula.all(premise, goal), List.of()).not();
+      boolean partly = everywhere.solve(Formula.all(within, elsewhere)) != null;
       Function<Variable, List<Object>> samples = solver.samplesUnder(facts);
-      String text = (partly ? "part of " : "") + place.name + Wording.of(terms, samples);
+      String text =
+          (partly ? "part of " : "") + place.name + Wording.of(terms, solver.truthsUnder(facts));
       Draft example =
-          new Examples(generous, facts, samples, this::confirms, work).from(place.start);
+          new Examples(generous, facts, samples, this::confirms, work).from(place.start, tries);
       if (example == null) {
+        tries = Math.max(FEWEST_TRIES, tries * 3 / 4);
         unknown(text);
       } else {
         boolean hidden = place.hidden || facts.stream().anyMatch(it -> it.atom().variable.hidden);
-        add(new Change(kind, text, hidden ? null : example.toCase(place.atoms.readTime)));
+        Outcome old = (kind == Kind.OPENED ? strict : generous).decide(example);
+        Outcome now = (kind == Kind.OPENED ? generous : strict).decide(example);
+        boolean asks = old == Outcome.REQUIRE_APPROVAL || now == Outcome.REQUIRE_APPROVAL;
+        add(
+            new Change(
+                kind,
+                asks ? text + " (" + old + " becomes " + now + ")" : text,
+                hidden ? null : example.toCase(place.atoms.readTime)));
       }
-      left = Formula.all(left, described.not());
+      // One more command, or among very many facts one more that is false, is no case of its own.
+      Stream<Fact> telling =
+          terms.stream()
+              .filter(it ->
+                  it.atom().words.topic() != Topic.COMMAND
+                      && (facts.size() <= MOST_TRIMMED || it.isPositive()));
+      left =
+          Formula.all(
+              left, Formula.join(true, telling.map(it -> it.atom().meets(it)).toList()).not());
     }
   }
 
@@ -121,8 +145,7 @@ final class Search {
     Formula open = solver.reduce(formula, List.of());
     for (int i = facts.size() - 1; i >= 0; i--) {
       Fact fact = facts.remove(i);
-      if (fact.atom().words.topic() == Topic.PLACE
-          || !solver.reduce(open, facts).equals(Formula.TRUE)) {
+      if (fact.atom().words.topic() == Topic.PLACE || !solver.reduce(open, facts).is(true)) {
         facts.add(i, fact);
       }
     }

@@ -2,15 +2,17 @@ package dev.bylaw.internal.compare;
 
 import dev.bylaw.internal.compare.Formula.Fact;
 import dev.bylaw.internal.compare.Formula.Join;
+import dev.bylaw.internal.condition.Truth;
 import dev.bylaw.internal.support.Work;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +21,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Solver {
   private static final int MOST_LEVELS = 1_000;
-  private static final int SAMPLE = 4;
+  private static final int STEP = 8;
+
+  /** The samples of which a fact holds, and those of which it does not. */
+  private record Split(BitSet meeting, BitSet failing) {}
 
   private final Work work;
 
@@ -27,14 +32,14 @@ final class Solver {
   private final Map<Variable, BitSet> possible = new HashMap<>();
 
   private final List<Fact> given = new ArrayList<>();
-  private final Map<Fact, BitSet> meeting = new HashMap<>();
+  private final Map<Fact, Split> splits = new HashMap<>();
 
   /** Takes what all the formulas that it will be asked about imply. */
   Solver(Formula premise, Work work) {
     this.work = work;
     for (Formula part : premise.conjuncts()) {
       if (part instanceof Fact fact) {
-        possible.put(fact.atom().variable, samplesMeeting(fact));
+        possible.put(fact.atom().variable, split(fact).meeting);
         given.add(fact);
       }
     }
@@ -61,6 +66,15 @@ final class Solver {
     return variable -> state.left(variable).stream().mapToObj(variable.samples()::get).toList();
   }
 
+  /** Returns the truths that some facts leave to each atom. */
+  Function<Atom, Set<Truth>> truthsUnder(List<Fact> facts) {
+    State state = given(facts);
+    return atom ->
+        Atom.THREE_TRUTHS.stream()
+            .filter(truth -> !state.reduce(new Fact(atom, truth, true)).is(false))
+            .collect(Collectors.toSet());
+  }
+
   private State given(List<Fact> facts) {
     State state = new State(new HashMap<>(possible), new ArrayList<>());
     facts.forEach(state::assume);
@@ -71,9 +85,7 @@ final class Solver {
     if (level > MOST_LEVELS) {
       work.spend(work.left() + 1);
     }
-    for (Formula left = state.reduce(formula);
-        !left.equals(Formula.FALSE);
-        left = state.reduce(left)) {
+    for (Formula left = state.reduce(formula); !left.is(false); left = state.reduce(left)) {
       List<Formula> units = left.conjuncts().stream().filter(Fact.class::isInstance).toList();
       if (!units.isEmpty()) {
         if (!units.stream().allMatch(unit -> state.assume((Fact) unit))) {
@@ -83,13 +95,17 @@ final class Solver {
       }
       // Most formulas are loose, and one pass then spares a level for each of their clauses.
       State lucky = state.copy();
-      if (lucky.satisfy(left)) {
+      Formula stuck =
+          left.conjuncts().stream().filter(it -> !lucky.satisfy(it)).findFirst().orElse(null);
+      if (stuck == null) {
         return lucky;
       }
-      Fact choice =
-          firstFact(
-              Collections.min(
-                  left.conjuncts(), Comparator.comparingInt(it -> ((Join) it).parts().size())));
+      Formula simpler = withoutContradictions(left, Set.of());
+      if (!simpler.equals(left)) {
+        left = simpler;
+        continue;
+      }
+      Fact choice = firstFact(stuck);
       State chosen = state.copy();
       chosen.assume(choice);
       State solved = solve(left, chosen, level + 1);
@@ -101,6 +117,36 @@ final class Solver {
     return null;
   }
 
+  /**
+   * Leaves out each alternative whose opposite is required around it. A rule that both versions
+   * have stands once in each sense, and to find that out fact by fact would take exponential time.
+   */
+  private Formula withoutContradictions(Formula formula, Set<Formula> refuted) {
+    work.spend(4L * STEP);
+    if (!(formula instanceof Join(boolean all, List<Formula> parts))) {
+      return formula;
+    }
+    if (!all) {
+      return Formula.join(
+          false,
+          parts.stream()
+              .filter(it -> !refuted.contains(it))
+              .map(it -> withoutContradictions(it, refuted))
+              .toList());
+    }
+    if (parts.stream().allMatch(Fact.class::isInstance)) {
+      return formula;
+    }
+    work.spend(refuted.size());
+    Set<Formula> within = new HashSet<>(refuted);
+    parts.forEach(part -> within.add(part.not()));
+    return Formula.join(
+        true,
+        parts.stream()
+            .map(it -> refuted.contains(it) ? Formula.FALSE : withoutContradictions(it, within))
+            .toList());
+  }
+
   private static Fact firstFact(Formula formula) {
     return switch (formula) {
       case Fact fact -> fact;
@@ -108,24 +154,17 @@ final class Solver {
     };
   }
 
-  private BitSet samplesMeeting(Fact fact) {
-    BitSet found = meeting.get(fact);
-    if (found == null) {
-      List<Object> samples = fact.atom().variable.samples();
-      BitSet among = possible.get(fact.atom().variable);
-      found = new BitSet();
-      for (int i = 0;
-          i < samples.size() && i >= 0;
-          i = among == null ? i + 1 : among.nextSetBit(i + 1)) {
-        work.spend(SAMPLE);
-        found.set(
-            i,
-            (among == null || among.get(i))
-                && fact.admits(fact.atom().onSample.apply(samples.get(i))));
-      }
-      meeting.put(fact, found);
+  private Split split(Fact fact) {
+    Split split = splits.get(fact);
+    if (split == null) {
+      BitSet among = possible.getOrDefault(fact.atom().variable, fact.atom().variable.all());
+      BitSet giving = fact.atom().samplesGiving(fact.truth(), among, work);
+      BitSet others = (BitSet) among.clone();
+      others.andNot(giving);
+      split = fact.holds() ? new Split(giving, others) : new Split(others, giving);
+      splits.put(fact, split);
     }
-    return found;
+    return split;
   }
 
   /** The samples that are left, and the facts that have ruled out the others. No set is changed. */
@@ -139,52 +178,51 @@ final class Solver {
     }
 
     State copy() {
-      work.spend(facts.size());
+      work.spend((long) STEP * facts.size());
       return new State(new HashMap<>(samples), new ArrayList<>(facts));
     }
 
     BitSet left(Variable variable) {
-      BitSet left = samples.get(variable);
-      if (left == null) {
-        left = new BitSet();
-        left.set(0, variable.samples().size());
-      }
-      return left;
-    }
-
-    private BitSet leftWith(Fact fact) {
-      BitSet both = (BitSet) samplesMeeting(fact).clone();
-      both.and(left(fact.atom().variable));
-      work.spend(SAMPLE + both.size() / Long.SIZE);
-      return both;
+      return samples.getOrDefault(variable, variable.all());
     }
 
     /** Tells whether the fact can hold. */
     boolean assume(Fact fact) {
-      BitSet both = leftWith(fact);
-      if (!both.equals(left(fact.atom().variable))) {
-        samples.put(fact.atom().variable, both);
+      BitSet left = left(fact.atom().variable);
+      Split split = split(fact);
+      if (left.intersects(split.failing)) {
+        left = (BitSet) left.clone();
+        left.and(split.meeting);
         facts.add(fact);
       }
-      return !both.isEmpty();
+      samples.put(fact.atom().variable, left);
+      return !left.isEmpty();
     }
 
     /** The formula, without the facts that are settled. */
     Formula reduce(Formula formula) {
+      work.spend(STEP);
       if (!(formula instanceof Join(boolean all, List<Formula> parts))) {
         Fact fact = (Fact) formula;
-        BitSet both = leftWith(fact);
-        return both.isEmpty()
+        BitSet left = samples.get(fact.atom().variable);
+        if (left == null) {
+          // If no sample meets it, or each does, that comes out once it is assumed.
+          return fact;
+        }
+        Split split = split(fact);
+        return !left.intersects(split.meeting)
             ? Formula.FALSE
-            : both.equals(left(fact.atom().variable)) ? Formula.TRUE : fact;
+            : left.intersects(split.failing) ? fact : Formula.TRUE;
       }
       List<Formula> open = new ArrayList<>();
       for (Formula part : parts) {
         Formula left = reduce(part);
-        if (left.equals(Formula.of(!all))) {
+        if (left.is(!all)) {
           return left;
         }
-        open.add(left);
+        if (!left.is(all)) {
+          open.add(left);
+        }
       }
       return Formula.join(all, open);
     }

@@ -1,5 +1,6 @@
 package dev.bylaw.internal.compare;
 
+import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,6 +16,7 @@ import org.springframework.util.function.SingletonSupplier;
 final class Variable {
   private final Set<Object> literals = new LinkedHashSet<>();
   private final Supplier<List<Object>> samples;
+  private final BitSet all = new BitSet(0);
 
   /** Whether a sample could give a secret away. */
   boolean hidden;
@@ -35,6 +37,14 @@ final class Variable {
 
   boolean isComparedWith(Object sample) {
     return literals.contains(sample);
+  }
+
+  /** The numbers of all samples. Nobody may change the set. */
+  BitSet all() {
+    if (all.isEmpty()) {
+      all.set(0, samples().size());
+    }
+    return all;
   }
 
   List<Object> samples() {

@@ -54,22 +54,26 @@ final class Wording {
         : Words.ofCondition(Conditions.AS_WRITTEN.of(test));
   }
 
-  /** Takes the samples that the facts leave, which tell whether "not true" means false. */
-  static String of(List<Fact> facts, Function<Variable, List<Object>> samples) {
+  /**
+   * Takes the truths that the facts leave to each atom, which tell whether "not true" means false.
+   */
+  static String of(List<Fact> facts, Function<Atom, Set<Truth>> truthsOf) {
     Set<String> callers = new LinkedHashSet<>();
     Map<String, Set<String>> conditions = new LinkedHashMap<>();
     for (Fact fact : facts) {
       Atom atom = fact.atom();
       Words words = atom.words;
-      Set<Truth> truths =
-          samples.apply(atom.variable).stream().map(atom.onSample).collect(Collectors.toSet());
-      if (words.topic() == Topic.UNSAID) {
+      Set<Truth> truths = truthsOf.apply(atom);
+      if (words.topic() == Topic.UNSAID
+          || (words.topic() == Topic.COMMAND && truths.contains(Truth.FALSE))) {
         continue;
       }
       if (atom.hidden) {
         conditions.put("a condition that is not shown allows it", Set.of());
       } else if (words.topic() == Topic.CALLER) {
         callers.add(truths.contains(Truth.TRUE) ? words.ifTrue() : words.ifFalse());
+      } else if (words.topic() == Topic.COMMAND) {
+        conditions.put(words.ifTrue(), Set.of());
       } else if (words.subject().isEmpty()) {
         conditions.put(sentence(words, truths), Set.of());
       } else {
@@ -84,6 +88,7 @@ final class Wording {
       callers.remove(SIGNED_IN);
     }
     List<String> phrases = new ArrayList<>();
+
     conditions.forEach(
         (subject, said) -> phrases.add(said.isEmpty() ? subject : subject + " is " + list(said)));
     return ", to "

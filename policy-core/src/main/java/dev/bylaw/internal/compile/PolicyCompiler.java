@@ -2,7 +2,6 @@ package dev.bylaw.internal.compile;
 
 import dev.bylaw.PolicyExtension;
 import dev.bylaw.RateLimitStore;
-import dev.bylaw.internal.command.ProgramTable;
 import dev.bylaw.internal.conversation.Conversations;
 import dev.bylaw.internal.engine.Engine;
 import dev.bylaw.internal.language.ConditionReader;
@@ -41,8 +40,7 @@ public record PolicyCompiler(
     ConditionReader conditions = newConditionReader(problems);
     conditions.defineAtRoot(documents.definitions);
     PolicyReader policyReader = new PolicyReader(conditions, problems);
-    Catalog catalog =
-        new Catalog(documents.catalog, ProgramTable.with(documents.programs, problems), problems);
+    Catalog catalog = new Catalog(documents.catalog, documents.programs, problems);
     ToolPolicyReader toolReader = new ToolPolicyReader(conditions, catalog, problems);
 
     List<CheckedPolicy> policies = problems.each(documents.policies, policyReader::read);

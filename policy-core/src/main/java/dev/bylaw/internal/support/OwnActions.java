@@ -6,6 +6,8 @@ import java.util.List;
 public final class OwnActions {
   private static final List<String> PREFIXES = List.of("approval:", "console:", "mcp:");
 
+  public static final List<String> GLOBS = PREFIXES.stream().map(prefix -> prefix + "*").toList();
+
   private OwnActions() {}
 
   /** Whether an action's name, or a glob of names, starts with one of Bylaw's own prefixes. */

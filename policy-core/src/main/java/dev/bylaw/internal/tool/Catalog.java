@@ -1,6 +1,7 @@
 package dev.bylaw.internal.tool;
 
 import dev.bylaw.RiskLevel;
+import dev.bylaw.internal.command.ProgramTable;
 import dev.bylaw.internal.shell.Programs;
 import dev.bylaw.internal.support.Glob;
 import dev.bylaw.internal.support.Maps;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Facts about tools, from {@code policy.tools.catalog}. */
@@ -64,12 +66,15 @@ public final class Catalog {
   private final List<Entry> globs = new ArrayList<>();
   private final Map<String, Facts> byName;
   private final boolean hasText;
+  private final List<String> addedPrograms;
   private final Traits traits = new Traits();
 
   private final Supplier<Programs> programs;
   private final @Nullable String someWorkingDirectory;
 
-  public Catalog(List<Node> nodes, Supplier<Programs> programs, Problems problems) {
+  public Catalog(List<Node> nodes, List<Node> added, Problems problems) {
+    Supplier<Programs> programs = ProgramTable.with(added, problems);
+    addedPrograms = added.stream().map(Node::flow).toList();
     this.programs = programs;
     Map<String, List<Entry>> named = new HashMap<>();
     List<Entry> all = new ArrayList<>();
@@ -126,6 +131,16 @@ public final class Catalog {
                 .formatted(glob.position(), Messages.quote(entry.name())));
       }
     }
+  }
+
+  /** The text of the entries that the application adds to the table of programs. */
+  List<String> addedPrograms() {
+    return addedPrograms;
+  }
+
+  /** The names and globs that it has entries for. */
+  Stream<String> names() {
+    return Stream.concat(byName.keySet().stream(), globs.stream().map(Entry::name));
   }
 
   /** What it says of tools for conversations and approvals. */

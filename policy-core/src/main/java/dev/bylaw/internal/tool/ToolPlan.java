@@ -12,6 +12,7 @@ import dev.bylaw.internal.condition.DecisionState;
 import dev.bylaw.internal.condition.Unknowns;
 import dev.bylaw.internal.conversation.Keeping;
 import dev.bylaw.internal.conversation.Visit;
+import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.support.Maps;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.internal.tool.CheckedToolPolicy.Tier;
@@ -33,6 +34,7 @@ public final class ToolPlan {
   private final String version;
   private final Decision plainAllow;
   private final Catalog catalog;
+  private final List<CheckedToolPolicy> policies;
   private final Map<String, SingletonSupplier<Level>> byAgent;
   private final Map<String, SingletonSupplier<Level>> byChannel;
   private final Levels globalOnly;
@@ -50,17 +52,10 @@ public final class ToolPlan {
         new Decision(Outcome.ALLOW, null, null, null, null, List.of(), List.of(), null, null)
             .withVersion(version);
     this.catalog = catalog;
-    keeping =
-        Keeping.of(
-            policies.stream().flatMap(CheckedToolPolicy::trees).toList(),
-            catalog.traits().labels(),
-            problems);
+    this.policies = policies;
+    keeping = Keeping.of(trees().toList(), catalog.traits().labels(), problems);
     keepsConversations = policies.stream().anyMatch(it -> it.description().keepsConversations());
-    charges =
-        keepsConversations
-            || policies.stream()
-                .flatMap(it -> it.rules.stream())
-                .anyMatch(it -> it.condition().limited());
+    charges = keepsConversations || rules().anyMatch(it -> it.condition().limited());
     byAgent = levels(policies, ToolPolicy::agents);
     byChannel = levels(policies, ToolPolicy::channels);
     List<CheckedToolPolicy> global =
@@ -85,6 +80,50 @@ public final class ToolPlan {
         held ->
             shared.computeIfAbsent(
                 held, key -> SingletonSupplier.of(() -> new Level(key, version))));
+  }
+
+  /** Tells the state what the catalog makes of a call, so that conditions can be tried on it. */
+  public void describe(DecisionState state, ToolCall call) {
+    String tool = ToolNames.fold(call.toolName());
+    Catalog.Facts facts = catalog.of(tool);
+    state.setTool(toolOf(call, tool, facts, GivenCommand.of(call, facts)));
+  }
+
+  private static DecisionState.Tool toolOf(
+      ToolCall call, String tool, Catalog.Facts facts, GivenCommand given) {
+    RiskLevel risk = Catalog.higher(call.riskLevel(), facts.risk());
+    List<String> folders = WorkingDirectory.of(facts.workingDirectory(), call.arguments());
+    return new DecisionState.Tool(tool, given.forConditions(), risk, folders);
+  }
+
+  /** The rules for the call's tool, agent and channel. */
+  public RulesInForce inForce(ToolCall call) {
+    return RulesInForce.of(
+        levelsFor(call), catalog, ToolNames.fold(call.toolName()), call.sender().channelId());
+  }
+
+  /** The names and globs of tools that the rules and the catalog have. */
+  public Stream<String> toolNames() {
+    return Stream.concat(
+        catalog.names(), rules().flatMap(it -> it.description().toolNames().stream()));
+  }
+
+  public Stream<String> agents() {
+    return byAgent.keySet().stream();
+  }
+
+  public Stream<String> channels() {
+    return Stream.concat(
+        byChannel.keySet().stream(), rules().flatMap(it -> it.channels().stream()));
+  }
+
+  /** Every expression that a call may evaluate. */
+  public Stream<Expr> trees() {
+    return policies.stream().flatMap(CheckedToolPolicy::trees);
+  }
+
+  private Stream<CheckedRule> rules() {
+    return policies.stream().flatMap(it -> it.rules.stream());
   }
 
   public Keeping keeping() {
@@ -136,9 +175,7 @@ public final class ToolPlan {
     if (given.length() > MAX_COMMAND && unknowns == null) {
       return denied("The command is longer than the limit of 1 MB");
     }
-    RiskLevel risk = Catalog.higher(call.riskLevel(), facts.risk());
-    List<String> folders = WorkingDirectory.of(facts.workingDirectory(), call.arguments());
-    state.setTool(new DecisionState.Tool(tool, given.forConditions(), risk, folders));
+    state.setTool(toolOf(call, tool, facts, given));
     Command command = Command.UNREAD;
     if (unknowns != null && levels.readsCommandsOf(tool, false) && unknowns.lacks(COMMAND)) {
       command = Command.UNKNOWN;

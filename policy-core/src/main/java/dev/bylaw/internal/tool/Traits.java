@@ -6,6 +6,7 @@ import dev.bylaw.internal.syntax.Messages;
 import dev.bylaw.internal.syntax.Problems;
 import dev.bylaw.model.Position;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -51,6 +52,10 @@ public final class Traits {
         }
       }
     }
+  }
+
+  public Map<String, List<String>> toolsByLabel() {
+    return Collections.unmodifiableMap(byLabel);
   }
 
   Set<String> labels() {
