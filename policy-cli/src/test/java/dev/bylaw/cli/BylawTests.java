@@ -71,6 +71,28 @@ class BylawTests {
   }
 
   @Test
+  void compareFailsOnlyOnWhatOpensAndGivesCallsThatDecideReads() throws IOException {
+    String policy = "{id: p, statements: [{action: /a, condition: %s}]}";
+    String narrow = file("narrow.yml", policy.formatted("hasRole('A')"));
+    String wide = file("wide.yml", policy.formatted("authenticated"));
+
+    assertThat(run("", "compare", wide, narrow))
+        .isEqualTo(
+            new Run(
+                0,
+                """
+                Refused: /a, to callers who have signed in, without role A
+                  {"request":"GET /a","principal":{"id":"user"}}
+                0 opened, 0 unknown, 1 refused
+                """,
+                ""));
+    Run opened = run("", "compare", "--witnesses", narrow, wide);
+    assertThat(opened.status()).isEqualTo(1);
+    assertThat(run(opened.out(), "decide", narrow).out()).startsWith("{\"outcome\":\"deny\"");
+    assertThat(run(opened.out(), "decide", wide).out()).startsWith("{\"outcome\":\"allow\"");
+  }
+
+  @Test
   void checkFailsOnErrorsAndWhenItFindsNothing() throws IOException {
     assertThat(run("", "check", file("p.yml", "id: p\ntyp: system")))
         .isEqualTo(

@@ -114,6 +114,19 @@ class PolicySpecificationsTests {
   }
 
   @Test
+  void aCountThatBelongsToNoPageIsEvaluatedAfresh() {
+    run(
+        allowing(TAGGED),
+        (pages, context) -> {
+          Specification<Doc> kept = pages.readable();
+          assertThat(pages.docs().findAll(kept))
+              .hasSize((int) pages.docs().count(pages.readable()));
+          assertThat(pages.docs().count(kept)).isEqualTo(10);
+          assertThat(context.getBean(AuditTrail.class).lines()).hasSize(3);
+        });
+  }
+
+  @Test
   void aBulkDeleteIsRefusedAndLosesNothing() {
     run(
         allowing(TAGGED),

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.jpa.domain.Specification;
+import org.springframework.data.support.PageableExecutionUtils;
 
 /** Builds the specifications on Hibernate's criteria, which have recursive queries. */
 public final class HibernateSpecifications implements PolicySpecifications {
@@ -40,7 +41,17 @@ public final class HibernateSpecifications implements PolicySpecifications {
           && caller.principal().tenantId().equals(by.principal().tenantId())
           && caller.authentication() == by.authentication()
           && caller.scope().equals(by.scope())
-          && System.nanoTime() - at < PATIENCE;
+          && System.nanoTime() - at < PATIENCE
+          && isPaging();
+    }
+
+    /**
+     * A count that the application asks for itself is a query of its own, by the policies of now.
+     */
+    private static boolean isPaging() {
+      String paging = PageableExecutionUtils.class.getName();
+      return StackWalker.getInstance()
+          .walk(frames -> frames.anyMatch(it -> it.getClassName().equals(paging)));
     }
   }
 
