@@ -118,8 +118,12 @@ final class Atoms {
   }
 
   Formula tenant(String id) {
+    return tenant(id, Words.ofCaller("tenant " + id, "a tenant other than " + id));
+  }
+
+  /** The words are those with which the tenant is first asked for. */
+  Formula tenant(String id, Words words) {
     textVariable(Draft.TENANT).compareWith(id);
-    Words words = Words.ofCaller("tenant " + id, "a tenant other than " + id);
     return test(
             List.of(Draft.TENANT, id),
             Draft.TENANT,

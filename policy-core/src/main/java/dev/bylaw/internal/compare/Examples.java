@@ -78,8 +78,8 @@ final class Examples {
       boolean sampled = !(atom.variable.samples().getFirst() instanceof Truth);
       proposals =
           sampled || facts.get(next).isPositive()
-              ? Stream.concat(proposals, Stream.of(draft)).limit(sampled ? 1 : Long.MAX_VALUE)
-              : Stream.concat(Stream.of(draft), proposals);
+              ? Guesses.lazily(proposals, Stream.of(draft)).limit(sampled ? 1 : Long.MAX_VALUE)
+              : Guesses.lazily(Stream.of(draft), proposals);
     }
     Draft found =
         proposals

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
@@ -49,8 +50,12 @@ record Guesses(Expr test, ToIntFunction<String> segmentOf) implements Atom.Propo
             ? Stream.ofNullable(slotOf(operands.getFirst(), draft))
                 .map(slot -> draft.with(slot, List.of()))
             : Stream.empty();
-    return Stream.concat(
-        empty, vary(draft, reads.subList(0, Math.min(reads.size(), MOST_READS)), own));
+    return lazily(empty, vary(draft, reads.subList(0, Math.min(reads.size(), MOST_READS)), own));
+  }
+
+  /** Unlike {@code Stream.concat}, this makes no more drafts than are taken. */
+  static Stream<Draft> lazily(Stream<Draft> first, Stream<Draft> second) {
+    return Stream.of(first, second).flatMap(Function.identity());
   }
 
   /** Each half hour of a week, from now and from the window's start. */

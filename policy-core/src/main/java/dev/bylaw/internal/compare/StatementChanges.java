@@ -14,6 +14,7 @@ import dev.bylaw.internal.support.Work;
 import dev.bylaw.model.ActionPattern;
 import dev.bylaw.model.Policy;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -86,6 +87,9 @@ final class StatementChanges {
   private final Side before;
   private final Side after;
 
+  /** For each place, where no deny of the generous side applies, and the strict one refuses. */
+  private final Map<String, Formula> goals = new HashMap<>();
+
   /** Takes the one tenant whose callers to compare for, or null for all. */
   StatementChanges(
       Version before,
@@ -100,7 +104,9 @@ final class StatementChanges {
     this.tenant = tenant;
     this.start = start;
     this.given =
-        Formula.all(targets.wellFormed(), tenant == null ? Formula.TRUE : atoms.tenant(tenant));
+        Formula.all(
+            targets.wellFormed(),
+            tenant == null ? Formula.TRUE : atoms.tenant(tenant, Words.OF_PLACE));
     this.before = sideOf(before);
     this.after = sideOf(after);
   }
@@ -203,6 +209,7 @@ final class StatementChanges {
     Side strict = opening ? before : after;
     Side generous = opening ? after : before;
     Set<Target> changed = new HashSet<>();
+    goals.clear();
     for (Rule allow : generous.rules) {
       if (!allow.denies
           && !strict.has(allow)
@@ -255,7 +262,8 @@ final class StatementChanges {
     return search.report(
         where,
         Formula.all(given, premise),
-        Formula.all(generous.denies(place).not(), strict.refuses(place)));
+        goals.computeIfAbsent(
+            place, _ -> Formula.all(generous.denies(place).not(), strict.refuses(place))));
   }
 
   private static String nameOf(ActionPattern action) {

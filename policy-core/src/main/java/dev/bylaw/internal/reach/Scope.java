@@ -17,6 +17,14 @@ public final class Scope {
     this.stems = Stems.of(paths);
   }
 
+  public List<PathPattern> paths() {
+    return paths;
+  }
+
+  public List<String> hosts() {
+    return hosts;
+  }
+
   public boolean hasHosts() {
     return !hosts.isEmpty();
   }

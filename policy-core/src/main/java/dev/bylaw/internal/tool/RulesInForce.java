@@ -6,6 +6,7 @@ import dev.bylaw.RiskLevel;
 import dev.bylaw.internal.command.CommandMatcher;
 import dev.bylaw.internal.condition.CheckedCondition;
 import dev.bylaw.internal.condition.CheckedValue;
+import dev.bylaw.internal.reach.Scope;
 import dev.bylaw.model.ToolPolicy;
 import dev.bylaw.model.ToolPolicy.RuleAction;
 import java.util.ArrayList;
@@ -186,16 +187,11 @@ public record RulesInForce(
             .map(it ->
                 List.of(
                     it.matchers().stream().map(CommandMatcher::text).toList(),
-                    Optional.ofNullable(it.scope())))
+                    placesOf(it.scope())))
             .toList();
     List<Object> rest =
         List.of(
-            Optional.ofNullable(pattern),
-            redirects,
-            Optional.ofNullable(scope),
-            variables,
-            unless,
-            spared);
+            Optional.ofNullable(pattern), redirects, placesOf(scope), variables, unless, spared);
     List<String> arguments =
         scope == null
             ? List.of()
@@ -209,6 +205,10 @@ public record RulesInForce(
         : matchers.stream()
             .map(it -> Optional.of(new Commands(it, pattern, rest, arguments, secret)))
             .toList();
+  }
+
+  private static List<Object> placesOf(@Nullable Scope scope) {
+    return scope == null ? List.of() : List.of(scope.paths(), scope.hosts());
   }
 
   private static List<Object> termsOf(Terms terms) {
