@@ -120,7 +120,6 @@ public final class LoadedPolicies extends ForwardingEngine {
     return new LoadedPolicies(configured, ceiling, next, engine.withStored(groups));
   }
 
-  /** Returns this version with another configured layer. */
   /** Works out what another version allows that this one does not, and the reverse. */
   public Comparison compareWith(LoadedPolicies next) {
     return Comparer.compare(engine, next.engine, null);
@@ -134,6 +133,7 @@ public final class LoadedPolicies extends ForwardingEngine {
     return Comparer.compare(engine, next.engine, tenantId);
   }
 
+  /** Returns this version with another configured layer. */
   LoadedPolicies with(Configured other) {
     return new LoadedPolicies(other, ceiling).with(stored.values());
   }

@@ -69,7 +69,7 @@ final class Atom {
   /** The samples that it has been tried on, by what it came to. */
   private final Map<Truth, BitSet> tried = new EnumMap<>(Truth.class);
 
-  private Formula anonymous = Formula.FALSE;
+  private Formula anonymous = Formula.of(false);
   private @Nullable Truth ifAnonymous;
 
   Atom(

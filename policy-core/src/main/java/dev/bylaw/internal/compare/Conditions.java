@@ -130,7 +130,7 @@ record Conditions(Atoms atoms, Scope scope, boolean hidden) {
   private Formula isPlain(Atom equality) {
     Variable variable = equality.variable;
     if (variable == atoms.textVariable(Draft.METHOD)) {
-      return Formula.TRUE;
+      return Formula.of(true);
     }
     Atom.Proposals none = (_, _) -> Stream.empty();
     Atom literal =

@@ -96,7 +96,7 @@ record Draft(Map<List<String>, Object> values) {
     Object value =
         switch (sample) {
           case Operand.Unknown it -> it == Operand.Unknown.UNDECIDED ? List.of("a", "b") : null;
-          case Duration _, Instant _, UUID _ -> sample.toString();
+          case Duration _, Instant _, UUID _, RiskLevel _ -> sample.toString();
           default -> sample.equals(Samples.ABSENT) ? null : sample;
         };
     changed.remove(slot);

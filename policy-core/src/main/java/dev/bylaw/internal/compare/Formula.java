@@ -6,13 +6,14 @@ import java.util.List;
 
 /** A statement about a call, which is true or false. What is undecided is a fact like any other. */
 sealed interface Formula {
-  Formula TRUE = new Join(true, List.of());
-  Formula FALSE = new Join(false, List.of());
 
   Formula not();
 
   /** All of some parts, or else any of them. */
   record Join(boolean all, List<Formula> parts) implements Formula {
+    private static final Formula TRUE = new Join(true, List.of());
+    private static final Formula FALSE = new Join(false, List.of());
+
     @Override
     public Formula not() {
       return new Join(!all, parts.stream().map(Formula::not).toList());
@@ -37,7 +38,7 @@ sealed interface Formula {
   }
 
   static Formula of(boolean truth) {
-    return truth ? TRUE : FALSE;
+    return truth ? Join.TRUE : Join.FALSE;
   }
 
   static Formula all(Formula... parts) {

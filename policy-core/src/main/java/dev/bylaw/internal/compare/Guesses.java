@@ -48,7 +48,7 @@ record Guesses(Expr test, ToIntFunction<String> segmentOf) implements Atom.Propo
     Stream<Draft> empty =
         test instanceof Expr.Apply(Operator.Quantifier _, List<Expr> operands, var _)
             ? Stream.ofNullable(slotOf(operands.getFirst(), draft))
-                .map(slot -> draft.with(slot, List.of()))
+                .map(slot -> draft.with(Objects.requireNonNull(slot), List.of()))
             : Stream.empty();
     return lazily(empty, vary(draft, reads.subList(0, Math.min(reads.size(), MOST_READS)), own));
   }
@@ -146,7 +146,8 @@ record Guesses(Expr test, ToIntFunction<String> segmentOf) implements Atom.Propo
         it ->
             read.by.nodes().stream()
                 .anyMatch(node -> node.is(it) && node.operands().contains(read.value));
-    if (Values.number(value) instanceof Number number && value instanceof Number) {
+    Number number = value instanceof Number ? Values.number(value) : null;
+    if (number != null) {
       BigDecimal exact = Values.decimal(number);
       return under.test(Value.SIZE)
           ? Stream.of(Collections.nCopies(Math.clamp(exact.longValue(), 0, 1_000), "x"))

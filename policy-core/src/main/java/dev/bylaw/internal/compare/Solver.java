@@ -143,7 +143,7 @@ final class Solver {
     return Formula.join(
         true,
         parts.stream()
-            .map(it -> refuted.contains(it) ? Formula.FALSE : withoutContradictions(it, within))
+            .map(it -> refuted.contains(it) ? Formula.of(false) : withoutContradictions(it, within))
             .toList());
   }
 
@@ -211,8 +211,8 @@ final class Solver {
         }
         Split split = split(fact);
         return !left.intersects(split.meeting)
-            ? Formula.FALSE
-            : left.intersects(split.failing) ? fact : Formula.TRUE;
+            ? Formula.of(false)
+            : left.intersects(split.failing) ? fact : Formula.of(true);
       }
       List<Formula> open = new ArrayList<>();
       for (Formula part : parts) {

@@ -106,7 +106,7 @@ final class StatementChanges {
     this.given =
         Formula.all(
             targets.wellFormed(),
-            tenant == null ? Formula.TRUE : atoms.tenant(tenant, Words.OF_PLACE));
+            tenant == null ? Formula.of(true) : atoms.tenant(tenant, Words.OF_PLACE));
     this.before = sideOf(before);
     this.after = sideOf(after);
   }
@@ -135,7 +135,7 @@ final class StatementChanges {
   private Formula holderOf(Held held) {
     Policy policy = held.policy().description();
     boolean forAll = tenant != null || held.tenant().equals(PolicyPrincipal.PLATFORM_TENANT);
-    Formula inTenant = forAll ? Formula.TRUE : atoms.tenant(held.tenant());
+    Formula inTenant = forAll ? Formula.of(true) : atoms.tenant(held.tenant());
     if (policy.type() == Policy.Type.GLOBAL) {
       return inTenant;
     }
@@ -196,11 +196,11 @@ final class StatementChanges {
   private Formula withinBounds(CheckedStatement statement) {
     Condition outside = statement.outOfBounds();
     return outside == null
-        ? Formula.TRUE
+        ? Formula.of(true)
         : atoms
             .atom(
                 outside,
-                () -> Atom.free(Atom.TWO_TRUTHS, null, (_, _) -> Stream.empty(), Words.OF_PLACE))
+                () -> Atom.free(Atom.TWO_TRUTHS, null, (_, _) -> Stream.empty(), Words.UNSAID))
             .is(Truth.FALSE);
   }
 

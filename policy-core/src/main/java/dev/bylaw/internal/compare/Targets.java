@@ -15,6 +15,7 @@ import dev.bylaw.internal.statement.Target;
 import dev.bylaw.internal.support.OwnActions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -38,7 +39,7 @@ final class Targets {
   /** Where the target comes to this. */
   Formula is(Target target, boolean truth, Conditions conditions) {
     if (target instanceof Target.Unindexed other) {
-      Formula own = other.broad() ? Formula.FALSE : action("own", OwnActions::isOwn);
+      Formula own = other.broad() ? Formula.of(false) : action("own", OwnActions::isOwn);
       Formula matches = conditions.is(other.matcher().tree(), truth);
       return truth ? Formula.all(own.not(), matches) : Formula.any(own, matches);
     }
@@ -102,7 +103,7 @@ final class Targets {
             List.of(Draft.METHOD, methods),
             Draft.METHOD,
             it -> it instanceof String name && (methods.isEmpty() || methods.contains(name)),
-            state -> state.request() instanceof Request request ? request.method() : null,
+            state -> Optional.ofNullable(state.request()).map(Request::method).orElse(null),
             Words.OF_PLACE)
         .is(Truth.TRUE);
   }
@@ -159,7 +160,7 @@ final class Targets {
     boolean mayEndInSlash = endsInSlash || last.kind() == Kind.STAR || !http.pattern().isModelled();
     Predicate<Length> exactly =
         it ->
-            it.slash() && it.segments() == head - 1
+            (it.slash() && it.segments() == head - 1)
                 ? mayEndInSlash
                 : open
                     ? it.segments() >= head

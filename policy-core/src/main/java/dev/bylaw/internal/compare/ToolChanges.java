@@ -64,7 +64,7 @@ final class ToolChanges {
           ToolFormulas next = new ToolFormulas(atoms, after, inquiries, call);
           if (!old.summary().equals(next.summary())
               && seen.add(List.of(old.summary(), next.summary()))) {
-            Place place = new Place(name, false, atoms, Formula.TRUE, call);
+            Place place = new Place(name, false, atoms, Formula.of(true), call);
             report(search, place, opening ? old : next, opening ? next : old);
           }
         }

@@ -3,13 +3,11 @@ package dev.bylaw.internal.compare;
 import dev.bylaw.Outcome;
 import dev.bylaw.RiskLevel;
 import dev.bylaw.ToolCall;
-import dev.bylaw.internal.command.CommandMatcher;
-import dev.bylaw.internal.compare.Atom.Topic;
 import dev.bylaw.internal.compare.Atom.Words;
-import dev.bylaw.internal.condition.Names;
 import dev.bylaw.internal.condition.Truth;
 import dev.bylaw.internal.expr.Expr;
 import dev.bylaw.internal.expr.Operator;
+import dev.bylaw.internal.tool.Catalog;
 import dev.bylaw.internal.tool.RulesInForce;
 import dev.bylaw.internal.tool.RulesInForce.Commands;
 import dev.bylaw.internal.tool.RulesInForce.Effect;
@@ -18,7 +16,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -28,15 +25,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One version's rules for one tool, agent and channel, as formulas.
- *
- * <p>A grant must cover every part of a command, but the formulas speak of one part only. That
- * loses no change: where a grant has come to cover a command, some part lacked it before.
- */
+/** One version's rules for one tool, agent and channel, as formulas. */
 final class ToolFormulas implements Conditions.Scope {
   private static final List<Object> RISKS =
-      Stream.<Object>concat(Stream.of(Samples.ABSENT), Names.RISK_LEVELS.stream()).toList();
+      Stream.<Object>concat(Stream.of(Samples.ABSENT), Stream.of(RiskLevel.values())).toList();
 
   final RulesInForce inForce;
 
@@ -44,10 +36,11 @@ final class ToolFormulas implements Conditions.Scope {
   private final Version version;
   private final Inquiries inquiries;
   private final Draft call;
-  private final Map<Rule, Formula> applies = new IdentityHashMap<>();
-  private final Map<Rule, List<Object>> keys = new IdentityHashMap<>();
-  private Formula allowed = Formula.FALSE;
-  private Formula notDenied = Formula.FALSE;
+  private final CommandAtoms onCommands;
+  private final IdentityHashMap<Rule, Formula> applies = new IdentityHashMap<>();
+  private final IdentityHashMap<Rule, List<Object>> keys = new IdentityHashMap<>();
+  private Formula allowed = Formula.of(false);
+  private Formula notDenied = Formula.of(false);
 
   ToolFormulas(Atoms atoms, Version version, Inquiries inquiries, Draft call) {
     this.atoms = atoms;
@@ -55,6 +48,7 @@ final class ToolFormulas implements Conditions.Scope {
     this.inquiries = inquiries;
     this.call = call;
     this.inForce = version.engine().tools().inForce((ToolCall) call.call());
+    this.onCommands = new CommandAtoms(atoms, inForce);
     atoms.work.spend(64L * (1 + inForce.rules().size()));
     inForce.rules().forEach(rule -> keys.put(rule, keyOf(rule)));
   }
@@ -69,17 +63,10 @@ final class ToolFormulas implements Conditions.Scope {
         rule.liftsBans(),
         rule.senders(),
         rule.risks(),
-        Optional.ofNullable(rule.commands()).map(this::keyOf),
+        Optional.ofNullable(rule.commands()).map(onCommands::keyOf),
         Conditions.AS_WRITTEN.of(tree) + qualify(tree, false),
         settled,
         rule.terms());
-  }
-
-  private List<Object> keyOf(Commands commands) {
-    return List.of(
-        Optional.ofNullable(commands.command()).map(CommandMatcher::text),
-        commands.rest(),
-        inForce.reading());
   }
 
   /** Equal only for rules that decide alike. */
@@ -130,7 +117,7 @@ final class ToolFormulas implements Conditions.Scope {
     List<Formula> liftingBans = new ArrayList<>();
     List<Formula> denies = new ArrayList<>();
     List<Formula> asks = new ArrayList<>();
-    Formula banLifted = Formula.FALSE;
+    Formula banLifted = Formula.of(false);
     int level = 0;
     for (Rule rule : inForce.rules()) {
       if (rule.level() > level) {
@@ -146,12 +133,14 @@ final class ToolFormulas implements Conditions.Scope {
               risks(rule, allows),
               allows ? conditions.is(tree, true) : conditions.is(tree, false).not());
       Commands commands = rule.commands();
-      Atom hit = commands == null || allows ? null : hit(commands, false);
+      Atom hit = commands == null || allows ? null : onCommands.hit(commands, false);
       Formula whole =
           Formula.all(
               commands == null
-                  ? Formula.TRUE
-                  : hit == null ? granted(commands, other) : hit.is(Truth.FALSE).not(),
+                  ? Formula.of(true)
+                  : hit == null
+                      ? onCommands.granted(commands, other.inForce)
+                      : hit.is(Truth.FALSE).not(),
               rest);
       applies.put(rule, whole);
       switch (rule.effect()) {
@@ -169,20 +158,20 @@ final class ToolFormulas implements Conditions.Scope {
       }
     }
     for (RulesInForce.Doubt doubt : inForce.doubts()) {
-      asks.add(doubt(doubt).is(Truth.FALSE).not());
+      asks.add(onCommands.doubt(doubt).is(Truth.FALSE).not());
     }
     if (inForce.doubts().contains(RulesInForce.Doubt.UNREADABLE)) {
       // One that is too long or too deep is denied.
-      denies.add(doubt(RulesInForce.Doubt.UNREADABLE).is(Truth.UNDECIDED));
+      denies.add(onCommands.doubt(RulesInForce.Doubt.UNREADABLE).is(Truth.UNDECIDED));
     }
     Formula granted = Formula.join(false, grants);
     notDenied =
         Formula.all(
-            inForce.ungranted() == Outcome.DENY ? granted : Formula.TRUE,
+            inForce.ungranted() == Outcome.DENY ? granted : Formula.of(true),
             Formula.join(false, denies).not());
     allowed =
         Formula.all(
-            inForce.ungranted() == Outcome.ALLOW ? Formula.TRUE : granted,
+            inForce.ungranted() == Outcome.ALLOW ? Formula.of(true) : granted,
             notDenied,
             Formula.join(false, asks).not());
   }
@@ -202,13 +191,13 @@ final class ToolFormulas implements Conditions.Scope {
                   words)
               .is(Truth.TRUE));
     }
-    return each.isEmpty() ? Formula.TRUE : Formula.join(false, each);
+    return each.isEmpty() ? Formula.of(true) : Formula.join(false, each);
   }
 
   /** A call without a risk counts as low where that stops it, and as no level otherwise. */
   private Formula risks(Rule rule, boolean allows) {
     if (rule.risks().isEmpty()) {
-      return Formula.TRUE;
+      return Formula.of(true);
     }
     String levels =
         new TreeSet<>(rule.risks())
@@ -231,92 +220,11 @@ final class ToolFormulas implements Conditions.Scope {
         () ->
             new Atom(
                 atoms.variable("risk", _ -> RISKS),
-                sample -> {
-                  int rank =
-                      Math.max(
-                          RISKS.indexOf(sample),
-                          least == null ? 0 : RISKS.indexOf(least.toString()));
-                  return test.apply(rank == 0 ? null : RiskLevel.values()[rank - 1]);
-                },
+                sample ->
+                    test.apply(Catalog.higher(sample instanceof RiskLevel it ? it : null, least)),
                 null,
                 (draft, samples) -> samples.stream().map(it -> draft.with(Draft.RISK, it)),
                 words));
-  }
-
-  /** A grant of {@code git status} holds only where one of {@code git} would. */
-  private Formula granted(Commands commands, ToolFormulas other) {
-    List<Formula> parts =
-        new ArrayList<>(
-            List.of(
-                hit(commands, true).is(Truth.TRUE),
-                doubt(RulesInForce.Doubt.UNREADABLE).is(Truth.FALSE)));
-    CommandMatcher narrow = commands.command();
-    // A flag that a rule names may be one that a broader rule does not grant.
-    if (narrow != null
-        && !narrow.text().contains(" -")
-        && inForce.reading().equals(other.inForce.reading())) {
-      atoms.work.spend(other.inForce.rules().size());
-      other.inForce.rules().stream()
-          .flatMap(
-              rule -> Stream.ofNullable(rule.effect() == Effect.GRANT ? rule.commands() : null))
-          .filter(it ->
-              it.command() instanceof CommandMatcher wide
-                  && wide.grantsAllOf(narrow)
-                  && it.rest().equals(commands.rest()))
-          .forEach(wide -> parts.add(hit(wide, true).is(Truth.TRUE)));
-    }
-    return Formula.join(true, parts);
-  }
-
-  /** For a restriction, it is undecided where only an expansion could make the command match. */
-  private Atom hit(Commands commands, boolean grant) {
-    Atom atom =
-        atoms.atom(
-            List.of(keyOf(commands), grant),
-            () -> {
-              CommandMatcher matcher = commands.command();
-              String pattern = commands.pattern();
-              String said =
-                  matcher != null
-                      ? "it runs " + ExprText.literal(matcher.text())
-                      : pattern != null
-                          ? "the command matches " + ExprText.literal(pattern)
-                          : "its paths or hosts match";
-              String example =
-                  matcher != null
-                      ? matcher.text().replaceAll("\\|\\S*", "")
-                      : String.valueOf(pattern)
-                          .replaceAll("\\\\s[+*]?", " ")
-                          .replaceAll("\\\\b|\\(\\?i\\)|[\\\\^$]|\\.[*+]", "");
-              Atom.Proposals proposals =
-                  (draft, _) ->
-                      Stream.concat(commands.arguments().stream(), Stream.of("", " x"))
-                          .map(more -> draft.with(Draft.COMMAND, example + more));
-              return Atom.free(
-                  grant ? Atom.TWO_TRUTHS : Atom.THREE_TRUTHS,
-                  null,
-                  proposals,
-                  new Words(Topic.COMMAND, "", said, ""));
-            });
-    atom.hidden |= commands.secret();
-    atom.variable.hidden |= commands.secret();
-    return atom;
-  }
-
-  private Atom doubt(RulesInForce.Doubt doubt) {
-    return atoms.atom(
-        List.of(doubt, inForce.reading()),
-        () -> {
-          Atom.Proposals proposals =
-              (draft, _) ->
-                  Stream.of("$x", "ls", Samples.ABSENT).map(it -> draft.with(Draft.COMMAND, it));
-          String said =
-              doubt == RulesInForce.Doubt.ABSENT
-                  ? "it has no command"
-                  : "its command cannot be read";
-          return Atom.free(
-              Atom.THREE_TRUTHS, null, proposals, new Words(Topic.COMMAND, "", said, ""));
-        });
   }
 
   @Override
@@ -361,7 +269,7 @@ final class ToolFormulas implements Conditions.Scope {
           && test.operands().stream()
               .allMatch(it ->
                   it.equals(name)
-                      || it.literalText() instanceof String text && !text.contains("*"))) {
+                      || !Objects.requireNonNullElse(it.literalText(), "*").contains("*"))) {
         return atoms.probe.of(test, name).apply(call.get(slot));
       }
     }

@@ -52,8 +52,8 @@ public sealed interface Expr {
 
   /** Whether this is the variable of a loop over {@code history}. */
   default boolean isPastCall() {
-    return this instanceof Apply(Operator.Item item, _, _)
-        && item.origin() instanceof Name origin
+    return this instanceof Apply(Operator.Item(_, Name origin), _, _)
+        && origin != null
         && origin.reads(Name.HISTORY)
         && origin.keys.size() == 1;
   }
@@ -68,8 +68,8 @@ public sealed interface Expr {
 
   /** Whether this is the labels of an earlier call, or one of them. */
   default boolean isPastLabel() {
-    return this instanceof Apply(Operator.Item item, _, _)
-        ? item.origin() instanceof Name origin
+    return this instanceof Apply(Operator.Item(_, Name origin), _, _)
+        ? origin != null
             && origin.reads(Name.HISTORY)
             && origin.keys.equals(List.of(Name.EACH, "labels", Name.EACH))
         : List.of("labels").equals(pastField());

@@ -12,7 +12,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Candidate {
   static final Candidate[] NONE = {};
 
-  private static final ToLongFunction<Candidate> ORDER = it -> it.order;
-  private static final Comparator<Candidate> IN_ORDER = Comparator.comparingLong(ORDER);
+  private static final Comparator<Candidate> IN_ORDER = Comparator.comparingLong(it -> it.order);
   private static final int STAGE_SHIFT = 61;
   private static final int ATTACHED_SHIFT = 60;
   private static final int STORED_SHIFT = 58;
@@ -181,7 +179,7 @@ final class Candidate {
   }
 
   static Candidate[] sorted(Collection<Candidate> candidates) {
-    return SortedArrays.of(candidates.toArray(NONE), ORDER);
+    return SortedArrays.of(candidates.toArray(NONE), it -> it.order);
   }
 
   /** The index of the last of the sorted candidates that does not come after this one. */
@@ -204,6 +202,6 @@ final class Candidate {
   }
 
   static Candidate[] merge(Candidate[] a, Candidate[] b) {
-    return SortedArrays.merge(a, b, ORDER);
+    return SortedArrays.merge(a, b, it -> it.order);
   }
 }

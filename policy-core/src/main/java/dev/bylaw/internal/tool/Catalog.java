@@ -208,7 +208,7 @@ public final class Catalog {
     return new Facts(risk, arguments, syntax == null ? Syntax.SHELL : syntax, folder);
   }
 
-  static @Nullable RiskLevel higher(@Nullable RiskLevel a, @Nullable RiskLevel b) {
+  public static @Nullable RiskLevel higher(@Nullable RiskLevel a, @Nullable RiskLevel b) {
     return a == null || (b != null && b.compareTo(a) > 0) ? b : a;
   }
 }

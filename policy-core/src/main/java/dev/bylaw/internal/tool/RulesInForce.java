@@ -213,7 +213,8 @@ public record RulesInForce(
 
   private static List<Object> termsOf(Terms terms) {
     List<Object> said = new ArrayList<>();
-    if (terms.need() instanceof ApprovalNeed need
+    ApprovalNeed need = terms.need();
+    if (need != null
         && (need.by() != ApprovalNeed.By.OTHERS
             || need.count() > 1
             || terms.remembered() != null)) {
