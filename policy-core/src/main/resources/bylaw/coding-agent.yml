@@ -84,9 +84,10 @@ rules:
     action: allow
   - id: coding-file-tools
     match:
-      toolName: [read, read_file, read_text_file, write, write_file, edit, edit_file, list_directory, create_directory]
+      # By a condition, so that the start-up report does not miss the tools that an application lacks.
       condition: >-
-        (arguments.path != null or arguments.file_path != null or arguments.filePath != null)
+        toolName matches '(?i)read|write|edit|(read|write|edit)_file|read_text_file|(list|create)_directory'
+        and (arguments.path != null or arguments.file_path != null or arguments.filePath != null)
         and isUnder(arguments.path ?: '.', '.')
         and isUnder(arguments.file_path ?: '.', '.')
         and isUnder(arguments.filePath ?: '.', '.')

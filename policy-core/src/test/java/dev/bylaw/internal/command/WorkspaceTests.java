@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import dev.bylaw.Outcome;
 import dev.bylaw.Policies;
 import dev.bylaw.load.PolicyLoadException;
+import dev.bylaw.load.PolicyLoader;
+import dev.bylaw.load.ToolPolicyBuilder;
+import dev.bylaw.model.ToolPolicy.RuleAction;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -283,6 +286,26 @@ class WorkspaceTests {
   })
   void isUnderResolvesAPlainRelativePath(String path, Outcome outcome) {
     assertThat(FILES.outcome("read", Map.of("path", path))).isEqualTo(outcome);
+  }
+
+  @Test
+  void theBuilderHasTheSameKeys() {
+    ToolPolicyBuilder policy =
+        ToolPolicyBuilder.toolPolicy("p")
+            .add(
+                ToolPolicyBuilder.rule("git", RuleAction.ALLOW)
+                    .command("git")
+                    .paths("/ws")
+                    .hosts("example.org")
+                    .variables("HOME"))
+            .add(
+                ToolPolicyBuilder.rule("clean", RuleAction.DENY).command("git clean").unless("-n"));
+    ShellGuard guard = new ShellGuard(new PolicyLoader().add(policy).load());
+
+    assertThat(guard.outcome("HOME=/ws git -C /ws clean -n")).isEqualTo(Outcome.ALLOW);
+    assertThat(guard.outcome("git -C /ws clean -f")).isEqualTo(Outcome.DENY);
+    assertThat(guard.outcome("git -C /etc status")).isEqualTo(Outcome.DENY);
+    assertThat(guard.outcome("git -C /ws fetch https://evil.test/a")).isEqualTo(Outcome.DENY);
   }
 
   @Test
