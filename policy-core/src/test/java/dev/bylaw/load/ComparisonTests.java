@@ -118,6 +118,17 @@ class ComparisonTests {
   }
 
   @Test
+  void aPolicysOwnLimiterCountsAlsoWhereItAllowsNothing() {
+    String both =
+        "policies: [{id: p, statements: [{action: /a}]}, {id: q, condition: %s, statements: [{action: /b, effect: deny}]}]";
+    assertThat(
+            lines(
+                load(both.formatted("{rateLimiter: {permits: 1, per: 1s}}")),
+                load(both.formatted("true"))))
+        .isEqualTo("Unknown: any call, as the rate limit of q is changed");
+  }
+
+  @Test
   void aCatalogThatLowersARiskOpensItsTool() {
     String tools =
         "tools: {catalog: [{name: rm, riskLevel: %s}], policies: [{id: t, default: allow, rules: [{id: r, action: deny, match: {riskLevel: high}}]}]}";

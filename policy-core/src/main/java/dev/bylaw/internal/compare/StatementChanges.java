@@ -16,6 +16,7 @@ import dev.bylaw.model.Policy;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -50,9 +51,16 @@ final class StatementChanges {
       Formula spares,
       @Nullable String limiter) {}
 
-  /** The rules of one version, by their places. */
+  /**
+   * The rules of one version, by their places.
+   *
+   * @param gates the ids of the policies whose own limiter counts every call, by what they say
+   */
   private record Side(
-      List<Rule> rules, NavigableMap<String, List<Rule>> byPlace, Set<Object> keys) {
+      List<Rule> rules,
+      NavigableMap<String, List<Rule>> byPlace,
+      Set<Object> keys,
+      Map<Object, String> gates) {
     List<Rule> near(String place) {
       List<Rule> near = new ArrayList<>();
       for (int end = 0; end < place.length(); end = place.indexOf(STEP, end) + 1) {
@@ -113,8 +121,15 @@ final class StatementChanges {
 
   private Side sideOf(Version version) {
     List<Rule> rules = new ArrayList<>();
+    Map<Object, String> gates = new LinkedHashMap<>();
     for (Held held : version.engine().statements().held(tenant)) {
       Formula holder = holderOf(held);
+      CheckedCondition own = held.policy().condition;
+      if (own.limited()) {
+        gates.put(
+            List.of(holder, Conditions.AS_WRITTEN.of(own.tree())),
+            held.policy().description().id());
+      }
       for (CheckedStatement statement : held.policy().statements) {
         addRules(version, held, holder, statement, rules);
       }
@@ -129,7 +144,7 @@ final class StatementChanges {
         keys.add(List.of(rule.limiter, rule.applies));
       }
     }
-    return new Side(rules, byPlace, keys);
+    return new Side(rules, byPlace, keys, gates);
   }
 
   private Formula holderOf(Held held) {
@@ -184,8 +199,8 @@ final class StatementChanges {
       }
       Formula applies = Formula.join(true, parts);
       String limiter =
-          both.stream().anyMatch(CheckedCondition::limited) && !denies
-              ? both.stream().map(it -> Conditions.AS_WRITTEN.of(it.tree())).toList().toString()
+          statement.condition().limited()
+              ? Conditions.AS_WRITTEN.of(statement.condition().tree())
               : null;
       String place =
           targets.placeOf(target).stream().map(it -> it + STEP).collect(Collectors.joining());
@@ -210,6 +225,11 @@ final class StatementChanges {
     Side generous = opening ? after : before;
     Set<Target> changed = new HashSet<>();
     goals.clear();
+    strict.gates.forEach((gate, id) -> {
+      if (!generous.gates.containsKey(gate)) {
+        search.unknown("any call, as the rate limit of " + id + " is changed");
+      }
+    });
     for (Rule allow : generous.rules) {
       if (!allow.denies
           && !strict.has(allow)
