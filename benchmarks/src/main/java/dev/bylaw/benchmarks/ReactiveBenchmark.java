@@ -8,6 +8,8 @@ import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.TearDown;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.http.HttpMethod;
 import org.springframework.mock.http.server.reactive.MockServerHttpRequest;
 import org.springframework.mock.web.server.MockServerWebExchange;
@@ -36,13 +38,14 @@ public class ReactiveBenchmark extends Timed {
   private final boolean[] expected = new boolean[INPUTS];
   private ReactivePolicyAuthorizationManager policies;
   private ReactiveAuthorizationManager<ServerWebExchange> rules;
+  private ConfigurableApplicationContext application;
   private boolean granted;
 
   @Setup
   public void prepare() {
     RouteWorkload workload = RouteWorkload.of(routes);
-    policies =
-        Applications.reactive(workload.policy()).getBean(ReactivePolicyAuthorizationManager.class);
+    application = Applications.reactive(workload.policy());
+    policies = application.getBean(ReactivePolicyAuthorizationManager.class);
     var builder = DelegatingReactiveAuthorizationManager.builder();
     for (Data.Route route : workload.routes()) {
       builder.add(
@@ -60,6 +63,11 @@ public class ReactiveBenchmark extends Timed {
               HttpMethod.valueOf(input.method()), URI.create(input.path()));
       contexts.add(new AuthorizationContext(MockServerWebExchange.from(request)));
     }
+  }
+
+  @TearDown
+  public void stop() {
+    application.close();
   }
 
   @Benchmark

@@ -86,6 +86,17 @@ class EventLoopTests {
   }
 
   @Test
+  void theConsoleMayMeetAnExtensionWhileItExplainsARefusal() {
+    String yaml =
+        YAML.formatted("slow()")
+            + "      - {action: GET /limited, effect: deny}\npolicy.console.enabled: true";
+    try (Server server = Server.start(Stack.REACTIVE, yaml, Shop.class, Slow.class)) {
+      assertThat(server.status("ann", "/limited")).isEqualTo(403);
+      assertThat(server.audit().lastThread().isVirtual()).isTrue();
+    }
+  }
+
+  @Test
   void anApplicationsOwnSinkMayBlock() {
     try (Server server =
         Server.start(Stack.REACTIVE, YAML.formatted("'true'"), Shop.class, SlowSink.class)) {

@@ -122,14 +122,11 @@ class OperationsTests {
           "application/x-www-form-urlencoded",
           "comment=Late");
     }
-    await()
-        .during(Duration.ofMillis(600))
-        .untilAsserted(() ->
-            assertThat(ids)
-                .allSatisfy(id ->
-                    assertThat(server.get("manager", "/policy/approvals/" + id).body())
-                        .containsIgnoringCase("\"approved\"")
-                        .contains("Late")));
+    // A call that was still waiting would have spent its approval by its next poll.
+    Mono.delay(Duration.ofMillis(600)).block();
+    assertThat(server.get("manager", "/policy/approvals?status=approved&size=100").body())
+        .contains(ids)
+        .contains("Late");
   }
 
   @Test

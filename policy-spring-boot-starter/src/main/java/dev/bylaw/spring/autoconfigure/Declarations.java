@@ -10,6 +10,7 @@ import dev.bylaw.spring.NeverBlocks;
 import dev.bylaw.spring.PolicyGuard;
 import dev.bylaw.spring.PrincipalCustomizer;
 import dev.bylaw.spring.PrincipalMapper;
+import dev.bylaw.spring.console.RecentDecisions;
 import dev.bylaw.spring.enforce.Blocking;
 import dev.bylaw.spring.redis.RedisRateLimitStore;
 import dev.bylaw.spring.version.Candidate;
@@ -67,14 +68,18 @@ final class Declarations {
     if (ownCode) {
       return Blocking.ALWAYS;
     }
-    if (Stream.of(RedisRateLimitStore.class, PolicyExtension.class)
-        .allMatch(type -> beans.getBeanNamesForType(type).length == 0)) {
+    if (!hasAny(beans, RedisRateLimitStore.class, PolicyExtension.class)) {
       return Blocking.NEVER;
     }
-    // No rehearsal asks a candidate, which may meet what the version in force does not.
-    return beans.getBeanNamesForType(Candidate.class).length > 0
+    // A candidate, and the console as it explains a refusal, meet conditions that no rehearsal
+    // does.
+    return hasAny(beans, Candidate.class, RecentDecisions.class)
         ? Blocking.ALWAYS
         : Blocking.WHERE_ANNOUNCED;
+  }
+
+  private static boolean hasAny(ConfigurableListableBeanFactory beans, Class<?>... types) {
+    return Stream.of(types).anyMatch(type -> beans.getBeanNamesForType(type).length > 0);
   }
 
   private static boolean isDeclaredIn(
