@@ -29,7 +29,7 @@ function status({ version, failure, compared, unknown }) {
     failure && h('div.failure', h('strong', 'The candidate’s files were refused'), ' ', relativeTime(failure.since), '.',
       failure.error && h('pre', text(failure.error))),
     version && h('p.lead', 'Candidate ', code(version),
-      compared == null ? ' has no count of your calls yet.' : ` has been compared on ${counted(compared, 'call')}.`,
+      compared == null ? ' has no count of your calls yet.' : ` has been compared on ${counted(compared, 'call')}, the console’s own included.`,
       unknown > 0 && ` ${counted(unknown, 'other')} could not be compared.`),
   ];
 }
