@@ -184,7 +184,8 @@ public final class ApprovalAutoConfiguration {
     return policies.toolPolicies().stream()
         .anyMatch(policy ->
             policy.defaultAction() == ToolPolicy.Default.REQUIRE_APPROVAL
-                || policy.asksOthers() || policy.asksCaller());
+                || policy.asksOthers()
+                || policy.asksCaller());
   }
 
   @Configuration(proxyBeanMethods = false)

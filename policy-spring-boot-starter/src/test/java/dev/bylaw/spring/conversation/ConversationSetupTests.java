@@ -3,12 +3,10 @@ package dev.bylaw.spring.conversation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bylaw.RateLimitStore;
-import dev.bylaw.load.LocalRateLimitStore;
 import dev.bylaw.spring.autoconfigure.ApprovalAutoConfiguration;
 import dev.bylaw.spring.autoconfigure.PolicyAutoConfiguration;
 import dev.bylaw.spring.cluster.DatabaseServer;
 import dev.bylaw.spring.jdbc.Pools;
-import java.time.InstantSource;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
@@ -59,7 +57,6 @@ class ConversationSetupTests {
   @Test
   void policiesThatKeepNothingCreateNoStore() {
     withDatabase()
-
         .withPropertyValues("policy.locations=classpath:bylaw/shell-blocklist.yml")
         .run(context ->
             assertThat(context.getBeanFactory().containsSingleton("policyConversationStore"))
