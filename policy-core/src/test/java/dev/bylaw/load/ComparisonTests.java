@@ -7,11 +7,13 @@ import dev.bylaw.analysis.Comparison;
 import dev.bylaw.analysis.Comparison.Change;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 
 class ComparisonTests {
   @Test
@@ -126,6 +128,22 @@ class ComparisonTests {
                 load(both.formatted("{rateLimiter: {permits: 1, per: 1s}}")),
                 load(both.formatted("true"))))
         .isEqualTo("Unknown: any call, as the rate limit of q is changed");
+  }
+
+  @Test
+  void aChangeIsFoundBesideTheWholeBlockList() {
+    String own =
+        "{id: t, rules: [{id: r, action: deny, match: {toolName: pay, condition: arguments.sum > %d}}]}";
+    IntFunction<LoadedPolicies> version =
+        most ->
+            new PolicyLoader()
+                .add(new PolicySource("p.yml", own.formatted(most)))
+                .locations(
+                    List.of("classpath:bylaw/shell-blocklist.yml"),
+                    new PathMatchingResourcePatternResolver())
+                .load();
+    assertThat(lines(version.apply(100), version.apply(500)))
+        .startsWith("Opened: tool pay, to anyone, when arguments.sum is over 100 and at most 500");
   }
 
   @Test

@@ -19,6 +19,9 @@ final class Examples {
 
   private static final int TRY = 1_000;
 
+  /** Each takes some frames of the stack. */
+  private static final int MOST_CHOICES = 40;
+
   private final Version version;
   private final List<Fact> facts;
   private final Function<Variable, List<Object>> samples;
@@ -43,6 +46,7 @@ final class Examples {
     // The place first, since conditions read its parts; then what must be there.
     this.facts =
         facts.stream()
+            .filter(it -> it.isPositive() || it.atom().words.topic() != Atom.Topic.COMMAND)
             .sorted(
                 Comparator.comparing((Fact it) -> it.atom().words.topic())
                     .thenComparing(it -> !it.isPositive()))
@@ -52,11 +56,11 @@ final class Examples {
   /** Null if none is found. */
   @Nullable Draft from(Draft start, int tries) {
     triesLeft = tries + facts.size();
-    return complete(start, 0);
+    return complete(start, 0, 0);
   }
 
-  private @Nullable Draft complete(Draft draft, int from) {
-    DecisionState state = stateOf(draft);
+  private @Nullable Draft complete(Draft draft, int from, int choices) {
+    DecisionState state = choices > MOST_CHOICES ? null : stateOf(draft);
     if (state == null
         || !facts.subList(0, from).stream()
             .allMatch(it -> it.atom().onCall == null || holds(it, state))) {
@@ -84,7 +88,7 @@ final class Examples {
     Draft found =
         proposals
             .takeWhile(_ -> triesLeft-- > 0)
-            .map(it -> complete(it, rest))
+            .map(it -> complete(it, rest, choices + 1))
             .filter(Objects::nonNull)
             .findFirst()
             .orElse(null);

@@ -32,6 +32,12 @@ sealed interface Formula {
       return (truth == Truth.FALSE) != holds;
     }
 
+    /** Whether it sets the scene, and is neither put into words nor ever left out. */
+    boolean isBackground() {
+      Atom.Topic topic = atom.words.topic();
+      return topic == Atom.Topic.PLACE || (topic == Atom.Topic.COMMAND && !isPositive());
+    }
+
     boolean admits(Truth actual) {
       return (actual == truth) == holds;
     }

@@ -8,7 +8,6 @@ import dev.bylaw.internal.compare.Formula.Fact;
 import dev.bylaw.internal.support.Work;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -90,13 +89,18 @@ final class Search {
         return true;
       }
       // An anonymous caller lacks so much that such a case would stand in the way of the usual one.
-      List<Fact> usual = solver.solve(Formula.all(left, place.atoms.signedIn));
+      boolean anonymous = solution.contains((Fact) place.atoms.signedIn.not());
+      List<Fact> usual = anonymous ? solver.solve(Formula.all(left, place.atoms.signedIn)) : null;
       List<Fact> facts = trimmed(usual != null ? usual : solution, sought);
-      List<Fact> terms =
-          facts.stream().filter(it -> it.atom().words.topic() != Topic.PLACE).toList();
+      List<Fact> terms = facts.stream().filter(it -> !it.isBackground()).toList();
       Formula described =
           Formula.join(true, terms.stream().map(it -> it.atom().meets(it)).toList());
-      Formula within = Formula.all(place.whole, described);
+      // Any other rule on commands may settle some of them, which goes without saying.
+      List<Fact> otherCommands =
+          facts.stream()
+              .filter(it -> it.isBackground() && it.atom().words.topic() == Topic.COMMAND)
+              .toList();
+      Formula within = Formula.all(place.whole, described, Formula.join(true, otherCommands));
       Solver everywhere = new Solver(within, work);
       Formula elsewhere = everywhere.reduce(Formula.all(premise, goal), List.of()).not();
       boolean partly = everywhere.solve(Formula.all(within, elsewhere)) != null;
@@ -124,7 +128,7 @@ final class Search {
           terms.stream()
               .filter(it ->
                   it.atom().words.topic() != Topic.COMMAND
-                      && (facts.size() <= MOST_TRIMMED || it.isPositive()));
+                      && (terms.size() <= MOST_TRIMMED || it.isPositive()));
       left =
           Formula.all(
               left, Formula.join(true, telling.map(it -> it.atom().meets(it)).toList()).not());
@@ -133,23 +137,20 @@ final class Search {
 
   /** Leaves out the facts that the formula does without. */
   private List<Fact> trimmed(List<Fact> solution, Formula formula) {
-    List<Fact> facts = new ArrayList<>(new LinkedHashSet<>(solution));
-    if (facts.size() > MOST_TRIMMED) {
-      return facts;
-    }
-    Solver solver =
-        new Solver(
-            Formula.join(
-                true, facts.stream().filter(it -> it.atom().words.topic() == Topic.PLACE).toList()),
-            work);
-    Formula open = solver.reduce(formula, List.of());
-    for (int i = facts.size() - 1; i >= 0; i--) {
-      Fact fact = facts.remove(i);
-      if (fact.atom().words.topic() == Topic.PLACE || !solver.reduce(open, facts).is(true)) {
-        facts.add(i, fact);
+    List<Fact> background = solution.stream().distinct().filter(Fact::isBackground).toList();
+    List<Fact> terms =
+        new ArrayList<>(solution.stream().distinct().filter(it -> !it.isBackground()).toList());
+    if (terms.size() <= MOST_TRIMMED) {
+      Solver solver = new Solver(Formula.join(true, background), work);
+      Formula open = solver.reduce(formula, List.of());
+      for (int i = terms.size() - 1; i >= 0; i--) {
+        Fact fact = terms.remove(i);
+        if (!solver.reduce(open, terms).is(true)) {
+          terms.add(i, fact);
+        }
       }
     }
-    return facts;
+    return Stream.concat(background.stream(), terms.stream()).toList();
   }
 
   private boolean confirms(Draft draft) {

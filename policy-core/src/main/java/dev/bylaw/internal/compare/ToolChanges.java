@@ -80,17 +80,17 @@ final class ToolChanges {
             Formula.all(generous.allowed(), strict.allowed().not()),
             Formula.all(generous.notDenied(), strict.notDenied().not()));
     List<Formula> changed = new ArrayList<>();
-    generous
-        .lackedBy(strict)
-        .filter(it -> it.effect() == Effect.GRANT)
-        .map(generous::applies)
-        .forEach(changed::add);
-    strict
-        .lackedBy(generous)
-        .filter(it -> it.effect() != Effect.GRANT)
-        .map(strict::applies)
-        .forEach(changed::add);
-    changed.forEach(premise -> search.report(place, premise, goal));
+    for (Rule grant :
+        generous.lackedBy(strict).filter(it -> it.effect() == Effect.GRANT).toList()) {
+      changed.add(generous.applies(grant));
+      search.report(place, generous.applies(grant), goal);
+    }
+    for (Rule gone : strict.lackedBy(generous).filter(it -> it.effect() != Effect.GRANT).toList()) {
+      changed.add(strict.applies(gone));
+      if (!search.report(place, strict.surelyApplies(gone), goal)) {
+        search.report(place, strict.applies(gone), goal);
+      }
+    }
     // What no one rule is the cause of, such as a default.
     search.report(place, Formula.join(false, changed).not(), goal);
 

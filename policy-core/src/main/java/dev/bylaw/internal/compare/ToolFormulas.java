@@ -111,6 +111,15 @@ final class ToolFormulas implements Conditions.Scope {
     return Objects.requireNonNull(applies.get(rule));
   }
 
+  /** The same without the commands that only an expansion could make match. */
+  Formula surelyApplies(Rule rule) {
+    Commands commands = rule.commands();
+    boolean restricts = rule.effect() != Effect.GRANT && rule.effect() != Effect.NONE;
+    return commands != null && restricts
+        ? Formula.all(onCommands.hit(commands, false).is(Truth.TRUE), applies(rule))
+        : applies(rule);
+  }
+
   /** Takes the other version, whose grants may be known to cover this one's. */
   void build(ToolFormulas other) {
     List<Formula> grants = new ArrayList<>();
