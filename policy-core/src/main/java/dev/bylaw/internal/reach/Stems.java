@@ -14,7 +14,7 @@ final class Stems {
   private static final String INTERRUPTIONS = "*?[{},$`('\"\\+@!";
 
   /** By their first character, the names up to their first wildcard. */
-  private final @Nullable String[][] byInitial = new String[128][];
+  private final String[] @Nullable [] byInitial = new String[128][];
 
   private Stems() {}
 

@@ -45,6 +45,6 @@ final class WorkingDirectory {
         folders.add(path.startsWith("/") ? path : stated + "/" + path);
       }
     }
-    return folders;
+    return List.copyOf(folders);
   }
 }
