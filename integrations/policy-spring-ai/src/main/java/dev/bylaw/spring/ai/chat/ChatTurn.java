@@ -60,6 +60,7 @@ final class ChatTurn implements CallContext.Grant {
   }
 
   /** What stands in for the model's answer, once; null if the model is to be asked. */
+  @SuppressWarnings("NullAway") // It cannot see in Spring AI's jar that a context may hold nulls.
   @Nullable ChatClientResponse replay(ChatClientRequest request) {
     ApprovalRequest paused = toReplay.getAndSet(null);
     if (paused == null) {

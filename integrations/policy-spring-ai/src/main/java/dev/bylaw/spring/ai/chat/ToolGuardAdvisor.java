@@ -63,6 +63,7 @@ final class ToolGuardAdvisor implements CallAdvisor, StreamAdvisor {
         .flatMapMany(resumed -> stream(request, chain, resumed));
   }
 
+  @SuppressWarnings("NullAway") // It cannot see in Spring AI's jar that a context may hold nulls.
   private static Flux<ChatClientResponse> stream(
       ChatClientRequest request, StreamAdvisorChain chain, ChatCaller chat) {
     ChatTurn turn = Objects.requireNonNull(chat.turn());
