@@ -133,7 +133,8 @@ final class Accessors {
       attributes.add(id);
     }
     for (AttributeMapping it : owner.isRecord() ? List.<AttributeMapping>of() : attributes) {
-      Method setter = it.getPropertyAccess().getSetter().getMethod();
+      var writer = it.getPropertyAccess().getSetter();
+      Method setter = writer == null ? null : writer.getMethod();
       if (setter != null) {
         setters.put(it.getAttributeName(), ClassUtils.getMostSpecificMethod(setter, owner));
       }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +14,6 @@ import org.springframework.ai.vectorstore.SearchRequest;
 import org.springframework.ai.vectorstore.filter.Filter.Expression;
 import org.springframework.ai.vectorstore.filter.Filter.ExpressionType;
 import org.springframework.ai.vectorstore.filter.Filter.Group;
-import org.springframework.ai.vectorstore.filter.Filter.Key;
-import org.springframework.ai.vectorstore.filter.Filter.Value;
 import org.springframework.ai.vectorstore.filter.FilterExpressionBuilder;
 
 /**
@@ -113,16 +112,17 @@ final class MetadataFilter implements Filter.Visitor<Optional<Expression>> {
     return switch (filter.relation()) {
       case EQUAL -> oneOf(filter.field(), Set.of(filter.other()));
       case NOT_EQUAL -> Optional.empty();
-      case LESS -> order(filter, ExpressionType.LT);
-      case AT_MOST -> order(filter, ExpressionType.LTE);
-      case AT_LEAST -> order(filter, ExpressionType.GTE);
-      case GREATER -> order(filter, ExpressionType.GT);
+      case LESS -> order(filter, new FilterExpressionBuilder()::lt);
+      case AT_MOST -> order(filter, new FilterExpressionBuilder()::lte);
+      case AT_LEAST -> order(filter, new FilterExpressionBuilder()::gte);
+      case GREATER -> order(filter, new FilterExpressionBuilder()::gt);
     };
   }
 
-  private Optional<Expression> order(Filter.Compare filter, ExpressionType type) {
+  private Optional<Expression> order(
+      Filter.Compare filter, BiFunction<String, Object, FilterExpressionBuilder.Op> test) {
     return trustsTypes && filter.other() instanceof Number number
-        ? keyOf(filter.field()).map(key -> new Expression(type, new Key(key), new Value(number)))
+        ? keyOf(filter.field()).map(key -> test.apply(key, number).build())
         : Optional.empty();
   }
 
