@@ -29,8 +29,9 @@ import dev.bylaw.spring.version.BareRoles;
 import dev.bylaw.spring.version.Candidate;
 import dev.bylaw.spring.version.PolicyReloader;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
 import org.springframework.beans.factory.ObjectProvider;
@@ -113,11 +114,14 @@ final class ConsoleConfiguration {
   }
 
   private static List<Class<?>> beanTypes(ApplicationContext context) {
-    return Stream.of(context.getBeanNamesForType(Object.class, true, false))
-        .flatMap(name -> Stream.ofNullable(targetType(name, context)))
-        .<Class<?>>map(ClassUtils::getUserClass)
-        .distinct()
-        .toList();
+    Set<Class<?>> types = new LinkedHashSet<>();
+    for (String name : context.getBeanNamesForType(Object.class, true, false)) {
+      Class<?> type = targetType(name, context);
+      if (type != null) {
+        types.add(ClassUtils.getUserClass(type));
+      }
+    }
+    return List.copyOf(types);
   }
 
   /** A proxy of interfaces has none of its target's code. */
