@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.function.BiPredicate;
 
 /**
- * An item of {@code paths}: a file or folder, with all that lies under it.
+ * An item of a rule's paths: a file or folder, with all that lies under it.
  *
  * @param path absolute, or else relative to the working directory or to any folder
  * @param floats whether it may lie in any folder
