@@ -45,7 +45,7 @@ class Desk {
             "server.address=127.0.0.1",
             "server.shutdown=immediate",
             "policy.approvals.max-pending=100",
-            "policy.locations=classpath:agents/desk.yml")
+            "policy.locations=classpath:conversations/desk.yml")
         .properties(settings)
         .run();
   }

@@ -61,7 +61,7 @@ class McpConversationTests {
     desk =
         Desk.start(
             "spring.ai.mcp.server.protocol=streamable",
-            "policy.locations=classpath:agents/desk.yml,optional:file:" + folder + "/",
+            "policy.locations=classpath:conversations/desk.yml,optional:file:" + folder + "/",
             "policy.reload.enabled=true",
             "policy.reload.poll-interval=100ms",
             "policy.reload.quiet-period=100ms");
