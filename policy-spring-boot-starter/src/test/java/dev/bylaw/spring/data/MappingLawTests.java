@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 
 /** Whatever the mapping, a list has what a decision allows, or its statement is refused. */
@@ -56,7 +56,8 @@ class MappingLawTests {
   }
 
   private static LocalContainerEntityManagerFactoryBean filled(String url) {
-    var database = new DriverManagerDataSource(url);
+    // H2 2.4.240 cannot check a constraint once the connection that made it is closed.
+    var database = new SingleConnectionDataSource(url, true);
     var filled = Library.on(database, Mappings.class.getClasses());
     filled.afterPropertiesSet();
     Stream.of(ROWS.split(";")).forEach(new JdbcTemplate(database)::execute);

@@ -109,7 +109,7 @@ public final class Mappings {
     @ManyToOne public Club parent;
   }
 
-  public record Key(String org, Long num) implements Serializable {}
+  public record Key(Long num, String org) implements Serializable {}
 
   @IdClass(Key.class)
   @Entity(name = "Part")
