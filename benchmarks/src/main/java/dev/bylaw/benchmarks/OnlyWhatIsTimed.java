@@ -15,7 +15,7 @@ public final class OnlyWhatIsTimed implements AutoConfigurationImportFilter, Env
   public void setEnvironment(Environment environment) {
     boolean reactive =
         "reactive".equals(environment.getProperty("spring.main.web-application-type"));
-    unwanted = reactive ? ".*\\.tomcat\\..*" : ".*\\.(cloud|webflux|reactor)\\..*";
+    unwanted = reactive ? ".*\\.tomcat\\..*" : ".*\\.(cloud|webflux|reactor|reactive)\\..*";
   }
 
   @Override
